@@ -1,0 +1,83 @@
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+
+/// The largest behaviour or arena file that is read.
+pub const MAX_FILE_BYTES: usize = 1 << 20;
+
+/// Where files come from: a disk, an archive, or text in memory.
+pub trait Files {
+    /// The text at `path`, whose parts are separated by `/`.
+    fn read(&self, path: &str) -> io::Result<String>;
+}
+
+/// The file system. Relative paths start at the working directory.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Disk;
+
+impl Files for Disk {
+    fn read(&self, path: &str) -> io::Result<String> {
+        // Opening a pipe would wait for ever.
+        if !std::fs::metadata(path)?.is_file() {
+            return Err(io::Error::other("it is not an ordinary file"));
+        }
+        let mut bytes = Vec::new();
+        std::fs::File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        if bytes.len() > MAX_FILE_BYTES {
+            return Err(too_large());
+        }
+        decode_text(&bytes)
+    }
+}
+
+/// Texts by path.
+impl Files for BTreeMap<String, String> {
+    fn read(&self, path: &str) -> io::Result<String> {
+        self.get(path).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+}
+
+pub(crate) fn too_large() -> io::Error {
+    io::Error::other(format!("it is larger than the limit of {} KiB", MAX_FILE_BYTES / 1024))
+}
+
+/// Decodes UTF-8, or UTF-16 as Notepad saves it, and drops a byte-order mark.
+pub fn decode_text(bytes: &[u8]) -> io::Result<String> {
+    let invalid = |message: String| io::Error::new(io::ErrorKind::InvalidData, message);
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let (pairs, odd) = bytes.as_chunks();
+        let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
+        let text = String::from_utf16(&units).ok().filter(|_| odd.is_empty());
+        text.ok_or_else(|| invalid("it is damaged UTF-16; save it as UTF-8".to_owned()))
+    };
+    match bytes {
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => std::str::from_utf8(rest).map(str::to_owned).map_err(|error| {
+            let line = rest[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count() + 1;
+            invalid(format!("line {line} is not UTF-8 text; save the file as UTF-8"))
+        }),
+    }
+}
+
+/// The same path with `/` between its parts, and without `.` or needless `..`.
+pub fn normalise_path(path: &str) -> String {
+    let path = path.replace('\\', "/");
+    let root = &path[..path.bytes().take(2).take_while(|&byte| byte == b'/').count()];
+    let mut parts: Vec<&str> = Vec::new();
+    for part in path.split('/') {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|&last| last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    format!("{root}{}", parts.join("/"))
+}
+
+/// The path that `reference` means when it is written in the file `from`.
+pub fn resolve_path(from: &str, reference: &str) -> String {
+    let is_absolute = reference.starts_with(['/', '\\']) || reference.get(1..2) == Some(":");
+    if is_absolute { normalise_path(reference) } else { normalise_path(&format!("{from}/../{reference}")) }
+}

@@ -1,0 +1,24 @@
+//! Reads Tropism's RON files into a tree that remembers where everything was written, and
+//! describes mistakes in a designer's words.
+//!
+//! Behaviours and arenas share this reader. It is internal to Tropism and has no stable API:
+//! games use the items that the `tropism` crate re-exports.
+
+mod extend;
+mod fields;
+mod files;
+mod node;
+mod parse;
+mod problem;
+mod source;
+mod suggest;
+mod syntax_error;
+
+pub use extend::{Document, DocumentKind};
+pub use fields::Fields;
+pub use files::{Disk, Files, MAX_FILE_BYTES, decode_text, normalise_path, resolve_path};
+pub use node::{Entry, Node, NodeKind};
+pub use parse::parse;
+pub use problem::{Place, Problem, Problems, Report, Severity};
+pub use source::{SourceFile, Span};
+pub use suggest::{closest, did_you_mean, quoted, quoted_list};

@@ -1,0 +1,52 @@
+const MAX_QUOTED: usize = 60;
+const MAX_LISTED: usize = 24;
+
+/// A user's word in backticks, cut short if it is huge.
+pub fn quoted(word: &str) -> String {
+    let shown: String = word.chars().take(MAX_QUOTED).flat_map(escape_control).collect();
+    let ellipsis = if word.chars().nth(MAX_QUOTED).is_some() { "…" } else { "" };
+    format!("`{shown}{ellipsis}`")
+}
+
+fn escape_control(character: char) -> Vec<char> {
+    if character.is_control() { character.escape_default().collect() } else { vec![character] }
+}
+
+pub fn quoted_list<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    let mut words = words.into_iter();
+    let mut shown: Vec<String> = words.by_ref().take(MAX_LISTED).map(quoted).collect();
+    if words.next().is_some() {
+        shown.push("…".to_owned());
+    }
+    shown.join(", ")
+}
+
+/// The known word that `word` is most likely a slip for.
+pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let length = word.chars().count();
+    if length > MAX_QUOTED {
+        return None;
+    }
+    let lower = word.to_lowercase();
+    let allowed = if length < 3 { 0 } else { length.div_ceil(4) };
+    known
+        .into_iter()
+        .filter(|candidate| candidate.len() <= 4 * MAX_QUOTED)
+        .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate))
+        .filter(|&(distance, _)| distance <= allowed)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, candidate)| candidate)
+}
+
+/// A hint for an unknown word: the likely one, or else the choices. Empty if there are none.
+pub fn did_you_mean<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    match closest(word, known.iter().copied()) {
+        Some(right) if right.to_lowercase() == word.to_lowercase() => {
+            format!("did you mean {}? Capital and small letters count as different", quoted(right))
+        }
+        Some(right) => format!("did you mean {}?", quoted(right)),
+        None if known.is_empty() => String::new(),
+        None => format!("choose from {}", quoted_list(known)),
+    }
+}
