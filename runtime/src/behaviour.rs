@@ -1,0 +1,150 @@
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use tropism_text::{Disk, Document, Files, Place, Problems, Report, SourceFile};
+
+use crate::program::Program;
+use crate::{compile, format};
+
+/// A behaviour file, checked and compiled. Cloning it is cheap.
+#[derive(Clone)]
+pub struct Behaviour(Arc<Loaded>);
+
+struct Loaded {
+    sources: Vec<Arc<SourceFile>>,
+    doc: String,
+    params: Vec<Param>,
+    program: Arc<Program>,
+    warnings: Problems,
+}
+
+/// A number that a designer tunes.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Param {
+    /// Its name.
+    pub name: String,
+    /// Its value in the file. A switch is 0 or 1.
+    pub value: f32,
+    /// Whether it is written as `true` or `false`.
+    pub is_switch: bool,
+    /// The span of its slider, which is not a limit.
+    pub range: Option<[f32; 2]>,
+    /// What it is for.
+    pub doc: String,
+    /// Where its value is written: in this file or in a parent.
+    pub place: Place,
+}
+
+impl Behaviour {
+    /// Reads a file, and the files that it extends, from disk.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Problems> {
+        Self::load_from(&Disk, &path.as_ref().to_string_lossy())
+    }
+
+    /// Compiles text that extends nothing. `path` names it in messages.
+    pub fn parse(path: &str, text: &str) -> Result<Self, Problems> {
+        Self::load_from(&BTreeMap::from([(tropism_text::normalise_path(path), text.to_owned())]), path)
+    }
+
+    /// Reads a file, and the files that it extends, from anywhere.
+    pub fn load_from(files: &dyn Files, path: &str) -> Result<Self, Problems> {
+        let report = Report::default();
+        let Some(document) = Document::load(files, path, format::BEHAVIOUR, &report) else {
+            return Err(report.into_problems());
+        };
+        let spec = format::read(&document.root, &report);
+        let program = Arc::new(compile::compile(&spec, &report));
+        if report.has_errors() {
+            return Err(report.into_problems());
+        }
+        let params = spec.params.into_iter().map(|param| param.item).collect();
+        let warnings = report.into_problems();
+        Ok(Self(Arc::new(Loaded { sources: document.sources, doc: spec.doc, params, program, warnings })))
+    }
+
+    /// From what [`Behaviour::sources`] gave. `compiled` saves compiling the same again.
+    pub(crate) fn from_sources(sources: &[(String, String)], compiled: &mut Vec<Self>) -> Result<Self, crate::Error> {
+        let given = || sources.iter().map(|(path, text)| (path.as_str(), text.as_str()));
+        if let Some(known) = compiled.iter().find(|known| known.sources().eq(given())) {
+            return Ok(known.clone());
+        }
+        let (files, path) = (BTreeMap::from_iter(sources.iter().cloned()), given().next().unwrap_or_default().0);
+        let behaviour =
+            Self::load_from(&files, path).map_err(|problems| crate::Error::Damaged(problems.to_string()))?;
+        compiled.push(behaviour.clone());
+        Ok(behaviour)
+    }
+
+    /// The path that it was read by, with `/` between the parts.
+    pub fn path(&self) -> &str {
+        self.0.sources[0].path()
+    }
+
+    /// The file's name, without its folder and `.ron`.
+    pub fn name(&self) -> &str {
+        let file = self.path().rsplit('/').next().unwrap_or_default();
+        file.rsplit_once('.').map_or(file, |(stem, _)| stem)
+    }
+
+    /// Its `doc`.
+    pub fn doc(&self) -> &str {
+        &self.0.doc
+    }
+
+    /// The path and text of the file, then of each file that it extends.
+    pub fn sources(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.sources.iter().map(|source| (source.path(), source.text()))
+    }
+
+    /// Things that loaded, but are probably mistakes.
+    pub fn warnings(&self) -> &Problems {
+        &self.0.warnings
+    }
+
+    /// Its params, in written order.
+    pub fn params(&self) -> &[Param] {
+        &self.0.params
+    }
+
+    /// The names of its states, in written order.
+    pub fn states(&self) -> impl Iterator<Item = &str> {
+        self.program().states.iter().map(|state| state.name.as_str())
+    }
+
+    /// The names of the actions that it can fire.
+    pub fn actions(&self) -> impl Iterator<Item = &str> {
+        self.program().action_groups.iter().flat_map(|group| &group.actions).map(|action| action.name.as_str())
+    }
+
+    /// The names of its fields.
+    pub fn fields(&self) -> impl Iterator<Item = &str> {
+        self.program().fields.iter().map(|field| field.name.as_str())
+    }
+
+    /// The labels of its steering terms, in every state, each once.
+    pub fn terms(&self) -> impl Iterator<Item = &str> {
+        self.program().mutes.iter().map(|(label, _)| label.as_str())
+    }
+
+    /// The attributes that it `reads`, each with its default.
+    pub fn reads(&self) -> &[(String, crate::Value)] {
+        &self.program().reads
+    }
+
+    /// The `globals` that it reads, each with its default.
+    pub fn globals(&self) -> &[(String, crate::Value)] {
+        &self.program().globals
+    }
+
+    pub(crate) fn program(&self) -> &Arc<Program> {
+        &self.0.program
+    }
+}
+
+impl std::fmt::Debug for Behaviour {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Behaviour").field(&self.path()).finish()
+    }
+}

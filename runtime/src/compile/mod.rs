@@ -1,0 +1,137 @@
+//! Checks the names and types of a [`Spec`], and lowers it to a [`Program`].
+//!
+//! Mistakes are reported and replaced by an invalid value that fits anywhere, so compiling always
+//! reaches the end and finds them all.
+
+mod actions;
+mod aggregates;
+mod calls;
+mod combine;
+mod details;
+mod expression;
+mod layers;
+mod lists;
+mod memory;
+mod motion;
+mod names;
+mod operators;
+mod picks;
+mod scope;
+mod scores;
+mod senses;
+mod special;
+mod stage;
+mod states;
+mod steering;
+mod storage;
+
+use std::collections::BTreeMap;
+
+use tropism_text::{Report, Span};
+
+use self::memory::MemoryProgress;
+use self::names::Definition;
+use self::scope::Scope;
+use self::stage::Context;
+use self::steering::HeldByTerm;
+use crate::format::Spec;
+use crate::graph::Graph;
+use crate::luck::{mix, mix_text};
+use crate::program::{CellId, Program, SenseView, ValuePlan};
+
+pub(crate) fn compile(spec: &Spec, report: &Report) -> Program {
+    let mut graph = Graph::default();
+    let mut compiler = Compiler {
+        spec,
+        report,
+        context: Context::new(&mut graph, ""),
+        graph,
+        program: Program::default(),
+        definitions: BTreeMap::new(),
+        unfinished: Vec::new(),
+        values: spec.values.iter().map(|_| None).collect(),
+        senses: spec.senses.iter().map(|_| None).collect(),
+        memories: spec.memory.iter().map(|_| MemoryProgress::default()).collect(),
+        held_by_terms: BTreeMap::new(),
+        slot_owners: BTreeMap::new(),
+        clock_owners: BTreeMap::new(),
+        call_site: None,
+        steps: 0,
+        depth: 0,
+        is_exhausted: false,
+    };
+    compiler.declare_names();
+    compiler.compile_definitions();
+    compiler.compile_layers();
+    compiler.compile_states();
+    compiler.compile_moves();
+    compiler.compile_actions();
+    compiler.finish()
+}
+
+struct Compiler<'s> {
+    spec: &'s Spec,
+    report: &'s Report,
+    graph: Graph,
+    program: Program,
+    context: Context,
+    definitions: BTreeMap<&'s str, Definition>,
+    /// The definitions being lowered, outermost first. Meeting one again is a cycle.
+    unfinished: Vec<&'s str>,
+    values: Vec<Option<(names::Lowered, ValuePlan)>>,
+    senses: Vec<Option<SenseView>>,
+    memories: Vec<MemoryProgress>,
+    held_by_terms: BTreeMap<String, HeldByTerm>,
+    slot_owners: BTreeMap<u32, CellId>,
+    clock_owners: BTreeMap<u32, CellId>,
+    /// Where to report a mistake that shows up inside a built-in.
+    call_site: Option<Span>,
+    steps: usize,
+    depth: usize,
+    /// A limit was passed, and nothing more is lowered.
+    is_exhausted: bool,
+}
+
+impl Compiler<'_> {
+    /// Everything is lowered whether or not it is used, so that its mistakes are found.
+    fn compile_definitions(&mut self) {
+        let spec = self.spec;
+        for (index, value) in spec.values.iter().enumerate() {
+            self.value(index, &value.span);
+        }
+        for (index, sense) in spec.senses.iter().enumerate() {
+            self.compile_sense(index, &sense.span);
+        }
+        for (index, memory) in spec.memory.iter().enumerate() {
+            self.memory(index, &memory.span);
+        }
+        for index in 0..spec.fields.len() {
+            self.compile_field(index);
+        }
+        self.check_callables();
+    }
+
+    fn error(&self, span: &Span, message: impl Into<String>, hint: impl Into<String>) {
+        if !self.is_exhausted {
+            self.report.error(
+                self.call_site.as_ref().filter(|_| Scope::is_built_in(span)).unwrap_or(span),
+                message,
+                hint,
+            );
+        }
+    }
+
+    fn finish(mut self) -> Program {
+        self.link_previous_copies();
+        let of_param = |hash, param: &crate::format::Named<crate::Param>| {
+            mix(mix_text(hash, &param.name), param.item.is_switch.into())
+        };
+        Program {
+            fingerprint: self.spec.params.iter().fold(self.spec.fingerprint, of_param),
+            graph: self.graph,
+            values: self.values.into_iter().flatten().map(|(_, plan)| plan).collect(),
+            senses: self.senses.into_iter().flatten().collect(),
+            ..self.program
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! What a name means. Locals come first, then the designer's definitions, then built-ins.
+
+use tropism_text::{Span, closest, did_you_mean, quoted};
+
+use super::Compiler;
+use super::scope::{Binding, Scope};
+use super::stage::Fault;
+use crate::format::{Named, Type};
+use crate::graph::NodeId;
+use crate::library::{self, Family};
+use crate::program::{Cell, Typed, ValuePlan};
+use crate::trace::Section;
+use crate::world::GLOBALS_ROW;
+
+/// A value whose chain of operations is longer is stored rather than repeated where it is used.
+const MAX_INLINE_HEIGHT: u32 = 48;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Definition {
+    Param(usize),
+    Global(usize),
+    Curve(usize),
+    Function(usize),
+    Sense(usize),
+    Value(usize),
+    Memory(usize),
+    Field(usize),
+    Layer(usize),
+}
+
+impl Definition {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Param(_) => "a param",
+            Self::Global(_) => "a global",
+            Self::Curve(_) => "a curve",
+            Self::Function(_) => "a function",
+            Self::Sense(_) => "a sense",
+            Self::Value(_) => "a value",
+            Self::Memory(_) => "a memory",
+            Self::Field(_) => "a field",
+            Self::Layer(_) => "a layer",
+        }
+    }
+
+    pub fn is_callable(self) -> bool {
+        matches!(self, Self::Curve(_) | Self::Function(_) | Self::Field(_) | Self::Layer(_))
+    }
+
+    pub fn section(self) -> Option<Section> {
+        match self {
+            Self::Param(_) => Some(Section::Params),
+            Self::Sense(_) => Some(Section::Senses),
+            Self::Value(_) => Some(Section::Values),
+            Self::Memory(_) => Some(Section::Memory),
+            _ => None,
+        }
+    }
+}
+
+/// A value, and the checks that a stage takes on by using it.
+#[derive(Clone)]
+pub(super) struct Lowered {
+    value: Typed,
+    faults: Vec<Fault>,
+}
+
+impl<'s> Compiler<'s> {
+    pub(super) fn declare_names(&mut self) {
+        let spec = self.spec;
+        self.declare(&spec.params, Definition::Param);
+        self.declare(&spec.globals, Definition::Global);
+        self.declare(&spec.curves, Definition::Curve);
+        self.declare(&spec.functions, Definition::Function);
+        self.declare(&spec.senses, Definition::Sense);
+        self.declare(&spec.values, Definition::Value);
+        self.declare(&spec.memory, Definition::Memory);
+        self.declare(&spec.fields, Definition::Field);
+        self.declare(&spec.layers, Definition::Layer);
+        let layout = &mut self.program.layout;
+        self.program.params = spec.params.iter().map(|param| layout.slot(&format!("param {}", param.name))).collect();
+        let defaults = |inputs: &[Named<crate::format::Input>]| {
+            inputs.iter().map(|input| (input.name.clone(), input.item.default.clone())).collect()
+        };
+        (self.program.reads, self.program.globals) = (defaults(&spec.reads), defaults(&spec.globals));
+    }
+
+    fn declare<T>(&mut self, section: &'s [Named<T>], definition: fn(usize) -> Definition) {
+        for (index, entry) in section.iter().enumerate() {
+            if let Some(first) = self.definitions.get(entry.name.as_str()) {
+                let message = format!("{} is already the name of {}", quoted(&entry.name), first.noun());
+                self.error(&entry.span, message, "rename one, so that formulas can tell them apart");
+            } else {
+                self.definitions.insert(&entry.name, definition(index));
+            }
+        }
+    }
+
+    pub(super) fn definition(&self, name: &str, scope: &Scope) -> Option<Definition> {
+        self.definitions.get(name).copied().filter(|_| !scope.in_library && scope.get(name).is_none())
+    }
+
+    /// Runs `lower` unless `name` is already being lowered, which is reported as a cycle.
+    pub(super) fn once<T>(&mut self, name: &'s str, used_at: &Span, lower: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if let Some(first) = self.unfinished.iter().position(|&other| other == name) {
+            let cycle = [&self.unfinished[first..], &[name]].concat();
+            let memory = cycle.iter().find(|name| matches!(self.definitions.get(*name), Some(Definition::Memory(_))));
+            let hint = match memory {
+                Some(memory) => format!("read what the memory held before this step, with `prev({memory})`"),
+                None => "to use an earlier result, keep it under `memory` and read it with `prev(…)`".to_owned(),
+            };
+            let shown: Vec<String> = cycle.iter().take(12).map(|name| quoted(name)).collect();
+            self.error(used_at, format!("these depend on each other in a cycle: {}", shown.join(" -> ")), hint);
+            return None;
+        }
+        self.unfinished.push(name);
+        let result = self.deeper(used_at, lower);
+        self.unfinished.pop();
+        result
+    }
+
+    pub(super) fn name(&mut self, name: &str, span: &Span, scope: &Scope<'s>) -> Typed {
+        match scope.get(name) {
+            Some(Binding::Value(value)) => return value.clone(),
+            Some(Binding::Deferred(expr, outer)) => return self.lower(expr, outer),
+            None => {}
+        }
+        match self.definition(name, scope) {
+            Some(Definition::Param(index)) => {
+                let value = self.graph.load(self.program.params[index]);
+                if self.spec.params[index].item.is_switch {
+                    Typed::boolean(self.graph.is_positive(value))
+                } else {
+                    Typed::number(value)
+                }
+            }
+            Some(Definition::Global(index)) => {
+                let holder = self.graph.constant(GLOBALS_ROW as f32);
+                self.input(&self.spec.globals[index], holder)
+            }
+            Some(Definition::Value(index)) => self.value(index, span),
+            Some(Definition::Memory(index)) => self.memory(index, span),
+            Some(Definition::Sense(index)) => self.picked(index, span),
+            Some(callable) => {
+                self.error(
+                    span,
+                    format!("{} is {}, and needs an input", quoted(name), callable.noun()),
+                    format!("write `{name}(…)`"),
+                );
+                Typed::invalid()
+            }
+            None => {
+                match library::find(Family::Constant, name).filter(|builtin| scope.in_library || !builtin.is_hidden()) {
+                    Some(builtin) => self.apply(builtin, &[], span, scope),
+                    None => self.unknown_name(name, span, scope),
+                }
+            }
+        }
+    }
+
+    fn unknown_name(&self, name: &str, span: &Span, scope: &Scope<'s>) -> Typed {
+        let constants = library::family(Family::Constant).map(|builtin| builtin.name());
+        let known: Vec<&str> = scope.names().chain(self.definitions.keys().copied()).chain(constants).collect();
+        let hint = if name == "it" {
+            "`it` is the candidate or point being judged, and there is none here".to_owned()
+        } else if self.spec.reads.iter().any(|read| read.name == name) {
+            format!("it belongs to an entity: write `self.{name}`")
+        } else if closest(name, known.iter().copied()).is_some() {
+            did_you_mean(name, known)
+        } else if self.spec.states.iter().any(|state| state.name == name) {
+            format!("a state's name goes in quotes: `state == '{name}'`")
+        } else {
+            "define it under `params`, `values`, `senses` or `memory`".to_owned()
+        };
+        self.error(span, format!("nothing is called {}", quoted(name)), hint);
+        Typed::invalid()
+    }
+
+    pub(super) fn value(&mut self, index: usize, used_at: &Span) -> Typed {
+        if self.values[index].is_none() {
+            let entry = &self.spec.values[index];
+            let Some(done) = self.once(&entry.name, used_at, |compiler| compiler.compile_value(entry)) else {
+                return Typed::invalid();
+            };
+            self.values[index] = Some(done);
+        }
+        let Some((Lowered { value, faults }, _)) = &self.values[index] else { return Typed::invalid() };
+        self.context
+            .faults
+            .extend(faults.iter().filter(|fault| !self.context.faults.contains(fault)).cloned().collect::<Vec<_>>());
+        value.clone()
+    }
+
+    fn compile_value(&mut self, entry: &'s Named<crate::expr::Expr>) -> (Lowered, ValuePlan) {
+        let subject = format!("value `{}`", entry.name);
+        let (stage, (lowered, slot, note)) = self.stage(&subject, |compiler| {
+            let (value, mut note) = compiler.noted(&entry.name, &entry.item, &Scope::default());
+            let value = compiler.guard(value, &subject);
+            note.value = value.bare();
+            compiler.watch(&note);
+            let is_heavy =
+                |&node: &NodeId| compiler.graph[node].is_costly || compiler.graph[node].height > MAX_INLINE_HEIGHT;
+            if value.kind == Type::Invalid || !value.nodes().iter().any(is_heavy) {
+                return (Lowered { value, faults: compiler.context.faults.clone() }, None, note);
+            }
+            let (slot, nodes) = (compiler.allocate(&subject, &value), compiler.flatten(&value));
+            compiler.store(slot, &nodes);
+            (Lowered { value: compiler.load(&value, slot), faults: Vec::new() }, Some((slot, nodes.len())), note)
+        });
+        if let Some((first, count)) = slot {
+            self.add_cell(Cell::Value(stage), first, count);
+        }
+        (lowered, ValuePlan { stage, note })
+    }
+
+    /// The position of `name` among `known`. `what` is the kind of thing, as in "state".
+    pub(super) fn find<'k>(
+        &self,
+        what: &str,
+        name: &str,
+        span: &Span,
+        known: impl Iterator<Item = &'k str> + Clone,
+    ) -> Option<usize> {
+        let found = known.clone().position(|other| other == name);
+        if found.is_none() {
+            let hint = did_you_mean(name, known);
+            let hint = if hint.is_empty() { format!("this behaviour has no {what} yet; add one") } else { hint };
+            self.error(span, format!("there is no {what} called {}", quoted(name)), hint);
+        }
+        found
+    }
+
+    pub(super) fn find_state(&self, name: &str, span: &Span) -> Option<usize> {
+        self.find("state", name, span, self.spec.states.iter().map(|state| state.name.as_str()))
+    }
+}

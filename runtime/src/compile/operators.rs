@@ -1,0 +1,118 @@
+use tropism_text::Span;
+
+use super::Compiler;
+use super::scope::Scope;
+use crate::expr::{Expr, ExprKind, Operator};
+use crate::format::Type;
+use crate::graph::{Binary, NodeId, Unary};
+use crate::program::Typed;
+
+impl<'s> Compiler<'s> {
+    pub(super) fn binary(
+        &mut self,
+        operator: Operator,
+        operands: &'s [Expr; 2],
+        span: &Span,
+        scope: &Scope<'s>,
+    ) -> Typed {
+        if matches!(operator, Operator::And | Operator::Or) {
+            let [a, b] = [&operands[0], &operands[1]].map(|operand| self.condition(operand, scope));
+            return Typed::boolean(if operator == Operator::And { self.graph.and(a, b) } else { self.graph.or(a, b) });
+        }
+        let [a, b] = [&operands[0], &operands[1]].map(|operand| self.lower(operand, scope));
+        match operator {
+            Operator::Fallback => self.choose(a.present, a, b, &operands[1].span),
+            Operator::Equal | Operator::NotEqual => {
+                self.check_state_name(operands, scope);
+                let equal = self.equality(a, b, &operands[1].span);
+                Typed::boolean(if operator == Operator::Equal { equal } else { self.graph.not(equal) })
+            }
+            Operator::Less | Operator::LessOrEqual | Operator::Greater | Operator::GreaterOrEqual => {
+                let a = self.expect(a, Type::Number, &operands[0].span);
+                let b = self.expect(b, Type::Number, &operands[1].span);
+                let holds = match operator {
+                    Operator::Less => self.graph.less(a.scalar(), b.scalar()),
+                    Operator::LessOrEqual => self.graph.at_most(a.scalar(), b.scalar()),
+                    Operator::Greater => self.graph.less(b.scalar(), a.scalar()),
+                    _ => self.graph.at_most(b.scalar(), a.scalar()),
+                };
+                Typed::boolean(self.graph.all([holds, a.present, b.present]))
+            }
+            _ => self.arithmetic(operator, [a, b], operands, span),
+        }
+    }
+
+    /// Nothing equals only the word `nothing`.
+    fn equality(&mut self, a: Typed, b: Typed, span_of_b: &Span) -> NodeId {
+        match (a.kind, b.kind) {
+            (Type::Nothing, _) => self.graph.not(b.present),
+            (_, Type::Nothing) => self.graph.not(a.present),
+            (kind, _) => {
+                let b = self.expect(b, kind, span_of_b);
+                let same: Vec<NodeId> = a.parts.iter().zip(&b.parts).map(|(&a, &b)| self.graph.equal(a, b)).collect();
+                self.graph.all(same.into_iter().chain([a.present, b.present]))
+            }
+        }
+    }
+
+    fn check_state_name(&self, operands: &[Expr; 2], scope: &Scope<'s>) {
+        let is_own_state = |expr: &Expr| {
+            expr.as_name() == Some("state") && scope.get("state").is_none() && self.definition("state", scope).is_none()
+        };
+        for (one, other) in [(&operands[0], &operands[1]), (&operands[1], &operands[0])] {
+            if let ExprKind::Text(name) = &other.kind
+                && is_own_state(one)
+            {
+                self.find_state(name, &other.span);
+            }
+        }
+    }
+
+    fn arithmetic(&mut self, operator: Operator, [a, b]: [Typed; 2], operands: &[Expr; 2], span: &Span) -> Typed {
+        use Type::{Invalid, Nothing, Number, Vector};
+        let kinds = match (operator, a.kind, b.kind) {
+            (_, Invalid, _) | (_, _, Invalid) => return Typed::invalid(),
+            (_, Nothing, _) | (_, _, Nothing) => return Typed::absent(Nothing),
+            (Operator::Multiply, Vector, Vector) => {
+                self.error(
+                    span,
+                    "wrong type: two vectors cannot be multiplied",
+                    "use `dot(a, b)`, or multiply by a number",
+                );
+                return Typed::invalid();
+            }
+            (Operator::Add | Operator::Subtract, Vector | Type::Entity, _)
+            | (Operator::Add | Operator::Subtract, Type::Path, Vector) => [Vector, Vector],
+            (Operator::Multiply | Operator::Divide, Vector, _) => [Vector, Number],
+            (Operator::Multiply, _, Vector) => [Number, Vector],
+            _ => [Number, Number],
+        };
+        let is_mistaken = [a.kind, b.kind] != kinds;
+        let (a, b) = (self.expect(a, kinds[0], &operands[0].span), self.expect(b, kinds[1], &operands[1].span));
+        if is_mistaken {
+            return Typed::invalid();
+        }
+        let kind = if kinds.contains(&Vector) { Vector } else { Number };
+        let part = |value: &Typed, index: usize| value.parts[index.min(value.parts.len() - 1)];
+        let parts: Vec<NodeId> =
+            (0..kind.width()).map(|index| self.scalar_arithmetic(operator, part(&a, index), part(&b, index))).collect();
+        Typed::new(kind, &parts).only_if(self.graph.and(a.present, b.present))
+    }
+
+    fn scalar_arithmetic(&mut self, operator: Operator, a: NodeId, b: NodeId) -> NodeId {
+        let graph = &mut self.graph;
+        match operator {
+            Operator::Add => graph.add(a, b),
+            Operator::Subtract => graph.sub(a, b),
+            Operator::Multiply => graph.mul(a, b),
+            Operator::Divide => graph.div(a, b),
+            Operator::Remainder => {
+                let quotient = graph.div(a, b);
+                let whole = graph.unary(Unary::Floor, quotient);
+                let taken = graph.mul(b, whole);
+                graph.sub(a, taken)
+            }
+            _ => graph.binary(Binary::Power, a, b),
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! The built-ins that cannot be written as formulas.
+
+use tropism_text::Span;
+
+use super::Compiler;
+use super::names::Definition;
+use super::scope::Scope;
+use crate::expr::{Expr, ExprKind};
+use crate::format::{Members, Type};
+use crate::graph::{Binary, Clock, Column, MAX_PATH_POINTS, Native, NodeId, ONE, Op, Uniform, ZERO};
+use crate::library::{Builtin, Family};
+use crate::program::{SPAWNED, Typed, slot};
+
+impl<'s> Compiler<'s> {
+    /// Those whose first argument is the name of something, not a value.
+    pub(super) fn special_form(
+        &mut self,
+        builtin: &Builtin,
+        given: &[Option<&'s Expr>],
+        span: &Span,
+        scope: &Scope<'s>,
+    ) -> Option<Typed> {
+        let form = builtin.name();
+        if builtin.family() != Family::Function || !matches!(form, "since" | "prev" | "holds" | "claimed" | "holders") {
+            return None;
+        }
+        let named = (*given.first()?)?;
+        let (ExprKind::Name(name) | ExprKind::Text(name)) = &named.kind else {
+            self.error(span, format!("`{form}` takes a name, not a formula"), format!("write `{form}(name)`"));
+            return Some(Typed::invalid());
+        };
+        let value = match form {
+            "since" => self.moment(name, &named.span).map(|clock| self.since(clock)),
+            "prev" => self.find_memory(name, &named.span).map(|index| self.previous(index, &named.span)),
+            _ => self
+                .find_claim(name, &named.span)
+                .map(|index| self.ask_claim(form, index, given.get(1).copied().flatten(), span, scope)),
+        };
+        Some(value.unwrap_or_else(Typed::invalid))
+    }
+
+    fn since(&mut self, clock: Clock) -> Typed {
+        Typed::number(self.graph.node(Op::Since(clock), &[]))
+    }
+
+    /// When the memory of this name was set, or the action fired.
+    fn moment(&mut self, name: &str, span: &Span) -> Option<Clock> {
+        if let Some(&Definition::Memory(index)) = self.definitions.get(name) {
+            self.memory(index, span);
+            return Some(self.program.layout.stamp(&format!("memory `{name}` set")).0);
+        }
+        let spec = self.spec;
+        let actions = spec.actions.iter().flat_map(|group| match &group.item.members {
+            Members::Lone(_) => vec![group.name.as_str()],
+            Members::OneOf(actions) => actions.iter().map(|action| action.name.as_str()).collect(),
+        });
+        self.find(
+            "memory or action",
+            name,
+            span,
+            actions.chain(spec.memory.iter().map(|memory| memory.name.as_str())),
+        )?;
+        Some(self.fired_stamp(name).0)
+    }
+
+    pub(super) fn special(&mut self, name: &str, scope: &Scope<'s>, span: &Span) -> Typed {
+        match name {
+            "self" => Typed::new(Type::Entity, &[self.graph.own()]),
+            "age" => self.since(SPAWNED),
+            "state" => {
+                let code = self.graph.load(slot::STATE_CODE);
+                Typed::new(Type::Text, &[code]).only_if(self.graph.is_positive(code))
+            }
+            "state_time" => {
+                let entered = self.program.layout.stamp("state entered");
+                let index = self.graph.load(slot::STATE);
+                let (has_state, elapsed) = (self.graph.is_positive(index), self.since(entered.0));
+                Typed::number(self.graph.select(has_state, elapsed.scalar(), ZERO))
+            }
+            "exists" => Typed::boolean(scope.value("x").present),
+            "draw" => Typed::number(self.draw(self.context.luck.occurrence)),
+            "roll" => {
+                // Steps within one frame must roll afresh, or a chance would fall with the step rate.
+                let is_per_frame = self.context.luck.occurrence == self.graph.uniform(Uniform::Frame);
+                let occurrence =
+                    if is_per_frame { self.graph.uniform(Uniform::Tick) } else { self.context.luck.occurrence };
+                Typed::number(self.draw(occurrence))
+            }
+            "lattice" => {
+                // Not counted as a call: neighbouring points of one noise must come from one key.
+                let luck = &self.context.luck;
+                let keys = [&scope.value("i").parts[..], &luck.candidates].concat();
+                Typed::number(self.graph.call(Native::Random(luck.label), &keys)[0])
+            }
+            "length" => {
+                let value = scope.value("v");
+                if value.kind == Type::Path {
+                    return Typed::number(self.graph.call(Native::PathLength, &value.parts)[0]).only_if(value.present);
+                }
+                let vector = self.expect(value, Type::Vector, span);
+                Typed::number(self.graph.length(vector.pair())).only_if(vector.present)
+            }
+            "normalize" => Typed::vector(self.graph.normalise(scope.value("v").pair())),
+            "distance" => self.distance(scope.value("a"), scope.value("b"), span),
+            "away" => self.away(scope.value("from"), span),
+            "has_tag" => {
+                let Some(set) = self.named_tag_set("tag", scope) else { return Typed::invalid() };
+                Typed::boolean(self.graph.call(Native::HasTag(set), &scope.value("entity").parts)[0])
+            }
+            "path" => self.path_through(&[scope.value("a"), scope.value("b")]),
+            "bounce" => {
+                let arguments =
+                    ["from", "direction", "length", "bounces", "radius"].map(|param| scope.value(param).parts).concat();
+                let bounce = Native::Bounce(self.named_tag_set("tag", scope));
+                Typed::new(Type::Path, &[vec![ZERO, ZERO], self.graph.call(bounce, &arguments)].concat())
+            }
+            _ => {
+                self.error(
+                    span,
+                    format!("`{name}` cannot be used here"),
+                    "see the language reference for where it belongs",
+                );
+                Typed::invalid()
+            }
+        }
+    }
+
+    fn distance(&mut self, a: Typed, b: Typed, span: &Span) -> Typed {
+        let (a, b) = if a.kind == Type::Path { (b, a) } else { (a, b) };
+        let from = self.point(a, span);
+        let to = match b.kind {
+            Type::Path => Typed::new(
+                Type::Vector,
+                &self.graph.call(Native::PathNearest, &[&b.parts[..], &from.parts].concat())[..2],
+            )
+            .only_if(b.present),
+            _ => self.point(b, span),
+        };
+        Typed::number(self.graph.distance(from.pair(), to.pair())).only_if(self.graph.and(from.present, to.present))
+    }
+
+    fn away(&mut self, from: Typed, span: &Span) -> Typed {
+        let other = if from.kind == Type::Entity { from.scalar() } else { ZERO };
+        let from = self.point(from, span);
+        let own = self.graph.own_pair(Column::X);
+        let [x, y] = self.graph.zip(Binary::Subtract, own, from.pair());
+        let offset = self.graph.call(Native::Apart, &[x, y, other]);
+        Typed::vector(self.graph.normalise([offset[0], offset[1]])).only_if(from.present)
+    }
+
+    fn path_through(&mut self, points: &[Typed]) -> Typed {
+        let mut parts = vec![ZERO, ZERO, self.graph.constant(points.len() as f32)];
+        parts.extend(points.iter().flat_map(Typed::pair));
+        parts.resize(Type::Path.width(), ZERO);
+        Typed::new(Type::Path, &parts).only_if(self.graph.all(points.iter().map(|point| point.present)))
+    }
+
+    /// `min`, `max` and `path` with more than two inputs.
+    pub(super) fn call_with_many(
+        &mut self,
+        name: &str,
+        arguments: &'s [Expr],
+        span: &Span,
+        scope: &Scope<'s>,
+    ) -> Typed {
+        if name == "path" {
+            if !self.has_arity(name, arguments.len(), 2..=MAX_PATH_POINTS, "a, b, …", span) {
+                return Typed::invalid();
+            }
+            let point = |argument: &'s Expr| {
+                let value = self.lower(argument, scope);
+                self.point(value, &argument.span)
+            };
+            let points: Vec<Typed> = arguments.iter().map(point).collect();
+            return self.path_through(&points);
+        }
+        let op = if name == "min" { Binary::Min } else { Binary::Max };
+        let numbers: Vec<Typed> =
+            arguments.iter().map(|argument| self.lower_as(argument, Type::Number, scope)).collect();
+        let result: Option<NodeId> = numbers.iter().map(Typed::scalar).reduce(|a, b| self.graph.binary(op, a, b));
+        Typed::number(result.unwrap_or(ONE)).only_if(self.graph.all(numbers.iter().map(|number| number.present)))
+    }
+}

@@ -1,0 +1,102 @@
+use std::fmt;
+
+use tropism_text::{did_you_mean, quoted};
+
+/// Why a call was refused. A refused call changes nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// No entity has this id.
+    UnknownEntity(u64),
+    /// An entity with this id already exists.
+    DuplicateEntity(u64),
+    /// This entity has no behaviour.
+    NotABot(u64),
+    /// The behaviour or attribute handle is from another world.
+    ForeignHandle,
+    /// The behaviour has no such param, term, field or action.
+    UnknownName {
+        /// The kind of thing that was looked for.
+        kind: &'static str,
+        /// The name that was given.
+        name: String,
+        /// The likely name or the choices, in a sentence. May be empty.
+        hint: String,
+    },
+    /// An input is not finite, or is outside its limits.
+    InvalidInput(String),
+    /// A snapshot or a recording cannot be read.
+    Damaged(String),
+}
+
+impl Error {
+    pub(crate) fn unknown<'a>(kind: &'static str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        Self::UnknownName { kind, name: name.to_owned(), hint: did_you_mean(name, known) }
+    }
+
+    pub(crate) fn check_finite<'a>(what: &str, numbers: impl IntoIterator<Item = &'a f32>) -> Result<(), Self> {
+        match numbers.into_iter().find(|number| !number.is_finite()) {
+            Some(number) => Err(Self::InvalidInput(format!("{what} must be finite, but has {number}"))),
+            None => Ok(()),
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UnknownEntity(id) => write!(f, "there is no entity {id}"),
+            Self::DuplicateEntity(id) => write!(f, "there is already an entity {id}"),
+            Self::NotABot(id) => write!(f, "entity {id} has no behaviour"),
+            Self::ForeignHandle => f.write_str("the handle belongs to another world"),
+            Self::UnknownName { kind, name, hint } => {
+                let separator = if hint.is_empty() { "" } else { "; " };
+                write!(f, "there is no {kind} called {}{separator}{hint}", quoted(name))
+            }
+            Self::InvalidInput(cause) | Self::Damaged(cause) => f.write_str(cause),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Something that went wrong in a step without stopping it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Notice {
+    /// The bot that it happened to, if it was just one.
+    pub bot: Option<u64>,
+    /// What happened.
+    pub kind: NoticeKind,
+    /// The term, sense or state involved, as in ``steering `flee` ``.
+    pub subject: std::sync::Arc<str>,
+}
+
+/// The kinds of [`Notice`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum NoticeKind {
+    /// A formula gave infinity or NaN, which counted as nothing.
+    NonFinite,
+    /// There were more candidates than the work budget allows, and the rest were skipped.
+    OverBudget,
+    /// A reload removed the state that the bot was in, so it decided again.
+    StateRemoved,
+    /// The host flushes tiny numbers to zero, so results may differ from other machines'.
+    FlushToZero,
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(bot) = self.bot {
+            write!(f, "bot {bot}: ")?;
+        }
+        let what = match self.kind {
+            NoticeKind::NonFinite => "is not a finite number (a division by zero?), and counts as nothing",
+            NoticeKind::OverBudget => "has too many candidates, and some were skipped",
+            NoticeKind::StateRemoved => "was removed by a reload, so the bot decided again",
+            NoticeKind::FlushToZero => "flushes tiny numbers to zero, so results may differ from other machines'",
+        };
+        write!(f, "{} {what}", self.subject)
+    }
+}

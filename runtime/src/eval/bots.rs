@@ -1,0 +1,78 @@
+use std::ops::{BitAnd, BitOr, Sub};
+
+use crate::tape::LANES;
+
+/// Some of the bots of a batch, by their places in it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Bots([u64; LANES / 64]);
+
+impl Bots {
+    pub fn first(count: usize) -> Self {
+        Self(std::array::from_fn(|word| match count.saturating_sub(word * 64) {
+            64.. => u64::MAX,
+            bits => (1 << bits) - 1,
+        }))
+    }
+
+    pub fn is_empty(self) -> bool {
+        self == Self::default()
+    }
+
+    pub fn contains(self, bot: u8) -> bool {
+        self.0[usize::from(bot / 64)] >> (bot % 64) & 1 == 1
+    }
+
+    pub fn insert(&mut self, bot: u8) {
+        self.0[usize::from(bot / 64)] |= 1 << (bot % 64);
+    }
+
+    /// In order, which is also that of their lanes when a tape runs for them.
+    pub fn iter(self) -> impl Iterator<Item = u8> {
+        let (mut word, mut bits) = (0, self.0[0]);
+        std::iter::from_fn(move || {
+            while bits == 0 {
+                word += 1;
+                bits = *self.0.get(word)?;
+            }
+            let bot = word as u32 * 64 + bits.trailing_zeros();
+            bits &= bits - 1;
+            Some(bot as u8)
+        })
+    }
+
+    pub fn filter(self, mut keep: impl FnMut(u8) -> bool) -> Self {
+        let mut kept = Self::default();
+        self.iter().filter(|&bot| keep(bot)).for_each(|bot| kept.insert(bot));
+        kept
+    }
+
+    /// Those whose lane is true, in a column of a tape that ran for these bots.
+    pub fn selected(self, column: &[f32]) -> Self {
+        let mut lanes = column.iter();
+        self.filter(|_| lanes.next().is_some_and(|&value| value > 0.0))
+    }
+}
+
+impl BitOr for Bots {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+}
+
+impl BitAnd for Bots {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
+    }
+}
+
+impl Sub for Bots {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
+    }
+}

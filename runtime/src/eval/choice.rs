@@ -1,0 +1,204 @@
+//! Which state one bot takes, given what the weights stage has just found.
+
+use super::decision::finished;
+use super::{Batch, Bots};
+use crate::program::{ClaimSlots, DecisionPlan, claim};
+use crate::trace::Reason;
+use crate::world::ClaimKey;
+
+pub(super) struct Choice {
+    pub state: Option<usize>,
+    pub reason: Reason,
+    /// The claim to ask for.
+    pub wanted: Option<usize>,
+}
+
+/// How a state stands with its claim.
+#[derive(Clone, Copy, PartialEq)]
+enum Access {
+    /// It needs none, or the bot has it.
+    Open,
+    MustAsk(usize),
+    Full(usize),
+    NoSubject,
+}
+
+struct Chooser<'b, 'a> {
+    batch: &'b Batch<'a>,
+    plan: &'b DecisionPlan,
+    bot: u8,
+    lane: usize,
+    /// The state that the bot is in, unless that is over.
+    current: Option<usize>,
+}
+
+impl Batch<'_> {
+    /// `None` if the bot is not `is_free` to decide, and nothing interrupts it after all.
+    pub(super) fn choose(
+        &self,
+        plan: &DecisionPlan,
+        bot: u8,
+        lane: usize,
+        is_free: bool,
+        interrupting: &[Bots],
+    ) -> Option<Choice> {
+        let (states, minds) = (&self.program.states, &self.around.minds);
+        let (state, ending) = (minds.state(bot), minds[(bot, plan.finished)]);
+        let chooser = Chooser { batch: self, plan, bot, lane, current: state.filter(|_| ending == finished::NO) };
+        let can_interrupt = |index: &usize| {
+            interrupting[*index].contains(bot)
+                && chooser.is_eligible(*index)
+                && matches!(chooser.access(*index, false), Access::Open | Access::MustAsk(_))
+        };
+        let interrupters: Vec<usize> = (0..interrupting.len()).filter(can_interrupt).collect();
+        let interrupts = |by: usize, other: usize| {
+            by != other && states[by].interrupts.as_ref().is_some_and(|(_, targets)| targets[other])
+        };
+        let is_blocked = |index: usize| interrupters.iter().any(|&by| interrupts(by, index) && !interrupts(index, by));
+
+        if let Some(current) = chooser.current {
+            let outranks = |by: usize| {
+                !(interrupters.contains(&current) && interrupts(current, by))
+                    || chooser.weight(by) > chooser.weight(current)
+            };
+            let cutting_in =
+                |index: usize| interrupters.contains(&index) && interrupts(index, current) && outranks(index);
+            if let Some(winner) = chooser.highest(cutting_in) {
+                return Some(chooser.take(winner, Reason::Interrupted, false));
+            }
+        }
+        if !is_free {
+            return None;
+        }
+        let follower = state.and_then(|state| states[state].then).filter(|_| ending == finished::ENDED);
+        if let Some(next) = follower.filter(|&next| chooser.is_allowed(next) && !is_blocked(next))
+            && matches!(chooser.access(next, true), Access::Open | Access::MustAsk(_))
+        {
+            return Some(chooser.take(next, Reason::Followed, true));
+        }
+        let is_candidate = |index: usize| chooser.is_eligible(index) && !is_blocked(index);
+        let queued = chooser.pick(is_candidate).and_then(|(first, _)| {
+            if let Access::Full(claim) = chooser.access(first, false) { Some(claim) } else { None }
+        });
+        let choice = match chooser
+            .pick(|index| is_candidate(index) && !matches!(chooser.access(index, false), Access::Full(_)))
+        {
+            Some((winner, reason)) => chooser.take(winner, reason, false),
+            None => Choice { state: None, reason: Reason::NoneAllowed, wanted: None },
+        };
+        Some(Choice { wanted: choice.wanted.or(queued), ..choice })
+    }
+
+    /// Whether the subject is there, its key, how many slots there are, and the bot's priority.
+    fn claim_outputs(&self, plan: &DecisionPlan, index: usize, lane: usize) -> (bool, [f32; claim::WIDTH], f32, f32) {
+        let wanted = &self.program.claims[index];
+        let [is_there, entity, x, y, team, slots, priority] = self.outputs(plan.weights, wanted.outs, lane);
+        (is_there != 0.0, [wanted.code, entity, x, y, team, wanted.subject], slots, priority)
+    }
+
+    /// `is_leaving` says whether the state that the bot was in is over.
+    pub(super) fn settle_claims(
+        &mut self,
+        plan: &DecisionPlan,
+        claims: ClaimSlots,
+        bot: u8,
+        lane: usize,
+        choice: &Choice,
+        is_leaving: bool,
+    ) {
+        let request = choice.wanted.map(|index| self.claim_outputs(plan, index, lane));
+        let minds = &mut self.around.minds;
+        let (_, key, slots, priority) = request.unwrap_or_default();
+        minds.span_mut(bot, claims.wanted, claim::WIDTH).copy_from_slice(&key);
+        (minds[(bot, claims.wanted_slots)], minds[(bot, claims.wanted_priority)]) = (slots, priority);
+
+        let is_waiting = choice.reason == Reason::AwaitingClaim;
+        let needed = choice
+            .state
+            .and_then(|state| self.program.states[state].claim)
+            .map(|index| self.program.claims[index].code);
+        if is_waiting && !is_leaving {
+            return;
+        }
+        let held = minds[(bot, claims.held)];
+        if let Some(released) = self.program.claims.iter().find(|other| other.code == held) {
+            minds.set_clock(bot, released.last_held, self.around.moment.now);
+        }
+        if !is_waiting && needed == Some(minds[(bot, claims.granted)]) {
+            let granted = claims.granted as usize;
+            minds.slots_mut(bot).copy_within(granted..granted + claim::WIDTH, claims.held as usize);
+        } else if is_waiting || needed != Some(held) {
+            minds.span_mut(bot, claims.held, claim::WIDTH).fill(0.0);
+        }
+    }
+}
+
+impl Chooser<'_, '_> {
+    fn output(&self, out: usize) -> f32 {
+        self.batch.output(self.plan.weights, out)[self.lane]
+    }
+
+    fn weight(&self, index: usize) -> f32 {
+        self.output(self.batch.program.states[index].outs + 1)
+    }
+
+    /// Whether its `when` holds and it is not cooling down.
+    fn is_allowed(&self, index: usize) -> bool {
+        let (state, around) = (&self.batch.program.states[index], &self.batch.around);
+        self.output(state.outs) != 0.0 && around.moment.is_due(around.minds.clock(self.bot, state.ready))
+    }
+
+    fn is_eligible(&self, index: usize) -> bool {
+        self.weight(index) > 0.0 && self.is_allowed(index) && self.access(index, false) != Access::NoSubject
+    }
+
+    /// A claim passes from a state that is over only to the one that follows it.
+    fn access(&self, index: usize, follows: bool) -> Access {
+        let (batch, bot) = (self.batch, self.bot);
+        let (Some(needed), Some(claims)) = (batch.program.states[index].claim, self.plan.claims) else {
+            return Access::Open;
+        };
+        let (is_there, key, slots, _) = batch.claim_outputs(self.plan, needed, self.lane);
+        let own = batch.around.minds.slots(bot);
+        let has = |first| own[first as usize] == key[0] && !claim::has_lost_its_subject(own, first);
+        if has(claims.granted) || (has(claims.held) && (follows || self.current.is_some())) {
+            return Access::Open;
+        }
+        let Some(key) = ClaimKey::stored(&key, 0).filter(|_| is_there) else { return Access::NoSubject };
+        let holders = batch.around.shared.claims.holders(key, batch.around.row(bot));
+        if holders as f32 + 1.0 <= slots { Access::MustAsk(needed) } else { Access::Full(needed) }
+    }
+
+    fn take(&self, state: usize, reason: Reason, follows: bool) -> Choice {
+        match self.access(state, follows) {
+            Access::MustAsk(claim) => Choice { state: Some(state), reason: Reason::AwaitingClaim, wanted: Some(claim) },
+            _ => Choice { state: Some(state), reason, wanted: None },
+        }
+    }
+
+    /// A tie goes to the earlier.
+    fn highest(&self, is_candidate: impl Fn(usize) -> bool) -> Option<usize> {
+        let candidates = (0..self.batch.program.states.len()).filter(|&index| is_candidate(index));
+        candidates.reduce(|best, other| if self.weight(other) > self.weight(best) { other } else { best })
+    }
+
+    fn pick(&self, is_candidate: impl Fn(usize) -> bool) -> Option<(usize, Reason)> {
+        if let Some(roll) = self.plan.roll {
+            let candidates = || (0..self.batch.program.states.len()).filter(|&index| is_candidate(index));
+            let mut left = self.output(roll) * candidates().fold(0.0, |total, index| total + self.weight(index));
+            let is_hit = |&index: &usize| {
+                left -= self.weight(index);
+                left < 0.0
+            };
+            return Some((candidates().find(is_hit).or_else(|| candidates().next_back())?, Reason::Won));
+        }
+        let (best, margin) = (self.highest(&is_candidate)?, self.output(self.plan.margin));
+        let holds_on = |&current: &usize| {
+            current != best
+                && margin > 0.0
+                && is_candidate(current)
+                && self.weight(best) <= self.weight(current) + margin
+        };
+        Some(self.current.filter(holds_on).map_or((best, Reason::Won), |current| (current, Reason::KeptByMargin)))
+    }
+}

@@ -1,0 +1,185 @@
+//! When bots decide, and what leaving and entering a state does. `choice` says which state wins.
+
+use super::choice::Choice;
+use super::{Batch, Bots};
+use crate::clock::NEVER;
+use crate::program::{DecisionPlan, claim, slot};
+use crate::trace::Reason;
+
+/// The values of [`DecisionPlan::finished`].
+pub(super) mod finished {
+    pub const NO: f32 = 0.0;
+    /// It ran to its end, so its `then` may follow.
+    pub const ENDED: f32 = 1.0;
+    /// What its claim was on is gone.
+    pub const BROKEN: f32 = 2.0;
+}
+
+impl Batch<'_> {
+    /// Those whose time to decide has come. This is counted first of all, so that senses that are
+    /// held until a decision choose again before anything reads them.
+    pub(super) fn due_to_decide(&mut self, all: Bots) -> Bots {
+        let mut due = all;
+        if let Some(plan) = &self.program.decision {
+            let (minds, moment) = (&self.around.minds, self.around.moment);
+            due = all.filter(|bot| {
+                let is_time = plan.timer.as_ref().is_none_or(|(_, timer)| minds.is_due(bot, timer, moment));
+                let is_new = minds.clock(bot, plan.entered.0) != NEVER && minds.state(bot).is_none();
+                (is_time || is_new) && plan.lock(self.program, minds.slots(bot), minds.clocks(bot), moment).is_none()
+            });
+        }
+        due.iter().for_each(|bot| self.around.minds.count(bot, slot::DECISIONS));
+        due
+    }
+
+    pub(super) fn decide(&mut self, all: Bots, due: Bots) {
+        let Some(plan) = &self.program.decision else { return };
+        let moment = self.around.moment;
+        let ended = self.finish_states(plan, all);
+        (ended - due).iter().for_each(|bot| self.around.minds.count(bot, slot::DECISIONS));
+        self.mark_stale(ended);
+        let minds = &self.around.minds;
+        let has_news = |bot| {
+            minds[(bot, slot::MUST_DECIDE)] != 0.0
+                || plan.claims.is_some_and(|claims| minds[(bot, claims.granted)] != 0.0)
+        };
+        let answered = all.filter(|bot| {
+            has_news(bot) && plan.lock(self.program, minds.slots(bot), minds.clocks(bot), moment).is_none()
+        });
+        let free = due | ended | answered;
+        let (threatened, interrupting) = self.interruptions(plan, all, free);
+
+        let weighed = free | threatened;
+        let mut entering = Vec::new();
+        if !weighed.is_empty() {
+            self.run(plan.weights, weighed);
+        }
+        let mut decided = Bots::default();
+        for (lane, bot) in weighed.iter().enumerate() {
+            let Some(choice) = self.choose(plan, bot, lane, free.contains(bot), &interrupting) else { continue };
+            decided.insert(bot);
+            if self.apply(plan, bot, lane, &choice) {
+                entering.resize(self.program.states.len() + 1, Bots::default());
+                entering[choice.state.map_or(0, |state| state + 1)].insert(bot);
+            }
+        }
+        if let Some(claims) = plan.claims {
+            all.iter().for_each(|bot| self.around.minds.span_mut(bot, claims.granted, claim::WIDTH).fill(0.0));
+        }
+        (decided - free).iter().for_each(|bot| self.around.minds.count(bot, slot::DECISIONS));
+        for (index, bots) in entering.into_iter().enumerate().filter(|(_, bots)| !bots.is_empty()) {
+            self.enter(plan, index.checked_sub(1), bots);
+        }
+        if let Some((stage, timer)) = &plan.timer {
+            let timed = decided.filter(|bot| self.around.minds.is_due(bot, timer, moment));
+            timed.iter().for_each(|bot| self.around.minds.count(bot, timer.count));
+            if !timed.is_empty() {
+                self.run(*stage, timed);
+                self.restart(timer, *stage, timed, timed);
+            }
+        }
+    }
+
+    /// Gives the bots whose state is over as of this step.
+    fn finish_states(&mut self, plan: &DecisionPlan, all: Bots) -> Bots {
+        let (mut ended, moment) = (Bots::default(), self.around.moment);
+        if !self.program.states.iter().any(|state| state.runs_to_an_end() || state.claim.is_some()) {
+            return ended;
+        }
+        for (index, bots) in self.by_state(all.filter(|bot| self.around.minds[(bot, plan.finished)] == finished::NO)) {
+            let Some(state) = index.checked_sub(1).map(|index| &self.program.states[index]) else { continue };
+            let minds = &self.around.minds;
+            let broken = state.claim.zip(plan.claims).map_or(Bots::default(), |(needed, claims)| {
+                let is_held = |bot| minds[(bot, claims.held)] == self.program.claims[needed].code;
+                bots.filter(|bot| !is_held(bot) || claim::has_lost_its_subject(minds.slots(bot), claims.held))
+            });
+            let mut over = bots.filter(|bot| state.lasts && moment.is_due(minds.clock(bot, plan.ends)));
+            let asked = (bots - over - broken).filter(|bot| moment.is_due(minds.clock(bot, plan.held_until)));
+            if let Some(stage) = state.until.filter(|_| !asked.is_empty()) {
+                self.run(stage, asked);
+                over = over | asked.selected(self.output(stage, 0));
+            }
+            for bot in (over | broken).iter() {
+                self.start_cooldown(plan, bot);
+                self.around.minds[(bot, plan.finished)] =
+                    if broken.contains(bot) { finished::BROKEN } else { finished::ENDED };
+            }
+            ended = ended | over | broken;
+        }
+        ended
+    }
+
+    /// The bots that may be interrupted now, and for each state, the bots for which it would do so.
+    fn interruptions(&mut self, plan: &DecisionPlan, all: Bots, free: Bots) -> (Bots, Vec<Bots>) {
+        let Some(stage) = plan.interrupts else { return Default::default() };
+        self.run(stage, all);
+        let (mut threatened, mut interrupting) = (Bots::default(), vec![Bots::default(); self.program.states.len()]);
+        for (index, state) in self.program.states.iter().enumerate() {
+            let Some((out, targets)) = &state.interrupts else { continue };
+            interrupting[index] = all.selected(self.output(stage, *out));
+            let is_target =
+                |bot| self.around.minds.state(bot).is_some_and(|current| current != index && targets[current]);
+            threatened = threatened | (interrupting[index] - free).filter(is_target);
+        }
+        (threatened, interrupting)
+    }
+
+    fn start_cooldown(&mut self, plan: &DecisionPlan, bot: u8) {
+        let minds = &mut self.around.minds;
+        if let Some(state) = minds.state(bot).filter(|_| minds[(bot, plan.finished)] == finished::NO) {
+            let ready = self.around.moment.after(minds[(bot, plan.coming_cooldown)]);
+            minds.set_clock(bot, self.program.states[state].ready, ready);
+        }
+    }
+
+    /// Records a choice, and says whether the bot has a state to enter.
+    fn apply(&mut self, plan: &DecisionPlan, bot: u8, lane: usize, choice: &Choice) -> bool {
+        for state in &self.program.states {
+            self.around.minds[(bot, state.last_weight)] = self.output(plan.weights, state.outs + 1)[lane];
+        }
+        if let Some(tracer) = &mut self.tracer {
+            tracer.reason = Some(choice.reason);
+        }
+        let is_waiting = choice.reason == Reason::AwaitingClaim;
+        let minds = &mut self.around.minds;
+        let is_finished = minds[(bot, plan.finished)] != finished::NO;
+        let changes = !is_waiting && (choice.state != minds.state(bot) || is_finished);
+        minds[(bot, slot::DECIDED)] = 1.0;
+        minds[(bot, slot::MUST_DECIDE)] = is_waiting.into();
+        minds.stamp(bot, plan.decided, self.around.moment);
+        if let Some(claims) = plan.claims {
+            self.settle_claims(plan, claims, bot, lane, choice, changes || is_finished);
+        }
+        if changes {
+            self.start_cooldown(plan, bot);
+        }
+        changes
+    }
+
+    fn enter(&mut self, plan: &DecisionPlan, index: Option<usize>, bots: Bots) {
+        let (state, moment) = (index.map(|index| &self.program.states[index]), self.around.moment);
+        for bot in bots.iter() {
+            let minds = &mut self.around.minds;
+            minds[(bot, slot::STATE)] = index.map_or(0.0, |index| index as f32 + 1.0);
+            minds[(bot, slot::STATE_CODE)] = state.map_or(0.0, |state| state.code);
+            minds[(bot, plan.finished)] = finished::NO;
+            minds.stamp(bot, plan.entered, moment);
+            state.iter().for_each(|state| minds.count(bot, state.entries));
+            if let Some(commit) = &self.program.moves[index.map_or(0, |index| index + 1)].commit {
+                minds.set_clock(bot, commit.timer.deadline, NEVER);
+            }
+        }
+        self.mark_stale(bots);
+        let Some(state) = state else { return };
+        self.run(state.enter, bots);
+        for (lane, bot) in bots.iter().enumerate() {
+            let [lasts, min_time, cooldown] = self.outputs(state.enter, 0, lane);
+            let minds = &mut self.around.minds;
+            minds.set_clock(bot, plan.ends, moment.after(lasts));
+            minds.set_clock(bot, plan.held_until, moment.after(min_time));
+            minds[(bot, plan.coming_cooldown)] = cooldown;
+        }
+        self.assign(&state.assignments, state.enter, bots, bots);
+        self.settle(&state.assignments, bots);
+    }
+}

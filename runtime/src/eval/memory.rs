@@ -1,0 +1,99 @@
+use super::{Batch, Bots};
+use crate::clock::NEVER;
+use crate::program::{Assignment, MemoryPlan, Out, StageId};
+
+impl Batch<'_> {
+    /// Forgets what has expired, fills what is new, and takes the copies for `prev()`.
+    pub(super) fn begin_memories(&mut self, all: Bots) {
+        let moment = self.around.moment;
+        for memory in &self.program.memories {
+            let (store, minds) = (&memory.store, &mut self.around.minds);
+            if let Some((_, expiry)) = memory.lifetime {
+                for bot in all
+                    .filter(|bot| minds.clock(bot, expiry) != NEVER && moment.is_due(minds.clock(bot, expiry)))
+                    .iter()
+                {
+                    minds.set_clock(bot, expiry, NEVER);
+                    minds.span_mut(bot, store.slot, store.width).fill(0.0);
+                    memory.start.iter().for_each(|&(_, started)| minds[(bot, started)] = 0.0);
+                }
+            }
+            if let Some((stage, started)) = memory.start {
+                let new = all.filter(|bot| std::mem::replace(&mut minds[(bot, started)], 1.0) == 0.0);
+                if !new.is_empty() {
+                    self.run(stage, new);
+                }
+            }
+            if let Some(copy) = memory.previous {
+                let own = store.slot as usize..store.slot as usize + store.width;
+                all.iter().for_each(|bot| self.around.minds.slots_mut(bot).copy_within(own.clone(), copy as usize));
+            }
+        }
+    }
+
+    /// A rule that gives nothing leaves the memory as it is. A timer waits while `when` is false.
+    pub(super) fn update_memory(&mut self, index: usize, bots: Bots) {
+        let memory = &self.program.memories[index];
+        let Some(rule) = &memory.rule else { return };
+        let mut due = bots;
+        if let Some(timer) = &rule.timer {
+            due = bots.filter(|bot| self.around.minds.is_due(bot, timer, self.around.moment));
+            due.iter().for_each(|bot| self.around.minds.count(bot, timer.count));
+        }
+        if due.is_empty() {
+            return;
+        }
+        self.run(rule.stage, due);
+        let allowed = due.selected(self.output(rule.stage, rule.allowed));
+        if let Some(timer) = &rule.timer {
+            self.restart(timer, rule.stage, due, allowed);
+        }
+        let set = allowed & due.selected(self.output(rule.stage, rule.value));
+        self.store_memory(memory, (rule.stage, rule.value), due, set);
+        self.start_lifetime(memory, set);
+    }
+
+    /// Copies the outputs of a stage that has just run for `ran`.
+    fn store_memory(&mut self, memory: &MemoryPlan, (stage, first): (StageId, Out), ran: Bots, set: Bots) {
+        let tape = &self.program.stages[stage].tape;
+        for (lane, bot) in ran.iter().enumerate().filter(|&(_, bot)| set.contains(bot)) {
+            let slots = self.around.minds.span_mut(bot, memory.store.slot, memory.store.width);
+            slots.iter_mut().zip(first..).for_each(|(slot, out)| *slot = self.machine.output(tape, out)[lane]);
+            self.around.minds.stamp(bot, memory.store.set, self.around.moment);
+        }
+    }
+
+    fn start_lifetime(&mut self, memory: &MemoryPlan, bots: Bots) {
+        let Some((stage, expiry)) = memory.lifetime.filter(|_| !bots.is_empty()) else { return };
+        self.run(stage, bots);
+        for (lane, bot) in bots.iter().enumerate() {
+            let moment = self.around.moment.after(self.output(stage, 0)[lane]);
+            self.around.minds.set_clock(bot, expiry, moment);
+        }
+    }
+
+    /// The `set` of a state or an action, whose stage has just run for `ran`. Nothing clears.
+    pub(super) fn assign(&mut self, assignments: &[Assignment], stage: StageId, ran: Bots, bots: Bots) {
+        for assignment in assignments {
+            self.store_memory(&self.program.memories[assignment.memory], (stage, assignment.value), ran, bots);
+        }
+    }
+
+    /// Follows [`Batch::assign`], once the stage's outputs are no longer needed.
+    pub(super) fn settle(&mut self, assignments: &[Assignment], bots: Bots) {
+        for assignment in assignments {
+            self.mark_stale(bots);
+            self.start_lifetime(&self.program.memories[assignment.memory], bots);
+        }
+    }
+
+    /// For a batch of one, between steps.
+    pub fn overwrite_memory(&mut self, index: usize, stored: &[f32]) {
+        let (memory, bot) = (&self.program.memories[index], Bots::first(1));
+        self.mark_all_stale();
+        self.fresh[memory.cell] = bot;
+        self.around.minds.span_mut(0, memory.store.slot, memory.store.width).copy_from_slice(stored);
+        self.around.minds.stamp(0, memory.store.set, self.around.moment);
+        self.start_lifetime(memory, bot);
+    }
+}

@@ -1,0 +1,51 @@
+use glam::Vec2;
+
+use super::{Batch, Bots};
+use crate::program::slot;
+use crate::world::Mark;
+
+impl Batch<'_> {
+    pub(super) fn travel(&mut self, all: Bots) {
+        let moment = self.around.moment;
+        for (index, bots) in self.by_state(all) {
+            let plan = &self.program.moves[index];
+            if let Some(commit) = &plan.commit {
+                let due = bots.filter(|bot| self.around.minds.is_due(bot, &commit.timer, moment));
+                for bot in due.iter() {
+                    self.around.minds.count(bot, commit.timer.count);
+                    self.around.minds.stamp(bot, commit.committed, moment);
+                }
+                if !due.is_empty() {
+                    self.run(commit.stage, due);
+                    self.restart(&commit.timer, commit.stage, due, due);
+                }
+            }
+            self.run(plan.stage, bots);
+        }
+    }
+
+    pub(super) fn mark_layers(&mut self, all: Bots) {
+        let Some(plan) = &self.program.marks else { return };
+        self.run(plan.stage, all);
+        for mark in &plan.marks {
+            let layer = &self.program.layers[mark.layer];
+            for (lane, bot) in all.iter().enumerate() {
+                let [applies, x, y, value, radius, cone] = self.outputs(plan.stage, mark.outs, lane);
+                let Some(settings) = layer.settings.filter(|_| applies != 0.0) else { continue };
+                let around = &self.around;
+                self.outbox.marks.push(Mark {
+                    erases: mark.erases,
+                    bot: around.id(bot),
+                    name: layer.name.clone(),
+                    settings,
+                    team: around.shared.entities.team(around.row(bot)),
+                    at: Vec2::new(x, y),
+                    facing: Vec2::new(around.minds[(bot, slot::FACING)], around.minds[(bot, slot::FACING + 1)]),
+                    value,
+                    radius,
+                    cone,
+                });
+            }
+        }
+    }
+}

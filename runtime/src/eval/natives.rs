@@ -1,0 +1,115 @@
+//! The operations that run one lane at a time. Their arguments may be anything, NaN included, as
+//! lanes that will be masked out run too.
+
+use glam::Vec2;
+
+use super::Surroundings;
+use super::sources::remembered;
+use crate::graph::{Column, MAX_PATH_POINTS, Native, PATH_WIDTH, flag};
+use crate::luck::{mix, unit};
+use crate::space::{Capsule, Throw, paths};
+use crate::tape::row_of;
+use crate::world::{ClaimKey, Row};
+
+impl Surroundings<'_> {
+    pub(super) fn native(&mut self, native: Native, bot: u8, args: &[f32], results: &mut [f32]) {
+        let (shared, row) = (self.shared, self.row(bot));
+        let (entities, level) = (&shared.entities, &shared.level);
+        let point = |index: usize| Vec2::new(args[index], args[index + 1]);
+        let mut give = |values: &[f32]| results.copy_from_slice(values);
+        match native {
+            Native::Random(key) => {
+                let bits = |&arg: &f32| if arg.is_nan() { 0 } else { (arg + 0.0).to_bits().into() };
+                give(&[unit(args.iter().map(bits).fold(mix(self.luck(bot), key), mix))]);
+            }
+            Native::Apart => give(&self.parting_direction(bot, entities.id_of(args[2])).to_array()),
+            Native::HasTag(set) => {
+                give(&[flag(
+                    entities.has_any_tag(row_of(args[0]) as Row, &self.binding.program.tag_sets[set as usize]),
+                )]);
+            }
+            Native::Barrier => {
+                let contact = level.contact(args[0] as usize, point(1));
+                give(&[contact.point.x, contact.point.y, contact.normal.x, contact.normal.y, contact.gap]);
+            }
+            Native::Event => give(&shared.events.get(args[0] as usize).map_or([0.0; 8], |(_, event)| {
+                let ([x, y], [place_x, place_y]) = (event.position, event.place.unwrap_or_default());
+                [
+                    x,
+                    y,
+                    entities.entity_of(event.source),
+                    event.team.into(),
+                    event.value,
+                    flag(event.place.is_some()),
+                    place_x,
+                    place_y,
+                ]
+            })),
+            Native::Probe => give(&self.probes.get(args[0] as usize).copied().unwrap_or_default()),
+            Native::Clear => give(&[flag(level.is_clear(point(0), point(2), args[4]))]),
+            Native::Cast => {
+                let hit = level.cast(point(0), point(2), args[4], args[5]);
+                give(&hit.map_or([0.0; 4], |(distance, normal)| [1.0, distance, normal.x, normal.y]));
+            }
+            Native::Bounce(set) => {
+                let tagged = |set: u32| entities.tagged(&self.binding.program.tag_sets[set as usize]);
+                let rows = set.map_or(&[][..], |set| remembered(&mut self.bouncers, set, || tagged(set)).as_slice());
+                let disc = |&other: &Row| {
+                    let center = entities.position(other);
+                    (other != row).then(|| Capsule {
+                        from: center,
+                        to: center,
+                        radius: entities.get(Column::RADIUS, other),
+                    })
+                };
+                let throw = Throw {
+                    from: point(0),
+                    direction: point(2),
+                    length: args[4],
+                    bounces: args[5] as usize,
+                    radius: args[6],
+                };
+                let (points, count) = level.bounce(throw, rows.iter().filter_map(disc));
+                results[0] = count as f32;
+                results[1..].copy_from_slice(points.map(|point| point.to_array()).as_flattened());
+            }
+            Native::Route => give(
+                &level
+                    .route(point(0), point(2), args[4])
+                    .map_or([0.0; 4], |way| [1.0, way[0].x, way[0].y, point(0).distance(way[0]) + paths::length(&way)]),
+            ),
+            Native::Layer(code) => give(&[shared.layers.sample(code, entities.team(row), point(0), level)]),
+            Native::Holders(code) => {
+                let key = ClaimKey::new([code as f32, args[0], args[1], args[2], args[3]]);
+                give(&[shared.claims.holders(key, row) as f32]);
+            }
+            Native::PathLength | Native::PathPoint | Native::PathCorner | Native::PathNearest | Native::PathCrosses => {
+                let mut points = [Vec2::ZERO; MAX_PATH_POINTS];
+                measure_path(native, shared.path(args, &mut points), &args[PATH_WIDTH..], results);
+            }
+        }
+    }
+
+    /// Opposite for the two of a pair, and the same every time.
+    fn parting_direction(&self, bot: u8, other: Option<u64>) -> Vec2 {
+        let own = self.id(bot);
+        let other = other.unwrap_or(own);
+        let angle =
+            unit([own.min(other), own.max(other)].into_iter().fold(self.shared.seed, mix)) * std::f32::consts::TAU;
+        Vec2::new(libm::cosf(angle), libm::sinf(angle)) * if own > other { -1.0 } else { 1.0 }
+    }
+}
+
+fn measure_path(native: Native, path: &[Vec2], args: &[f32], results: &mut [f32]) {
+    let point = |index: usize| Vec2::new(args[index], args[index + 1]);
+    match native {
+        Native::PathPoint => results.copy_from_slice(&paths::point_along(path, args[0]).to_array()),
+        Native::PathCorner => results.copy_from_slice(&paths::corner(path, args[0] as usize).to_array()),
+        Native::PathNearest => {
+            let (nearest, along) = paths::nearest(path, point(0));
+            results.copy_from_slice(&[nearest.x, nearest.y, along, paths::nearest_corner(path, point(0)) as f32]);
+        }
+        Native::PathCrosses => results[0] = flag(paths::crosses(path, [point(0), point(2)])),
+        _ => results[0] = paths::length(path),
+    }
+}

@@ -1,0 +1,121 @@
+//! Answers a tape's questions about its bots and their world.
+
+use std::sync::Arc;
+
+use super::{Bots, Minds};
+use crate::Bounds;
+use crate::clock::{Moment, seconds};
+use crate::graph::{Clock, Column, Native, Slot, Source, Uniform, flag};
+use crate::luck::mix;
+use crate::space::{CellIndex, NearestIndex};
+use crate::tape::Host;
+use crate::world::{Binding, Row, Shared};
+
+pub(crate) struct Surroundings<'a> {
+    pub shared: &'a Shared,
+    pub(super) binding: &'a Binding,
+    pub moment: Moment,
+    pub rows: &'a [Row],
+    pub minds: Minds<'a>,
+    /// The points at which a field is being sampled.
+    pub probes: &'a [[f32; 2]],
+    pub(super) over_budget: Bots,
+    /// Those for whom there may be more entities than the nearest few that were listed.
+    pub(super) cut_short: Bots,
+    /// A search for the nearest few lists at least this many.
+    pub(super) least_reach: usize,
+    pub(super) standings: &'a mut Vec<u64>,
+    /// The indexes in use, kept to save asking the shared cache for each lane.
+    pub(super) cell_indexes: Vec<((u32, i32), Arc<CellIndex>)>,
+    pub(super) nearest_indexes: Vec<(u32, Arc<NearestIndex>)>,
+    pub(super) bouncers: Vec<(u32, Vec<Row>)>,
+}
+
+impl<'a> Surroundings<'a> {
+    pub(super) fn new(
+        shared: &'a Shared,
+        binding: &'a Binding,
+        moment: Moment,
+        rows: &'a [Row],
+        minds: Minds<'a>,
+        standings: &'a mut Vec<u64>,
+    ) -> Self {
+        Self {
+            shared,
+            binding,
+            moment,
+            rows,
+            minds,
+            probes: &[],
+            over_budget: Bots::default(),
+            cut_short: Bots::default(),
+            least_reach: 1,
+            standings,
+            cell_indexes: Vec::new(),
+            nearest_indexes: Vec::new(),
+            bouncers: Vec::new(),
+        }
+    }
+
+    pub fn row(&self, bot: u8) -> Row {
+        self.rows[usize::from(bot)]
+    }
+
+    pub fn id(&self, bot: u8) -> u64 {
+        self.shared.entities.ids[self.row(bot) as usize]
+    }
+
+    /// What all of a bot's draws start from.
+    pub(super) fn luck(&self, bot: u8) -> u64 {
+        mix(mix(0, self.shared.seed), self.id(bot))
+    }
+}
+
+impl Host for Surroundings<'_> {
+    fn uniform(&self, uniform: Uniform) -> f32 {
+        let level = &self.shared.level;
+        let corner = |index: usize| level.corners().unwrap_or_default()[index];
+        match uniform {
+            Uniform::Time => seconds(self.moment.now),
+            Uniform::Dt => self.moment.dt,
+            Uniform::Frame => self.moment.frame(),
+            Uniform::Tick => (self.moment.tick & 0xFF_FFFF) as f32,
+            Uniform::IsBox => flag(matches!(level.bounds(), Some(Bounds::Box { .. }))),
+            Uniform::IsCircle => flag(matches!(level.bounds(), Some(Bounds::Circle { .. }))),
+            Uniform::MinX => corner(0).x,
+            Uniform::MinY => corner(0).y,
+            Uniform::MaxX => corner(1).x,
+            Uniform::MaxY => corner(1).y,
+        }
+    }
+
+    fn own(&self, bot: u8) -> f32 {
+        self.row(bot) as f32
+    }
+
+    fn slot(&self, bot: u8, slot: Slot) -> f32 {
+        self.minds[(bot, slot)]
+    }
+
+    fn since(&self, bot: u8, clock: Clock) -> f32 {
+        self.moment.since(self.minds.clock(bot, clock))
+    }
+
+    fn column(&self, column: Column) -> &[f32] {
+        let column =
+            column.0.checked_sub(Column::BUILT_IN).map_or(column, |index| self.binding.columns[index as usize]);
+        &self.shared.entities.columns[column.0 as usize]
+    }
+
+    fn items(&mut self, source: Source, bot: u8, args: &[f32], limit: usize, items: &mut Vec<f32>) {
+        self.list(source, bot, args, limit, items);
+    }
+
+    fn call(&mut self, native: Native, bot: u8, args: &[f32], results: &mut [f32]) {
+        self.native(native, bot, args, results);
+    }
+
+    fn over_budget(&mut self, bot: u8) {
+        self.over_budget.insert(bot);
+    }
+}

@@ -1,0 +1,67 @@
+//! For a bot that is being explained, each stage also runs a tape of all that is worth showing.
+
+use std::collections::BTreeMap;
+
+use super::{Batch, Bots};
+use crate::graph::NodeId;
+use crate::program::StageId;
+use crate::tape::{Emitted, Sink, Tape};
+use crate::trace::Reason;
+
+/// The most candidates or samples that are kept of one source.
+const MAX_SHOWN: usize = 512;
+
+/// A search for the nearest shows at least this many rivals.
+const NEAREST_SHOWN: usize = 8;
+
+#[derive(Default)]
+pub(crate) struct Tracer {
+    pub stages: BTreeMap<StageId, StageTrace>,
+    /// Set if the bot decided.
+    pub reason: Option<Reason>,
+}
+
+#[derive(Default)]
+pub(crate) struct StageTrace {
+    /// One for each of the stage's watched nodes.
+    pub values: Vec<f32>,
+    /// For each emitting node, the values of each time that it ran.
+    pub emitted: BTreeMap<NodeId, Vec<Vec<f32>>>,
+}
+
+impl Sink for StageTrace {
+    fn take(&mut self, emitted: &Emitted) {
+        let rows = self.emitted.entry(emitted.node).or_default();
+        let room = MAX_SHOWN - rows.len();
+        rows.extend(emitted.lanes().take(room).map(|(lane, _)| emitted.values(lane).collect()));
+    }
+}
+
+impl Batch<'_> {
+    pub(super) fn trace(&mut self, id: StageId, bots: Bots) {
+        let Some(tracer) = &mut self.tracer else { return };
+        let stage = &self.program.stages[id];
+        let tape = stage.traced.get_or_init(|| Tape::cut(&self.program.graph, &stage.watched));
+        let mut trace = StageTrace::default();
+        self.around.least_reach = NEAREST_SHOWN;
+        self.machine.run(tape, bots.iter(), &mut self.around, &mut trace);
+        self.around.least_reach = 1;
+        trace.values = (0..stage.watched.len()).map(|out| self.machine.output(tape, out)[0]).collect();
+        tracer.stages.insert(id, trace);
+    }
+
+    /// Traces a stage that the step did not run, without storing its results.
+    pub fn observe(&mut self, id: StageId) {
+        let is_traced = |batch: &Self| batch.tracer.as_ref().is_some_and(|tracer| tracer.stages.contains_key(&id));
+        if !is_traced(self) {
+            for &cell in &self.program.stages[id].watched_needs {
+                self.ensure(cell, Bots::first(1));
+            }
+            self.trace(id, Bots::first(1));
+        }
+    }
+
+    pub fn bring_up_to_date(&mut self, cell: usize) {
+        self.ensure(cell, Bots::first(1));
+    }
+}

@@ -1,0 +1,142 @@
+//! Explanations: the next step, taken by a copy of one bot while everything is traced.
+
+mod actions;
+mod decision;
+mod reader;
+mod senses;
+mod steering;
+
+use self::reader::Reader;
+use crate::clock::Moment;
+use crate::eval::{Batch, Bots, Outbox, Scratch, Tracer};
+use crate::program::slot;
+use crate::tape::{Emitted, MAX_ITEMS, Sink};
+use crate::trace::{Explanation, FieldSamples};
+use crate::world::{Binding, Mind, Row, forget_the_dead};
+use crate::{Behaviour, Error, Notice, World};
+
+/// One bot's view of the next step, for a tool to question. It changes nothing in the world.
+pub struct Inspector<'w> {
+    world: &'w World,
+    behaviour: &'w Behaviour,
+    binding: Binding,
+    row: Row,
+    moment: Moment,
+    before: Mind,
+    /// Once the step has been taken.
+    after: Mind,
+    scratch: Scratch,
+    tracer: Tracer,
+    /// For each cell, whether the step itself read it.
+    was_read: Vec<bool>,
+    notices: Vec<Notice>,
+}
+
+impl World {
+    /// Why a bot will do what it does in the next step of `dt` seconds, if nothing is written
+    /// before then. It runs the same tapes as [`World::step`], on a copy of the bot.
+    pub fn explain(&self, id: u64, dt: f32) -> Result<Explanation, Error> {
+        Ok(self.inspect(id, dt)?.explain())
+    }
+
+    /// Like [`World::explain`], for a tool that also wants to sample the bot's fields.
+    pub fn inspect(&self, id: u64, dt: f32) -> Result<Inspector<'_>, Error> {
+        let (bot, moment) = (self.bot(id)?, self.next_moment(dt)?);
+        let (binding, mut before) = (bot.binding(), bot.mind());
+        forget_the_dead(&mut before.slots, &binding.program.layout.entity_slots, &self.shared.entities);
+        let mut inspector = Inspector {
+            world: self,
+            behaviour: bot.behaviour,
+            binding,
+            row: bot.row,
+            moment,
+            after: before.clone(),
+            before,
+            scratch: Scratch::default(),
+            tracer: Tracer::default(),
+            was_read: Vec::new(),
+            notices: Vec::new(),
+        };
+        inspector.take_step();
+        Ok(inspector)
+    }
+}
+
+impl Inspector<'_> {
+    fn with_batch<T>(&mut self, probes: &[[f32; 2]], work: impl FnOnce(&mut Batch) -> T) -> (T, Outbox) {
+        let (rows, mut outbox) = ([self.row], Outbox::default());
+        let mind = (&mut self.after.slots[..], &mut self.after.clocks[..]);
+        let mut batch =
+            Batch::new(&self.world.shared, &self.binding, self.moment, &rows, mind, &mut self.scratch, &mut outbox);
+        batch.around.probes = probes;
+        batch.tracer = Some(&mut self.tracer);
+        (work(&mut batch), outbox)
+    }
+
+    fn take_step(&mut self) {
+        self.after = self.before.clone();
+        self.tracer = Tracer::default();
+        let cells = self.binding.program.cells.len();
+        let (was_read, Outbox { mut notices, .. }) = self.with_batch(&[], |batch| {
+            batch.step();
+            (0..cells).map(|cell| batch.is_fresh(cell, 0)).collect()
+        });
+        notices.sort();
+        notices.dedup();
+        (self.was_read, self.notices) = (was_read, notices);
+    }
+
+    /// Everything that the bot senses, weighs and does.
+    pub fn explain(&mut self) -> Explanation {
+        let program = self.behaviour.program();
+        let moving = &program.moves[self.after.slots[slot::STATE as usize] as usize];
+        self.with_batch(&[], |batch| {
+            program.senses.iter().filter_map(|sense| sense.cell).for_each(|cell| batch.bring_up_to_date(cell));
+            let senses = program.senses.iter().map(|sense| sense.stage);
+            let values = program.values.iter().map(|value| value.stage);
+            let declared = program.memories.iter().filter(|memory| memory.is_declared);
+            let rules = declared.filter_map(|memory| Some(memory.rule.as_ref()?.stage));
+            let weights = program.decision.iter().map(|decision| decision.weights);
+            let committed = moving.commit.iter().map(|commit| commit.stage);
+            let actions = program.action_groups.iter().map(|group| group.stage);
+            senses
+                .chain(values)
+                .chain(rules)
+                .chain(weights)
+                .chain(committed)
+                .chain(actions)
+                .for_each(|stage| batch.observe(stage));
+        });
+        Reader::new(self).explanation()
+    }
+
+    /// A field's score at each point, from the same formulas that the bot chooses by.
+    pub fn sample_field(&mut self, name: &str, points: &[[f32; 2]]) -> Result<FieldSamples, Error> {
+        let behaviour = self.behaviour;
+        let field = behaviour.program().fields.iter().find(|field| field.name == name);
+        let field = field.ok_or_else(|| Error::unknown("field", name, behaviour.fields()))?;
+        let mut columns = Columns(vec![Vec::with_capacity(points.len()); field.terms.len() + 1]);
+        for points in points.chunks(MAX_ITEMS) {
+            self.with_batch(points, |batch| batch.run_into(field.stage, Bots::first(1), &mut columns));
+        }
+        let total = columns.0.remove(0);
+        Ok(FieldSamples { total, terms: field.terms.iter().cloned().zip(columns.0).collect() })
+    }
+}
+
+/// A field's total, then each of its terms.
+struct Columns(Vec<Vec<f32>>);
+
+impl Sink for Columns {
+    fn take(&mut self, emitted: &Emitted) {
+        for (index, column) in self.0.iter_mut().enumerate() {
+            column.extend(emitted.lanes().map(|(lane, _)| emitted.value(index + 1, lane)));
+        }
+    }
+}
+
+impl std::fmt::Debug for Inspector<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Inspector").field("behaviour", self.behaviour).finish_non_exhaustive()
+    }
+}

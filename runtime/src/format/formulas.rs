@@ -1,0 +1,127 @@
+//! The forms that appear in many sections: formulas, conditions, scores and stock terms.
+
+use tropism_text::{Fields, Node, NodeKind};
+
+use super::{Blend, Clauses, Named, Period, Reader, Score};
+use crate::expr::{self, Expr, ExprKind};
+use crate::library::{self, Family, Kind};
+
+impl Reader<'_> {
+    pub(super) fn formula(&self, node: &Node) -> Expr {
+        let kind = match &node.kind {
+            NodeKind::Text(source) => return expr::parse(source, &node.span, self.report),
+            NodeKind::Number(number) => Some(ExprKind::Number(*number as f32)),
+            NodeKind::Bool(value) => Some(ExprKind::Bool(*value)),
+            NodeKind::Tuple(name, _) if name.starts_with("Per") => Some(self.stock(node, Family::Rate, &[]).0.kind),
+            NodeKind::Tuple(_, parts) | NodeKind::List(parts) if parts.len() == 2 => {
+                node.pair(self.report).map(|parts| ExprKind::Vector(Box::new(parts.map(|part| self.formula(part)))))
+            }
+            _ => node.mismatch("a number, or a formula in \"double quotes\"", self.report),
+        };
+        Expr::new(&node.span, kind.unwrap_or(ExprKind::Invalid))
+    }
+
+    pub(super) fn optional(&self, node: Option<&Node>) -> Option<Expr> {
+        node.map(|node| self.formula(node))
+    }
+
+    pub(super) fn required(&self, fields: &Fields, name: &str, owner: &Node) -> Expr {
+        self.optional(fields.require(name)).unwrap_or_else(|| Expr::new(&owner.span, ExprKind::Invalid))
+    }
+
+    /// One condition, a list of them, or named ones. An unnamed one goes by its text.
+    pub(super) fn clauses(&self, node: Option<&Node>) -> Clauses {
+        let Some(node) = node else { return Vec::new() };
+        if matches!(node.kind, NodeKind::Map(_)) {
+            return self.labelled(Some(node), |node| self.formula(node));
+        }
+        let unnamed = |node: &Node| {
+            let item = self.formula(node);
+            Named {
+                name: item.span.text().split_whitespace().collect::<Vec<_>>().join(" "),
+                span: node.span.clone(),
+                item,
+            }
+        };
+        self.limited(node, node.one_or_many()).iter().map(unnamed).collect()
+    }
+
+    pub(super) fn period(&self, fields: &Fields) -> Option<Period> {
+        let seconds = self.optional(fields.get("every"))?;
+        // A random period already spreads bots out.
+        Some(Period { staggered: fields.boolean("stagger").unwrap_or(!seconds.mentions("random")), seconds })
+    }
+
+    pub(super) fn score(&self, node: &Node) -> Score {
+        let (blend, terms) = match &node.kind {
+            NodeKind::Map(_) => (Blend::Sum, node),
+            NodeKind::Tuple(_, inner) if matches!(inner[..], [Node { kind: NodeKind::Map(_), .. }]) => {
+                match node.variant("a way to combine terms", &["Sum", "Product", "Balanced"], self.report) {
+                    Some("Product") => (Blend::Product, &inner[0]),
+                    Some("Balanced") => (Blend::Balanced, &inner[0]),
+                    _ => (Blend::Sum, &inner[0]),
+                }
+            }
+            _ => {
+                let term = Named { name: "score".to_owned(), span: node.span.clone(), item: self.score_term(node) };
+                return Score { span: term.item.span.clone(), blend: Blend::Sum, terms: vec![term], is_plain: true };
+            }
+        };
+        let terms = self.labelled(Some(terms), |node| self.score_term(node));
+        Score { span: node.span.clone(), blend, terms, is_plain: false }
+    }
+
+    fn score_term(&self, node: &Node) -> Expr {
+        if is_stock(node) { self.stock(node, Family::Score, &[]).0 } else { self.formula(node) }
+    }
+
+    /// Reads `Name(setting: value, …)` or `Name(first, second)`. The settings named in `extra`
+    /// are left for the caller.
+    pub(super) fn stock<'n>(&'n self, node: &'n Node, family: Family, extra: &[&str]) -> (Expr, Option<Fields<'n>>) {
+        let invalid = (Expr::new(&node.span, ExprKind::Invalid), None);
+        let names: Vec<&str> = library::family(family).map(|builtin| builtin.name()).collect();
+        let Some(builtin) =
+            node.variant(family.noun(), &names, self.report).and_then(|name| library::find(family, name))
+        else {
+            return invalid;
+        };
+        let params = builtin.params();
+        let what = format!("`{}`", builtin.name());
+        let (given, fields): (Vec<Option<&Node>>, _) = match &node.kind {
+            NodeKind::Tuple(_, items) if (builtin.required()..=params.len()).contains(&items.len()) => {
+                ((0..params.len()).map(|index| items.get(index)).collect(), None)
+            }
+            _ => {
+                let known: Vec<&str> = params.iter().map(|param| param.name).chain(extra.iter().copied()).collect();
+                let fields = node.fields(&what, &known, self.report);
+                let get = |param: &library::Param| {
+                    if param.default.is_some() { fields.get(param.name) } else { fields.require(param.name) }
+                };
+                (params.iter().map(get).collect(), Some(fields))
+            }
+        };
+        let argument = |(param, given): (&library::Param, Option<&Node>)| match (given, param.kind) {
+            (None, _) => param.default.is_none().then(|| Expr::new(&node.span, ExprKind::Invalid)),
+            (Some(node), Kind::Curve) => Some(self.curve(node)),
+            (Some(node), Kind::List) => Some(self.list(node)),
+            (Some(node), Kind::Name) => Some(Expr::new(
+                &node.span,
+                node.text(self.report).map_or(ExprKind::Invalid, |text| ExprKind::Text(text.to_owned())),
+            )),
+            (Some(node), _) => Some(self.formula(node)),
+        };
+        (Expr::new(&node.span, ExprKind::Stock(builtin, params.iter().zip(given).map(argument).collect())), fields)
+    }
+
+    /// A sense's name, a formula, or a stock source such as `Disc(…)`.
+    pub(super) fn list(&self, node: &Node) -> Expr {
+        if is_stock(node) { self.stock(node, Family::Source, &[]).0 } else { self.formula(node) }
+    }
+}
+
+/// Whether it is a capitalised word, with or without brackets. A plain word is more likely a name
+/// that has lost its quotes.
+pub(super) fn is_stock(node: &Node) -> bool {
+    let has_brackets = node.span.text().ends_with(')');
+    node.name().starts_with(char::is_uppercase) || (has_brackets && !node.name().is_empty())
+}

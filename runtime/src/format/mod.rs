@@ -1,0 +1,297 @@
+//! Reads a behaviour file's tree into a [`Spec`], checking its shape. Names and types are checked
+//! when it is compiled.
+
+mod actions;
+mod formulas;
+mod senses;
+mod spec;
+mod states;
+
+use tropism_text::{DocumentKind, Entry, Fields, Node, NodeKind, Report, quoted};
+
+pub(crate) use spec::*;
+
+use crate::expr::{Expr, ExprKind, is_name};
+use crate::library::Family;
+use crate::luck::{mix, mix_text};
+use crate::{Param, Value};
+
+pub(crate) const BEHAVIOUR: DocumentKind = DocumentKind { root: "Behaviour", format: 1 };
+
+/// In any one section or list.
+const MAX_ENTRIES: usize = 500;
+
+#[rustfmt::skip]
+const SECTIONS: [&str; 20] = [
+    "doc", "reads", "globals", "params", "curves", "functions", "senses", "values", "memory", "fields", "layers",
+    "claims", "decide", "states", "steering", "combine", "motion", "facing", "destination", "actions",
+];
+
+pub(crate) fn read(root: &Node, report: &Report) -> Spec {
+    let reader = Reader { report };
+    let file = root.fields("a behaviour", &SECTIONS, report);
+    Spec {
+        span: root.name_span(),
+        fingerprint: fingerprint(root, &file),
+        doc: file.text("doc").unwrap_or_default().to_owned(),
+        reads: reader.definitions(file.get("reads"), |node| reader.input(node)),
+        globals: reader.definitions(file.get("globals"), |node| reader.input(node)),
+        params: reader.entries(file.get("params"), |entry| reader.check_name(entry).map(|()| reader.param(entry))),
+        curves: reader.definitions(file.get("curves"), |node| reader.curve(node)),
+        functions: reader.functions(file.get("functions")),
+        senses: reader.definitions(file.get("senses"), |node| reader.sense(node)),
+        values: reader.definitions(file.get("values"), |node| reader.formula(node)),
+        memory: reader.definitions(file.get("memory"), |node| reader.memory(node)),
+        fields: reader.definitions(file.get("fields"), |node| reader.score(node)),
+        layers: reader.definitions(file.get("layers"), |node| reader.layer(node)),
+        claims: reader.definitions(file.get("claims"), |node| reader.claim(node)),
+        decide: reader.decide(file.get("decide")),
+        states: reader.labelled(file.get("states"), |node| reader.state(node)),
+        movement: reader.movement(&file),
+        actions: reader.labelled(file.get("actions"), |node| reader.action_group(node)),
+    }
+}
+
+/// Equal for behaviours that differ only in their params' values and their docs.
+fn fingerprint(root: &Node, file: &Fields) -> u64 {
+    fn of_entries(hash: u64, entries: &[Entry]) -> u64 {
+        entries
+            .iter()
+            .fold(mix(hash, entries.len() as u64), |hash, entry| of_node(mix_text(hash, &entry.name), &entry.value))
+    }
+    fn of_node(hash: u64, node: &Node) -> u64 {
+        let hash = mix_text(hash, node.name());
+        match &node.kind {
+            NodeKind::Map(entries) => of_entries(mix(hash, 1), entries),
+            NodeKind::Struct(_, entries) => of_entries(mix(hash, 2), entries),
+            NodeKind::List(items) | NodeKind::Tuple(_, items) => {
+                items.iter().fold(mix(hash, items.len() as u64 + 3), of_node)
+            }
+            _ => mix_text(hash, node.span.text()),
+        }
+    }
+    let is_code = |section: &&&str| !matches!(**section, "doc" | "params");
+    let of_section = |hash, section: &&str| file.get(section).map_or(mix(hash, 0), |node| of_node(mix(hash, 1), node));
+    SECTIONS.iter().filter(is_code).fold(mix_text(0, root.name()), of_section)
+}
+
+struct Reader<'a> {
+    report: &'a Report,
+}
+
+impl Reader<'_> {
+    fn limited<'n, T>(&self, node: &Node, items: &'n [T]) -> &'n [T] {
+        if items.len() > MAX_ENTRIES {
+            let message = format!("this has {} entries, and the limit is {MAX_ENTRIES}", items.len());
+            self.report.error(&node.span, message, "split the behaviour, or use fewer");
+        }
+        &items[..items.len().min(MAX_ENTRIES)]
+    }
+
+    fn entries<T>(&self, map: Option<&Node>, read: impl Fn(&Entry) -> Option<T>) -> Vec<Named<T>> {
+        let entries = map.map_or(&[][..], |map| self.limited(map, map.map(self.report)));
+        let named =
+            |entry: &Entry| Some(Named { name: entry.name.clone(), span: entry.name_span.clone(), item: read(entry)? });
+        entries.iter().filter_map(named).collect()
+    }
+
+    /// Entries whose names are only labels, and so may be any text.
+    fn labelled<T>(&self, map: Option<&Node>, read: impl Fn(&Node) -> T) -> Vec<Named<T>> {
+        self.entries(map, |entry| Some(read(&entry.value)))
+    }
+
+    /// Entries that formulas refer to by name.
+    fn definitions<T>(&self, map: Option<&Node>, read: impl Fn(&Node) -> T) -> Vec<Named<T>> {
+        self.entries(map, |entry| self.check_name(entry).map(|()| read(&entry.value)))
+    }
+
+    fn check_name(&self, entry: &Entry) -> Option<()> {
+        if is_name(&entry.name) && !matches!(entry.name.as_str(), "self" | "it") {
+            return Some(());
+        }
+        let hint =
+            "use letters, digits and `_`, start with a letter, and avoid the words of formulas such as `if` and `self`";
+        self.report.error(
+            &entry.name_span,
+            format!("{} cannot be used as a name in formulas", quoted(&entry.name)),
+            hint,
+        );
+        None
+    }
+
+    /// One name in quotes, or a list of them.
+    fn names(&self, node: Option<&Node>) -> Vec<Named<()>> {
+        let named =
+            |node: &Node| Some(Named { name: node.text(self.report)?.to_owned(), span: node.span.clone(), item: () });
+        node.map_or(&[][..], |node| self.limited(node, node.one_or_many())).iter().filter_map(named).collect()
+    }
+
+    fn name(&self, node: Option<&Node>) -> Option<Named<()>> {
+        node?.text(self.report)?;
+        self.names(node).pop()
+    }
+
+    fn type_name(&self, node: &Node) -> Type {
+        match node.variant("a type", &["Number", "Bool", "Vector", "Entity", "Path"], self.report) {
+            Some("Number") => Type::Number,
+            Some("Bool") => Type::Bool,
+            Some("Vector") => Type::Vector,
+            Some("Entity") => Type::Entity,
+            Some("Path") => Type::Path,
+            _ => Type::Invalid,
+        }
+    }
+
+    fn input(&self, node: &Node) -> Input {
+        let (kind, default) = match &node.kind {
+            NodeKind::Number(number) => (Type::Number, Value::Number(*number as f32)),
+            NodeKind::Bool(value) => (Type::Bool, Value::Bool(*value)),
+            NodeKind::Tuple(..) | NodeKind::List(_) => {
+                (Type::Vector, node.point(self.report).unwrap_or_default().into())
+            }
+            NodeKind::Struct(..) => (self.type_name(node), Value::Nothing),
+            _ => {
+                node.mismatch::<()>(
+                    "a default such as 100, false or (0, 0), or a type such as Entity or Path",
+                    self.report,
+                );
+                (Type::Invalid, Value::Nothing)
+            }
+        };
+        Input { kind, default }
+    }
+
+    fn param(&self, entry: &Entry) -> Param {
+        let (mut value, mut range, mut doc) = (Some(&entry.value), None, "");
+        if matches!(&entry.value.kind, NodeKind::Struct(name, _) if name.is_empty()) {
+            let fields = entry.value.fields("a param", &["value", "range", "doc"], self.report);
+            (value, range, doc) = (fields.require("value"), fields.point("range"), fields.text("doc").unwrap_or(""));
+            if let Some((node, _)) = fields.get("range").zip(range).filter(|(_, [low, high])| low >= high) {
+                self.report.error(&node.span, "this range is empty", "write the lower number first");
+            }
+        }
+        let switch = value.and_then(|node| if let NodeKind::Bool(on) = node.kind { Some(f32::from(on)) } else { None });
+        Param {
+            name: entry.name.clone(),
+            value: switch.or_else(|| value?.number(self.report)).unwrap_or(0.0),
+            is_switch: switch.is_some(),
+            range,
+            doc: doc.to_owned(),
+            place: value.unwrap_or(&entry.value).span.place(),
+        }
+    }
+
+    fn functions(&self, map: Option<&Node>) -> Vec<Named<Function>> {
+        let signed = |Named { name, span, item: body }: Named<Expr>| {
+            let signature = crate::expr::parse(&name, &span, self.report);
+            if let ExprKind::Call(function, arguments) = &signature.kind
+                && let Some(params) = arguments.iter().map(|argument| argument.as_name().map(str::to_owned)).collect()
+            {
+                return Some(Named { name: function.text.clone(), span, item: Function { params, body } });
+            }
+            if !matches!(signature.kind, ExprKind::Invalid) {
+                self.report.error(
+                    &span,
+                    "a function is named together with its inputs",
+                    "write it like \"danger(foe, point)\"",
+                );
+            }
+            None
+        };
+        self.labelled(map, |node| self.formula(node)).into_iter().filter_map(signed).collect()
+    }
+
+    fn memory(&self, node: &Node) -> Memory {
+        let fields = node.fields("a memory", &["start", "set", "when", "every", "forget_after"], self.report);
+        let start = fields.get("start");
+        let is_type = start.is_some_and(|start| matches!(start.kind, NodeKind::Struct(..)));
+        if start.is_none() && fields.get("set").is_none() && matches!(node.kind, NodeKind::Struct(..)) {
+            self.report.error(
+                &node.span,
+                "a memory needs `start` or `set`",
+                "write `start: 0`, or a type such as `start: Vector`",
+            );
+        }
+        Memory {
+            declared_type: start.filter(|_| is_type).map(|start| self.type_name(start)),
+            start: self.optional(start.filter(|_| !is_type)),
+            set: self.optional(fields.get("set")),
+            when: self.clauses(fields.get("when")),
+            every: self.optional(fields.get("every")),
+            forget_after: self.optional(fields.get("forget_after")),
+        }
+    }
+
+    fn layer(&self, node: &Node) -> Layer {
+        if node.variant("a kind of layer", &["Layer", "Supplied"], self.report) != Some("Layer") {
+            return Layer { settings: None, marks: Vec::new() };
+        }
+        let fields =
+            node.fields("a layer", &["cell", "spread", "half_distance", "half_life", "per_team", "marks"], self.report);
+        let positive = |name: &str| {
+            let number = fields.number(name)?;
+            if number <= 0.0 {
+                self.report.error(
+                    &fields.get(name)?.span,
+                    format!("`{name}` must be above 0"),
+                    "write a positive number",
+                );
+            }
+            Some(number)
+        };
+        fields.require("cell");
+        let cell = positive("cell").unwrap_or(1.0);
+        let settings = LayerSettings {
+            cell,
+            spread: positive("spread").unwrap_or(0.0),
+            half_distance: positive("half_distance").unwrap_or(4.0 * cell),
+            half_life: positive("half_life"),
+            per_team: fields.boolean("per_team").unwrap_or(false),
+        };
+        Layer { settings: Some(settings), marks: self.labelled(fields.get("marks"), |node| self.mark(node)) }
+    }
+
+    fn mark(&self, node: &Node) -> Mark {
+        let erases = node.variant("a kind of mark", &["Paint", "Erase"], self.report) == Some("Erase");
+        let fields = node.fields("a mark", &["at", "value", "radius", "cone", "when"], self.report);
+        let [at, value, radius, cone] = ["at", "value", "radius", "cone"].map(|name| self.optional(fields.get(name)));
+        Mark { erases, at, value, radius, cone, when: self.clauses(fields.get("when")) }
+    }
+
+    fn claim(&self, node: &Node) -> Claim {
+        let fields = node.fields("a claim", &["on", "slots", "priority", "per_team"], self.report);
+        let [on, slots, priority] = ["on", "slots", "priority"].map(|name| self.optional(fields.get(name)));
+        Claim { on, slots, priority, per_team: fields.boolean("per_team").unwrap_or(false) }
+    }
+
+    fn curve(&self, node: &Node) -> Expr {
+        let kind = match &node.kind {
+            NodeKind::List(points) => {
+                let point = |node: &Node| Some(node.pair(self.report)?.map(|part| self.formula(part)));
+                let points: Vec<[Expr; 2]> = self.limited(node, points).iter().filter_map(point).collect();
+                self.check_points(node, &points);
+                ExprKind::Points(points)
+            }
+            NodeKind::Text(_) => return self.formula(node),
+            _ => self.stock(node, Family::Curve, &[]).0.kind,
+        };
+        Expr::new(&node.span, kind)
+    }
+
+    fn check_points(&self, node: &Node, points: &[[Expr; 2]]) {
+        if node.one_or_many().is_empty() {
+            self.report.error(&node.span, "a curve needs at least one point", "write it like [(0, 1), (100, 0)]");
+        }
+        for pair in points.windows(2) {
+            if let (ExprKind::Number(before), ExprKind::Number(after)) = (&pair[0][0].kind, &pair[1][0].kind)
+                && after < before
+            {
+                self.report.error(
+                    &pair[1][0].span,
+                    "this point is out of order",
+                    "list a curve's points from the lowest input to the highest",
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! A behaviour as written, with its formulas parsed.
+
+use tropism_text::Span;
+
+use crate::expr::Expr;
+use crate::{Param, Value};
+
+pub(crate) struct Spec {
+    pub span: Span,
+    /// Of everything but `doc` and `params`.
+    pub fingerprint: u64,
+    pub doc: String,
+    pub reads: Vec<Named<Input>>,
+    pub globals: Vec<Named<Input>>,
+    pub params: Vec<Named<Param>>,
+    pub curves: Vec<Named<Expr>>,
+    pub functions: Vec<Named<Function>>,
+    pub senses: Vec<Named<Sense>>,
+    pub values: Vec<Named<Expr>>,
+    pub memory: Vec<Named<Memory>>,
+    pub fields: Vec<Named<Score>>,
+    pub layers: Vec<Named<Layer>>,
+    pub claims: Vec<Named<Claim>>,
+    pub decide: Decide,
+    pub states: Vec<Named<State>>,
+    /// What holds in every state.
+    pub movement: Movement,
+    pub actions: Vec<Named<ActionGroup>>,
+}
+
+pub(crate) struct Named<T> {
+    pub name: String,
+    pub span: Span,
+    pub item: T,
+}
+
+pub(crate) type Clauses = Vec<Named<Expr>>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Type {
+    Number,
+    Bool,
+    Vector,
+    Entity,
+    Text,
+    Path,
+    /// The word `nothing`, which fits anywhere.
+    Nothing,
+    /// A mistake that is already reported, which fits anywhere too.
+    Invalid,
+}
+
+pub(crate) struct Input {
+    pub kind: Type,
+    pub default: Value,
+}
+
+pub(crate) struct Function {
+    pub params: Vec<String>,
+    pub body: Expr,
+}
+
+/// Named terms that come to one number: a field, a weight, or a candidate's score.
+pub(crate) struct Score {
+    pub span: Span,
+    pub blend: Blend,
+    pub terms: Vec<Named<Expr>>,
+    /// Written as one formula rather than as named terms.
+    pub is_plain: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Blend {
+    Sum,
+    Product,
+    /// The geometric mean.
+    Balanced,
+}
+
+pub(crate) struct Sense {
+    pub pick: Pick,
+    pub from: Candidates,
+    pub within: Option<Expr>,
+    pub cone: Option<Expr>,
+    pub visible: bool,
+    pub when: Clauses,
+    pub with: Vec<Named<Expr>>,
+    pub filters: Clauses,
+    pub score: Option<Score>,
+    pub ties_by: Option<Expr>,
+    /// How many it keeps, if it is a list of them.
+    pub keep: Option<usize>,
+    pub hold: Hold,
+    pub keep_while: Clauses,
+    pub margin: Option<Expr>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pick {
+    All,
+    Nearest,
+    Best,
+    Random,
+}
+
+pub(crate) enum Hold {
+    /// Chosen again in every step.
+    No,
+    Every(Period),
+    UntilDecision,
+    UntilLost,
+}
+
+pub(crate) struct Period {
+    pub seconds: Expr,
+    /// Whether the first interval is cut short at random, to spread bots over the steps.
+    pub staggered: bool,
+}
+
+pub(crate) enum Candidates {
+    /// Entities with any of these tags; all entities if there are none.
+    Tagged(Vec<String>),
+    List(Expr),
+    Union(Vec<Candidates>),
+    /// Every combination, each named and able to use the names before it.
+    Nested(Vec<Named<Candidates>>),
+}
+
+pub(crate) struct Memory {
+    pub declared_type: Option<Type>,
+    pub start: Option<Expr>,
+    pub set: Option<Expr>,
+    pub when: Clauses,
+    pub every: Option<Expr>,
+    pub forget_after: Option<Expr>,
+}
+
+pub(crate) struct Layer {
+    /// `None` if the game supplies it.
+    pub settings: Option<LayerSettings>,
+    pub marks: Vec<Named<Mark>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct LayerSettings {
+    pub cell: f32,
+    /// Units per second.
+    pub spread: f32,
+    pub half_distance: f32,
+    pub half_life: Option<f32>,
+    pub per_team: bool,
+}
+
+pub(crate) struct Mark {
+    pub erases: bool,
+    pub at: Option<Expr>,
+    pub value: Option<Expr>,
+    pub radius: Option<Expr>,
+    pub cone: Option<Expr>,
+    pub when: Clauses,
+}
+
+pub(crate) struct Claim {
+    pub on: Option<Expr>,
+    pub slots: Option<Expr>,
+    pub priority: Option<Expr>,
+    pub per_team: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Decide {
+    pub every: Option<Period>,
+    pub is_random: bool,
+    pub margin: Option<Expr>,
+    pub min_time: Option<Expr>,
+}
+
+pub(crate) struct State {
+    pub weight: Option<Score>,
+    pub when: Clauses,
+    pub min_time: Option<Expr>,
+    pub lasts: Option<Expr>,
+    pub until: Clauses,
+    pub then: Option<Named<()>>,
+    pub cooldown: Option<Expr>,
+    pub interrupts: Interrupts,
+    pub claim: Option<Named<()>>,
+    pub set: Vec<Named<Expr>>,
+    pub without: Vec<Named<()>>,
+    pub movement: Movement,
+}
+
+pub(crate) enum Interrupts {
+    All,
+    These(Vec<Named<()>>),
+}
+
+pub(crate) struct Movement {
+    pub steering: Vec<Named<Term>>,
+    pub combine: Option<Combine>,
+    pub motion: Option<Motion>,
+    pub facing: Option<Expr>,
+    pub destination: Option<Expr>,
+}
+
+pub(crate) struct Term {
+    /// A stock term, or a formula that gives a vector.
+    pub body: Expr,
+    pub weight: Option<Expr>,
+    pub curve: Option<Expr>,
+    pub when: Clauses,
+    pub is_danger: bool,
+}
+
+pub(crate) enum Combine {
+    Sum,
+    Priority { budget: Option<Expr> },
+    Ring { slots: usize, momentum: Option<Expr> },
+}
+
+pub(crate) struct Motion {
+    /// A stock motion.
+    pub body: Expr,
+    pub commit: Option<Expr>,
+}
+
+/// Actions of which at most one fires at a time. A lone action is a group of one.
+pub(crate) struct ActionGroup {
+    pub during: Vec<Named<()>>,
+    pub when: Clauses,
+    pub chance: Option<Expr>,
+    pub cooldown: Option<Expr>,
+    pub is_random: bool,
+    pub members: Members,
+}
+
+pub(crate) enum Members {
+    Lone(Box<Action>),
+    OneOf(Vec<Named<Action>>),
+}
+
+pub(crate) struct Action {
+    pub when: Clauses,
+    pub weight: Option<Expr>,
+    pub with: Vec<Named<Expr>>,
+    pub set: Vec<Named<Expr>>,
+    pub shout: Option<Shout>,
+}
+
+pub(crate) struct Shout {
+    pub event: String,
+    pub range: Expr,
+    pub value: Option<Expr>,
+    pub place: Option<Expr>,
+}

@@ -1,0 +1,174 @@
+//! The graph of scalar operations that formulas are lowered to, and tapes are cut from.
+//!
+//! Equal operations are one node, and each node knows which loops it depends on. That is what
+//! lets the scheduler hoist work out of loops and run several aggregates in one.
+
+mod arithmetic;
+mod op;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use arithmetic::Pair;
+pub(crate) use op::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct NodeId(u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct LoopId(u32);
+
+pub(crate) const ZERO: NodeId = NodeId(0);
+pub(crate) const ONE: NodeId = NodeId(1);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub op: Op,
+    pub args: Box<[NodeId]>,
+    /// A bit for the depth of each enclosing loop that the value depends on.
+    pub varies: u32,
+    /// The longest chain of folds below it. Folds of equal rank cannot depend on each other.
+    pub rank: u32,
+    /// The longest chain of any nodes below it.
+    pub height: u32,
+    pub is_costly: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Loop {
+    pub source: Source,
+    pub args: Box<[NodeId]>,
+    pub parent: Option<LoopId>,
+    /// 0 for a loop that is in no other.
+    pub depth: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Graph {
+    nodes: Vec<Node>,
+    loops: Vec<Loop>,
+    node_ids: FxHashMap<(Op, Box<[NodeId]>), NodeId>,
+    loop_ids: FxHashMap<Loop, LoopId>,
+}
+
+impl Default for Graph {
+    fn default() -> Self {
+        let mut graph = Self {
+            nodes: Vec::new(),
+            loops: Vec::new(),
+            node_ids: FxHashMap::default(),
+            loop_ids: FxHashMap::default(),
+        };
+        graph.constant(0.0);
+        graph.constant(1.0);
+        graph
+    }
+}
+
+impl std::ops::Index<NodeId> for Graph {
+    type Output = Node;
+
+    fn index(&self, id: NodeId) -> &Node {
+        &self.nodes[id.0 as usize]
+    }
+}
+
+impl std::ops::Index<LoopId> for Graph {
+    type Output = Loop;
+
+    fn index(&self, id: LoopId) -> &Loop {
+        &self.loops[id.0 as usize]
+    }
+}
+
+impl Graph {
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn constant(&mut self, number: f32) -> NodeId {
+        self.node(Op::Const(number.to_bits()), &[])
+    }
+
+    pub fn as_constant(&self, id: NodeId) -> Option<f32> {
+        if let Op::Const(bits) = self[id].op { Some(f32::from_bits(bits)) } else { None }
+    }
+
+    pub fn node(&mut self, op: Op, args: &[NodeId]) -> NodeId {
+        let key = (op, Box::from(args));
+        if let Some(&id) = self.node_ids.get(&key) {
+            return id;
+        }
+        let mut node = Node { op, args: key.1.clone(), varies: 0, rank: 0, height: 0, is_costly: false };
+        for input in self.inputs(op, args) {
+            let input = &self[input];
+            node.varies |= input.varies;
+            node.rank = node.rank.max(input.rank);
+            node.height = node.height.max(input.height + 1);
+            node.is_costly |= input.is_costly;
+        }
+        match op {
+            Op::Item(id) => node.varies = 1 << self[id].depth,
+            Op::Fold(_, id) => {
+                node.varies &= !(1 << self[id].depth);
+                node.rank += 1;
+                node.is_costly = true;
+            }
+            Op::Call(native) => node.is_costly |= native.is_costly(),
+            _ => {}
+        }
+        let id = NodeId(self.nodes.len() as u32);
+        self.nodes.push(node);
+        self.node_ids.insert(key, id);
+        id
+    }
+
+    /// A node's arguments, and those of its loop if it is a fold.
+    fn inputs<'a>(&'a self, op: Op, args: &'a [NodeId]) -> impl Iterator<Item = NodeId> + 'a {
+        let of_loop: &[NodeId] = if let Op::Fold(_, id) = op { &self[id].args } else { &[] };
+        args.iter().chain(of_loop).copied()
+    }
+
+    pub fn open_loop(&mut self, source: Source, args: &[NodeId], parent: Option<LoopId>) -> LoopId {
+        let depth = parent.map_or(0, |parent| self[parent].depth + 1);
+        let new = Loop { source, args: args.into(), parent, depth };
+        *self.loop_ids.entry(new.clone()).or_insert_with(|| {
+            self.loops.push(new);
+            LoopId(self.loops.len() as u32 - 1)
+        })
+    }
+
+    /// Folds `value` over nested loops, listed from the outermost, skipping items that fail `mask`.
+    pub fn fold(&mut self, fold: Fold, loops: &[LoopId], mask: NodeId, value: NodeId) -> NodeId {
+        let identity = self.constant(fold.identity());
+        let masked = self.select(mask, value, identity);
+        loops.iter().rev().fold(masked, |inner, &id| self.node(Op::Fold(fold, id), &[inner]))
+    }
+
+    /// Returns the emitting node, and the node that a tape must compute to make it run.
+    pub fn emit(&mut self, loops: &[LoopId], mask: NodeId, values: &[NodeId]) -> (NodeId, NodeId) {
+        let args: Vec<NodeId> = std::iter::once(mask).chain(values.iter().copied()).collect();
+        let emit = self.node(Op::Emit(self.nodes.len() as u32), &args);
+        // It must run once for each item, even if nothing that it emits depends on the item.
+        self.nodes[emit.0 as usize].varies = (1 << loops.len()) - 1;
+        (emit, self.fold(Fold::Sum, loops, ONE, emit))
+    }
+
+    pub fn call(&mut self, native: Native, args: &[NodeId]) -> Vec<NodeId> {
+        let call = self.node(Op::Call(native), args);
+        (0..native.results()).map(|result| self.node(Op::Result(result as u8), &[call])).collect()
+    }
+
+    /// Every node that `roots` need, themselves included, in order of creation.
+    pub fn reachable(&self, roots: &[NodeId]) -> Vec<NodeId> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let (mut found, mut pending) = (Vec::new(), roots.to_vec());
+        while let Some(id) = pending.pop() {
+            if seen.insert(id) {
+                found.push(id);
+                pending.extend(self.inputs(self[id].op, &self[id].args));
+            }
+        }
+        found.sort_unstable();
+        found
+    }
+}

@@ -1,0 +1,86 @@
+//! What a game tells the runtime about its world.
+
+use serde::{Deserialize, Serialize};
+
+use crate::BehaviourId;
+
+/// A new entity. Write `..Spawn::default()` for the rest, as fields may be added.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Spawn<'a> {
+    /// What senses find it by.
+    pub tags: &'a [&'a str],
+    /// Its side.
+    pub team: u16,
+    /// Where it is.
+    pub position: [f32; 2],
+    /// In units per second.
+    pub velocity: [f32; 2],
+    /// The way it travels and faces. Zero means along +x.
+    pub heading: [f32; 2],
+    /// The size of its body.
+    pub radius: f32,
+    /// What makes it a bot.
+    pub behaviour: Option<BehaviourId>,
+}
+
+/// The edge of the world. Bots can sense it, but it stops nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Bounds {
+    /// A rectangle.
+    Box {
+        /// The corner with the lowest x and y.
+        min: [f32; 2],
+        /// The opposite corner.
+        max: [f32; 2],
+    },
+    /// A circle.
+    Circle {
+        /// Its middle.
+        center: [f32; 2],
+        /// Its size.
+        radius: f32,
+    },
+}
+
+/// A line with thickness that blocks sight and travel. With both ends alike it is a round obstacle.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Wall {
+    /// One end.
+    pub from: [f32; 2],
+    /// The other end.
+    pub to: [f32; 2],
+    /// Half its thickness.
+    pub radius: f32,
+}
+
+/// Something that bots within range hear on the next step, and only then.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    /// What behaviours listen for.
+    pub name: String,
+    /// Where it happens.
+    pub position: [f32; 2],
+    /// How far it carries.
+    pub range: f32,
+    /// Who made it. A bot does not hear itself.
+    pub source: Option<u64>,
+    /// The side that made it.
+    pub team: u16,
+    /// Any number, such as loudness.
+    pub value: f32,
+    /// A place that it tells of.
+    pub place: Option<[f32; 2]>,
+}
+
+/// Numbers over a rectangle of square cells: an influence layer.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Grid {
+    /// The corner with the lowest x and y.
+    pub origin: [f32; 2],
+    /// The side of a cell.
+    pub cell: f32,
+    /// Cells along x.
+    pub columns: u32,
+    /// Row after row, from the lowest y.
+    pub values: Vec<f32>,
+}

@@ -1,0 +1,146 @@
+//! What is written in RON with a capital: terms, curves, sources, motions and rates.
+
+use super::Body::{Formula, Special};
+use super::Part::{Clearance, Every, Goal, Remember};
+use super::{Builtin, Family};
+
+/// If its formula mentions `it`, it is summed over each thing in `target`.
+const fn steering(signature: &'static str, doc: &'static str, formula: &'static str) -> Builtin {
+    Builtin::new(Family::Steering, signature, doc, Formula(formula))
+}
+
+const fn score(signature: &'static str, doc: &'static str, formula: &'static str) -> Builtin {
+    Builtin::new(Family::Score, signature, doc, Formula(formula))
+}
+
+/// Its input is `x`.
+const fn curve(signature: &'static str, doc: &'static str, formula: &'static str) -> Builtin {
+    Builtin::new(Family::Curve, signature, doc, Formula(formula))
+}
+
+/// The compiler opens the loop, and a formula, if there is one, turns the index `i` into the item.
+const fn source(signature: &'static str, doc: &'static str, item: &'static str) -> Builtin {
+    Builtin::new(Family::Source, signature, doc, if item.is_empty() { Special } else { Formula(item) })
+}
+
+/// Turns `steer`, the combined terms, into a velocity.
+const fn motion(signature: &'static str, doc: &'static str, formula: &'static str) -> Builtin {
+    Builtin::new(Family::Motion, signature, doc, Formula(formula))
+}
+
+#[rustfmt::skip]
+pub(super) static STOCK: &[Builtin] = &[
+    source("Near(tag: Name; within = nothing; around: Point = self)", "Entities with a tag, other than the bot.", ""),
+    source("Disc(radius; count; around: Point = self)", "Pseudo-random points spread evenly over a disc, new at each choice.",
+        "around + from_angle(2.39996323 * i + 2 * pi * spin) * (radius * sqrt((i + draw()) / count))"),
+    source("Ring(radius; count; around: Point = self; jitter = 0)", "Points evenly round a circle. A `jitter` of 1 moves each at random within its share of it.",
+        "around + from_angle(2 * pi * (i + jitter * (draw() - 0.5)) / count) * radius"),
+    source("Grid(spacing; size; around: Point = self)", "A square of `size` by `size` points.",
+        "let row = floor((i + 0.5) / floor(size)); around + ((i - row * floor(size), row) - (floor(size) - 1, floor(size) - 1) / 2) * spacing"),
+    source("Line(from: Point; to: Point; count)", "Points evenly along a line, both ends included.",
+        "lerp(from, to, if count < 2 then 0.5 else i / (floor(count) - 1))"),
+    source("Slices(path: Path; count)", "Points evenly along a path, up to its end. Each has `.along`, its distance from the start.", ""),
+    source("Corners(path: Path)", "A path's own points.", "corner(path, i)"),
+    source("Directions(count; spread = 360; ahead: Vector = self.facing)", "Unit vectors fanned over `spread` degrees.",
+        "rotate(normalize(ahead), radians(spread) * ((i + 0.5) / floor(count) - 0.5))"),
+    source("Numbers(from; to; count)", "Evenly spaced numbers, both ends included.", "lerp(from, to, if count < 2 then 0.5 else i / (floor(count) - 1))"),
+    source("Edges(within = nothing; around: Point = self)", "The nearest point of each side of the bounds. Each has `.normal`, pointing inward, and `.gap`, negative outside.", ""),
+    source("Walls(within = nothing; around: Point = self)", "The nearest point of each wall and obstacle, with `.normal` and `.gap` likewise.", ""),
+    source("Heard(event: Name)", "Where each event of that name that reaches the bot happened, for one step. Each has `.source`, `.team`, `.value` and `.place`.", ""),
+    source("Supplied(list: Name)", "The entities that the game lists for this bot under that name.", ""),
+
+    steering("Seek(target: List)", "Straight toward the target.", "direction(self, it)").with(&[(Goal, "it.pos")]),
+    steering("Flee(target: List)", "Straight away from the target.", "away(it)"),
+    steering("Arrive(target: List; slow_within = 60; stop_within = slow_within / 50)", "Toward the target, slowing to a stop.",
+        "direction(self, it) * (if it.distance > stop_within then progress(it.distance, 0, slow_within) else 0)").with(&[(Goal, "it.pos")]),
+    steering("Pursue(target: List; look_ahead = 0.5)", "Toward where the target will be in `look_ahead` seconds.",
+        "direction(self, it.pos + it.vel * look_ahead)").with(&[(Goal, "it.pos + it.vel * look_ahead")]),
+    steering("Evade(target: List; look_ahead = 0.5)", "Away from the stretch that the target will cover in `look_ahead` seconds; sideways if the bot is on it.",
+        "let reach = it.vel * look_ahead;
+         let nearest = it.pos + reach * clamp(dot(self.pos - it.pos, reach) / max(dot(reach, reach), 1e-12));
+         if it.distance == 0 then away(it)
+         else if distance(nearest, self) < it.distance * 0.001 then perpendicular(away(it))
+         else direction(nearest, self)"),
+    steering("Wander(every = random(0.5, 1.5))", "A random direction, held for `every` seconds.", "held")
+        .with(&[(Remember, "random_direction()"), (Every, "every")]),
+    steering("Meander(turn_time = 2)", "A direction that drifts smoothly, with a new bend about every `turn_time` seconds.",
+        "from_angle(2 * pi * lattice(0) + 2 * noise(age / turn_time) + 5 * noise(age / turn_time / 5))"),
+    steering("Separate(target: List; range = target.range)", "Away from each neighbour, fading to nothing at `range`.",
+        "away(it) * (max(0, 1 - it.distance / range) ?? 1)"),
+    steering("Align(target: List)", "The way that the neighbours are moving, shorter the more they disagree.", "mean(other in target: normalize(other.vel))"),
+    steering("Cohere(target: List; range = target.range)", "Toward the middle of the neighbours, at full length from `range` away.",
+        "let offset = mean(other in target: other.pos - self.pos); limit(offset / range, 1) ?? normalize(offset)"),
+    steering("KeepInside(margin = 60; target: List = edges(margin))", "Inward from each side of the bounds nearer than `margin`, harder the nearer it is.",
+        "it.normal * clamp(1 - it.gap / margin)"),
+    steering("AvoidWalls(margin = 30; look_ahead = 0.5)", "Out from walls and obstacles nearer than `margin`, and along one that it would reach in `look_ahead` seconds.",
+        "let reach = length(self.vel) * look_ahead + margin;
+         let normal = wall_normal(self, self.heading, reach, self.radius);
+         let along = perpendicular(normal) * (if cross(normal, self.heading) < 0 then -1 else 1);
+         let urgency = 1 - wall_distance(self, self.heading, reach, self.radius) / reach;
+         let push = sum(wall in walls(margin + self.radius): wall.normal * clamp(1 - (wall.gap - self.radius) / margin));
+         limit(push + (normalize(along + normal * 0.5) * urgency ?? (0, 0)), 1)"),
+    steering("Avoid(target: List; look_ahead = 1; margin = self.radius)", "Sidesteps entities, moving or still, that it would pass within `margin` of in the next `look_ahead` seconds. Head on, both keep to the same hand.",
+        "let closing = self.vel - it.vel;
+         let soon = clamp(dot(it.offset, closing) / max(dot(closing, closing), 1e-12), 0, look_ahead);
+         let miss = closing * soon - it.offset;
+         let room = self.radius + it.radius + margin;
+         let aside = if length(miss) > room * 0.01 then normalize(miss) else perpendicular(away(it));
+         aside * (if length(miss) < room then sqrt(1 - length(miss) / room) * (1 - progress(soon, 0, look_ahead) ^ 2) else 0)"),
+    steering("Travel(target: List; clearance = self.radius; slow_within = 20)", "To the target by the shortest way round the walls, slowing to a stop. Nothing if there is no way.",
+        "direction(self, next_step(self, it, clearance))
+         * (if it.distance > slow_within / 50 then progress(travel_distance(self, it, clearance), 0, slow_within) else 0)")
+        .with(&[(Goal, "it.pos"), (Clearance, "clearance")]),
+    steering("FollowPath(path: Path; reach = 20; repeat: Bool = true; clearance = self.radius)", "From point to point of a path, starting at the nearest, and round any walls in between.",
+        "let goal = corner(path, held);
+         direction(self, next_step(self, goal, clearance) ?? goal)
+         * (if repeat or held < path.count - 1 then 1 else progress(distance(self, goal), reach / 4, reach))")
+        .with(&[(Goal, "corner(path, held)"), (Clearance, "clearance"), (Remember,
+            "let i = min(held ?? nearest_corner(path, self), path.count - 1);
+             if distance(self, corner(path, i)) > reach then i else if i < path.count - 1 then i + 1 else if repeat then 0 else i")]),
+    steering("FollowLeader(target: List; offset: Vector = (-40, 0); slow_within = 60)", "To a place beside the leader. The x of `offset` is along the leader's heading.",
+        "limit((it.pos + it.heading * offset.x + perpendicular(it.heading) * offset.y - self.pos) / slow_within, 1)")
+        .with(&[(Goal, "it.pos + it.heading * offset.x + perpendicular(it.heading) * offset.y")]),
+    steering("Interpose(target: List; protect: Point; share = 0.5; slow_within = 40)", "To the place that is `share` of the way from what it protects to the target.",
+        "limit((lerp(protect, it.pos, share) - self.pos) / slow_within, 1)").with(&[(Goal, "lerp(protect, it.pos, share)")]),
+    steering("Hide(from: Point; behind: List; gap = self.radius * 2; slow_within = 40)", "To the nearest place that puts one of the `behind` entities between the bot and the threat.",
+        "let best = min(cover in behind: distance(self, cover.pos + direction(from, cover) * (cover.radius + gap)));
+         limit(mean(cover in behind: let spot = cover.pos + direction(from, cover) * (cover.radius + gap);
+                                     if distance(self, spot) == best then spot - self.pos) / slow_within, 1)"),
+    steering("Orbit(target: List; radius; clockwise: Bool = true)", "Round the target at a distance. Clockwise is as seen with y pointing down.",
+        "normalize(perpendicular(away(it)) * (if clockwise then 1 else -1) + away(it) * clamp(4 * (1 - it.distance / max(radius, 1e-6)), -4, 4))"),
+    steering("Climb(field: Curve; step = 10)", "Up the slope of a field or a layer, measured `step` to each side. Give it a negative weight to go down.",
+        "normalize((field(self.pos + (step, 0)) - field(self.pos - (step, 0)), field(self.pos + (0, step)) - field(self.pos - (0, step))))"),
+    steering("Push(vector: Vector)", "Any vector, for when a formula needs a `weight`, a `when` or `danger`.", "vector"),
+    steering("Each(target: List; vector: Vector)", "A formula of `it`, summed over each thing in the target.", "if exists(it) then vector"),
+
+    score("Around(target: List; curve: Curve; weight = 1; at: Point = it)", "The curve of the distance to each thing in the target, summed.",
+        "weight * sum(thing in target: curve(distance(at, thing)))"),
+    score("FromNearest(target: List; curve: Curve; weight = 1; at: Point = it)", "The curve of the distance to the nearest thing in the target.",
+        "weight * curve(min(thing in target: distance(at, thing)))"),
+    score("FromEdge(curve: Curve; weight = 1; at: Point = it)", "The curve of the distance inside the bounds.", "weight * curve(edge_distance(at))"),
+    score("FromWalls(curve: Curve; weight = 1; at: Point = it)", "The curve of the distance to the nearest wall or obstacle.",
+        "weight * curve(min(wall in walls(nothing, at): wall.gap))"),
+    score("Along(from: Point; to: Point; curve: Curve; weight = 1; at: Point = it)", "The curve of the progress from one place (0) to another (1).",
+        "weight * curve(dot(at - from, to - from) / max(dot(to - from, to - from), 1e-12))"),
+    score("Response(value; curve: Curve; weight = 1)", "The curve of any number.", "weight * curve(value)"),
+
+    curve("Linear(from = 0; to = 1)", "0 at `from`, straight to 1 at `to`. Swap them to make it fall.", "progress(x, from, to)"),
+    curve("Power(exponent; from = 0; to = 1)", "Like `Linear`, raised to a power: above 1 it starts slowly.", "progress(x, from, to) ^ exponent"),
+    curve("Logistic(middle; width)", "An S from 0 to 1 that does most of its rising over `width`. A negative width falls.", "1 / (1 + exp((middle - x) * 6 / width))"),
+    curve("Bell(middle; width)", "1 at `middle`, and a half at `width` to either side.", "exp(-0.69314718 * ((x - middle) / width) ^ 2)"),
+    curve("Step(at; below = 0; above = 1)", "One value below `at`, and another from there on.", "if x < at then below else above"),
+
+    motion("Heading(speed = 100; turn = 1)", "Moves at `speed` the way the terms point. `turn` is how much of the new direction is blended into the old, such as `PerFrame(0.15)`; when the terms come to zero it stops and keeps its heading.",
+        "let wanted = normalize(steer);
+         let is_behind = cross(self.heading, wanted) == 0 and dot(self.heading, wanted) < 0 and turn < 1;
+         let blend = self.heading * (1 - turn) + (if is_behind then wanted + perpendicular(wanted) * 0.001 else wanted) * turn;
+         if length(blend) > 0 then normalize(blend) else self.heading"),
+    motion("Velocity(max_speed = 100; scale = max_speed; acceleration = nothing)", "The terms times `scale` are the velocity, up to `max_speed`. With `acceleration`, it changes by at most that much a second.",
+        "let wanted = limit(steer * scale, max_speed); self.vel + limit(wanted - self.vel, acceleration * dt) ?? wanted"),
+    motion("Force(max_speed = 100; strength = 1; drag = 0)", "The terms times `strength` accelerate it, up to `max_speed`. `drag` slows it by that share of its speed a second.",
+        "limit(self.vel * clamp(1 - drag * dt) + steer * strength * dt, max_speed)"),
+    motion("Still()", "Stands still.", "(0, 0)"),
+
+    Builtin::new(Family::Rate, "PerFrame(share)", "A chance or blend for one 60 Hz frame.", Formula("per_frame(share)")),
+    Builtin::new(Family::Rate, "PerSecond(share)", "A chance or blend for one second.", Formula("per_second(share)")),
+];

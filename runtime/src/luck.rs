@@ -1,0 +1,36 @@
+//! Randomness is a hash of who asks and why, never a shared stream. Adding a term or a bot
+//! therefore leaves every other draw as it was.
+
+/// Folds `word` into `hash`.
+pub(crate) fn mix(hash: u64, word: u64) -> u64 {
+    let mut bits = (hash ^ word).wrapping_add(0x9E37_79B9_7F4A_7C15).wrapping_add(hash.rotate_left(23));
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    bits ^ (bits >> 31)
+}
+
+pub(crate) fn mix_text(hash: u64, text: &str) -> u64 {
+    text.bytes().fold(mix(hash, text.len() as u64), |hash, byte| mix(hash, byte.into()))
+}
+
+/// From 0 up to, but not including, 1.
+pub(crate) fn unit(hash: u64) -> f32 {
+    top_bits(hash) / 16_777_216.0
+}
+
+/// As many bits as an `f32` holds exactly.
+pub(crate) fn top_bits(hash: u64) -> f32 {
+    (hash >> 40) as f32
+}
+
+/// The number that stands for a name on the tape. Never zero, which means no name.
+pub(crate) fn text_code(text: &str) -> f32 {
+    top_bits(mix_text(0, text)) + 1.0
+}
+
+/// Shows up damage to stored bytes.
+pub(crate) fn checksum(bytes: &[u8]) -> u64 {
+    let (words, rest) = bytes.as_chunks();
+    let hash = words.iter().fold(bytes.len() as u64, |hash, &word| mix(hash, u64::from_le_bytes(word)));
+    rest.iter().fold(hash, |hash, &byte| mix(hash, byte.into()))
+}

@@ -1,0 +1,131 @@
+//! A bot is a row of numbers and a row of clocks. Each has a name, by which it survives reloads
+//! and snapshots.
+
+use std::collections::BTreeMap;
+
+use crate::graph::{Clock, Slot};
+
+/// The slots that every program has.
+pub(crate) mod slot {
+    use super::Slot;
+
+    pub const HEADING: Slot = 0;
+    pub const VELOCITY: Slot = 2;
+    pub const FACING: Slot = 4;
+    /// Whether there is one, then its x and y.
+    pub const DESTINATION: Slot = 6;
+    /// The state's index plus one, or 0 for none.
+    pub const STATE: Slot = 9;
+    pub const STATE_CODE: Slot = 10;
+    pub const DECIDED: Slot = 11;
+    /// How many decisions have come due.
+    pub const DECISIONS: Slot = 12;
+    pub const MUST_DECIDE: Slot = 13;
+    /// How many of the nearest entities the running sense looks at.
+    pub const REACH: Slot = 14;
+
+    #[rustfmt::skip]
+    pub(super) const NAMES: [&str; 15] = [
+        "heading x", "heading y", "velocity x", "velocity y", "facing x", "facing y", "has destination", "destination x",
+        "destination y", "state index", "state", "decided", "decisions", "must decide", "reach",
+    ];
+}
+
+/// A claim's key in a bot's row: its name code, its subject's entity, x, y and team, and the kind
+/// of that subject.
+pub(crate) mod claim {
+    use super::Slot;
+
+    pub const WIDTH: usize = 6;
+    pub const SUBJECT: Slot = 5;
+    pub const ON_NOTHING: f32 = 0.0;
+    pub const ON_ENTITY: f32 = 1.0;
+    pub const ON_POINT: f32 = 2.0;
+
+    pub fn has_lost_its_subject(slots: &[f32], first: Slot) -> bool {
+        slots[(first + SUBJECT) as usize] == ON_ENTITY && slots[first as usize + 1] == 0.0
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct ClaimSlots {
+    pub held: Slot,
+    /// Granted at the end of the last step, and not yet taken up.
+    pub granted: Slot,
+    pub wanted: Slot,
+    pub wanted_slots: Slot,
+    pub wanted_priority: Slot,
+}
+
+pub(crate) const SPAWNED: Clock = 0;
+
+/// Two clocks side by side: the time at which something happened, and the tick.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stamp(pub Clock);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Layout {
+    pub slots: Vec<String>,
+    pub clocks: Vec<String>,
+    /// Slots that hold an entity's row, and so must be cleared when it is gone.
+    pub entity_slots: Vec<Slot>,
+    slot_by_name: BTreeMap<String, Slot>,
+    clock_by_name: BTreeMap<String, Clock>,
+}
+
+impl Default for Layout {
+    fn default() -> Self {
+        let mut layout = Self {
+            slots: Vec::new(),
+            clocks: Vec::new(),
+            entity_slots: Vec::new(),
+            slot_by_name: BTreeMap::new(),
+            clock_by_name: BTreeMap::new(),
+        };
+        for name in slot::NAMES {
+            layout.slot(name);
+        }
+        layout.clock("spawned");
+        layout
+    }
+}
+
+fn find_or_add(names: &mut Vec<String>, by_name: &mut BTreeMap<String, u32>, name: &str) -> u32 {
+    *by_name.entry(name.to_owned()).or_insert_with(|| {
+        names.push(name.to_owned());
+        names.len() as u32 - 1
+    })
+}
+
+impl Layout {
+    /// Finds the slot of this name, or adds it after the last.
+    pub fn slot(&mut self, name: &str) -> Slot {
+        find_or_add(&mut self.slots, &mut self.slot_by_name, name)
+    }
+
+    pub fn entity_slot(&mut self, name: &str) -> Slot {
+        let slot = self.slot(name);
+        if !self.entity_slots.contains(&slot) {
+            self.entity_slots.push(slot);
+        }
+        slot
+    }
+
+    pub fn clock(&mut self, name: &str) -> Clock {
+        find_or_add(&mut self.clocks, &mut self.clock_by_name, name)
+    }
+
+    pub fn stamp(&mut self, name: &str) -> Stamp {
+        let time = self.clock(name);
+        self.clock(&format!("{name} tick"));
+        Stamp(time)
+    }
+
+    pub fn find_slot(&self, name: &str) -> Option<Slot> {
+        self.slot_by_name.get(name).copied()
+    }
+
+    pub fn find_clock(&self, name: &str) -> Option<Clock> {
+        self.clock_by_name.get(name).copied()
+    }
+}

@@ -1,0 +1,132 @@
+//! Adding, reloading and tuning behaviours.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::groups::{Binding, Group};
+use super::{Row, World};
+use crate::graph::Column;
+use crate::program::slot;
+use crate::{Behaviour, Error, Notice, NoticeKind};
+
+/// A behaviour that has been added to a [`World`]. It stays valid across reloads and snapshots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct BehaviourId(pub(crate) u32);
+
+impl BehaviourId {
+    /// How many behaviours were added before it.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Registered {
+    pub behaviour: Behaviour,
+    pub group: usize,
+    pub params: BTreeMap<String, f32>,
+}
+
+pub(super) fn check_param(behaviour: &Behaviour, name: &str, value: f32) -> Result<(), Error> {
+    let names = || behaviour.params().iter().map(|param| param.name.as_str());
+    if !names().any(|known| known == name) {
+        return Err(Error::unknown("param", name, names()));
+    }
+    Error::check_finite(&format!("the param `{name}`"), [&value])
+}
+
+impl World {
+    /// Makes a behaviour available to [`Spawn`](crate::Spawn).
+    pub fn add_behaviour(&mut self, behaviour: &Behaviour) -> BehaviourId {
+        let group = self.group_for(behaviour);
+        self.behaviours.push(Registered { behaviour: behaviour.clone(), group, params: BTreeMap::new() });
+        BehaviourId(self.behaviours.len() as u32 - 1)
+    }
+
+    /// The version that is running.
+    pub fn behaviour(&self, id: BehaviourId) -> Option<&Behaviour> {
+        self.behaviours.get(id.index()).map(|registered| &registered.behaviour)
+    }
+
+    /// Every behaviour, in the order they were added.
+    pub fn behaviours(&self) -> impl Iterator<Item = (BehaviourId, &Behaviour)> {
+        (0..).map(BehaviourId).zip(self.behaviours.iter().map(|registered| &registered.behaviour))
+    }
+
+    pub(super) fn registered(&self, id: BehaviourId) -> Result<&Registered, Error> {
+        self.behaviours.get(id.index()).ok_or(Error::ForeignHandle)
+    }
+
+    /// Swaps in another version. Its bots keep their memory, timers, targets and states by name,
+    /// and params that were set here stay set.
+    pub fn reload(&mut self, id: BehaviourId, behaviour: &Behaviour) -> Result<(), Error> {
+        let old = self.registered(id)?.behaviour.program().clone();
+        let (rows, group) = (self.rows_running(id), self.group_for(behaviour));
+        let registered = &mut self.behaviours[id.index()];
+        (registered.behaviour, registered.group) = (behaviour.clone(), group);
+        for row in rows {
+            let Some(mind) = self.unseat(row) else { continue };
+            let (migrated, lost_its_state) = mind.migrate(&old.layout.slots, &old.layout.clocks, behaviour.program());
+            if lost_its_state {
+                let state = &old.states[mind.slots[slot::STATE as usize] as usize - 1].name;
+                let (bot, subject) = (Some(self.shared.entities.ids[row as usize]), format!("state `{state}`").into());
+                self.early_notices.push(Notice { bot, kind: NoticeKind::StateRemoved, subject });
+            }
+            self.shared.entities.set(Column::STATE, row, migrated.slots[slot::STATE_CODE as usize]);
+            self.seat(row, id, &migrated);
+        }
+        self.list_claims();
+        Ok(())
+    }
+
+    /// Overrides a param for every bot of a behaviour, present and future.
+    pub fn set_param(&mut self, id: BehaviourId, name: &str, value: f32) -> Result<(), Error> {
+        check_param(&self.registered(id)?.behaviour, name, value)?;
+        self.behaviours[id.index()].params.insert(name.to_owned(), value);
+        self.rows_running(id).into_iter().for_each(|row| self.write_params(row));
+        Ok(())
+    }
+
+    /// Undoes [`World::set_param`].
+    pub fn clear_param(&mut self, id: BehaviourId, name: &str) -> Result<(), Error> {
+        self.behaviours.get_mut(id.index()).ok_or(Error::ForeignHandle)?.params.remove(name);
+        self.rows_running(id).into_iter().for_each(|row| self.write_params(row));
+        Ok(())
+    }
+
+    fn rows_running(&self, id: BehaviourId) -> Vec<Row> {
+        let group = &self.groups[self.behaviours[id.index()].group];
+        group.rows.iter().zip(&group.behaviours).filter(|&(_, &other)| other == id).map(|(&row, _)| row).collect()
+    }
+
+    fn group_for(&mut self, behaviour: &Behaviour) -> usize {
+        let program = behaviour.program();
+        if let Some(alike) = self.groups.iter().position(|group| group.program().fingerprint == program.fingerprint) {
+            return alike;
+        }
+        let shared = &mut self.shared;
+        shared.state_names.extend(behaviour.states().map(str::to_owned));
+        let column = |(name, channel): &(String, _)| {
+            let attribute = shared.attributes.handle(name);
+            shared.attributes.column(&mut shared.entities, attribute, *channel)
+        };
+        let columns = program.attributes.iter().map(column).collect();
+        let number = |tags: &Vec<String>| {
+            shared.tag_sets.iter().position(|known| known == tags).unwrap_or_else(|| {
+                shared.tag_sets.push(tags.clone());
+                shared.tag_sets.len() - 1
+            }) as u32
+        };
+        let tag_sets = program.tag_sets.iter().map(number).collect();
+        let group = Group::new(Binding { program: program.clone(), columns, tag_sets });
+        // Reloads leave groups behind.
+        let is_unused = |&index: &usize| self.behaviours.iter().all(|registered| registered.group != index);
+        if let Some(unused) = (0..self.groups.len()).find(is_unused) {
+            self.groups[unused] = group;
+            return unused;
+        }
+        self.groups.push(group);
+        self.groups.len() - 1
+    }
+}

@@ -1,0 +1,189 @@
+//! What can be done to one bot.
+
+use super::behaviours::check_param;
+use super::groups::{Group, Seat};
+use super::{BehaviourId, Binding, Mind, Row, World};
+use crate::clock::{Moment, NEVER};
+use crate::eval::{Batch, Outbox};
+use crate::format::Type;
+use crate::graph::Column;
+use crate::program::{SPAWNED, slot};
+use crate::{Behaviour, Error, Value};
+
+/// A bot, found.
+pub(crate) struct Bot<'w> {
+    pub row: Row,
+    pub behaviour_id: BehaviourId,
+    pub behaviour: &'w Behaviour,
+    pub(super) group: &'w Group,
+    pub(super) index: usize,
+}
+
+impl Bot<'_> {
+    pub fn mind(&self) -> Mind {
+        self.group.mind(self.index)
+    }
+
+    /// With its own behaviour's program, whose places in the source may differ from its group's.
+    pub fn binding(&self) -> Binding {
+        Binding { program: self.behaviour.program().clone(), ..self.group.binding.clone() }
+    }
+}
+
+impl World {
+    /// Gives an entity another behaviour, or none. It starts afresh, as if just spawned.
+    pub fn set_behaviour(&mut self, id: u64, behaviour: Option<BehaviourId>) -> Result<(), Error> {
+        let row = self.shared.entities.row(id)?;
+        behaviour.map(|behaviour| self.registered(behaviour)).transpose()?;
+        self.unseat(row);
+        self.bot_params.remove(&id);
+        self.shared.claims.release(row);
+        self.shared.entities.set(Column::STATE, row, 0.0);
+        let Some(behaviour) = behaviour else { return Ok(()) };
+        let mut mind = Mind::blank(&self.registered(behaviour)?.behaviour.program().layout);
+        mind.clocks[SPAWNED as usize] = self.now;
+        for (column, slot) in [(Column::HEADING, slot::HEADING), (Column::FACING, slot::FACING)] {
+            mind.slots[slot as usize..][..2].copy_from_slice(&self.shared.entities.pair(column, row));
+        }
+        self.seat(row, behaviour, &mind);
+        Ok(())
+    }
+
+    /// Overrides a param for one bot. This comes before [`World::set_param`].
+    pub fn set_bot_param(&mut self, id: u64, name: &str, value: f32) -> Result<(), Error> {
+        let Bot { row, behaviour, .. } = self.bot(id)?;
+        check_param(behaviour, name, value)?;
+        self.bot_params.entry(id).or_default().insert(name.to_owned(), value);
+        self.write_params(row);
+        Ok(())
+    }
+
+    /// Undoes [`World::set_bot_param`].
+    pub fn clear_bot_param(&mut self, id: u64, name: &str) -> Result<(), Error> {
+        let row = self.bot(id)?.row;
+        self.bot_params.get_mut(&id).map(|params| params.remove(name));
+        self.write_params(row);
+        Ok(())
+    }
+
+    /// Makes every steering term with this label count for nothing in one bot, or count again.
+    pub fn set_muted(&mut self, id: u64, term: &str, is_muted: bool) -> Result<(), Error> {
+        let Bot { row, behaviour, .. } = self.bot(id)?;
+        let mute = behaviour.program().mutes.iter().find(|(label, _)| label == term);
+        let &(_, slot) = mute.ok_or_else(|| Error::unknown("steering term", term, behaviour.terms()))?;
+        self.mind_mut(row).0[slot as usize] = is_muted.into();
+        Ok(())
+    }
+
+    /// Writes one of a bot's memories, as its own rule would.
+    pub fn set_memory(&mut self, id: u64, name: &str, value: impl Into<Value>) -> Result<(), Error> {
+        let (bot, value) = (self.bot(id)?, value.into());
+        let (row, binding) = (bot.row, bot.binding());
+        let declared = || binding.program.memories.iter().enumerate().filter(|(_, memory)| memory.is_declared);
+        let unknown = || Error::unknown("memory", name, declared().map(|(_, memory)| memory.name.as_str()));
+        let (index, memory) = declared().find(|(_, memory)| memory.name == name).ok_or_else(unknown)?;
+        let stored = match (memory.store.shape.kind, value) {
+            (_, Value::Nothing) => vec![0.0; memory.store.width],
+            (Type::Number, Value::Number(number)) => vec![1.0, number],
+            (Type::Bool, Value::Bool(value)) => vec![1.0, value.into()],
+            (Type::Vector, Value::Vector([x, y])) => vec![1.0, x, y],
+            (Type::Entity, Value::Entity(id)) => vec![1.0, self.shared.entities.row(id)? as f32],
+            (Type::Text, Value::Text(text)) => vec![1.0, crate::luck::text_code(&text)],
+            (kind, value) => {
+                return Err(Error::InvalidInput(format!("the memory `{name}` holds {}, not {value}", kind.noun())));
+            }
+        };
+        Error::check_finite(&format!("the memory `{name}`"), &stored)?;
+        let (mut mind, rows, mut outbox) = (bot.mind(), [row], Outbox::default());
+        let moment = Moment { now: self.now, tick: self.tick, dt: 0.0 };
+        let minds = (&mut mind.slots[..], &mut mind.clocks[..]);
+        Batch::new(&self.shared, &binding, moment, &rows, minds, &mut self.scratch, &mut outbox)
+            .overwrite_memory(index, &stored);
+        let (slots, clocks) = self.mind_mut(row);
+        let store = memory.store.slot as usize..memory.store.slot as usize + memory.store.width;
+        slots[store.clone()].copy_from_slice(&mind.slots[store]);
+        memory.start.iter().for_each(|&(_, started)| slots[started as usize] = 1.0);
+        for clock in
+            [memory.store.set.0, memory.store.set.0 + 1].into_iter().chain(memory.lifetime.map(|(_, clock)| clock))
+        {
+            clocks[clock as usize] = mind.clocks[clock as usize];
+        }
+        Ok(())
+    }
+
+    /// Says that the game did not carry out an action of the last step, so it costs no cooldown
+    /// and `since()` does not count it.
+    pub fn refuse(&mut self, id: u64, action: &str) -> Result<(), Error> {
+        let Bot { row, behaviour, .. } = self.bot(id)?;
+        let program = behaviour.program().clone();
+        let found = program
+            .action_groups
+            .iter()
+            .find_map(|group| Some((group, group.actions.iter().position(|plan| plan.name == action)?)));
+        let (group, index) = found.ok_or_else(|| Error::unknown("action", action, behaviour.actions()))?;
+        let (slots, clocks) = self.mind_mut(row);
+        if slots[group.fired as usize] == index as f32 + 1.0 {
+            clocks[group.ready as usize] = NEVER;
+            let undo = group.undo.0 as usize;
+            clocks.copy_within(undo..undo + 2, group.actions[index].fired.0 as usize);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn bot(&self, id: u64) -> Result<Bot<'_>, Error> {
+        self.bot_at(self.shared.entities.row(id)?).ok_or(Error::NotABot(id))
+    }
+
+    pub(super) fn bot_at(&self, row: Row) -> Option<Bot<'_>> {
+        let seat = (*self.seats.get(row as usize)?)?;
+        Some(self.bot_in(&self.groups[seat.group as usize], seat.index as usize))
+    }
+
+    pub(super) fn bot_in<'w>(&'w self, group: &'w Group, index: usize) -> Bot<'w> {
+        let behaviour_id = group.behaviours[index];
+        Bot {
+            row: group.rows[index],
+            behaviour_id,
+            behaviour: &self.behaviours[behaviour_id.index()].behaviour,
+            group,
+            index,
+        }
+    }
+
+    /// Empty if the entity is no bot.
+    pub(super) fn mind_mut(&mut self, row: Row) -> (&mut [f32], &mut [i64]) {
+        match self.seats[row as usize] {
+            Some(seat) => self.groups[seat.group as usize].parts_mut(seat.index as usize),
+            None => (&mut [], &mut []),
+        }
+    }
+
+    pub(super) fn seat(&mut self, row: Row, behaviour: BehaviourId, mind: &Mind) {
+        let group = self.behaviours[behaviour.index()].group;
+        let index = self.groups[group].push(row, behaviour, mind);
+        self.seats[row as usize] = Some(Seat { group: group as u32, index: index as u32 });
+        self.write_params(row);
+    }
+
+    pub(super) fn unseat(&mut self, row: Row) -> Option<Mind> {
+        let seat = self.seats[row as usize].take()?;
+        let group = &mut self.groups[seat.group as usize];
+        let mind = group.mind(seat.index as usize);
+        if let Some(moved) = group.remove(seat.index as usize) {
+            self.seats[moved as usize] = Some(seat);
+        }
+        Some(mind)
+    }
+
+    pub(super) fn write_params(&mut self, row: Row) {
+        let Some(seat) = self.seats[row as usize] else { return };
+        let group = &mut self.groups[seat.group as usize];
+        let registered = &self.behaviours[group.behaviours[seat.index as usize].index()];
+        let own = self.bot_params.get(&self.shared.entities.ids[row as usize]);
+        let (slots, _) = group.parts_mut(seat.index as usize);
+        for (param, &slot) in registered.behaviour.params().iter().zip(&registered.behaviour.program().params) {
+            let overridden = own.and_then(|own| own.get(&param.name)).or(registered.params.get(&param.name));
+            slots[slot as usize] = overridden.copied().unwrap_or(param.value);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Claims are asked for during a step and granted together at its end, so that no order of
+//! evaluation can favour a bot.
+
+use super::{Row, World};
+use crate::Value;
+use crate::clock::{Moment, Nanos};
+use crate::graph::Slot;
+use crate::program::claim;
+use crate::trace::Claim;
+
+/// The claim's name code, then its subject's entity, x, y and team, as bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct ClaimKey([u32; 5]);
+
+impl ClaimKey {
+    pub fn new(parts: [f32; 5]) -> Self {
+        // Adding zero makes the two zeros one.
+        Self(parts.map(|part| (part + 0.0).to_bits()))
+    }
+
+    /// `None` if the slots hold no claim.
+    pub fn stored(slots: &[f32], first: Slot) -> Option<Self> {
+        let parts = *slots[first as usize..].first_chunk()?;
+        (parts[0] != 0.0).then(|| Self::new(parts))
+    }
+}
+
+/// Who holds, or has just been granted, what. Sorted.
+#[derive(Clone, Default)]
+pub(crate) struct Claims(Vec<(ClaimKey, Row)>);
+
+impl Claims {
+    pub fn holders(&self, key: ClaimKey, except: Row) -> usize {
+        let from_first = &self.0[self.0.partition_point(|&(other, _)| other < key)..];
+        from_first.iter().take_while(|&&(other, _)| other == key).filter(|&&(_, row)| row != except).count()
+    }
+
+    pub fn release(&mut self, row: Row) {
+        self.0.retain(|&(_, holder)| holder != row);
+    }
+
+    fn add(&mut self, key: ClaimKey, row: Row) {
+        if let Err(place) = self.0.binary_search(&(key, row)) {
+            self.0.insert(place, (key, row));
+        }
+    }
+}
+
+struct Request {
+    key: ClaimKey,
+    slots: f32,
+    priority: f32,
+    last_held: Nanos,
+    id: u64,
+    row: Row,
+    wanted: Slot,
+    granted: Slot,
+}
+
+impl World {
+    /// The claims that bots hold.
+    pub fn claims(&self) -> Vec<Claim> {
+        let claim_of = |row: Row| {
+            let bot = self.bot_at(row)?;
+            let program = bot.group.program();
+            let key = &bot.group.slots(bot.index)[program.decision.as_ref()?.claims?.held as usize..];
+            let name = program.claims.iter().find(|claim| claim.code == key[0])?.name.clone();
+            let subject = match key[claim::SUBJECT as usize] {
+                claim::ON_ENTITY => Value::Entity(self.shared.entities.id_of(key[1])?),
+                claim::ON_POINT => Value::Vector([key[2], key[3]]),
+                _ => Value::Nothing,
+            };
+            Some(Claim { name, subject, holder: self.shared.entities.ids[row as usize] })
+        };
+        let mut claims: Vec<Claim> = self.shared.claims.0.iter().filter_map(|&(_, row)| claim_of(row)).collect();
+        claims.sort_by_key(|claim| claim.holder);
+        claims.dedup();
+        claims
+    }
+
+    pub(super) fn list_claims(&mut self) {
+        let mut claims = Vec::new();
+        for group in &self.groups {
+            let Some(slots) = group.program().decision.as_ref().and_then(|decision| decision.claims) else { continue };
+            for (index, &row) in group.rows.iter().enumerate() {
+                let keys = [slots.held, slots.granted].map(|first| ClaimKey::stored(group.slots(index), first));
+                claims.extend(keys.into_iter().flatten().map(|key| (key, row)));
+            }
+        }
+        claims.sort_unstable();
+        claims.dedup();
+        self.shared.claims = Claims(claims);
+    }
+
+    /// By priority, then to whoever has gone longest without, then to the lowest id.
+    pub(super) fn grant_claims(&mut self, moment: Moment) {
+        self.list_claims();
+        let mut requests = self.requests(moment);
+        requests.sort_by(|a, b| b.priority.total_cmp(&a.priority).then((a.last_held, a.id).cmp(&(b.last_held, b.id))));
+        for request in requests {
+            if self.shared.claims.holders(request.key, request.row) as f32 + 1.0 <= request.slots {
+                self.shared.claims.add(request.key, request.row);
+                let ((slots, _), wanted) = (self.mind_mut(request.row), request.wanted as usize);
+                slots.copy_within(wanted..wanted + claim::WIDTH, request.granted as usize);
+                slots[wanted..][..claim::WIDTH].fill(0.0);
+            }
+        }
+    }
+
+    /// A bot that was turned down stays in the queue until it decides again.
+    fn requests(&self, moment: Moment) -> Vec<Request> {
+        let mut requests = Vec::new();
+        for group in &self.groups {
+            let program = group.program();
+            let Some((decision, claims)) =
+                program.decision.as_ref().and_then(|decision| Some((decision, decision.claims?)))
+            else {
+                continue;
+            };
+            for (index, &row) in group.rows.iter().enumerate() {
+                let (slots, clocks) = (group.slots(index), group.clocks(index));
+                let Some(key) = ClaimKey::stored(slots, claims.wanted) else { continue };
+                let Some(plan) = program.claims.iter().find(|plan| plan.code == slots[claims.wanted as usize]) else {
+                    continue;
+                };
+                if !claim::has_lost_its_subject(slots, claims.wanted)
+                    && decision.lock(program, slots, clocks, moment).is_none()
+                {
+                    requests.push(Request {
+                        key,
+                        slots: slots[claims.wanted_slots as usize],
+                        priority: slots[claims.wanted_priority as usize] + 0.0,
+                        last_held: clocks[plan.last_held as usize],
+                        id: self.shared.entities.ids[row as usize],
+                        row,
+                        wanted: claims.wanted,
+                        granted: claims.granted,
+                    });
+                }
+            }
+        }
+        requests
+    }
+}

@@ -1,0 +1,233 @@
+//! The table of entities: a column for each thing that is known of them, and a row for each.
+
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+use rustc_hash::FxHashMap;
+
+use crate::graph::Column;
+use crate::luck::{mix, top_bits};
+use crate::space::Member;
+use crate::tape::row_of;
+use crate::{Error, Spawn};
+
+pub(crate) type Row = u32;
+
+/// Row 0 is the entity that is nothing, and this one has the globals as its attributes.
+pub(crate) const GLOBALS_ROW: Row = 1;
+const RESERVED_ROWS: usize = 2;
+
+/// Rows must stay exact as numbers on a tape.
+const MAX_ROWS: usize = 4_000_000;
+
+#[derive(Clone)]
+pub(crate) struct Entities {
+    /// The built-in ones, then those of attributes.
+    pub columns: Vec<Vec<f32>>,
+    pub ids: Vec<u64>,
+    kind_of: Vec<u32>,
+    rows: FxHashMap<u64, Row>,
+    kinds: Vec<Kind>,
+    kind_by_tags: BTreeMap<Vec<String>, u32>,
+    /// Despawned, but perhaps still mentioned in a bot's memory.
+    pub dead: Vec<Row>,
+    free: Vec<Row>,
+}
+
+/// The entities that have exactly the same tags.
+#[derive(Clone)]
+struct Kind {
+    tags: Vec<String>,
+    /// By id.
+    rows: Vec<Row>,
+    /// Rises whenever one of them comes, goes or moves.
+    version: u64,
+}
+
+impl Kind {
+    /// An empty list of tags takes in everything.
+    fn has_any(&self, tags: &[String]) -> bool {
+        tags.is_empty() || tags.iter().any(|tag| self.tags.contains(tag))
+    }
+}
+
+impl Default for Entities {
+    fn default() -> Self {
+        Self {
+            columns: vec![vec![0.0; RESERVED_ROWS]; Column::BUILT_IN as usize],
+            ids: vec![0; RESERVED_ROWS],
+            kind_of: vec![0; RESERVED_ROWS],
+            rows: FxHashMap::default(),
+            kinds: Vec::new(),
+            kind_by_tags: BTreeMap::new(),
+            dead: Vec::new(),
+            free: Vec::new(),
+        }
+    }
+}
+
+impl Entities {
+    pub fn find(&self, id: u64) -> Option<Row> {
+        self.rows.get(&id).copied()
+    }
+
+    pub fn row(&self, id: u64) -> Result<Row, Error> {
+        self.find(id).ok_or(Error::UnknownEntity(id))
+    }
+
+    pub fn is_alive(&self, row: Row) -> bool {
+        self.columns[Column::ALIVE.0 as usize].get(row as usize) == Some(&1.0)
+    }
+
+    /// The id of an entity as a tape holds it, if it is still there.
+    pub fn id_of(&self, entity: f32) -> Option<u64> {
+        let row = row_of(entity);
+        self.is_alive(row as Row).then(|| self.ids[row])
+    }
+
+    /// The number for an id on a tape: 0 if there is no such entity.
+    pub fn entity_of(&self, id: Option<u64>) -> f32 {
+        id.and_then(|id| self.find(id)).unwrap_or(0) as f32
+    }
+
+    pub fn get(&self, column: Column, row: Row) -> f32 {
+        self.columns[column.0 as usize][row as usize]
+    }
+
+    pub fn set(&mut self, column: Column, row: Row, value: f32) {
+        self.columns[column.0 as usize][row as usize] = value;
+    }
+
+    pub fn pair(&self, x: Column, row: Row) -> [f32; 2] {
+        [self.get(x, row), self.get(x.next(), row)]
+    }
+
+    pub fn set_pair(&mut self, x: Column, row: Row, pair: [f32; 2]) {
+        self.set(x, row, pair[0]);
+        self.set(x.next(), row, pair[1]);
+    }
+
+    pub fn position(&self, row: Row) -> Vec2 {
+        self.pair(Column::X, row).into()
+    }
+
+    pub fn team(&self, row: Row) -> u16 {
+        self.get(Column::TEAM, row) as u16
+    }
+
+    pub fn move_to(&mut self, row: Row, position: [f32; 2]) {
+        let has_moved = position.map(f32::to_bits) != self.pair(Column::X, row).map(f32::to_bits);
+        self.kinds[self.kind_of[row as usize] as usize].version += u64::from(has_moved);
+        self.set_pair(Column::X, row, position);
+    }
+
+    /// Where nothing is set, an attribute's column holds NaN.
+    pub fn add_column(&mut self) -> Column {
+        self.columns.push(vec![f32::NAN; self.ids.len()]);
+        Column(self.columns.len() as u32 - 1)
+    }
+
+    /// `heading` is a unit vector.
+    pub fn add(&mut self, id: u64, spawn: &Spawn, heading: [f32; 2]) -> Result<Row, Error> {
+        if self.rows.contains_key(&id) {
+            return Err(Error::DuplicateEntity(id));
+        }
+        if self.free.is_empty() {
+            if self.ids.len() >= MAX_ROWS {
+                return Err(Error::InvalidInput(format!("a world holds at most {MAX_ROWS} entities")));
+            }
+            self.free.push(self.ids.len() as Row);
+            self.ids.push(0);
+            self.kind_of.push(0);
+            self.columns.iter_mut().for_each(|column| column.push(0.0));
+        }
+        let row = self.free.pop().unwrap_or_default();
+        self.columns[Column::BUILT_IN as usize..].iter_mut().for_each(|column| column[row as usize] = f32::NAN);
+        let pairs = [
+            (Column::X, spawn.position),
+            (Column::VELOCITY, spawn.velocity),
+            (Column::HEADING, heading),
+            (Column::FACING, heading),
+        ];
+        pairs.into_iter().for_each(|(x, pair)| self.set_pair(x, row, pair));
+        self.set(Column::RADIUS, row, spawn.radius);
+        self.set(Column::TEAM, row, spawn.team.into());
+        self.set(Column::STATE, row, 0.0);
+        self.set(Column::KEY, row, top_bits(mix(0, id)));
+        self.set(Column::ALIVE, row, 1.0);
+        self.ids[row as usize] = id;
+        self.rows.insert(id, row);
+        self.join_kind(row, spawn.tags);
+        Ok(row)
+    }
+
+    pub fn remove(&mut self, row: Row) {
+        self.leave_kind(row);
+        self.rows.remove(&self.ids[row as usize]);
+        self.set(Column::ALIVE, row, 0.0);
+        self.dead.push(row);
+    }
+
+    /// Call once nothing mentions the dead any more.
+    pub fn recycle(&mut self) {
+        self.free.append(&mut self.dead);
+    }
+
+    pub fn tags(&self, row: Row) -> &[String] {
+        &self.kinds[self.kind_of[row as usize] as usize].tags
+    }
+
+    pub fn has_any_tag(&self, row: Row, tags: &[String]) -> bool {
+        self.is_alive(row) && self.kinds[self.kind_of[row as usize] as usize].has_any(tags)
+    }
+
+    pub fn retag(&mut self, row: Row, tags: &[&str]) {
+        self.leave_kind(row);
+        self.join_kind(row, tags);
+    }
+
+    fn join_kind(&mut self, row: Row, tags: &[&str]) {
+        let mut tags: Vec<String> = tags.iter().map(|&tag| tag.to_owned()).collect();
+        tags.sort();
+        tags.dedup();
+        let index = *self.kind_by_tags.entry(tags).or_insert_with_key(|tags| {
+            self.kinds.push(Kind { tags: tags.clone(), rows: Vec::new(), version: 0 });
+            self.kinds.len() as u32 - 1
+        });
+        self.kind_of[row as usize] = index;
+        let (kind, place) = self.place_in_kind(row);
+        kind.rows.insert(place, row);
+    }
+
+    fn leave_kind(&mut self, row: Row) {
+        let (kind, place) = self.place_in_kind(row);
+        kind.rows.remove(place);
+    }
+
+    fn place_in_kind(&mut self, row: Row) -> (&mut Kind, usize) {
+        let (kind, id) = (&mut self.kinds[self.kind_of[row as usize] as usize], self.ids[row as usize]);
+        kind.version += 1;
+        let place = kind.rows.partition_point(|&other| self.ids[other as usize] < id);
+        (kind, place)
+    }
+
+    /// Changes whenever [`Entities::members`] would.
+    pub fn version(&self, tags: &[String]) -> u64 {
+        self.kinds.iter().filter(|kind| kind.has_any(tags)).map(|kind| kind.version).sum()
+    }
+
+    /// Those with any of the tags, by id.
+    pub fn tagged(&self, tags: &[String]) -> Vec<Row> {
+        let kinds: Vec<&[Row]> =
+            self.kinds.iter().filter(|kind| kind.has_any(tags)).map(|kind| &kind.rows[..]).collect();
+        let mut rows = kinds.concat();
+        if kinds.len() > 1 {
+            rows.sort_by_key(|&row| self.ids[row as usize]);
+        }
+        rows
+    }
+
+    pub fn members(&self, tags: &[String]) -> Vec<Member> {
+        self.tagged(tags).into_iter().map(|row| Member { position: self.position(row), entity: row as f32 }).collect()
+    }
+}

@@ -1,0 +1,208 @@
+//! What the game writes. Each call checks its input first, and a refused one changes nothing.
+
+use glam::Vec2;
+
+use super::{Attribute, GLOBALS_ROW, Shared, World};
+use crate::graph::Column;
+use crate::luck::text_code;
+use crate::{Bounds, Error, Event, Grid, Spawn, Value, Wall};
+
+const MAX_WALLS: usize = 1024;
+
+/// One that is already a unit vector keeps its bits, so that an intent's heading can be written back.
+fn unit(what: &str, direction: [f32; 2]) -> Result<Option<[f32; 2]>, Error> {
+    Error::check_finite(what, &direction)?;
+    let vector = Vec2::from(direction);
+    Ok(if (vector.length_squared() - 1.0).abs() < 1e-5 {
+        Some(direction)
+    } else {
+        vector.try_normalize().map(Into::into)
+    })
+}
+
+fn check_size(what: &str, size: f32) -> Result<(), Error> {
+    Error::check_finite(what, [&size])?;
+    if size < 0.0 { Err(Error::InvalidInput(format!("{what} must not be negative, but is {size}"))) } else { Ok(()) }
+}
+
+impl World {
+    /// Adds an entity under the game's own id. An id that is used again inherits nothing.
+    pub fn spawn(&mut self, id: u64, spawn: Spawn) -> Result<(), Error> {
+        Error::check_finite("a position", &spawn.position)?;
+        Error::check_finite("a velocity", &spawn.velocity)?;
+        check_size("a radius", spawn.radius)?;
+        let heading = unit("a heading", spawn.heading)?.unwrap_or([1.0, 0.0]);
+        spawn.behaviour.map(|behaviour| self.registered(behaviour)).transpose()?;
+        let Shared { entities, attributes, .. } = &mut self.shared;
+        let row = entities.add(id, &spawn, heading)?;
+        attributes.welcome(entities, id, row);
+        self.seats.resize(entities.ids.len(), None);
+        if spawn.behaviour.is_some() { self.set_behaviour(id, spawn.behaviour) } else { Ok(()) }
+    }
+
+    /// Removes an entity. Its claims are freed, and every reference to it now reads as nothing.
+    pub fn despawn(&mut self, id: u64) -> Result<(), Error> {
+        let row = self.shared.entities.row(id)?;
+        self.unseat(row);
+        self.bot_params.remove(&id);
+        let Shared { entities, claims, supplied, events, .. } = &mut self.shared;
+        entities.remove(row);
+        claims.release(row);
+        supplied.remove(&id);
+        supplied.values_mut().flat_map(|lists| lists.values_mut()).for_each(|list| list.retain(|&other| other != id));
+        if events.iter().any(|(_, event)| event.source == Some(id)) {
+            for (_, event) in std::mem::take(events) {
+                self.shared.add_event(Event { source: event.source.filter(|&source| source != id), ..event });
+            }
+        }
+        Ok(())
+    }
+
+    /// Where an entity is, and its velocity in units per second.
+    pub fn set_motion(&mut self, id: u64, position: [f32; 2], velocity: [f32; 2]) -> Result<(), Error> {
+        let row = self.shared.entities.row(id)?;
+        Error::check_finite("a position", &position)?;
+        Error::check_finite("a velocity", &velocity)?;
+        self.shared.entities.move_to(row, position);
+        self.shared.entities.set_pair(Column::VELOCITY, row, velocity);
+        Ok(())
+    }
+
+    /// The way that an entity travels. A bot's follows its intent unless it is set. Zero is ignored.
+    pub fn set_heading(&mut self, id: u64, heading: [f32; 2]) -> Result<(), Error> {
+        self.set_direction(id, Column::HEADING, unit("a heading", heading)?)
+    }
+
+    /// The way that an entity looks. A bot's follows its intent unless it is set. Zero is ignored.
+    pub fn set_facing(&mut self, id: u64, facing: [f32; 2]) -> Result<(), Error> {
+        self.set_direction(id, Column::FACING, unit("a facing", facing)?)
+    }
+
+    fn set_direction(&mut self, id: u64, column: Column, direction: Option<[f32; 2]>) -> Result<(), Error> {
+        let row = self.shared.entities.row(id)?;
+        if let Some(direction) = direction {
+            self.shared.entities.set_pair(column, row, direction);
+        }
+        Ok(())
+    }
+
+    /// The size of an entity's body.
+    pub fn set_radius(&mut self, id: u64, radius: f32) -> Result<(), Error> {
+        check_size("a radius", radius)?;
+        self.shared.entities.set(Column::RADIUS, self.shared.entities.row(id)?, radius);
+        Ok(())
+    }
+
+    /// An entity's side.
+    pub fn set_team(&mut self, id: u64, team: u16) -> Result<(), Error> {
+        self.shared.entities.set(Column::TEAM, self.shared.entities.row(id)?, team.into());
+        Ok(())
+    }
+
+    /// Replaces an entity's tags.
+    pub fn set_tags(&mut self, id: u64, tags: &[&str]) -> Result<(), Error> {
+        self.shared.entities.retag(self.shared.entities.row(id)?, tags);
+        Ok(())
+    }
+
+    /// The handle for an attribute's name. It stays valid across reloads and snapshots.
+    pub fn attribute(&mut self, name: &str) -> Attribute {
+        self.shared.attributes.handle(name)
+    }
+
+    /// Sets something that behaviours list under `reads`. [`Value::Nothing`], or a value of another
+    /// type than a behaviour expects, reads as that behaviour's default.
+    pub fn set_attribute(&mut self, id: u64, attribute: Attribute, value: impl Into<Value>) -> Result<(), Error> {
+        let Shared { entities, attributes, .. } = &mut self.shared;
+        attributes.set(entities, entities.row(id)?, attribute, &value.into())
+    }
+
+    /// Sets something that behaviours list under `globals`.
+    pub fn set_global(&mut self, name: &str, value: impl Into<Value>) -> Result<(), Error> {
+        let Shared { entities, attributes, .. } = &mut self.shared;
+        let attribute = attributes.handle(name);
+        attributes.set(entities, GLOBALS_ROW, attribute, &value.into())
+    }
+
+    /// The edge of the world, or none.
+    pub fn set_bounds(&mut self, bounds: Option<Bounds>) -> Result<(), Error> {
+        match bounds {
+            Some(Bounds::Box { min, max }) => {
+                Error::check_finite("the bounds", min.iter().chain(&max))?;
+                check_size("the width of the bounds", max[0] - min[0])?;
+                check_size("the height of the bounds", max[1] - min[1])?;
+            }
+            Some(Bounds::Circle { center, radius }) => {
+                Error::check_finite("the bounds", &center)?;
+                check_size("the radius of the bounds", radius)?;
+            }
+            None => {}
+        }
+        self.shared.level.set_bounds(bounds);
+        Ok(())
+    }
+
+    /// Replaces the walls and round obstacles, of which there may be 1,024.
+    pub fn set_walls(&mut self, walls: &[Wall]) -> Result<(), Error> {
+        if walls.len() > MAX_WALLS {
+            return Err(Error::InvalidInput(format!("there are {} walls, and the most is {MAX_WALLS}", walls.len())));
+        }
+        for wall in walls {
+            Error::check_finite("a wall", wall.from.iter().chain(&wall.to))?;
+            check_size("a wall's radius", wall.radius)?;
+        }
+        self.shared.level.set_walls(walls);
+        Ok(())
+    }
+
+    /// Makes something heard in the next step.
+    pub fn emit(&mut self, event: Event) -> Result<(), Error> {
+        Error::check_finite(
+            "an event",
+            event.position.iter().chain(event.place.iter().flatten()).chain([&event.value]),
+        )?;
+        check_size("an event's range", event.range)?;
+        self.shared.add_event(event);
+        Ok(())
+    }
+
+    /// Gives one bot a list of entities, such as those that it can see, for `Supplied(list: …)`. It
+    /// stands until it is supplied again.
+    pub fn supply(&mut self, id: u64, list: &str, entities: &[u64]) -> Result<(), Error> {
+        self.shared.entities.row(id)?;
+        let mut entities = entities.to_vec();
+        entities.sort_unstable();
+        entities.dedup();
+        self.shared.supplied.entry(id).or_default().insert(list.to_owned(), entities);
+        Ok(())
+    }
+
+    /// Gives the cells of a layer that behaviours declare as `Supplied`, for one team or for all.
+    pub fn set_layer(&mut self, name: &str, team: Option<u16>, grid: Grid) -> Result<(), Error> {
+        grid.check()?;
+        self.shared.layers.supply(name, team, grid);
+        Ok(())
+    }
+}
+
+impl Grid {
+    pub(super) fn check(&self) -> Result<(), Error> {
+        Error::check_finite("a layer", self.values.iter().chain(&self.origin).chain([&self.cell]))?;
+        if self.cell <= 0.0 || self.columns == 0 || !self.values.len().is_multiple_of(self.columns as usize) {
+            return Err(Error::InvalidInput("a layer needs cells larger than zero, in whole rows".to_owned()));
+        }
+        Ok(())
+    }
+}
+
+impl Shared {
+    pub(super) fn add_event(&mut self, event: Event) {
+        fn order((code, event): &(u32, Event)) -> impl Ord + use<> {
+            let numbers = [event.position, [event.range, event.value]].map(|pair| pair.map(f32::to_bits));
+            (*code, event.source, numbers, event.team, event.place.map(|place| place.map(f32::to_bits)))
+        }
+        let new = (text_code(&event.name) as u32, event);
+        let place = self.events.partition_point(|other| order(other) < order(&new));
+        self.events.insert(place, new);
+    }
+}

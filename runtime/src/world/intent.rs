@@ -1,0 +1,182 @@
+use super::bots::Bot;
+use super::{BehaviourId, Shared, World};
+use crate::Value;
+use crate::format::Type;
+use crate::graph::Slot;
+use crate::luck::mix;
+use crate::program::{ActionPlan, Cell, Program, slot};
+
+/// What a bot decided in the last step.
+#[derive(Clone, Copy)]
+pub struct Intent<'w> {
+    shared: &'w Shared,
+    program: &'w Program,
+    slots: &'w [f32],
+    id: u64,
+    behaviour: BehaviourId,
+}
+
+/// An action that a bot fired in the last step.
+#[derive(Clone, Copy)]
+pub struct FiredAction<'w> {
+    intent: Intent<'w>,
+    plan: &'w ActionPlan,
+}
+
+impl World {
+    /// `None` if there is no such bot. Before its first step, a bot stands still.
+    pub fn intent(&self, id: u64) -> Option<Intent<'_>> {
+        self.bot_at(self.shared.entities.find(id)?).map(|bot| self.intent_of(bot))
+    }
+
+    /// Every bot's intent, in no particular order.
+    pub fn intents(&self) -> impl Iterator<Item = Intent<'_>> {
+        self.groups
+            .iter()
+            .flat_map(move |group| (0..group.rows.len()).map(move |index| self.intent_of(self.bot_in(group, index))))
+    }
+
+    /// A digest of every intent, to compare runs by.
+    pub fn intent_hash(&self) -> u64 {
+        self.intents().fold(0, |sum, intent| sum.wrapping_add(intent.hash()))
+    }
+
+    fn intent_of<'w>(&'w self, bot: Bot<'w>) -> Intent<'w> {
+        let id = self.shared.entities.ids[bot.row as usize];
+        Intent {
+            shared: &self.shared,
+            program: bot.group.program(),
+            slots: bot.group.slots(bot.index),
+            id,
+            behaviour: bot.behaviour_id,
+        }
+    }
+}
+
+impl<'w> Intent<'w> {
+    /// The bot.
+    pub fn id(&self) -> u64 {
+        self.id
+    }
+
+    /// Its behaviour.
+    pub fn behaviour(&self) -> BehaviourId {
+        self.behaviour
+    }
+
+    fn pair(&self, first: Slot) -> [f32; 2] {
+        [self.slots[first as usize], self.slots[first as usize + 1]]
+    }
+
+    /// The way to travel, as a unit vector. It is kept while the bot stands still.
+    pub fn heading(&self) -> [f32; 2] {
+        self.pair(slot::HEADING)
+    }
+
+    /// In units per second.
+    pub fn velocity(&self) -> [f32; 2] {
+        self.pair(slot::VELOCITY)
+    }
+
+    /// The way to look, as a unit vector.
+    pub fn facing(&self) -> [f32; 2] {
+        self.pair(slot::FACING)
+    }
+
+    /// Where it is going, for a game with its own navigation.
+    pub fn destination(&self) -> Option<[f32; 2]> {
+        (self.slots[slot::DESTINATION as usize] != 0.0).then(|| self.pair(slot::DESTINATION + 1))
+    }
+
+    /// The name of its state.
+    pub fn state(&self) -> Option<&'w str> {
+        let index = (self.slots[slot::STATE as usize] as usize).checked_sub(1)?;
+        Some(&self.program.states[index].name)
+    }
+
+    /// Whether it chose a state in this step, even the same one again.
+    pub fn decided(&self) -> bool {
+        self.slots[slot::DECIDED as usize] != 0.0
+    }
+
+    /// What a sense that picks, such as `Nearest` or `Best`, held when the behaviour last read it.
+    pub fn target(&self, sense: &str) -> Value {
+        let view = self.program.senses.iter().find(|view| view.name == sense);
+        match view.and_then(|view| Some((view, &self.program.cells[view.cell?]))) {
+            Some((view, Cell::Sense(plan))) => self.stored(view.record.kind, plan.slot),
+            _ => Value::Nothing,
+        }
+    }
+
+    /// The actions that it fired, in written order.
+    pub fn actions(&self) -> impl Iterator<Item = FiredAction<'w>> + use<'w> {
+        let intent = *self;
+        self.program.action_groups.iter().filter_map(move |group| {
+            let plan = group.actions.get((intent.slots[group.fired as usize] as usize).checked_sub(1)?)?;
+            Some(FiredAction { intent, plan })
+        })
+    }
+
+    fn stored(&self, kind: Type, first: Slot) -> Value {
+        self.shared.decode(self.program, kind, &self.slots[first as usize..])
+    }
+
+    /// A digest of its motion, state and actions.
+    pub fn hash(&self) -> u64 {
+        let pair = |[x, y]: [f32; 2]| u64::from(x.to_bits()) << 32 | u64::from(y.to_bits());
+        let destination = self.destination().map_or(1, pair);
+        let state = self.slots[slot::STATE_CODE as usize] as u64;
+        let motion = [pair(self.heading()), pair(self.velocity()), pair(self.facing()), destination, state];
+        let mut hash = motion.into_iter().fold(self.id, mix);
+        for action in self.actions() {
+            hash = crate::luck::mix_text(hash, action.name());
+            for (_, value) in action.payload() {
+                hash = match value {
+                    Value::Nothing => mix(hash, 0),
+                    Value::Number(number) => mix(hash, pair([1.0, number])),
+                    Value::Bool(value) => mix(hash, 1 + u64::from(value)),
+                    Value::Vector(vector) => mix(hash, pair(vector)),
+                    Value::Entity(id) => mix(hash, id),
+                    Value::Text(text) => crate::luck::mix_text(hash, &text),
+                    Value::Path(points) => points.into_iter().map(pair).fold(hash, mix),
+                };
+            }
+        }
+        hash
+    }
+}
+
+impl<'w> FiredAction<'w> {
+    /// Its name in the behaviour.
+    pub fn name(&self) -> &'w str {
+        &self.plan.name
+    }
+
+    /// One of the values under its `with`, or nothing.
+    pub fn get(&self, key: &str) -> Value {
+        self.payload().find(|(name, _)| *name == key).map(|(_, value)| value).unwrap_or_default()
+    }
+
+    /// All the values under its `with`.
+    pub fn payload(&self) -> impl Iterator<Item = (&'w str, Value)> + use<'w> {
+        let intent = self.intent;
+        self.plan.payload.iter().map(move |(note, slot)| (note.name.as_str(), intent.stored(note.value.kind, *slot)))
+    }
+}
+
+impl std::fmt::Debug for Intent<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = f.debug_struct("Intent");
+        fields
+            .field("id", &self.id)
+            .field("state", &self.state())
+            .field("velocity", &self.velocity())
+            .finish_non_exhaustive()
+    }
+}
+
+impl std::fmt::Debug for FiredAction<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("FiredAction").field(&self.name()).finish()
+    }
+}

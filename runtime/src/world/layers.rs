@@ -1,0 +1,233 @@
+//! Influence layers: grids that bots mark, and that spread and fade.
+//!
+//! A cell takes the greater of its own value and its neighbours' weakened ones. Unlike averaging,
+//! that never piles up in a corner, so the peak stays at the source.
+
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::Grid;
+use crate::format::LayerSettings;
+use crate::graph::{greater, lesser};
+use crate::luck::text_code;
+use crate::space::Level;
+
+const MAX_SIDE: f32 = 256.0;
+const MAX_SWEEPS: f32 = 8.0;
+/// Below this a cell is empty.
+const FAINTEST: f32 = 1e-6;
+/// Half of a cell's neighbours. The bits of its links are in this order.
+const NEIGHBOURS: [[isize; 2]; 4] = [[1, 0], [0, 1], [1, 1], [-1, 1]];
+
+/// One bot's `Paint` or `Erase` in one step.
+pub(crate) struct Mark {
+    pub erases: bool,
+    pub bot: u64,
+    pub name: String,
+    pub settings: LayerSettings,
+    pub team: u16,
+    pub at: Vec2,
+    pub facing: Vec2,
+    pub value: f32,
+    pub radius: f32,
+    /// In degrees.
+    pub cone: f32,
+}
+
+/// By the code of the name, and the team.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Layers(BTreeMap<(u32, Option<u16>), Layer>);
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Layer {
+    pub name: String,
+    pub grid: Grid,
+    /// `None` if the game supplies it.
+    settings: Option<LayerSettings>,
+    /// The cells that it has yet to spread by.
+    pending: f32,
+    /// The version of the walls, and for each cell a bit for each neighbour that they leave in reach.
+    #[serde(skip)]
+    links: Option<(u64, Vec<u8>)>,
+}
+
+impl Layers {
+    pub fn iter(&self) -> impl Iterator<Item = (Option<u16>, &Layer)> {
+        self.0.iter().map(|(&(_, team), layer)| (team, layer))
+    }
+
+    pub fn supply(&mut self, name: &str, team: Option<u16>, grid: Grid) {
+        let layer = Layer { name: name.to_owned(), grid, settings: None, pending: 0.0, links: None };
+        self.0.insert((text_code(name) as u32, team), layer);
+    }
+
+    pub fn sample(&self, code: u32, team: u16, point: Vec2, level: &Level) -> f32 {
+        let layer = self.0.get(&(code, Some(team))).or_else(|| self.0.get(&(code, None)));
+        layer.map_or(0.0, |layer| layer.sample(point, level))
+    }
+
+    /// `declared` gives the settings that behaviours now have for a name.
+    pub fn advance(
+        &mut self,
+        dt: f32,
+        mut marks: Vec<Mark>,
+        level: &Level,
+        declared: impl Fn(&str) -> Option<LayerSettings>,
+    ) {
+        self.0.retain(|&(_, team), layer| {
+            let Some(old) = layer.settings else { return true };
+            layer.settings = declared(&layer.name).filter(|new| new.per_team == team.is_some());
+            let Some(settings) = layer.settings else { return false };
+            if settings.cell != old.cell || level.corners().is_some_and(|corners| !layer.covers(corners)) {
+                let mut grid = empty_grid(settings, level, layer.grid.center(layer.grid.values.len() / 2));
+                grid.values = (0..grid.values.len()).map(|cell| layer.sample(grid.center(cell), level)).collect();
+                (layer.grid, layer.links) = (grid, None);
+            }
+            layer.spread_and_fade(settings, dt, level);
+            true
+        });
+        marks.sort_by_key(|mark| (mark.erases, mark.bot));
+        for mark in marks {
+            let settings = declared(&mark.name).unwrap_or(mark.settings);
+            let key = (text_code(&mark.name) as u32, settings.per_team.then_some(mark.team));
+            let new = || {
+                let grid = empty_grid(settings, level, mark.at);
+                Layer { name: mark.name.clone(), grid, settings: Some(settings), pending: 0.0, links: None }
+            };
+            self.0.entry(key).or_insert_with(new).mark(&mark, level);
+        }
+    }
+}
+
+/// Over the bounds, or without any, round a point.
+fn empty_grid(settings: LayerSettings, level: &Level, around: Vec2) -> Grid {
+    let [min, max] = level.corners().unwrap_or([around - settings.cell * 64.0, around + settings.cell * 64.0]);
+    let cell = greater(settings.cell, greater(max.x - min.x, max.y - min.y) / MAX_SIDE);
+    let [columns, rows] =
+        ((max - min) / cell).ceil().to_array().map(|side| (side as u32).clamp(1, MAX_SIDE as u32 + 1));
+    Grid { origin: min.into(), cell, columns, values: vec![0.0; (columns * rows) as usize] }
+}
+
+impl Grid {
+    fn size(&self) -> [isize; 2] {
+        [self.columns as isize, (self.values.len() / self.columns as usize) as isize]
+    }
+
+    fn index(&self, [x, y]: [isize; 2]) -> Option<usize> {
+        let [columns, rows] = self.size();
+        ((0..columns).contains(&x) && (0..rows).contains(&y)).then(|| (y * columns + x) as usize)
+    }
+
+    fn place(&self, index: usize) -> [isize; 2] {
+        [index % self.columns as usize, index / self.columns as usize].map(|part| part as isize)
+    }
+
+    fn center(&self, index: usize) -> Vec2 {
+        Vec2::from(self.origin) + (Vec2::from(self.place(index).map(|part| part as f32)) + 0.5) * self.cell
+    }
+
+    /// In cells from the origin.
+    fn scaled(&self, point: Vec2) -> Vec2 {
+        (point - Vec2::from(self.origin)) / self.cell
+    }
+
+    /// The cells whose centres surround a point, each with its share of the blend there.
+    fn surrounding(&self, point: Vec2) -> impl Iterator<Item = (usize, f32)> {
+        let scaled = self.scaled(point) - 0.5;
+        let (base, within) = (scaled.floor(), scaled - scaled.floor());
+        [[0, 0], [1, 0], [0, 1], [1, 1]].into_iter().filter_map(move |[x, y]: [i32; 2]| {
+            let index =
+                self.index([(base.x as i32).saturating_add(x) as isize, (base.y as i32).saturating_add(y) as isize])?;
+            let share = |step: i32, within: f32| if step == 0 { 1.0 - within } else { within };
+            Some((index, share(x, within.x) * share(y, within.y)))
+        })
+    }
+}
+
+impl Layer {
+    fn covers(&self, [min, max]: [Vec2; 2]) -> bool {
+        let size = Vec2::from(self.grid.size().map(|side| side as f32));
+        self.grid.scaled(min).cmpge(Vec2::ZERO).all() && self.grid.scaled(max).cmple(size + 0.01).all()
+    }
+
+    fn sample(&self, point: Vec2, level: &Level) -> f32 {
+        let grid = &self.grid;
+        if grid.surrounding(point).all(|(cell, _)| grid.values[cell] == 0.0) || !self.covers([point; 2]) {
+            return 0.0;
+        }
+        let is_in_reach =
+            |&(cell, _): &(usize, f32)| self.settings.is_none() || level.is_clear(point, grid.center(cell), 0.0);
+        let add = |(sum, shares), (cell, share): (usize, f32)| (sum + grid.values[cell] * share, shares + share);
+        let (sum, shares) = grid.surrounding(point).filter(is_in_reach).fold((0.0, 0.0), add);
+        if shares > 0.0 { sum / shares } else { 0.0 }
+    }
+
+    fn spread_and_fade(&mut self, settings: LayerSettings, dt: f32, level: &Level) {
+        self.pending = lesser(self.pending + settings.spread * dt / self.grid.cell, MAX_SWEEPS);
+        while self.pending >= 1.0 {
+            self.pending -= 1.0;
+            self.sweep(settings, level);
+        }
+        let kept = settings.half_life.map_or(1.0, |half_life| libm::exp2f(-dt / half_life));
+        for value in &mut self.grid.values {
+            *value = if *value * kept < FAINTEST { 0.0 } else { *value * kept };
+        }
+    }
+
+    fn sweep(&mut self, settings: LayerSettings, level: &Level) {
+        let grid = &mut self.grid;
+        let (version, links) =
+            self.links.take().filter(|(version, _)| *version == level.walls_version()).unwrap_or_else(|| {
+                let links_of = |cell: usize| {
+                    let [x, y] = grid.place(cell);
+                    let is_linked = |[dx, dy]: [isize; 2]| {
+                        grid.index([x + dx, y + dy])
+                            .is_some_and(|other| level.is_clear(grid.center(cell), grid.center(other), 0.0))
+                    };
+                    NEIGHBOURS.into_iter().zip(0..).map(|(step, bit)| u8::from(is_linked(step)) << bit).sum()
+                };
+                (level.walls_version(), (0..grid.values.len()).map(links_of).collect())
+            });
+        let before = grid.values.clone();
+        for (bit, [dx, dy]) in NEIGHBOURS.into_iter().enumerate() {
+            let passed = libm::exp2f(-Vec2::new(dx as f32, dy as f32).length() * grid.cell / settings.half_distance);
+            for cell in (0..before.len()).filter(|&cell| links[cell] >> bit & 1 == 1) {
+                let other = cell.wrapping_add_signed(dy * grid.columns as isize + dx);
+                grid.values[cell] = greater(grid.values[cell], before[other] * passed);
+                grid.values[other] = greater(grid.values[other], before[cell] * passed);
+            }
+        }
+        self.links = Some((version, links));
+    }
+
+    fn mark(&mut self, mark: &Mark, level: &Level) {
+        let grid = &mut self.grid;
+        let is_seen = |grid: &Grid, cell: usize| level.is_clear(mark.at, grid.center(cell), 0.0);
+        let marked =
+            |old: f32| if mark.erases { lesser(old, greater(0.0, mark.value)) } else { greater(old, mark.value) };
+        let nearest = grid
+            .surrounding(mark.at)
+            .filter(|&(cell, _)| is_seen(grid, cell))
+            .reduce(|a, b| if b.1 > a.1 { b } else { a });
+        if let Some((cell, _)) = nearest {
+            grid.values[cell] = marked(grid.values[cell]);
+        }
+        let cosine = if mark.cone >= 360.0 { -2.0 } else { libm::cosf(mark.cone.to_radians() / 2.0) };
+        let [columns, rows] = grid.size();
+        let [low, high] = [-mark.radius, mark.radius]
+            .map(|reach| grid.scaled(mark.at + reach).to_array().map(|part| part as i32 as isize));
+        for y in low[1].max(0)..=high[1].min(rows - 1) {
+            for x in low[0].max(0)..=high[0].min(columns - 1) {
+                let cell = (y * columns + x) as usize;
+                let (offset, new) = (grid.center(cell) - mark.at, marked(grid.values[cell]));
+                let is_covered =
+                    || offset.length() < mark.radius && offset.dot(mark.facing) >= cosine * offset.length();
+                if new != grid.values[cell] && is_covered() && is_seen(grid, cell) {
+                    grid.values[cell] = new;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! A whole world as bytes. It holds sources rather than tapes, ids rather than rows, and memory by
+//! name, so a later release can read it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::layers::Layers;
+use super::{BehaviourId, GLOBALS_ROW, Mind, Row, World};
+use crate::clock::Nanos;
+use crate::graph::Column;
+use crate::luck::checksum;
+use crate::program::slot;
+use crate::{Behaviour, Bounds, Error, Event, Spawn, Value, Wall};
+
+const MAGIC: &[u8; 8] = b"TROPSNAP";
+const VERSION: u8 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Snapshot {
+    seed: u64,
+    now: Nanos,
+    tick: u64,
+    behaviours: Vec<SavedBehaviour>,
+    /// In the order of their handles.
+    attribute_names: Vec<String>,
+    globals: Vec<(u32, Value)>,
+    entities: Vec<SavedEntity>,
+    bounds: Option<Bounds>,
+    walls: Vec<Wall>,
+    events: Vec<Event>,
+    supplied: BTreeMap<u64, BTreeMap<String, Vec<u64>>>,
+    layers: Layers,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedBehaviour {
+    /// The path and text of its file, then of those that it extends.
+    sources: Vec<(String, String)>,
+    params: BTreeMap<String, f32>,
+    slot_names: Vec<String>,
+    clock_names: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedEntity {
+    id: u64,
+    tags: Vec<String>,
+    team: u16,
+    radius: f32,
+    /// Position, velocity, heading and facing.
+    vectors: [[f32; 2]; 4],
+    attributes: Vec<(u32, Value)>,
+    bot: Option<SavedBot>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedBot {
+    behaviour: BehaviourId,
+    params: BTreeMap<String, f32>,
+    slots: Vec<f32>,
+    clocks: Vec<Nanos>,
+    /// The slots that hold an entity, each with its id, or `None` for the holder of the globals.
+    references: Vec<(u32, Option<u64>)>,
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::Damaged(format!("the snapshot cannot be read: {cause}"))
+}
+
+impl World {
+    /// Everything that later steps depend on, behaviours included.
+    pub fn snapshot(&self) -> Vec<u8> {
+        let behaviours = self.behaviours.iter().map(|registered| SavedBehaviour {
+            sources: registered.behaviour.sources().map(|(path, text)| (path.to_owned(), text.to_owned())).collect(),
+            params: registered.params.clone(),
+            slot_names: registered.behaviour.program().layout.slots.clone(),
+            clock_names: registered.behaviour.program().layout.clocks.clone(),
+        });
+        let shared = &self.shared;
+        let snapshot = Snapshot {
+            seed: shared.seed,
+            now: self.now,
+            tick: self.tick,
+            behaviours: behaviours.collect(),
+            attribute_names: shared.attributes.names().map(|(name, _)| name.to_owned()).collect(),
+            globals: self.saved_attributes(GLOBALS_ROW),
+            entities: shared.entities.tagged(&[]).into_iter().map(|row| self.saved_entity(row)).collect(),
+            bounds: shared.level.bounds(),
+            walls: shared.level.walls().to_vec(),
+            events: self.events().cloned().collect(),
+            supplied: shared.supplied.clone(),
+            layers: shared.layers.clone(),
+        };
+        let mut bytes = postcard::to_extend(&snapshot, [&MAGIC[..], &[VERSION]].concat()).unwrap_or_default();
+        bytes.extend(checksum(&bytes).to_le_bytes());
+        bytes
+    }
+
+    /// The world that [`World::snapshot`] saved. It goes on exactly as that one would have.
+    pub fn from_snapshot(bytes: &[u8]) -> Result<Self, Error> {
+        Self::from_snapshot_reusing(bytes, &mut Vec::new())
+    }
+
+    /// Takes behaviours from `compiled` where their sources match, and adds the others to it.
+    pub(crate) fn from_snapshot_reusing(bytes: &[u8], compiled: &mut Vec<Behaviour>) -> Result<Self, Error> {
+        let (checked, sum) = bytes.split_last_chunk().ok_or_else(|| damaged("it is too short"))?;
+        let body = match checked.strip_prefix(MAGIC) {
+            Some([VERSION, body @ ..]) => body,
+            Some([version, ..]) => {
+                return Err(damaged(format_args!("it has format {version}, and this release reads {VERSION}")));
+            }
+            _ => return Err(damaged("it is some other kind of data")),
+        };
+        if checksum(checked) != u64::from_le_bytes(*sum) {
+            return Err(damaged("it is cut short or has been changed"));
+        }
+        Self::restore(postcard::from_bytes(body).map_err(damaged)?, compiled).map_err(damaged)
+    }
+
+    fn saved_attributes(&self, row: Row) -> Vec<(u32, Value)> {
+        self.attributes_at(row).map(|(_, attribute, value)| (attribute.0, value)).collect()
+    }
+
+    fn saved_entity(&self, row: Row) -> SavedEntity {
+        let (entities, entity) = (&self.shared.entities, self.entity_at(row));
+        let bot = self.bot_at(row).map(|bot| {
+            let Mind { mut slots, clocks } = bot.mind();
+            let mut references = Vec::new();
+            for &slot in &bot.behaviour.program().layout.entity_slots {
+                let held = std::mem::take(&mut slots[slot as usize]);
+                let id = entities.id_of(held);
+                references.extend((id.is_some() || held == GLOBALS_ROW as f32).then_some((slot, id)));
+            }
+            let params = self.bot_params.get(&entity.id).cloned().unwrap_or_default();
+            SavedBot { behaviour: bot.behaviour_id, params, slots, clocks, references }
+        });
+        SavedEntity {
+            id: entity.id,
+            tags: entity.tags.to_vec(),
+            team: entity.team,
+            radius: entity.radius,
+            vectors: [entity.position, entity.velocity, entities.pair(Column::HEADING, row), entity.facing],
+            attributes: self.saved_attributes(row),
+            bot,
+        }
+    }
+
+    fn restore(saved: Snapshot, compiled: &mut Vec<Behaviour>) -> Result<Self, Error> {
+        let mut world = Self { now: saved.now, tick: saved.tick, ..Self::new(saved.seed) };
+        for name in &saved.attribute_names {
+            world.attribute(name);
+        }
+        for behaviour in &saved.behaviours {
+            let id = world.add_behaviour(&Behaviour::from_sources(&behaviour.sources, compiled)?);
+            Error::check_finite("a param", behaviour.params.values())?;
+            world.behaviours[id.index()].params = behaviour.params.clone();
+        }
+        for entity in &saved.entities {
+            let ([position, velocity, heading, facing], team, radius) = (entity.vectors, entity.team, entity.radius);
+            let tags: Vec<&str> = entity.tags.iter().map(String::as_str).collect();
+            world
+                .spawn(entity.id, Spawn { tags: &tags, team, position, velocity, heading, radius, behaviour: None })?;
+            world.set_facing(entity.id, facing)?;
+        }
+        world.restore_attributes(GLOBALS_ROW, &saved.globals)?;
+        for entity in saved.entities {
+            let row = world.shared.entities.row(entity.id)?;
+            world.restore_attributes(row, &entity.attributes)?;
+            if let Some(bot) = entity.bot {
+                let names = saved.behaviours.get(bot.behaviour.index()).ok_or(Error::ForeignHandle)?;
+                world.restore_bot(row, bot, names)?;
+            }
+        }
+        world.set_bounds(saved.bounds)?;
+        world.set_walls(&saved.walls)?;
+        saved.events.into_iter().try_for_each(|event| world.emit(event))?;
+        saved.layers.iter().try_for_each(|(_, layer)| layer.grid.check())?;
+        (world.shared.supplied, world.shared.layers) = (saved.supplied, saved.layers);
+        world.list_claims();
+        Ok(world)
+    }
+
+    fn restore_attributes(&mut self, row: Row, values: &[(u32, Value)]) -> Result<(), Error> {
+        let shared = &mut self.shared;
+        values.iter().try_for_each(|(index, value)| {
+            shared.attributes.set(&mut shared.entities, row, super::Attribute(*index), value)
+        })
+    }
+
+    fn restore_bot(&mut self, row: Row, bot: SavedBot, names: &SavedBehaviour) -> Result<(), Error> {
+        Error::check_finite("a bot's memory", bot.slots.iter().chain(bot.params.values()))?;
+        let mut mind = Mind { slots: bot.slots, clocks: bot.clocks };
+        for (slot, id) in bot.references {
+            let held = id.map_or(Ok(GLOBALS_ROW), |id| self.shared.entities.row(id))?;
+            *mind.slots.get_mut(slot as usize).ok_or(Error::ForeignHandle)? = held as f32;
+        }
+        let program = self.registered(bot.behaviour)?.behaviour.program();
+        let (mind, _) = mind.migrate(&names.slot_names, &names.clock_names, program);
+        if !bot.params.is_empty() {
+            self.bot_params.insert(self.shared.entities.ids[row as usize], bot.params);
+        }
+        self.shared.entities.set(Column::STATE, row, mind.slots[slot::STATE_CODE as usize]);
+        self.seat(row, bot.behaviour, &mind);
+        Ok(())
+    }
+}
