@@ -1,1 +1,32 @@
+//! A small deterministic 2D game for trying behaviours. An arena file says what is in it and
+//! which rules are on; `docs/arenas.md` describes the format.
+//!
+//! ```no_run
+//! use tropism_sandbox::{Arena, PlayerInput, Sandbox};
+//!
+//! let arena = Arena::load(&tropism::Disk, "samples/arenas/survival.ron")?;
+//! let mut sandbox = Sandbox::new(&arena, arena.seed());
+//! for _ in 0..600 {
+//!     sandbox.step(&PlayerInput::default());
+//! }
+//! println!("{:?}", sandbox.stats());
+//! # Ok::<(), tropism::Problems>(())
+//! ```
 
+mod arena;
+mod error;
+mod format;
+mod game;
+mod input;
+mod rules;
+mod sandbox;
+mod space;
+mod stats;
+mod view;
+
+pub use arena::Arena;
+pub use error::Error;
+pub use input::{Control, PlayerInput};
+pub use sandbox::Sandbox;
+pub use stats::{BehaviourStats, Stats};
+pub use view::{BodyView, Colour, Flash, FlashShape, Route, Shape};

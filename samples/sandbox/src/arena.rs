@@ -1,0 +1,96 @@
+use std::fmt;
+use std::sync::Arc;
+
+use tropism::{Behaviour, Files, Problems};
+
+use crate::Control;
+use crate::format::{self, Setup};
+
+/// A checked arena file with its behaviours. Cloning is cheap.
+#[derive(Clone)]
+pub struct Arena {
+    pub(crate) setup: Arc<Setup>,
+    behaviours: Arc<[Behaviour]>,
+}
+
+impl Arena {
+    /// Reads an arena, what it `extends` and its behaviours, reporting all their problems at once.
+    pub fn load(files: &dyn Files, path: &str) -> Result<Self, Problems> {
+        let (setup, behaviours) = format::read(files, path)?;
+        Ok(Self { setup: Arc::new(setup), behaviours: behaviours.into() })
+    }
+
+    /// The file's name, without its folder and `.ron`.
+    pub fn name(&self) -> &str {
+        let file = self.path().rsplit('/').next().unwrap_or_default();
+        file.strip_suffix(".ron").unwrap_or(file)
+    }
+
+    /// The path by which it was read.
+    pub fn path(&self) -> &str {
+        self.setup.sources[0].path()
+    }
+
+    /// What the file says about itself. May be empty.
+    pub fn doc(&self) -> &str {
+        &self.setup.doc
+    }
+
+    /// The path and text of the file and of each arena that it extends. Behaviours list their own.
+    pub fn sources(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.setup.sources.iter().map(|source| (source.path(), source.text()))
+    }
+
+    /// What is suspect in the arena and its behaviours, though they load.
+    pub fn warnings(&self) -> Problems {
+        let of_behaviours = self.behaviours.iter().flat_map(|behaviour| behaviour.warnings().iter());
+        self.setup.warnings.iter().chain(of_behaviours).cloned().collect()
+    }
+
+    /// Each behaviour that a kind runs, once.
+    pub fn behaviours(&self) -> &[Behaviour] {
+        &self.behaviours
+    }
+
+    /// Puts `behaviour` in place of the one with the same path. False if there is none.
+    pub fn replace_behaviour(&mut self, behaviour: &Behaviour) -> bool {
+        let Some(index) = self.index_of(behaviour.path()) else { return false };
+        Arc::make_mut(&mut self.behaviours)[index] = behaviour.clone();
+        true
+    }
+
+    /// The seed to use when none is asked for.
+    pub fn seed(&self) -> u64 {
+        self.setup.seed
+    }
+
+    /// The seconds in one step.
+    pub fn dt(&self) -> f32 {
+        self.setup.dt()
+    }
+
+    /// The kind of bot to select on opening.
+    pub fn watch(&self) -> Option<&str> {
+        self.setup.watch.map(|kind| self.setup.kinds[kind].name.as_str())
+    }
+
+    /// Whether there is a player for a person to take over.
+    pub fn has_player(&self) -> bool {
+        self.setup.player.is_some()
+    }
+
+    /// The player's keys, in the order of [`PlayerInput::buttons`](crate::PlayerInput::buttons).
+    pub fn controls(&self) -> &[Control] {
+        self.setup.player.as_ref().map_or(&[], |player| &player.controls)
+    }
+
+    pub(crate) fn index_of(&self, path: &str) -> Option<usize> {
+        self.behaviours.iter().position(|behaviour| behaviour.path() == path)
+    }
+}
+
+impl fmt::Debug for Arena {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Arena").field(&self.path()).finish()
+    }
+}

@@ -1,0 +1,122 @@
+//! Amounts and conditions that are worked out while the game runs.
+
+use super::{AttributeId, KindSet};
+
+/// Results are kept within this, so that nothing downstream overflows.
+const LARGEST: f32 = 1e9;
+
+/// What a formula may mention, given where it is written.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Knows {
+    Arena,
+    Body,
+    BodyAndTarget,
+}
+
+/// Whose attribute is meant.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Own,
+    Target,
+}
+
+/// What the game tells a formula.
+pub trait Inputs {
+    fn attribute(&self, role: Role, id: AttributeId) -> f32;
+    fn radius(&self, role: Role) -> f32;
+    fn distance(&self) -> f32;
+    fn speed(&self, role: Role) -> f32;
+    fn count(&self, kinds: &KindSet) -> f32;
+    fn score(&self, team: u16) -> f32;
+    /// Seconds since the round began.
+    fn time(&self) -> f32;
+    fn dt(&self) -> f32;
+    fn wave(&self) -> f32;
+    fn round(&self) -> f32;
+    /// From 0 up to 1.
+    fn random(&mut self) -> f32;
+}
+
+#[derive(Clone, Debug)]
+pub struct Formula {
+    /// As written, to tell whether a reload changed it.
+    pub text: String,
+    pub(super) term: Term,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Term {
+    Number(f32),
+    Attribute(Role, AttributeId),
+    Radius(Role),
+    Moving(Role),
+    Count(KindSet),
+    Distance,
+    Time,
+    Dt,
+    Wave,
+    Round,
+    Score(Box<Term>),
+    Random(Box<[Term; 2]>),
+    Unary(fn(f32) -> f32, Box<Term>),
+    Binary(Operation, Box<[Term; 2]>),
+}
+
+pub(super) type Operation = fn(f32, f32) -> f32;
+
+impl Formula {
+    pub fn constant(number: f32) -> Self {
+        Self { text: number.to_string(), term: Term::Number(number) }
+    }
+
+    pub fn is_constant(&self) -> bool {
+        matches!(self.term, Term::Number(_))
+    }
+
+    /// Whether two evaluations with the same inputs can differ.
+    pub fn is_random(&self) -> bool {
+        self.term.is_random()
+    }
+
+    /// Always finite: what has no value counts as 0. True is 1 and false is 0.
+    pub fn evaluate(&self, inputs: &mut impl Inputs) -> f32 {
+        self.term.evaluate(inputs)
+    }
+}
+
+impl Term {
+    fn is_random(&self) -> bool {
+        match self {
+            Self::Random(_) => true,
+            Self::Score(term) | Self::Unary(_, term) => term.is_random(),
+            Self::Binary(_, terms) => terms.iter().any(Self::is_random),
+            _ => false,
+        }
+    }
+
+    fn evaluate(&self, inputs: &mut impl Inputs) -> f32 {
+        let value = match self {
+            Self::Number(number) => *number,
+            Self::Attribute(role, id) => inputs.attribute(*role, *id),
+            Self::Radius(role) => inputs.radius(*role),
+            Self::Moving(role) => inputs.speed(*role),
+            Self::Count(kinds) => inputs.count(kinds),
+            Self::Distance => inputs.distance(),
+            Self::Time => inputs.time(),
+            Self::Dt => inputs.dt(),
+            Self::Wave => inputs.wave(),
+            Self::Round => inputs.round(),
+            Self::Score(team) => {
+                let team = team.evaluate(inputs);
+                inputs.score(team as u16)
+            }
+            Self::Random(ends) => {
+                let (low, high) = (ends[0].evaluate(inputs), ends[1].evaluate(inputs));
+                low + (high - low) * inputs.random()
+            }
+            Self::Unary(operation, term) => operation(term.evaluate(inputs)),
+            Self::Binary(operation, terms) => operation(terms[0].evaluate(inputs), terms[1].evaluate(inputs)),
+        };
+        if value.is_finite() { value.clamp(-LARGEST, LARGEST) } else { 0.0 }
+    }
+}

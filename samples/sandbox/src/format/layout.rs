@@ -1,0 +1,78 @@
+//! Bounds, walls, obstacles and routes.
+
+use glam::Vec2;
+use tropism_text::{Fields, Node};
+
+use super::reader::{NOT_NEGATIVE, Reader};
+use crate::Route;
+use crate::space::{Capsule, Edge, FARTHEST};
+
+const MAX_WALLS: usize = 1024;
+const MAX_ROUTES: usize = 256;
+const SMALLEST_ARENA: f32 = 1.0;
+const DEFAULT_EDGE: Edge = Edge::Box { min: Vec2::ZERO, max: Vec2::new(1200.0, 800.0) };
+
+/// The bounds close in on their centre during each round.
+pub struct Shrink {
+    pub after: f32,
+    pub over: f32,
+    /// The final size, as a share of the first.
+    pub to: f32,
+}
+
+impl Reader<'_> {
+    pub fn edge(&self, node: Option<&Node>) -> Edge {
+        node.and_then(|node| self.written_edge(node)).unwrap_or(DEFAULT_EDGE)
+    }
+
+    fn written_edge(&self, node: &Node) -> Option<Edge> {
+        if node.variant("a shape for the bounds", &["Box", "Circle"], self.report)? == "Circle" {
+            let fields = node.fields("a circle", &["radius", "center"], self.report);
+            let center = self.point(fields.get("center"));
+            let radius = self.number(fields.require("radius"), SMALLEST_ARENA..=FARTHEST)?;
+            return Some(Edge::Circle { center: center.unwrap_or(Vec2::splat(radius)), radius });
+        }
+        let fields = node.fields("a box", &["size", "corner"], self.report);
+        let min = self.point(fields.get("corner")).unwrap_or_default();
+        let sides = fields.require("size")?.pair(self.report)?;
+        let [width, height] = sides.map(|side| self.number(Some(side), SMALLEST_ARENA..=FARTHEST));
+        Some(Edge::Box { min, max: min + Vec2::new(width?, height?) })
+    }
+
+    pub fn shrink(&self, node: &Node) -> Shrink {
+        let fields = node.fields("`shrink`", &["after", "over", "to"], self.report);
+        Shrink {
+            after: self.measure(&fields, "after").unwrap_or(0.0),
+            over: self.number(fields.require("over"), 0.001..=FARTHEST).unwrap_or(1.0),
+            to: self.number(fields.require("to"), 0.01..=1.0).unwrap_or(1.0),
+        }
+    }
+
+    /// Walls and round obstacles alike.
+    pub fn walls(&self, root: &Fields) -> Vec<Capsule> {
+        let mut walls = Vec::new();
+        for entry in self.entries(root, "walls", MAX_WALLS) {
+            let fields = entry.value.fields("a wall", &["through", "thickness"], self.report);
+            let radius = self.measure(&fields, "thickness").unwrap_or(8.0) / 2.0;
+            let corners = fields.require("through").map_or(Vec::new(), |node| self.points(node, 2));
+            walls.extend(corners.windows(2).map(|ends| Capsule { from: ends[0], to: ends[1], radius }));
+            if walls.len() > MAX_WALLS {
+                let message = format!("there can be at most {MAX_WALLS} straight stretches of wall");
+                self.report.error(&entry.name_span, message, "remove some");
+                break;
+            }
+        }
+        for entry in self.entries(root, "obstacles", MAX_WALLS) {
+            let fields = entry.value.fields("an obstacle", &["at", "radius"], self.report);
+            let (at, radius) = (self.point(fields.require("at")), self.number(fields.require("radius"), NOT_NEGATIVE));
+            walls.extend(at.zip(radius).map(|(at, radius)| Capsule { from: at, to: at, radius }));
+        }
+        walls
+    }
+
+    pub fn routes(&self, root: &Fields) -> Vec<Route> {
+        let points = |node| self.points(node, 1).into_iter().map(Into::into).collect();
+        let entries = self.entries(root, "routes", MAX_ROUTES).iter();
+        entries.map(|entry| Route { name: entry.name.clone(), points: points(&entry.value) }).collect()
+    }
+}

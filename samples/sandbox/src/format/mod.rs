@@ -1,0 +1,167 @@
+//! Reads an arena file into a [`Setup`], in which every name has become an index.
+//!
+//! Readers report a mistake and carry on with a default, so that all mistakes come at once. A
+//! `Setup` is only handed out if nothing was reported.
+
+mod action_names;
+mod effects;
+mod formula;
+mod formula_parser;
+mod kinds;
+mod layout;
+mod names;
+mod player;
+mod reader;
+mod rules;
+mod spawns;
+mod steps;
+
+use std::sync::Arc;
+
+use tropism::{Behaviour, Files, Problems};
+use tropism_text::{Document, DocumentKind, Node, Report, SourceFile};
+
+pub use effects::{Effect, Trigger};
+pub use formula::{Formula, Inputs, Role};
+pub use kinds::Kind;
+pub use layout::Shrink;
+pub use names::{AttributeId, KindSet};
+pub use player::{Cue, Player};
+pub use rules::{Ball, Eating, Rounds, Waves};
+pub use spawns::{Place, Spawn};
+pub use steps::{Deed, Launch, Modifier, Search, Side, Step, Who};
+
+use crate::Route;
+use crate::space::{Capsule, Edge};
+use formula::Knows;
+use names::Names;
+use reader::Reader;
+
+/// Spawning stops at this many bodies.
+pub const MAX_BODIES: usize = 200_000;
+
+const ARENA: DocumentKind = DocumentKind { root: "Arena", format: 1 };
+const SECTIONS: [&str; 19] = [
+    "doc",
+    "seed",
+    "tick_rate",
+    "watch",
+    "bounds",
+    "shrink",
+    "walls",
+    "obstacles",
+    "routes",
+    "globals",
+    "kinds",
+    "spawns",
+    "player",
+    "effects",
+    "collision",
+    "eating",
+    "waves",
+    "rounds",
+    "ball",
+];
+
+/// All that an arena file says.
+pub struct Setup {
+    pub sources: Vec<Arc<SourceFile>>,
+    pub warnings: Problems,
+    pub doc: String,
+    pub seed: u64,
+    pub tick_rate: u32,
+    pub watch: Option<usize>,
+    pub edge: Edge,
+    pub shrink: Option<Shrink>,
+    pub walls: Vec<Capsule>,
+    pub routes: Vec<Route>,
+    pub globals: Vec<(String, Formula)>,
+    pub attributes: Vec<String>,
+    /// For each attribute `x`, the attribute `max_x`.
+    pub ceilings: Vec<Option<AttributeId>>,
+    pub kinds: Vec<Kind>,
+    pub spawns: Vec<Spawn>,
+    pub player: Option<Player>,
+    pub effects: Vec<Effect>,
+    pub collision: Option<KindSet>,
+    pub eating: Option<Eating>,
+    pub waves: Option<Waves>,
+    pub rounds: Option<Rounds>,
+    pub ball: Option<Ball>,
+}
+
+impl Setup {
+    pub fn dt(&self) -> f32 {
+        1.0 / self.tick_rate as f32
+    }
+
+    /// The nearest whole number of ticks, and at least one for any time at all.
+    pub fn ticks(&self, seconds: f32) -> u64 {
+        let ticks = (seconds * self.tick_rate as f32 + 0.5) as u32;
+        u64::from(ticks.max(u32::from(seconds > 0.0)))
+    }
+
+    pub fn spawn_called(&self, name: &str) -> Option<usize> {
+        self.spawns.iter().position(|spawn| spawn.name == name)
+    }
+
+    pub fn attribute_name(&self, id: AttributeId) -> &str {
+        &self.attributes[id.index()]
+    }
+}
+
+pub fn read(files: &dyn Files, path: &str) -> Result<(Setup, Vec<Behaviour>), Problems> {
+    let report = Report::default();
+    let read = Document::load(files, path, ARENA, &report).map(|document| read_document(files, document, &report));
+    match read {
+        Some((setup, behaviours)) if !report.has_errors() => {
+            Ok((Setup { warnings: report.into_problems(), ..setup }, behaviours))
+        }
+        _ => Err(report.into_problems()),
+    }
+}
+
+fn read_document(files: &dyn Files, document: Document, report: &Report) -> (Setup, Vec<Behaviour>) {
+    let root = document.root.fields("an arena", &SECTIONS, report);
+    let mut reader = Reader { report, names: Names::default(), actions: Default::default() };
+    let routes = reader.routes(&root);
+    let lineages = kinds::lineages(&reader, &root);
+    let spawn_entries = reader.entries(&root, "spawns", spawns::MAX_SPAWNS);
+    reader.names = Names::new(&lineages, &routes, spawn_entries, report);
+
+    let effects = reader.effects(&root);
+    let mut library = kinds::Library::new(files);
+    let kinds = lineages.iter().enumerate().map(|(at, kind)| reader.kind(at, kind, &routes, &effects, &mut library));
+    let kinds: Vec<Kind> = kinds.collect();
+    let whole = |name, range| root.get(name).and_then(|node: &Node| node.whole_number(range, report));
+    let globals = reader.entries(&root, "globals", 64).iter();
+    let setup = Setup {
+        sources: document.sources,
+        warnings: Problems::default(),
+        doc: root.text("doc").unwrap_or_default().to_owned(),
+        seed: whole("seed", 0..=u32::MAX.into()).unwrap_or(1),
+        tick_rate: whole("tick_rate", 1..=1000).unwrap_or(60) as u32,
+        watch: root.get("watch").and_then(|node| reader.kind_index(node)),
+        edge: reader.edge(root.get("bounds")),
+        shrink: root.get("shrink").map(|node| reader.shrink(node)),
+        walls: reader.walls(&root),
+        globals: globals.map(|entry| (entry.name.clone(), reader.formula(&entry.value, Knows::Arena))).collect(),
+        attributes: reader.names.attributes.clone(),
+        ceilings: reader.names.ceilings(),
+        spawns: spawn_entries.iter().map(|entry| reader.spawn(entry, &kinds, &routes)).collect(),
+        player: root.get("player").and_then(|node| reader.player(node)),
+        collision: root.get("collision").map(|node| reader.collision(node)),
+        eating: root.get("eating").map(|node| reader.eating(node, &kinds)),
+        waves: root.get("waves").map(|node| reader.waves(node)),
+        rounds: root.get("rounds").map(|node| reader.rounds(node)),
+        ball: root.get("ball").and_then(|node| reader.ball(node)),
+        routes,
+        kinds,
+        effects,
+    };
+    let behaviours = library.into_behaviours();
+    if !report.has_errors() {
+        reader.actions.borrow().check(&setup, &behaviours, report);
+    }
+    (setup, behaviours)
+}

@@ -1,0 +1,187 @@
+//! Reading the values that every section uses.
+
+use std::cell::RefCell;
+use std::ops::RangeInclusive;
+
+use glam::Vec2;
+use tropism_text::{Entry, Fields, Node, NodeKind, Report, Span, did_you_mean, quoted};
+
+use super::action_names::ActionNames;
+use super::formula::{Formula, Knows};
+use super::formula_parser;
+use super::names::{AttributeId, KindSet, Names};
+use crate::space::FARTHEST;
+
+/// Any length, speed or time.
+pub const NOT_NEGATIVE: RangeInclusive<f32> = 0.0..=FARTHEST;
+
+pub struct Reader<'a> {
+    pub report: &'a Report,
+    pub names: Names,
+    pub actions: RefCell<ActionNames>,
+}
+
+impl Reader<'_> {
+    /// A section's named entries, or the first `limit` of them.
+    pub fn entries<'n>(&self, fields: &Fields<'n>, name: &str, limit: usize) -> &'n [Entry] {
+        self.at_most(fields.map(name), limit, name, |entry| &entry.name_span)
+    }
+
+    /// The items of a list or a lone value, or the first `limit` of them.
+    pub fn items<'n>(&self, node: Option<&'n Node>, what: &str, limit: usize) -> &'n [Node] {
+        self.at_most(node.map_or(&[], Node::one_or_many), limit, what, |item| &item.span)
+    }
+
+    fn at_most<'n, T>(&self, all: &'n [T], limit: usize, what: &str, span: fn(&T) -> &Span) -> &'n [T] {
+        if let Some(extra) = all.get(limit) {
+            self.report.error(span(extra), format!("there can be at most {limit} {what}"), "remove some");
+        }
+        &all[..all.len().min(limit)]
+    }
+
+    pub fn number(&self, node: Option<&Node>, range: RangeInclusive<f32>) -> Option<f32> {
+        let node = node?;
+        let number = node.number(self.report)?;
+        if !range.contains(&number) {
+            let hint = format!("write a number from {} to {}", range.start(), range.end());
+            self.report.error(&node.span, format!("{} cannot be used here", quoted(node.span.text())), hint);
+            return None;
+        }
+        Some(number)
+    }
+
+    /// An optional length, speed or time.
+    pub fn measure(&self, fields: &Fields, name: &str) -> Option<f32> {
+        self.number(fields.get(name), NOT_NEGATIVE)
+    }
+
+    pub fn point(&self, node: Option<&Node>) -> Option<Vec2> {
+        let [x, y] = node?.pair(self.report)?.map(|item| self.number(Some(item), -FARTHEST..=FARTHEST));
+        Some(Vec2::new(x?, y?))
+    }
+
+    pub fn points(&self, node: &Node, at_least: usize) -> Vec<Vec2> {
+        if !matches!(node.kind, NodeKind::List(_)) {
+            return node.mismatch("a list of points like [(0, 0), (100, 50)]", self.report).unwrap_or_default();
+        }
+        let items = self.items(Some(node), "points", 1024);
+        if items.len() < at_least {
+            self.report.error(&node.span, "this list has too few points", format!("give it at least {at_least}"));
+        }
+        items.iter().filter_map(|item| self.point(Some(item))).collect()
+    }
+
+    pub fn team(&self, fields: &Fields) -> Option<u16> {
+        fields.get("team")?.whole_number(0..=u16::MAX.into(), self.report).map(|team| team as u16)
+    }
+
+    /// The one value in `Name(value)`.
+    pub fn argument<'n>(&self, node: &'n Node, example: &str) -> Option<&'n Node> {
+        match &node.kind {
+            NodeKind::Tuple(_, items) if items.len() == 1 => Some(&items[0]),
+            _ => {
+                let message = format!("{} takes one value in brackets", quoted(node.name()));
+                self.report.error(&node.span, message, format!("write it like {}({example})", node.name()));
+                None
+            }
+        }
+    }
+
+    /// Checks that a word such as `Anywhere` stands alone.
+    pub fn bare<T>(&self, node: &Node, meaning: T) -> T {
+        node.fields(&quoted(node.name()), &[], self.report);
+        meaning
+    }
+
+    pub fn formula(&self, node: &Node, knows: Knows) -> Formula {
+        let formula = match &node.kind {
+            NodeKind::Number(number) => Some(Formula::constant(*number as f32)),
+            NodeKind::Bool(truth) => Some(Formula::constant(f32::from(*truth))),
+            NodeKind::Text(text) => formula_parser::parse(self, text, &node.span, knows),
+            _ => node.mismatch("a number, or a formula in \"double quotes\"", self.report),
+        };
+        formula.unwrap_or(Formula::constant(0.0))
+    }
+
+    pub fn formula_or(&self, node: Option<&Node>, knows: Knows, default: f32) -> Formula {
+        node.map_or(Formula::constant(default), |node| self.formula(node, knows))
+    }
+
+    /// `{ "attribute": amount }`
+    pub fn amounts<'n>(
+        &self,
+        entries: impl IntoIterator<Item = &'n Entry>,
+        knows: Knows,
+    ) -> Vec<(AttributeId, Formula)> {
+        let read = |entry: &Entry| {
+            let amount = self.formula(&entry.value, knows);
+            Some((self.attribute(&entry.name, &entry.name_span)?, amount))
+        };
+        entries.into_iter().filter_map(read).collect()
+    }
+
+    pub fn attribute(&self, name: &str, span: &Span) -> Option<AttributeId> {
+        if self.names.declared.iter().any(|known| known == name) {
+            return AttributeId::find(&self.names.attributes, name);
+        }
+        let known = self.names.declared.iter().map(String::as_str);
+        let hint = match tropism_text::closest(name, known.clone()) {
+            Some(_) => did_you_mean(name, known),
+            None => "add it to the `attributes` of each kind that should have it".to_owned(),
+        };
+        self.report.error(span, format!("no kind has an attribute called {}", quoted(name)), hint);
+        None
+    }
+
+    /// Which of `known` the text names.
+    pub fn index(&self, node: &Node, what: &str, known: &[String]) -> Option<usize> {
+        let name = node.text(self.report)?;
+        let index = known.iter().position(|candidate| candidate == name);
+        if index.is_none() {
+            let hint = did_you_mean(name, known.iter().map(String::as_str));
+            self.report.error(&node.span, format!("there is no {what} called {}", quoted(name)), hint);
+        }
+        index
+    }
+
+    /// The name of an action that a control or a script fires.
+    pub fn fired_action(&self, node: &Node) -> Option<String> {
+        let name = node.text(self.report)?;
+        self.actions.borrow_mut().fired.push((name.to_owned(), node.span.clone()));
+        Some(name.to_owned())
+    }
+
+    /// The name of an action that sets an effect off.
+    pub fn awaited_action(&self, node: &Node) -> Option<String> {
+        let name = node.text(self.report)?;
+        self.actions.borrow_mut().awaited.push((name.to_owned(), node.span.clone()));
+        Some(name.to_owned())
+    }
+
+    pub fn kind_index(&self, node: &Node) -> Option<usize> {
+        self.index(node, "kind", &self.names.kinds)
+    }
+
+    /// One or more kinds or tags. With none written, every kind.
+    pub fn kind_set(&self, node: Option<&Node>) -> KindSet {
+        if node.is_none() {
+            return (0..self.names.kinds.len()).collect();
+        }
+        let named = |item: &Node| Some(self.kinds_called(item.text(self.report)?, &item.span));
+        self.items(node, "kinds and tags", 64).iter().filter_map(named).flatten().collect()
+    }
+
+    pub fn kinds_called(&self, name: &str, span: &Span) -> Vec<usize> {
+        let answers = &self.names.answers_to;
+        let kinds: Vec<usize> = (0..answers.len()).filter(|&kind| answers[kind].iter().any(|it| it == name)).collect();
+        if kinds.is_empty() {
+            let known: std::collections::BTreeSet<&str> = answers.iter().flatten().map(String::as_str).collect();
+            self.report.error(
+                span,
+                format!("there is no kind or tag called {}", quoted(name)),
+                did_you_mean(name, known),
+            );
+        }
+        kinds
+    }
+}

@@ -1,0 +1,128 @@
+//! What is put into the arena, where and when.
+
+use glam::Vec2;
+use tropism_text::{Entry, Node, NodeKind, quoted};
+
+use super::formula::{Formula, Knows};
+use super::reader::{NOT_NEGATIVE, Reader};
+use super::{AttributeId, Kind, KindSet, MAX_BODIES};
+use crate::Route;
+
+pub const MAX_SPAWNS: usize = 256;
+const SETTINGS: [&str; 12] =
+    ["kind", "count", "at", "clear_of", "facing", "team", "route", "attributes", "after", "every", "respawn", "when"];
+
+pub struct Spawn {
+    pub name: String,
+    /// Taken in turn.
+    pub kinds: Vec<usize>,
+    pub count: Formula,
+    pub at: Place,
+    /// A random place is kept this far from these.
+    pub clear_of: Option<(KindSet, f32)>,
+    pub facing: Option<Vec2>,
+    pub team: Option<u16>,
+    pub route: Option<usize>,
+    pub attributes: Vec<(AttributeId, Formula)>,
+    pub after: f32,
+    pub every: f32,
+    pub respawn: Option<Formula>,
+    /// Members wait while this is false.
+    pub when: Formula,
+}
+
+impl Spawn {
+    pub fn kind_of(&self, member: u32) -> usize {
+        self.kinds[member as usize % self.kinds.len()]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Place {
+    Anywhere,
+    Edge,
+    /// Taken in turn.
+    Points(Vec<Vec2>),
+    Area(Vec2, Vec2),
+    Near(Vec2, f32),
+    /// Only in effects, as are the next two.
+    Here,
+    Target,
+    Ahead(f32),
+}
+
+impl Reader<'_> {
+    pub fn spawn(&self, entry: &Entry, kinds: &[Kind], routes: &[Route]) -> Spawn {
+        let fields = entry.value.fields("a spawn", &SETTINGS, self.report);
+        let listed = self.items(fields.require("kind"), "kinds in a spawn", 256);
+        if let Some(node) = fields.get("kind").filter(|_| listed.is_empty()) {
+            self.report.error(&node.span, "this list has no kinds", "name at least one");
+        }
+        let members: Vec<usize> = listed.iter().filter_map(|node| self.kind_index(node)).collect();
+        let route = fields.get("route").and_then(|node| self.index(node, "route", &self.names.routes));
+        let route_start =
+            route.and_then(|route| routes[route].points.first()).map(|&at| Place::Points(vec![at.into()]));
+        let at = fields.get("at").and_then(|node| self.place(node, false)).or(route_start).unwrap_or(Place::Anywhere);
+        let places = if let Place::Points(points) = &at { points.len() } else { 1 };
+        if let Some(count @ Node { kind: NodeKind::Number(_), .. }) = fields.get("count") {
+            count.whole_number(0..=MAX_BODIES as u64, self.report);
+        }
+        let overrides = fields.map("attributes");
+        for (entry, id) in overrides.iter().filter_map(|it| Some((it, self.attribute(&it.name, &it.name_span)?))) {
+            if let Some(&kind) = members.iter().find(|&&kind| !kinds[kind].has(id)) {
+                let message =
+                    format!("the kind {} has no attribute {}", quoted(&kinds[kind].name), quoted(&entry.name));
+                self.report.error(&entry.name_span, message, "add it to that kind's `attributes`");
+            }
+        }
+        Spawn {
+            name: entry.name.clone(),
+            count: self.formula_or(fields.get("count"), Knows::Arena, members.len().max(places) as f32),
+            kinds: members,
+            at,
+            clear_of: fields.get("clear_of").and_then(|node| self.clearance(node)),
+            facing: self.point(fields.get("facing")).and_then(Vec2::try_normalize),
+            team: self.team(&fields),
+            route,
+            attributes: self.amounts(overrides, Knows::Body),
+            after: self.measure(&fields, "after").unwrap_or(0.0),
+            every: self.measure(&fields, "every").unwrap_or(0.0),
+            when: self.formula_or(fields.get("when"), Knows::Arena, 1.0),
+            respawn: fields.get("respawn").map(|node| self.formula(node, Knows::Arena)),
+        }
+    }
+
+    fn clearance(&self, node: &Node) -> Option<(KindSet, f32)> {
+        let fields = node.fields("`clear_of`", &["any", "by"], self.report);
+        let kinds = self.kind_set(fields.require("any"));
+        Some((kinds, self.number(fields.require("by"), NOT_NEGATIVE)?))
+    }
+
+    pub fn place(&self, node: &Node, in_effect: bool) -> Option<Place> {
+        match &node.kind {
+            NodeKind::List(_) => return Some(Place::Points(self.points(node, 1))),
+            NodeKind::Tuple(name, _) if name.is_empty() => return Some(Place::Points(vec![self.point(Some(node))?])),
+            _ => {}
+        }
+        let known = ["Anywhere", "Edge", "Area", "Near", "Here", "Target", "Ahead"];
+        Some(match node.variant("a place", if in_effect { &known } else { &known[..4] }, self.report)? {
+            "Anywhere" => self.bare(node, Place::Anywhere),
+            "Edge" => self.bare(node, Place::Edge),
+            "Here" => self.bare(node, Place::Here),
+            "Target" => self.bare(node, Place::Target),
+            "Ahead" => {
+                Place::Ahead(self.number(self.argument(node, "100"), -NOT_NEGATIVE.end()..=*NOT_NEGATIVE.end())?)
+            }
+            "Area" => {
+                let fields = node.fields("an area", &["from", "to"], self.report);
+                let [from, to] = ["from", "to"].map(|corner| self.point(fields.require(corner)));
+                Place::Area(from?, to?)
+            }
+            _ => {
+                let fields = node.fields("`Near`", &["point", "within"], self.report);
+                let within = self.number(fields.require("within"), NOT_NEGATIVE);
+                Place::Near(self.point(fields.require("point"))?, within?)
+            }
+        })
+    }
+}

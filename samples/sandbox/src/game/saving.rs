@@ -1,0 +1,46 @@
+//! A save is a checksum, the arena's fingerprint, the state and then the runtime's snapshot.
+
+use tropism::World;
+
+use super::State;
+use super::random::mix;
+use crate::Error;
+use crate::format::Setup;
+
+/// Starts the checksum, so that a save in another layout fails it.
+const LAYOUT_VERSION: u64 = 1;
+
+pub fn save(setup: &Setup, state: &State, world: &World) -> Vec<u8> {
+    let header = [[0; 8], fingerprint(setup).to_le_bytes()].concat();
+    // Writing to memory cannot fail, and an empty save would be refused as damaged.
+    let Ok(mut bytes) = postcard::to_extend(state, header) else { return Vec::new() };
+    bytes.extend(world.snapshot());
+    let checksum = hash_bytes(LAYOUT_VERSION, &bytes[8..]);
+    bytes[..8].copy_from_slice(&checksum.to_le_bytes());
+    bytes
+}
+
+pub fn restore(setup: &Setup, bytes: &[u8]) -> Result<(State, World), Error> {
+    let (checksum, rest) = bytes.split_first_chunk().ok_or(Error::DamagedSave)?;
+    if u64::from_le_bytes(*checksum) != hash_bytes(LAYOUT_VERSION, rest) {
+        return Err(Error::DamagedSave);
+    }
+    let (arena, rest) = rest.split_first_chunk().ok_or(Error::DamagedSave)?;
+    if u64::from_le_bytes(*arena) != fingerprint(setup) {
+        return Err(Error::OtherArena);
+    }
+    let (state, snapshot) = postcard::take_from_bytes(rest).map_err(|_| Error::DamagedSave)?;
+    Ok((state, World::from_snapshot(snapshot)?))
+}
+
+fn fingerprint(setup: &Setup) -> u64 {
+    // The same text can name one behaviour or two, depending on the folders that it is read from.
+    let behaviours = setup.kinds.iter().map(|kind| kind.behaviour.map_or(0, |index| index as u64 + 1));
+    setup.sources.iter().fold(behaviours.fold(0, mix), |hash, source| hash_bytes(hash, source.text().as_bytes()))
+}
+
+fn hash_bytes(start: u64, bytes: &[u8]) -> u64 {
+    let (words, tail) = bytes.as_chunks();
+    let words = words.iter().copied().map(u64::from_le_bytes).chain(tail.iter().copied().map(u64::from));
+    words.fold(mix(start, bytes.len() as u64), mix)
+}

@@ -1,0 +1,29 @@
+//! A few lines on how the game stands.
+
+use crate::format::Setup;
+use crate::game::State;
+
+const MOST_TEAMS: usize = 8;
+
+pub fn hud(setup: &Setup, state: &State) -> Vec<String> {
+    let mut lines = Vec::new();
+    if setup.rounds.is_some() {
+        let (number, seconds) = (state.round.number, state.round_time(setup) as u32);
+        lines.push(match state.round.next_at {
+            Some(_) => format!("Round {number} is over"),
+            None => format!("Round {number}, {}:{:02}", seconds / 60, seconds % 60),
+        });
+    }
+    if setup.waves.is_some() {
+        let cleared = if state.wave.next_at.is_some() { " cleared" } else { "" };
+        lines.push(format!("Wave {}{cleared}", state.wave.number));
+    }
+    lines.extend(state.totals.score.iter().take(MOST_TEAMS).map(|(team, points)| match team {
+        0 => format!("Score: {points}"),
+        _ => format!("Team {team}: {points}"),
+    }));
+    if setup.ball.is_some() && state.tick < state.ball.kick_off_at {
+        lines.push("Kick-off".to_owned());
+    }
+    lines
+}

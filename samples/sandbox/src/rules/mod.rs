@@ -1,0 +1,83 @@
+//! The rules, one to a module, and the order in which they apply.
+
+mod actions;
+mod ageing;
+mod ball;
+mod bots;
+mod collision;
+mod deeds;
+mod eating;
+mod effects;
+mod ground;
+mod hud;
+mod movement;
+mod placing;
+mod player;
+mod projectiles;
+mod rounds;
+mod scripts;
+mod spawning;
+mod triggers;
+mod waves;
+
+pub use collision::COLLISION_CHECKS;
+pub use hud::hud;
+
+use crate::PlayerInput;
+use crate::format::Setup;
+use crate::game::Game;
+
+/// Sets up tick 0.
+pub fn begin(game: &mut Game) {
+    game.report_edge();
+    game.report_walls();
+    rounds::begin(game);
+    prepare_next_step(game);
+}
+
+/// Brings the field in line with a reloaded arena.
+pub fn resume(game: &mut Game, before: &Setup) {
+    ground::update(game);
+    spawning::follow_edits(game, before);
+    prepare_next_step(game);
+}
+
+pub fn step(game: &mut Game, input: &PlayerInput) {
+    let result = game.world.step(game.setup.dt());
+    game.check(result);
+    game.state.tick += 1;
+    ageing::fade_flashes(game);
+
+    let person = player::in_control(game, input);
+    let mut orders = bots::follow_intents(game, person);
+    scripts::play(game, person, &mut orders);
+    player::obey(game, person, input, &mut orders);
+    ball::hold_for_kick_off(game);
+
+    movement::advance(game);
+    collision::separate(game);
+    game.cache.index_bodies(game.setup, game.state);
+
+    ageing::expire(game);
+    actions::carry_out(game, &orders);
+    ball::play(game);
+    projectiles::strike(game);
+    eating::feed(game);
+    triggers::watch(game);
+    triggers::answer_news(game);
+    game.clear_dead();
+
+    waves::advance(game);
+    rounds::advance(game);
+    prepare_next_step(game);
+    game.update_hash();
+}
+
+fn prepare_next_step(game: &mut Game) {
+    spawning::release(game);
+    ageing::resize(game);
+    ground::update(game);
+    player::choose(game);
+    ball::mark_players(game);
+    game.report_changes();
+}

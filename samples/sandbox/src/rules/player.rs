@@ -1,0 +1,59 @@
+//! A person at the controls.
+
+use glam::Vec2;
+
+use super::actions::Order;
+use crate::PlayerInput;
+use crate::format::{AttributeId, Modifier};
+use crate::game::{Buff, Game, Handle};
+
+/// Keeps the same player while it lives, and then takes the oldest of its kind.
+pub fn choose(game: &mut Game) {
+    let (bodies, current) = (&game.state.bodies, game.state.player);
+    game.state.player = game.setup.player.as_ref().and_then(|player| {
+        let is_alive = |&id: &u64| bodies.find(id).is_some_and(|handle| handle.kind() == player.kind);
+        current.filter(is_alive).or_else(|| bodies.of(player.kind).iter().map(|body| body.id).min())
+    });
+}
+
+pub fn in_control(game: &Game, input: &PlayerInput) -> Option<Handle> {
+    game.state.bodies.find(game.state.player.filter(|_| input.in_control)?)
+}
+
+pub fn obey(game: &mut Game, person: Option<Handle>, input: &PlayerInput, orders: &mut Vec<Order>) {
+    let before = PlayerInput { buttons: std::mem::replace(&mut game.state.buttons, input.buttons), ..*input };
+    let Some((handle, player)) = person.zip(game.setup.player.as_ref()) else { return stand_idle(game) };
+    let speed = game.measure(&game.kind(handle).speed, handle);
+    // Lasts through the next tick, so it holds for as long as it is renewed.
+    let until = game.state.tick + 1;
+    let body = &mut game.state.bodies[handle];
+    if body.value(AttributeId::HUMAN).is_some() {
+        body.add_buff(Buff {
+            name: "human".to_owned(),
+            until,
+            changes: vec![(AttributeId::HUMAN, Modifier::Set, 1.0)],
+        });
+    }
+    let movement = Some(Vec2::from(input.movement)).filter(|movement| movement.is_finite()).unwrap_or_default();
+    let aim = input.aim.and_then(|point| (Vec2::from(point) - body.position).try_normalize());
+    body.drive = movement.clamp_length_max(1.0) * speed;
+    body.facing = aim.filter(|_| player.aims).or(movement.try_normalize()).unwrap_or(body.facing);
+
+    for (index, control) in player.controls.iter().enumerate() {
+        if input.is_pressed(index) && (control.repeats || !before.is_pressed(index)) {
+            // The mouse points; a key goes the way that the player is walking.
+            let walk = movement.try_normalize();
+            let direction = if control.key.starts_with("Mouse") { aim.or(walk) } else { walk };
+            orders.push(Order { direction, ..Order::new(handle, &control.action) });
+        }
+    }
+}
+
+/// A player with no behaviour or script stops when the person lets go.
+fn stand_idle(game: &mut Game) {
+    if let Some(handle) = game.state.player.and_then(|id| game.state.bodies.find(id))
+        && !game.kind(handle).is_driven()
+    {
+        game.state.bodies[handle].drive = Vec2::ZERO;
+    }
+}
