@@ -1,0 +1,11 @@
+//! The sandbox through its public API: each rule in a tiny arena, then the samples over whole runs.
+
+mod ball;
+mod effects;
+mod games;
+mod mistakes;
+mod population;
+mod reloading;
+mod replay;
+mod support;
+mod walls;
