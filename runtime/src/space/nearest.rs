@@ -84,8 +84,8 @@ impl NearestIndex {
             search.trim();
             let offset = center - self.origin;
             let sides = [
-                (left > 0).then(|| offset.x - left as f32 * self.cell),
-                (top > 0).then(|| offset.y - top as f32 * self.cell),
+                (left > 0).then_some(offset.x - left as f32 * self.cell),
+                (top > 0).then_some(offset.y - top as f32 * self.cell),
                 (right + 1 < columns).then(|| (right + 1) as f32 * self.cell - offset.x),
                 (bottom + 1 < rows).then(|| (bottom + 1) as f32 * self.cell - offset.y),
             ];

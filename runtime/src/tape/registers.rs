@@ -39,7 +39,7 @@ pub(super) fn allocate(block: &mut Block, results: &mut [Register]) {
     block.registers = count as usize;
 }
 
-fn registers_in<'a>(operands: [&'a mut Operand; 2]) -> impl Iterator<Item = &'a mut Register> {
+fn registers_in(operands: [&mut Operand; 2]) -> impl Iterator<Item = &mut Register> {
     operands
         .into_iter()
         .filter_map(|operand| if let Operand::Register(register) = operand { Some(register) } else { None })

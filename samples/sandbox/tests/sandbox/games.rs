@@ -62,7 +62,7 @@ fn survival_profiles() -> BTreeMap<String, [f32; 9]> {
             let nearest = others().min_by_key(|&other| at(other).distance(at(bot)) as u32);
             let weakest = others().filter_map(|other| other.attribute("hp")).min_by(f32::total_cmp);
             let state = intent.state().unwrap_or_default();
-            let target = intent.target("target").and_then(|id| sandbox.body(id)).filter(|_| state == "chase");
+            let target = intent.target("target").entity().and_then(|id| sandbox.body(id)).filter(|_| state == "chase");
             let facts = [
                 state == "chase",
                 state == "flee",
