@@ -1,0 +1,116 @@
+//! State weights as bars, why the winner holds, and progress through a sequence.
+
+use egui::{Align2, Rect, Sense, Ui, vec2};
+use tropism::trace::{Decision, Explanation, Reason, State};
+
+use super::{link, plot, unfold};
+use crate::ui::widgets::{self, Mark, Row, steady};
+use crate::ui::{Desk, theme};
+use crate::workbench::SeriesKind;
+
+pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation, decision: &Decision) {
+    let next = decision.next_in.map_or(String::new(), |left| format!("decides in {left:.1} s"));
+    widgets::section(ui, "States", &next, |ui| {
+        let weights = decision.states.iter().flat_map(|state| [state.weight, state.live_weight]);
+        let top = weights.fold(plot::top(desk.bench.focus().history(), SeriesKind::StateWeight), f32::max);
+        for (index, state) in decision.states.iter().enumerate() {
+            state_row(ui, desk, state, decision.current == Some(index), top);
+        }
+        sequence(ui, desk, decision);
+        let (line, _) = ui.allocate_exact_size(vec2(ui.available_width(), 22.0), Sense::hover());
+        let reason = widgets::fitted(ui.painter(), &reason(decision), theme::SMALL, theme::MUTED, line.width() - 10.0);
+        widgets::put(ui.painter(), line.left_center() + vec2(5.0, 0.0), Align2::LEFT_CENTER, reason);
+        plot::show(ui, desk, why, SeriesKind::StateWeight);
+    });
+}
+
+fn state_row(ui: &mut Ui, desk: &mut Desk<'_>, state: &State, is_current: bool, top: f32) {
+    let colour = desk.view.palette.colour(&state.name);
+    let obstacle = match () {
+        _ if state.only_follows => Some("follows".to_owned()),
+        _ if is_current => None,
+        _ if state.cooldown > 0.0 => Some(format!("wait {:.1} s", state.cooldown)),
+        _ if state.is_claim_full => Some("claim taken".to_owned()),
+        _ => None,
+    };
+    let row = Row {
+        name: &state.name,
+        mark: if is_current { Mark::Dot(colour) } else { Mark::Ring(colour) },
+        bar: obstacle.is_none().then(|| ([0.0, state.live_weight / top], colour.gamma_multiply(if is_current { 1.0 } else { 0.6 }))),
+        notch: (state.weight > 0.0).then_some(state.weight / top),
+        is_selected: is_current,
+        is_dim: !is_current && (obstacle.is_some() || state.live_weight == 0.0),
+        value: obstacle.unwrap_or_else(|| steady(state.live_weight)),
+        ..Row::default()
+    };
+    let row = row.show(ui);
+    if is_current {
+        ui.painter().rect_filled(row.rect.with_max_x(row.rect.left() + 2.0), 1.0, colour);
+    }
+    link(desk, row, &state.name, &state.place, |ui| {
+        let written = state.conditions.iter().chain([&state.formula]).filter(|formula| !formula.text.is_empty());
+        written.for_each(|formula| unfold(ui, formula, 0));
+        ui.weak(format!("The notch is its weight at the last decision: {}.", steady(state.weight)));
+    });
+}
+
+fn reason(decision: &Decision) -> String {
+    let Some(state) = decision.current.and_then(|at| decision.states.get(at)) else {
+        return "No state is allowed".to_owned();
+    };
+    let why = match decision.reason {
+        Reason::Won if decision.is_random => "drawn by weight",
+        Reason::Won => "the heaviest",
+        Reason::KeptByMargin => "kept by the margin",
+        Reason::Interrupted => "it interrupted",
+        Reason::Followed => "next in its sequence",
+        Reason::NotDue => "held until the next decision",
+        Reason::MinTime => "held by its min_time",
+        Reason::Unfinished => "not finished yet",
+        Reason::AwaitingClaim => "waiting for a claim",
+        _ => "no other is allowed",
+    };
+    format!("{} for {:.1} s: {why}", state.name, decision.time_in_state)
+}
+
+/// The chain of `then` that the current state is part of.
+fn chain(decision: &Decision, current: usize) -> Vec<usize> {
+    let states = &decision.states;
+    let follower = |at: usize| states.iter().position(|it| Some(&it.name) == states[at].then.as_ref());
+    let mut chain = vec![current];
+    while states[chain[0]].only_follows
+        && let Some(before) = (0..states.len()).find(|&at| follower(at) == Some(chain[0]) && !chain.contains(&at))
+    {
+        chain.insert(0, before);
+    }
+    while let Some(after) = follower(chain[chain.len() - 1]).filter(|after| !chain.contains(after)) {
+        chain.push(after);
+    }
+    chain
+}
+
+/// The strip keeps its place in a behaviour that has sequences, so the rows under it stay still.
+fn sequence(ui: &mut Ui, desk: &Desk<'_>, decision: &Decision) {
+    if decision.states.iter().all(|state| state.then.is_none()) && decision.ends_in.is_none() {
+        return;
+    }
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 26.0), Sense::hover());
+    let Some(current) = decision.current else { return };
+    let (chain, strip, painter) = (chain(decision, current), rect.shrink2(vec2(5.0, 0.0)), ui.painter());
+    let reached = chain.iter().position(|&at| at == current).unwrap_or(0);
+    let width = (strip.width() + 3.0) / chain.len() as f32;
+    for (step, &at) in chain.iter().enumerate() {
+        let name = &decision.states[at].name;
+        let cell = Rect::from_min_size(strip.min + vec2(step as f32 * width, 6.0), vec2(width - 3.0, 20.0));
+        let done = match step.cmp(&reached) {
+            std::cmp::Ordering::Less => 1.0,
+            std::cmp::Ordering::Equal => crate::ui::scene::progress(decision).unwrap_or(1.0),
+            std::cmp::Ordering::Greater => 0.0,
+        };
+        let fade = if step == reached { 0.42 } else { 0.16 };
+        widgets::paint_bar(painter, cell, [0.0, done], desk.view.palette.colour(name).gamma_multiply(fade));
+        let ink = if step == reached { theme::BRIGHT } else { theme::MUTED };
+        let text = widgets::fitted(painter, name, theme::SMALL, ink, cell.width() - 6.0);
+        widgets::put(painter, cell.center(), Align2::CENTER_CENTER, text);
+    }
+}

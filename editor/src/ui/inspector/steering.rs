@@ -1,0 +1,87 @@
+//! The active steering terms, each with its strength and its mute and solo switches.
+
+use egui::{Align2, Color32, Rect, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
+use tropism::trace::Explanation;
+
+use super::{link, plot, unfold};
+use crate::ui::widgets::{self, Mark, Row, steady};
+use crate::ui::{Desk, theme};
+use crate::workbench::{Command, SeriesKind};
+
+const SWITCH: f32 = 17.0;
+const SWITCHES: f32 = 2.0 * SWITCH + 7.0;
+
+pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
+    let steering = &why.steering;
+    let length = |vector: [f32; 2]| Vec2::from(vector).length();
+    let speed = format!("speed {:.0}", length(why.velocity));
+    let aside = if steering.ring.is_empty() { speed } else { format!("context ring, {speed}") };
+    widgets::section(ui, "Steering", &aside, |ui| {
+        let lengths = steering.terms.iter().filter_map(|term| term.vector).chain([steering.result]).map(length);
+        let top = lengths.fold(plot::top(desk.bench.focus().history(), SeriesKind::TermStrength), f32::max);
+        for term in &steering.terms {
+            let (name, strength) = (&*term.formula.name, term.vector.map(length));
+            let colour = desk.view.palette.colour(name);
+            let used = strength.unwrap_or(0.0) * if term.is_muted { 1.0 } else { term.share };
+            let row = Row {
+                name,
+                mark: if term.is_danger { Mark::Ring(colour) } else { Mark::Dot(colour) },
+                value: strength.map_or("–".to_owned(), |_| steady(used)),
+                bar: Some(([0.0, used / top], colour)),
+                notch: strength.filter(|&asked| asked > used).map(|asked| asked / top),
+                is_dim: term.is_muted || strength.is_none(),
+                reserved: SWITCHES,
+                ..Row::default()
+            };
+            let row = row.show(ui);
+            switches(ui, desk, row.rect, name, term.is_muted);
+            link(desk, row, name, &term.formula.place, |ui| {
+                unfold(ui, &term.formula, 0);
+                if term.is_danger {
+                    ui.weak("It marks danger in the context ring.");
+                } else if !term.is_muted && term.vector.is_some() && term.share < 1.0 {
+                    ui.weak(format!("Earlier terms leave room for {:.0}% of it.", term.share * 100.0));
+                }
+            });
+        }
+        let result = length(steering.result);
+        let (mark, bar) = (Mark::Dot(theme::BRIGHT), Some(([0.0, result / top], theme::BRIGHT)));
+        let row = Row { name: "result", mark, bar, value: steady(result), reserved: SWITCHES, ..Row::default() };
+        row.show(ui).on_hover_ui(|ui| {
+            ui.weak("The terms combined, which `motion` turns into a velocity.");
+            why.motion.iter().for_each(|setting| unfold(ui, setting, 0));
+        });
+        if !desk.bench.muted().is_empty() {
+            let (value, value_colour) = (format!("{} muted", desk.bench.muted().len()), Some(theme::WARNING));
+            let row = Row { name: "Unmute all", value, value_colour, indent: 15.0, ..Row::default() }.show(ui);
+            if row.on_hover_text(desk.bench.muted().join(", ")).clicked() {
+                desk.commands.push(Command::UnmuteAll);
+            }
+        }
+        if why.decision.is_none() {
+            ui.add_space(5.0);
+            plot::show(ui, desk, why, SeriesKind::TermStrength);
+        }
+    });
+}
+
+fn switches(ui: &Ui, desk: &mut Desk<'_>, row: Rect, term: &str, is_muted: bool) {
+    let at = |from_right: f32| Rect::from_center_size(row.right_center() - vec2(from_right, 0.0), Vec2::splat(SWITCH));
+    if switch(ui, at(SWITCH * 1.5 + 5.0), &format!("Mute {term}"), is_muted.then_some(theme::WARNING)) {
+        desk.commands.push(Command::ToggleMute(term.to_owned()));
+    }
+    if switch(ui, at(SWITCH * 0.5 + 3.0), &format!("Solo {term}"), desk.bench.is_solo(term).then_some(theme::ACCENT)) {
+        desk.commands.push(Command::ToggleSolo(term.to_owned()));
+    }
+}
+
+/// Shows the first letter of its `name`, and is filled with `lit` while it is on.
+fn switch(ui: &Ui, rect: Rect, name: &str, lit: Option<Color32>) -> bool {
+    let response = ui.interact(rect, ui.id().with(name), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, lit.is_some(), name));
+    let unlit = if response.hovered() { (theme::WALL, theme::BRIGHT) } else { (theme::RAISED, theme::MUTED) };
+    let (fill, ink) = lit.map_or(unlit, |colour| (colour, theme::VOID));
+    ui.painter().rect_filled(rect, 3.0, fill);
+    ui.painter().text(rect.center(), Align2::CENTER_CENTER, &name[..1], theme::strong(ui.ctx(), 9.5), ink);
+    response.on_hover_text(format!("{name}, for this bot only")).clicked()
+}

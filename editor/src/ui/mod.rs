@@ -1,0 +1,100 @@
+//! The window. Panels read the workbench and queue commands for it.
+
+mod app;
+mod drawer;
+mod files;
+mod icons;
+mod inspector;
+mod keys;
+mod palette;
+mod params;
+mod scene;
+mod screenshot;
+mod source;
+mod theme;
+mod toolbar;
+mod transport_bar;
+mod view;
+mod widgets;
+
+use std::path::PathBuf;
+
+pub use app::Editor;
+
+use crate::workbench::{Command, Workbench};
+use screenshot::Screenshot;
+use view::View;
+
+/// Long enough for bots to have met, and for the plot to have something in it.
+const SCREENSHOT_TICK: u64 = 600;
+const HEADLESS_HINT: &str = "The subcommands need no window: try `tropism check`, `tropism run` or `tropism --help`.";
+
+/// What to open.
+#[derive(Clone, Debug, Default)]
+pub struct Launch {
+    /// A folder, an arena or a behaviour. `None` opens the samples.
+    pub path: Option<PathBuf>,
+    /// Saves the window to this PNG file and closes it.
+    pub screenshot: Option<PathBuf>,
+    /// Runs to this tick first, and pauses there.
+    pub tick: Option<u64>,
+    /// The id of the bot to select.
+    pub select: Option<u64>,
+}
+
+/// What a panel works with during one frame.
+struct Desk<'a> {
+    bench: &'a Workbench,
+    view: &'a mut View,
+    commands: &'a mut Vec<Command>,
+}
+
+/// Shows the editor until its window is closed. The error is a message for a person.
+pub fn open(launch: Launch) -> Result<(), String> {
+    let mut bench = Workbench::open(launch.path.as_deref())?;
+    if !has_display() {
+        return Err(format!("there is no display to open the editor on.\n{HEADLESS_HINT}"));
+    }
+    match launch.tick.or(launch.screenshot.as_ref().map(|_| SCREENSHOT_TICK)) {
+        Some(tick) => bench.run_to(tick, launch.select)?,
+        None if launch.select.is_some() => {
+            bench.run_to(0, launch.select)?;
+            bench.apply(Command::TogglePause);
+        }
+        None => {}
+    }
+    let has_game = bench.sandbox().is_some();
+    let screenshot = launch.screenshot.map(Screenshot::new);
+    let viewport = egui::ViewportBuilder::default()
+        .with_title("Tropism")
+        .with_app_id("tropism")
+        .with_inner_size([1440.0, 900.0])
+        .with_min_inner_size([1000.0, 600.0]);
+    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let theirs = screenshot.clone();
+    let create: eframe::AppCreator<'_> =
+        Box::new(|creation| Ok(Box::new(Editor::new(&creation.egui_ctx, bench).with_screenshot(theirs))));
+    eframe::run_native("Tropism", options, create).map_err(|error| window_error(&error))?;
+    match screenshot {
+        Some(screenshot) if has_game => screenshot.save(),
+        Some(screenshot) => screenshot.save().and(Err("no arena could be run; the screenshot shows why".to_owned())),
+        None => Ok(()),
+    }
+}
+
+fn has_display() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(any(windows, target_os = "macos")) || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
+}
+
+fn window_error(error: &eframe::Error) -> String {
+    match error {
+        eframe::Error::WinitEventLoop(_) => {
+            // The windowing library puts its own source position before the cause.
+            let text = error.to_string();
+            let cause = text.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*text, |it| it.1);
+            format!("there is no display to open the editor on ({cause}).\n{HEADLESS_HINT}")
+        }
+        _ => format!("the editor's window could not be opened: {error}.\n{HEADLESS_HINT}"),
+    }
+}

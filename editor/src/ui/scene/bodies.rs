@@ -1,0 +1,122 @@
+//! Everything that is in the arena, with each bot's name, state and health.
+
+use std::f32::consts::TAU;
+
+use egui::{Color32, Pos2, Rect, Stroke, StrokeKind, Vec2, vec2};
+use tropism::trace::{Decision, Explanation};
+use tropism_sandbox::{BodyView, Sandbox, Shape};
+
+use super::canvas::{Canvas, arc};
+use super::labels::{Label, Rank};
+use crate::ui::{theme, widgets};
+
+/// With more bots than this in view, only the selected one and the player are named.
+const MAX_NAMED: usize = 40;
+/// With more of one kind than this in view, their name says nothing that their look does not.
+const MAX_NAMESAKES: usize = 6;
+
+pub fn show(canvas: &mut Canvas<'_>, sandbox: &Sandbox, selected: Option<u64>, hovered: Option<u64>) {
+    let visible = canvas.camera.visible();
+    let mut actors = Vec::new();
+    for body in sandbox.bodies().filter(|body| visible.expand(body.radius() * 1.5).contains(body.position().into())) {
+        let (centre, radius) = (canvas.at(body.position()), canvas.body_radius(body.radius()));
+        paint(canvas, &body, centre, radius);
+        if Some(body.id()) == selected {
+            canvas.painter.circle_stroke(centre, radius + 4.0, (1.6, theme::BRIGHT));
+        } else if Some(body.id()) == hovered {
+            canvas.painter.circle_stroke(centre, radius + 4.0, (1.0, theme::MUTED));
+        }
+        if body.is_bot() || body.is_player() || !body.label().is_empty() {
+            actors.push(body);
+        }
+    }
+    for kin in actors.chunk_by(|a, b| a.kind() == b.kind()) {
+        for body in kin {
+            let is_selected = Some(body.id()) == selected;
+            if is_selected || body.is_player() || actors.len() <= MAX_NAMED {
+                annotate(canvas, sandbox, body, is_selected, is_selected || kin.len() <= MAX_NAMESAKES);
+            }
+        }
+    }
+}
+
+fn paint(canvas: &Canvas<'_>, body: &BodyView<'_>, centre: Pos2, radius: f32) {
+    let (painter, colour, facing) = (&canvas.painter, theme::rgb(body.colour()), Vec2::from(body.facing()));
+    let is_actor = body.is_bot() || body.is_player();
+    if radius < 3.5 {
+        painter.circle_filled(centre, radius, if is_actor { colour } else { colour.gamma_multiply(0.75) });
+        return;
+    }
+    let fill = theme::FLOOR.lerp_to_gamma(colour, if is_actor { 0.62 } else { 0.35 });
+    let edge = Stroke::new(1.4, colour);
+    let polygon = |corners: &[Vec2]| {
+        let corners = corners.iter().map(|&corner| centre + corner * radius).collect();
+        painter.add(egui::Shape::convex_polygon(corners, fill, edge))
+    };
+    let side = facing.rot90();
+    match body.shape() {
+        Shape::Circle => painter.circle(centre, radius - 0.7, fill, edge),
+        Shape::Box => {
+            painter.rect(Rect::from_center_size(centre, Vec2::splat(2.0 * radius)), 2.0, fill, edge, StrokeKind::Inside)
+        }
+        Shape::Triangle => polygon(&[facing * 1.2, -facing * 0.8 - side * 0.85, -facing * 0.8 + side * 0.85]),
+        Shape::Diamond => polygon(&[Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT]),
+        Shape::Ring => painter.circle(centre, radius, colour.gamma_multiply(0.06), (1.4, colour.gamma_multiply(0.7))),
+    };
+    if is_actor && body.shape() != Shape::Triangle {
+        let pip = (radius * 0.2).clamp(1.2, 3.5);
+        painter.circle_filled(centre + facing * (radius - pip - 2.0), pip, theme::BRIGHT);
+    }
+    if body.buffs().next().is_some() && body.shape() != Shape::Ring {
+        painter.circle_stroke(centre, radius + 1.5, (2.0, colour.gamma_multiply(0.3)));
+    }
+}
+
+fn annotate(canvas: &mut Canvas<'_>, sandbox: &Sandbox, body: &BodyView<'_>, is_selected: bool, with_name: bool) {
+    let (centre, radius) = (canvas.at(body.position()), canvas.body_radius(body.radius()));
+    canvas.labels.keep_clear(centre, radius + 2.0);
+    if let Some(health) = body.health() {
+        let track = Rect::from_center_size(centre + vec2(0.0, radius + 8.0), vec2((radius * 2.0).clamp(18.0, 48.0), 3.0));
+        let colour = if health > 0.35 { Color32::from_rgb(0x9A, 0xD8, 0xB0) } else { theme::ERROR };
+        widgets::paint_bar(&canvas.painter, track, [0.0, health], colour);
+        canvas.labels.keep_clear_of_line(track.left_center(), track.right_center());
+    }
+    if !canvas.view.shown.names {
+        return;
+    }
+    let name = match body.label() {
+        "" if is_selected || body.is_player() => body.kind(),
+        label if with_name || body.is_player() => label,
+        _ => "",
+    };
+    let state = sandbox.world().intent(body.id()).and_then(|intent| intent.state().map(str::to_owned));
+    let size = body.size().filter(|_| body.is_bot() || body.is_player());
+    if name.is_empty() && state.is_none() && size.is_none() {
+        return;
+    }
+    let (rank, ink) = if is_selected { (Rank::Selected, theme::BRIGHT) } else { (Rank::Name, theme::TEXT) };
+    let mut label = Label::new(rank, name, ink, centre).beside(Vec2::UP, radius + if is_selected { 8.0 } else { 4.0 });
+    if let Some(state) = state {
+        let colour = canvas.colour(&state);
+        label = label.and(state, colour);
+    }
+    if let Some(size) = size {
+        label = label.and(format!("{size:.0}"), theme::MUTED);
+    }
+    canvas.labels.add(label);
+}
+
+/// How much of a state that lasts a set time has gone, from 0 to 1.
+pub fn progress(decision: &Decision) -> Option<f32> {
+    decision.ends_in.map(|left| decision.time_in_state / (decision.time_in_state + left).max(1e-6))
+}
+
+/// An arc that closes round the bot as a timed state runs out.
+pub fn state_timer(canvas: &Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
+    let Some(decision) = &why.decision else { return };
+    let Some((done, state)) = progress(decision).zip(decision.current.and_then(|at| decision.states.get(at))) else {
+        return;
+    };
+    let ring = arc(canvas.at(why.position), canvas.radius_of(sandbox, Some(why.id)) + 4.0, -TAU / 4.0, TAU * done);
+    canvas.painter.line(ring, Stroke::new(3.5, canvas.colour(&state.name)));
+}

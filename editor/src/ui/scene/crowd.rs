@@ -1,0 +1,57 @@
+//! The reasons of bots other than the selected one, for their arrows and cones.
+
+use std::collections::BTreeSet;
+
+use tropism::trace::Explanation;
+use tropism_sandbox::{BodyView, Sandbox};
+
+use super::Camera;
+use crate::workbench::Workbench;
+
+/// Only this many are explained, from the middle of the view out.
+const MAX_EXPLAINED: usize = 120;
+
+#[derive(Default)]
+pub struct Crowd {
+    explanations: Vec<Explanation>,
+    /// The revision and the bots that `explanations` are of.
+    made_for: (u64, Vec<u64>),
+    /// Kinds that have no cone to draw, and the arena and count of reloads for which that holds.
+    coneless: BTreeSet<String>,
+    coneless_in: (String, u64),
+}
+
+impl Crowd {
+    pub fn explanations(&self) -> &[Explanation] {
+        &self.explanations
+    }
+
+    pub fn update(&mut self, bench: &Workbench, sandbox: &Sandbox, camera: &Camera, wants_all: bool) {
+        let files = (sandbox.arena().path().to_owned(), bench.log().reloads());
+        if self.coneless_in != files {
+            (self.coneless, self.coneless_in) = (BTreeSet::new(), files);
+        }
+        let visible = camera.visible();
+        let is_wanted = |body: &BodyView<'_>| {
+            let is_driven = body.is_player() && bench.is_playing();
+            let is_other = body.is_bot() && !is_driven && Some(body.id()) != bench.focus().id();
+            is_other && (!self.coneless.contains(body.kind()) || wants_all && visible.contains(body.position().into()))
+        };
+        let mut bots: Vec<BodyView<'_>> = sandbox.bodies().filter(is_wanted).collect();
+        bots.sort_by_key(|body| visible.center().distance_sq(body.position().into()).to_bits());
+        bots.truncate(MAX_EXPLAINED);
+        bots.sort_by_key(BodyView::id);
+        let wanted = (bench.revision(), bots.iter().map(BodyView::id).collect());
+        if self.made_for == wanted {
+            return;
+        }
+        self.made_for = wanted;
+        self.explanations.clear();
+        for (body, why) in bots.iter().filter_map(|body| Some((body, bench.explain(body.id())?))) {
+            if why.senses.iter().all(|sense| sense.cone.is_none()) {
+                self.coneless.insert(body.kind().to_owned());
+            }
+            self.explanations.push(why);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The floor, its edge, routes and walls.
+
+use std::f32::consts::TAU;
+
+use egui::{Color32, Pos2, Rect, Shape, Stroke, Vec2};
+use tropism::Bounds;
+use tropism_sandbox::Sandbox;
+
+use super::canvas::{Canvas, arc};
+use crate::ui::theme;
+
+/// Grid lines are at least this many points apart.
+const GRID_GAP: f32 = 42.0;
+
+pub fn extent(bounds: Bounds) -> Rect {
+    match bounds {
+        Bounds::Box { min, max } => Rect::from_min_max(min.into(), max.into()),
+        Bounds::Circle { center, radius } => Rect::from_center_size(center.into(), Vec2::splat(2.0 * radius)),
+    }
+}
+
+pub fn contains(bounds: Bounds, point: [f32; 2]) -> bool {
+    match bounds {
+        Bounds::Box { .. } => extent(bounds).contains(point.into()),
+        Bounds::Circle { center, radius } => Pos2::from(center).distance(point.into()) <= radius,
+    }
+}
+
+/// The corners on screen, clockwise.
+pub fn outline(canvas: &Canvas<'_>, bounds: Bounds) -> Vec<Pos2> {
+    let rect = canvas.camera.rect_to_screen(extent(bounds));
+    match bounds {
+        Bounds::Box { .. } => vec![rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()],
+        Bounds::Circle { .. } => arc(rect.center(), rect.width() / 2.0, 0.0, TAU).split_off(1),
+    }
+}
+
+pub fn floor(canvas: &Canvas<'_>, sandbox: &Sandbox) {
+    if sandbox.bounds() != sandbox.full_bounds() {
+        let lost = theme::VOID.lerp_to_gamma(theme::ERROR, 0.035);
+        canvas.painter.add(Shape::convex_polygon(outline(canvas, sandbox.full_bounds()), lost, (1.0, theme::LINE)));
+    }
+    canvas.painter.add(Shape::convex_polygon(outline(canvas, sandbox.bounds()), theme::FLOOR, Stroke::NONE));
+}
+
+/// The grid, the edge and the routes, which go over a heatmap.
+pub fn markings(canvas: &Canvas<'_>, sandbox: &Sandbox) {
+    grid(canvas, sandbox.bounds());
+    canvas.painter.add(Shape::closed_line(outline(canvas, sandbox.bounds()), Stroke::new(1.5, theme::WALL)));
+    for route in sandbox.routes() {
+        let points = canvas.path(&route.points);
+        canvas.dashed(&points, Stroke::new(1.0, theme::WALL.gamma_multiply(0.8)));
+        points.iter().for_each(|&corner| drop(canvas.painter.circle_filled(corner, 2.0, theme::WALL)));
+    }
+}
+
+fn grid(canvas: &Canvas<'_>, bounds: Bounds) {
+    let least = GRID_GAP / canvas.camera.zoom();
+    let unit = 10f32.powf(least.log10().floor());
+    let gap = [1.0, 2.0, 5.0].into_iter().map(|step| step * unit).find(|&gap| gap >= least).unwrap_or(10.0 * unit);
+    let (whole, stroke) = (extent(bounds), Stroke::new(1.0, Color32::from_white_alpha(5)));
+    let shown = whole.intersect(canvas.camera.visible());
+    for (axis, other) in [(0, 1), (1, 0)] {
+        for line in (shown.min[axis] / gap).ceil() as i64..=(shown.max[axis] / gap).floor() as i64 {
+            let along = line as f32 * gap;
+            let half = match bounds {
+                Bounds::Box { .. } => whole.size()[other] / 2.0,
+                Bounds::Circle { center, radius } => (radius.powi(2) - (along - center[axis]).powi(2)).max(0.0).sqrt(),
+            };
+            let ends = [-half, half].map(|offset| {
+                let mut end = [along; 2];
+                end[other] = whole.center()[other] + offset;
+                canvas.at(end)
+            });
+            canvas.painter.line_segment(ends, stroke);
+        }
+    }
+}
+
+pub fn walls(canvas: &Canvas<'_>, sandbox: &Sandbox) {
+    for wall in sandbox.walls() {
+        let (ends, radius) = ([canvas.at(wall.from), canvas.at(wall.to)], canvas.length(wall.radius).max(1.0));
+        canvas.painter.line_segment(ends, Stroke::new(2.0 * radius, theme::WALL));
+        ends.into_iter().for_each(|end| drop(canvas.painter.circle_filled(end, radius, theme::WALL)));
+    }
+    for (centre, radius) in sandbox.obstacles() {
+        canvas.painter.circle(canvas.at(centre), canvas.length(radius), theme::HOVER, (1.5, theme::WALL));
+    }
+}

@@ -1,0 +1,142 @@
+//! The arena view. It draws from a sandbox and explanations, and knows no game.
+
+mod bodies;
+mod camera;
+mod canvas;
+mod crowd;
+mod heat;
+mod heat_scale;
+mod labels;
+mod level;
+mod marks;
+mod overlays;
+mod probe;
+mod senses;
+mod sight;
+mod steering;
+
+use egui::{PointerButton, Pos2, Response, Role, Sense, Ui, WidgetInfo};
+use tropism_sandbox::{BodyView, Sandbox};
+
+pub use bodies::progress;
+pub use camera::Camera;
+
+use super::view::Arrows;
+use super::{Desk, theme};
+use crate::workbench::Command;
+use canvas::Canvas;
+use crowd::Crowd;
+use heat::Heatmap;
+
+/// A click this many points from a body still picks it.
+const REACH: f32 = 9.0;
+
+/// What the view keeps between frames.
+#[derive(Default)]
+pub struct Scene {
+    heatmap: Heatmap,
+    crowd: Crowd,
+    toast: overlays::Toast,
+    pointer: Option<[f32; 2]>,
+}
+
+impl Scene {
+    /// The point of the arena under the pointer.
+    pub fn pointer(&self) -> Option<[f32; 2]> {
+        self.pointer
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+        let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Arena view"));
+        ui.painter().rect_filled(rect, 0.0, theme::VOID);
+        let bench = desk.bench;
+        let Some(sandbox) = bench.sandbox() else { return overlays::nothing_running(ui, rect, bench) };
+
+        let selected = bench.focus().id().and_then(|id| sandbox.body(id));
+        let followed = sandbox.player().filter(|_| bench.is_playing()).or(selected);
+        desk.view.camera.frame(rect, level::extent(sandbox.full_bounds()), followed.map(|body| body.position()));
+        navigate(ui, &response, desk);
+        self.pointer = response.hover_pos().map(|at| desk.view.camera.to_world(at));
+        let is_pointing = !bench.is_playing() && !response.dragged();
+        let pointer = response.hover_pos().filter(|_| is_pointing);
+        let hovered = pointer.and_then(|at| body_at(sandbox, &desk.view.camera, at));
+        if response.clicked() && is_pointing {
+            desk.commands.push(Command::Select(hovered.map(|body| body.id())));
+        }
+        if response.double_clicked() && hovered.is_some() && !desk.view.camera.is_following() {
+            desk.view.camera.toggle_follow();
+        }
+        if hovered.is_some() {
+            ui.ctx().set_cursor_icon(egui::CursorIcon::PointingHand);
+        }
+
+        let source = desk.view.heat_source(bench);
+        self.heatmap.update(ui.ctx(), bench, source, &desk.view.camera);
+        self.crowd.update(bench, sandbox, &desk.view.camera, desk.view.shown.arrows == Arrows::All);
+        let claims = sandbox.world().claims();
+        desk.view.palette.learn(claims.iter().map(|claim| claim.name.as_str()));
+        let mut canvas = Canvas::new(ui.painter_at(rect), desk.view);
+        self.paint(&mut canvas, desk, sandbox, hovered);
+        marks::claims(&mut canvas, sandbox, &claims);
+        let covered = overlays::show(ui, rect, desk, sandbox, &self.heatmap, &mut self.toast);
+        canvas.finish(&covered);
+        if let Some(at) = pointer.filter(|at| !covered.iter().any(|rect| rect.contains(*at))) {
+            probe::show(&response, desk, at, hovered, self.heatmap.source());
+        }
+    }
+
+    /// From the floor up.
+    fn paint(&self, canvas: &mut Canvas<'_>, desk: &Desk<'_>, sandbox: &Sandbox, hovered: Option<BodyView<'_>>) {
+        let (focus, shown) = (desk.bench.focus(), &desk.view.shown);
+        let why = focus.explanation();
+        level::floor(canvas, sandbox);
+        self.heatmap.paint(canvas, sandbox.bounds());
+        level::markings(canvas, sandbox);
+        if shown.senses {
+            self.crowd.explanations().iter().for_each(|other| senses::cones_of_another(canvas, sandbox, other));
+            why.iter().for_each(|why| senses::reaches(canvas, sandbox, why));
+        }
+        level::walls(canvas, sandbox);
+        if shown.trail {
+            marks::trail(canvas, focus.history());
+        }
+        if let Some(why) = why.filter(|_| shown.senses) {
+            senses::candidates(canvas, why);
+        }
+        bodies::show(canvas, sandbox, focus.id(), hovered.map(|body| body.id()));
+        marks::flashes(canvas, sandbox);
+        if shown.arrows == Arrows::All {
+            self.crowd.explanations().iter().for_each(|other| steering::of_another(canvas, sandbox, other));
+        }
+        let Some(why) = why else { return };
+        bodies::state_timer(canvas, sandbox, why);
+        if shown.senses {
+            senses::held(canvas, sandbox, why);
+            marks::memories(canvas, sandbox, why);
+        }
+        if shown.arrows != Arrows::Off {
+            steering::of_selected(canvas, sandbox, why, focus.history());
+        }
+    }
+}
+
+fn navigate(ui: &Ui, response: &Response, desk: &mut Desk<'_>) {
+    let camera = &mut desk.view.camera;
+    // While a person plays, the other buttons are the arena's.
+    if response.dragged_by(PointerButton::Middle) || (response.dragged() && !desk.bench.is_playing()) {
+        camera.pan(response.drag_delta());
+        ui.ctx().set_cursor_icon(egui::CursorIcon::Grabbing);
+    }
+    if let Some(pointer) = response.hover_pos() {
+        camera.zoom_about(pointer, ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y * 0.003).exp()));
+    }
+}
+
+/// Bots win over other things, so that a pellet or a zone does not get in the way.
+fn body_at<'a>(sandbox: &'a Sandbox, camera: &Camera, pointer: Pos2) -> Option<BodyView<'a>> {
+    let gap = |body: &BodyView<'_>| camera.to_screen(body.position()).distance(pointer) - body.radius() * camera.zoom();
+    let is_actor = |body: &BodyView<'_>| body.is_bot() || body.is_player();
+    let near = sandbox.bodies().filter(|body| gap(body) < if is_actor(body) { REACH } else { 1.0 });
+    near.min_by(|a, b| is_actor(b).cmp(&is_actor(a)).then(gap(a).total_cmp(&gap(b))))
+}

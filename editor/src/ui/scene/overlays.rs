@@ -1,0 +1,151 @@
+//! What floats over the arena: its title and score, legends, the player's keys and messages.
+
+use egui::text::LayoutJob;
+use egui::{Align2, Color32, FontId, Mesh, Painter, Rect, RichText, Role, Sense, TextFormat, Ui, Vec2, WidgetInfo, pos2, vec2};
+use tropism_sandbox::Sandbox;
+
+use super::heat::Heatmap;
+use super::senses;
+use crate::ui::widgets::{self, fitted, number, put};
+use crate::ui::{Desk, palette, theme};
+use crate::workbench::{Workbench, file_name};
+
+const INSET: f32 = 10.0;
+const TOAST_SECONDS: f64 = 3.0;
+const LEGEND: Vec2 = vec2(176.0, 48.0);
+const MAX_LEGENDS: usize = 3;
+
+/// The number of the message that is showing, and when it came.
+#[derive(Default)]
+pub struct Toast(u64, f64);
+
+/// Returns the parts of the view that it covers.
+pub fn show(ui: &Ui, view: Rect, desk: &Desk<'_>, sandbox: &Sandbox, heatmap: &Heatmap, toast: &mut Toast) -> Vec<Rect> {
+    let (painter, inside) = (ui.painter_at(view), view.shrink(INSET));
+    let mut covered = vec![title(ui, &painter, inside, sandbox)];
+    let mut corner = inside.left_bottom();
+    let mut add_legend = |title: &str, ends: [f32; 2], colour: &dyn Fn(f32) -> Color32| {
+        let rect = Align2::LEFT_BOTTOM.anchor_size(corner, LEGEND);
+        if covered.len() <= MAX_LEGENDS && inside.contains_rect(rect) {
+            legend(ui, &painter, rect, title, ends, colour);
+            covered.push(rect);
+            corner.x = rect.right() + 6.0;
+        }
+    };
+    if let Some((source, scale)) = heatmap.source().zip(heatmap.scale()) {
+        let colour = |share: f32| scale.colour(egui::lerp(scale.low..=scale.high, share));
+        add_legend(&source.title(), [scale.low, scale.high], &colour);
+    }
+    if let Some(why) = desk.bench.focus().explanation().filter(|_| desk.view.shown.senses) {
+        for sense in why.senses.iter().filter(|sense| senses::is_shown(desk.view.highlight.as_deref(), why, sense)) {
+            if let Some(range) = senses::score_range(sense) {
+                add_legend(&format!("{} candidates", sense.name), range, &palette::of_score);
+            }
+        }
+    }
+    let mut y = covered[0].bottom() + 6.0;
+    for (text, colour) in banners(ui, desk.bench, sandbox, toast) {
+        let job = LayoutJob::simple(text, theme::BODY, colour, inside.width() - 30.0);
+        let rect = chip(ui, &painter, pos2(inside.center().x, y), Align2::CENTER_TOP, job, colour.gamma_multiply(0.45));
+        y = rect.bottom() + 6.0;
+        covered.push(rect);
+    }
+    covered
+}
+
+fn backing(painter: &Painter, rect: Rect, edge: Color32) {
+    painter.rect(rect, 6.0, theme::BAR.gamma_multiply(0.94), (1.0, edge), egui::StrokeKind::Inside);
+}
+
+/// Painted text is invisible to screen readers unless it is announced.
+fn announce(ui: &Ui, rect: Rect, text: &str) {
+    let response = ui.interact(rect, ui.id().with(("announced", rect.min.x as i32, rect.min.y as i32)), Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
+}
+
+fn chip(ui: &Ui, painter: &Painter, at: egui::Pos2, anchor: Align2, job: LayoutJob, edge: Color32) -> Rect {
+    let galley = painter.layout_job(job);
+    let rect = anchor.anchor_size(at, galley.size() + vec2(20.0, 12.0));
+    backing(painter, rect, edge);
+    announce(ui, rect, galley.text());
+    painter.galley(rect.min + vec2(10.0, 6.0), galley, theme::TEXT);
+    rect
+}
+
+fn title(ui: &Ui, painter: &Painter, inside: Rect, sandbox: &Sandbox) -> Rect {
+    let mut job = LayoutJob::default();
+    job.wrap.max_width = inside.width() - 20.0;
+    job.append(sandbox.arena().name(), 0.0, TextFormat::simple(theme::strong(ui.ctx(), theme::BODY.size), theme::BRIGHT));
+    for line in sandbox.hud() {
+        job.append(&line, 14.0, TextFormat::simple(theme::BODY, theme::MUTED));
+    }
+    chip(ui, painter, inside.left_top(), Align2::LEFT_TOP, job, theme::LINE)
+}
+
+fn legend(ui: &Ui, painter: &Painter, rect: Rect, title: &str, [low, high]: [f32; 2], colour: &dyn Fn(f32) -> Color32) {
+    const STEPS: u32 = 32;
+    backing(painter, rect, theme::LINE);
+    announce(ui, rect, &format!("Legend: {title}"));
+    let inside = rect.shrink2(vec2(10.0, 5.0));
+    put(painter, inside.left_top(), Align2::LEFT_TOP, fitted(painter, title, theme::SMALL, theme::TEXT, inside.width()));
+    let bar = Rect::from_min_size(inside.min + vec2(0.0, 17.0), vec2(inside.width(), 8.0));
+    let mut mesh = Mesh::default();
+    for step in 0..=STEPS {
+        let share = step as f32 / STEPS as f32;
+        [0.0, 1.0].into_iter().for_each(|down| mesh.colored_vertex(bar.lerp_inside(vec2(share, down)), colour(share)));
+    }
+    (0..2 * STEPS).for_each(|at| mesh.add_triangle(at, at + 1, at + 2));
+    painter.add(mesh);
+    painter.rect_stroke(bar, 0.0, (1.0, theme::LINE), egui::StrokeKind::Outside);
+    let tick = |share: f32, anchor, score: f32| {
+        let at = bar.lerp_inside(vec2(share, 1.0)) + vec2(0.0, 3.0);
+        painter.text(at, anchor, number(score), FontId::monospace(9.0), theme::MUTED);
+    };
+    tick(0.0, Align2::LEFT_TOP, low);
+    tick(1.0, Align2::RIGHT_TOP, high);
+    let zero = -low / (high - low);
+    if (0.24..0.76).contains(&zero) {
+        tick(zero, Align2::CENTER_TOP, 0.0);
+    }
+}
+
+fn banners(ui: &Ui, bench: &Workbench, sandbox: &Sandbox, toast: &mut Toast) -> Vec<(String, Color32)> {
+    let mut banners = Vec::new();
+    let open = bench.library().file(sandbox.arena().path());
+    if let Some(problem) = open.iter().flat_map(|file| file.problems.iter()).find(|it| it.severity == tropism::Severity::Error) {
+        let file = file_name(&problem.place.file);
+        banners.push((format!("{file} has an error. Its last good version is running."), theme::ERROR));
+    }
+    if bench.is_playing() {
+        let controls = sandbox.arena().controls().iter().map(|it| format!("{} {}", it.key.replace("Mouse", "Mouse "), it.label));
+        let keys: Vec<String> = ["WASD move".to_owned()].into_iter().chain(controls).chain(["Esc stop".to_owned()]).collect();
+        banners.push((keys.join("  ·  "), theme::TEXT));
+    }
+    if let Some(message) = bench.log().latest() {
+        let now = ui.input(|input| input.time);
+        if toast.0 != message.number {
+            // What happened before the window opened is no news.
+            *toast = Toast(message.number, if ui.ctx().cumulative_frame_nr() == 0 { f64::NEG_INFINITY } else { now });
+        }
+        let left = toast.1 + TOAST_SECONDS - now;
+        if left > 0.0 {
+            ui.ctx().request_repaint_after_secs(left as f32);
+            banners.push((message.text.clone(), theme::of_tone(message.tone)));
+        }
+    }
+    banners
+}
+
+pub fn nothing_running(ui: &mut Ui, view: Rect, bench: &Workbench) {
+    let (heading, advice) = match bench.arena_path() {
+        Some(_) => ("This cannot run yet", "Mend the errors under Problems and save. It will start by itself."),
+        None => ("No arenas or behaviours here", "Save a .ron file in this folder and it will open. For the samples, run `tropism` with no path."),
+    };
+    let area = Rect::from_center_size(view.center(), vec2(380.0, 110.0));
+    ui.scope_builder(egui::UiBuilder::new().max_rect(area), |ui| {
+        widgets::card().inner_margin(18).show(ui, |ui| {
+            ui.label(RichText::new(heading).font(theme::strong(ui.ctx(), 15.0)).color(theme::BRIGHT));
+            ui.weak(advice);
+        });
+    });
+}

@@ -1,0 +1,175 @@
+//! What a bot can sense, what it considered, and what it kept.
+
+use std::f32::consts::TAU;
+
+use egui::{Color32, Pos2, Stroke, Vec2};
+use tropism::Value;
+use tropism::trace::{Explanation, Found, Sense};
+use tropism_sandbox::Sandbox;
+
+use super::canvas::{Canvas, arc};
+use super::labels::{Label, Rank};
+use super::{Camera, level, sight};
+use crate::ui::widgets::steady;
+use crate::ui::{palette, theme};
+
+/// How far from the bot a candidate that is only a direction is drawn, in points.
+const DIRECTION_LENGTH: f32 = 64.0;
+const MAX_RINGED: usize = 64;
+
+/// An idle sense is left out, unless the pointer is on its name.
+pub fn is_shown(highlight: Option<&str>, why: &Explanation, sense: &Sense) -> bool {
+    match highlight.filter(|&name| why.senses.iter().any(|it| it.name == name)) {
+        Some(name) => sense.name == name,
+        None => sense.is_active,
+    }
+}
+
+fn shown<'a>(canvas: &Canvas<'_>, why: &'a Explanation) -> Vec<&'a Sense> {
+    why.senses.iter().filter(|sense| is_shown(canvas.view.highlight.as_deref(), why, sense)).collect()
+}
+
+/// Where a candidate is drawn.
+pub fn spot(camera: &Camera, why: &Explanation, found: &Found) -> Option<Pos2> {
+    let ahead = |way: [f32; 2]| camera.to_screen(why.position) + Vec2::from(way).normalized() * DIRECTION_LENGTH;
+    found.position.map(|at| camera.to_screen(at)).or(found.value.vector().map(ahead))
+}
+
+fn path_of(found: &Found) -> Option<&[[f32; 2]]> {
+    found.details.iter().map(|(_, value)| value).chain([&found.value]).find_map(|value| match value {
+        Value::Path(points) if points.len() > 1 => Some(&points[..]),
+        _ => None,
+    })
+}
+
+/// The lowest and highest score among the candidates that passed, if it scores places or aims.
+pub fn score_range(sense: &Sense) -> Option<[f32; 2]> {
+    let places = sense.candidates.iter().filter(|it| it.found.value.entity().is_none() && !it.passed.contains(&false));
+    let scores = places.filter_map(|candidate| candidate.found.score).map(|score| [score; 2]);
+    scores.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+}
+
+fn share(score: f32, [low, high]: [f32; 2]) -> f32 {
+    if high > low { (score - low) / (high - low) } else { 1.0 }
+}
+
+/// Ranges and cones.
+pub fn reaches(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
+    let (centre, mut drawn) = (canvas.at(why.position), Vec::new());
+    for sense in shown(canvas, why).into_iter().filter(|sense| sense.range.is_some() || sense.cone.is_some()) {
+        let shape = (sense.range, sense.cone, sense.needs_sight);
+        if drawn.contains(&shape) {
+            continue;
+        }
+        drawn.push(shape);
+        let colour = canvas.colour(&sense.name);
+        let strength = if canvas.is_highlighted(&sense.name) { 2.0 } else { 1.0 };
+        let rim = if sense.cone.is_some() || sense.needs_sight {
+            cone(canvas, sandbox, why, sense, colour, strength)
+        } else {
+            let rim = arc(centre, canvas.length(sense.range.unwrap_or(0.0)), -TAU / 4.0, TAU);
+            canvas.dashed(&rim, Stroke::new(1.0, colour.gamma_multiply(0.42 * strength)));
+            rim
+        };
+        let (inside, from) = (canvas.camera.viewport().shrink(50.0), sense.cone.map_or(0, |_| rim.len() / 2));
+        if let Some(&at) = rim[from..].iter().find(|&&at| inside.contains(at) && at.distance(centre) > 40.0) {
+            let label = Label::new(Rank::Detail, &sense.name, colour.gamma_multiply(0.8), at);
+            canvas.labels.add(label.beside((at - centre).normalized(), 1.0));
+        }
+    }
+}
+
+pub fn cones_of_another(canvas: &Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
+    let colour = sandbox.body(why.id).map_or(theme::TEXT, |body| theme::rgb(body.colour()));
+    if let Some(sense) = why.senses.iter().find(|sense| sense.cone.is_some() && sense.is_active) {
+        cone(canvas, sandbox, why, sense, colour, 0.5);
+    }
+}
+
+/// Returns its far edge.
+fn cone(canvas: &Canvas<'_>, sandbox: &Sandbox, why: &Explanation, sense: &Sense, colour: Color32, strength: f32) -> Vec<Pos2> {
+    let range = sense.range.unwrap_or_else(|| level::extent(sandbox.full_bounds()).size().length());
+    let walls = if sense.needs_sight { sandbox.world().level().walls } else { &[] };
+    let angle = sense.cone.unwrap_or(TAU).min(TAU);
+    let (centre, rim) = (canvas.at(why.position), canvas.path(&sight::rim(why.position, sense.looking, angle, range, walls)));
+    let fill = if angle < TAU { strength } else { strength * 0.3 };
+    canvas.fan(centre, &rim, [0.2, 0.08].map(|alpha| colour.gamma_multiply(alpha * fill)));
+    let eye = &[centre][..usize::from(angle < TAU)];
+    let edge = [eye, &rim, eye].concat();
+    // Piece by piece, since a shadow's sharp corners would grow spikes as one line.
+    let stroke = Stroke::new(1.0, colour.gamma_multiply(0.4 * strength));
+    canvas.painter.extend(edge.windows(2).map(|pair| egui::Shape::line_segment([pair[0], pair[1]], stroke)));
+    rim
+}
+
+/// Points and aims that were scored, from the worst up, so that the best are on top.
+pub fn candidates(canvas: &Canvas<'_>, why: &Explanation) {
+    let painter = &canvas.painter;
+    for sense in shown(canvas, why) {
+        let range = score_range(sense).unwrap_or([0.0, 1.0]);
+        let mut places: Vec<_> = sense.candidates.iter().filter(|it| it.found.value.entity().is_none()).collect();
+        places.sort_by(|a, b| a.found.score.unwrap_or(f32::MIN).total_cmp(&b.found.score.unwrap_or(f32::MIN)));
+        for candidate in places {
+            let (found, is_rejected) = (&candidate.found, candidate.passed.contains(&false));
+            let merit = found.score.map(|score| share(score, range));
+            let colour = merit.map_or(canvas.colour(&sense.name).gamma_multiply(0.6), palette::of_score);
+            let line = if is_rejected { theme::FAINT.gamma_multiply(0.2) } else { colour.gamma_multiply(0.6) };
+            let Some(at) = spot(&canvas.camera, why, found) else { continue };
+            if let Some(path) = path_of(found) {
+                bouncing(canvas, path, Stroke::new(1.0, line));
+            } else if found.position.is_none() {
+                painter.line_segment([canvas.at(why.position).lerp(at, 0.4), at], (1.0, line));
+            }
+            match is_rejected {
+                true => painter.circle_stroke(at, 1.8, (1.0, theme::FAINT)),
+                false => painter.circle(at, 2.2 + 1.4 * merit.unwrap_or(0.0), colour, (1.0, theme::VOID)),
+            };
+        }
+        let samples = sense.samples.iter().map(|sample| [sample.score; 2]);
+        let range = samples.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
+        for sample in &sense.samples {
+            let square = egui::Rect::from_center_size(canvas.at(sample.position), Vec2::splat(3.5));
+            painter.rect_filled(square, 0.0, palette::of_score(share(sample.score, range)));
+        }
+    }
+}
+
+fn bouncing(canvas: &Canvas<'_>, path: &[[f32; 2]], stroke: Stroke) {
+    let corners = canvas.path(path);
+    canvas.painter.extend(corners.windows(2).map(|pair| egui::Shape::line_segment([pair[0], pair[1]], stroke)));
+    for &bounce in &corners[1..corners.len() - 1] {
+        canvas.painter.circle_filled(bounce, stroke.width + 0.8, stroke.color);
+    }
+}
+
+/// A reticle on each choice, and a thin ring on everything else that a sense holds.
+pub fn held(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
+    let (centre, mut marked) = (canvas.at(why.position), Vec::<Pos2>::new());
+    for sense in shown(canvas, why) {
+        let (colour, is_lit) = (canvas.colour(&sense.name), canvas.is_highlighted(&sense.name));
+        for (place, found) in sense.held.iter().take(MAX_RINGED).enumerate() {
+            let Some(at) = spot(&canvas.camera, why, found) else { continue };
+            let is_entity = found.value.entity().is_some();
+            let radius = canvas.radius_of(sandbox, found.value.entity()).max(3.0);
+            // A lone point that needed no choosing is something heard.
+            let is_choice = place == 0 && (sense.picks || (!is_entity && sense.candidates.len() <= 1));
+            if !is_choice {
+                if is_lit || (sense.picks || is_entity && sense.range.is_some()) {
+                    canvas.painter.circle_stroke(at, radius + 2.5, (1.0, colour.gamma_multiply(if is_lit { 1.0 } else { 0.6 })));
+                }
+                continue;
+            }
+            let radius = radius + 5.0 + 3.0 * marked.iter().filter(|&&other| other == at).count() as f32;
+            match path_of(found) {
+                Some(path) => bouncing(canvas, path, Stroke::new(2.2, colour)),
+                None if marked.contains(&at) => {}
+                None => canvas.dashed(&[centre, at], Stroke::new(1.0, colour.gamma_multiply(0.5))),
+            }
+            marked.push(at);
+            canvas.reticle(at, radius, colour);
+            let label = Label::new(Rank::Target, &sense.name, colour, at).beside(Vec2::DOWN, radius + 6.0);
+            let score = found.score.filter(|_| !is_entity);
+            canvas.labels.add(score.into_iter().fold(label, |label, score| label.and(steady(score), theme::MUTED)));
+        }
+    }
+}

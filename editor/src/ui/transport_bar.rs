@@ -1,0 +1,98 @@
+//! The bottom bar: time, speed and seed, and how the files stand.
+
+use egui::{Align, DragValue, Label, Layout, RichText, Ui};
+use tropism_sandbox::Sandbox;
+
+use super::drawer::Tab;
+use super::icons::Icon;
+use super::widgets::{divider, toggle};
+use super::{Desk, keys, theme};
+use crate::workbench::{Command, Transport};
+
+pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+    ui.horizontal_centered(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        if let Some(sandbox) = desk.bench.sandbox() {
+            buttons(ui, desk);
+            ui.add_space(8.0);
+            clock(ui, sandbox);
+            divider(ui);
+            speeds(ui, desk);
+            divider(ui);
+            seed(ui, desk, sandbox);
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| status(ui, desk));
+    });
+}
+
+fn buttons(ui: &mut Ui, desk: &mut Desk<'_>) {
+    if Icon::Restart.button(ui, "Restart", "R").clicked() {
+        keys::restart(desk, 0);
+    }
+    let back = ui.add_enabled_ui(desk.bench.can_step_back(), |ui| Icon::StepBack.button(ui, "Step back", ",")).inner;
+    if back.on_disabled_hover_text("Steps go back as far as the last reload or mute").clicked() {
+        desk.commands.push(Command::StepBack);
+    }
+    let (icon, name) = if desk.bench.transport().is_paused() { (Icon::Play, "Play") } else { (Icon::Pause, "Pause") };
+    if icon.button(ui, name, "Space").clicked() {
+        desk.commands.push(Command::TogglePause);
+    }
+    if Icon::StepForward.button(ui, "Step forward", ".").clicked() {
+        desk.commands.push(Command::StepForward);
+    }
+}
+
+fn clock(ui: &mut Ui, sandbox: &Sandbox) {
+    let hundredths = (sandbox.time() * 100.0).round() as u64;
+    let time = format!("{:02}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100);
+    ui.label(RichText::new(time).font(egui::FontId::monospace(13.0)).color(theme::BRIGHT));
+    ui.label(RichText::new(format!(" tick {:<5}", sandbox.tick())).font(theme::CODE).color(theme::FAINT));
+}
+
+fn speeds(ui: &mut Ui, desk: &mut Desk<'_>) {
+    ui.scope(|ui| {
+        ui.spacing_mut().button_padding.x = 6.0;
+        ui.spacing_mut().item_spacing.x = 1.0;
+        for speed in Transport::SPEEDS {
+            if toggle(ui, desk.bench.transport().speed() == speed, &format!("{speed}×"), "Speed  (+ and -)") {
+                desk.commands.push(Command::SetSpeed(speed));
+            }
+        }
+    });
+}
+
+fn seed(ui: &mut Ui, desk: &mut Desk<'_>, sandbox: &Sandbox) {
+    let label = ui.label(RichText::new("Seed ").color(theme::FAINT));
+    let mut seed = sandbox.seed();
+    let field = ui.add(DragValue::new(&mut seed).speed(0.05).update_while_editing(false)).labelled_by(label.id);
+    if field.on_hover_text("Type a seed to restart with it").changed() && seed != sandbox.seed() {
+        desk.commands.push(Command::Restart(seed));
+    }
+    if Icon::Dice.button(ui, "Restart with the next seed", "N").clicked() {
+        keys::restart(desk, 1);
+    }
+}
+
+fn status(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let errors = desk.bench.library().error_count();
+    let warnings = desk.bench.library().problems().len() - errors + desk.bench.log().notices().len();
+    let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let (text, colour) = match (errors, warnings) {
+        (0, 0) => ("No problems".to_owned(), theme::MUTED),
+        (0, _) => (counted(warnings, "warning"), theme::WARNING),
+        _ => (counted(errors, "error"), theme::ERROR),
+    };
+    for (tab, text, colour) in [(Tab::Problems, text, colour), (Tab::Source, "Source".to_owned(), theme::MUTED)] {
+        let is_open = desk.view.drawer.tab() == Some(tab);
+        if ui.add(egui::Button::selectable(is_open, RichText::new(text).color(colour))).clicked() {
+            desk.view.drawer.toggle(tab);
+        }
+    }
+    divider(ui);
+    let idle = match desk.bench.project().root() {
+        Some(_) => "Save a file to see it take effect",
+        None => "Built-in samples: open a folder with `tropism PATH` to edit",
+    };
+    let text = desk.bench.log().latest().map_or(idle, |message| &message.text);
+    ui.add(Label::new(RichText::new(text).font(theme::SMALL).color(theme::FAINT)).truncate());
+}

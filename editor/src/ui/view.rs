@@ -1,0 +1,137 @@
+//! How a person has chosen to look at things. None of it affects the game.
+
+use std::collections::BTreeMap;
+
+use super::drawer::Drawer;
+use super::palette::Palette;
+use super::scene::Camera;
+use crate::workbench::Workbench;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Arrows {
+    Off,
+    #[default]
+    Selected,
+    All,
+}
+
+/// What a heatmap shows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum HeatSource {
+    /// One of the selected bot's fields, whole or one term.
+    Field { name: String, term: Option<String> },
+    Layer { name: String, team: Option<u16> },
+}
+
+impl HeatSource {
+    /// Every whole field and layer that there is now, the selected bot's own first.
+    pub fn available(bench: &Workbench) -> Vec<Self> {
+        let Some(sandbox) = bench.sandbox() else { return Vec::new() };
+        let fields = bench.focus().behaviour(sandbox).into_iter().flat_map(|behaviour| behaviour.fields());
+        let own_team = bench.focus().id().and_then(|id| sandbox.body(id)).map(|body| body.team());
+        let mut layers: Vec<_> = sandbox.world().layers().collect();
+        layers.sort_by_key(|layer| layer.team.is_some() && layer.team != own_team);
+        let layers = layers.into_iter().map(|layer| Self::Layer { name: layer.name.to_owned(), team: layer.team });
+        fields.map(|name| Self::Field { name: name.to_owned(), term: None }).chain(layers).collect()
+    }
+
+    pub fn whole(&self) -> Self {
+        match self {
+            Self::Field { name, .. } => Self::Field { name: name.clone(), term: None },
+            layer => layer.clone(),
+        }
+    }
+
+    pub fn title(&self) -> String {
+        match self {
+            Self::Field { name, term: None } => name.clone(),
+            Self::Field { name, term: Some(term) } => format!("{name} › {term}"),
+            Self::Layer { name, team: None } => format!("{name} layer"),
+            Self::Layer { name, team: Some(team) } => format!("{name} layer, team {team}"),
+        }
+    }
+}
+
+#[derive(Default)]
+pub enum Heat {
+    /// The first that is available.
+    #[default]
+    Any,
+    Off,
+    Chosen(HeatSource),
+}
+
+/// The things that can be left out of the arena.
+pub struct Shown {
+    pub arrows: Arrows,
+    pub senses: bool,
+    pub names: bool,
+    pub trail: bool,
+}
+
+impl Default for Shown {
+    fn default() -> Self {
+        Self { arrows: Arrows::default(), senses: true, names: true, trail: true }
+    }
+}
+
+#[derive(Default)]
+pub struct View {
+    pub shown: Shown,
+    pub heat: Heat,
+    pub camera: Camera,
+    pub palette: Palette,
+    pub drawer: Drawer,
+    /// The values that a person has added to the plot or taken off it.
+    pub plotted: BTreeMap<String, bool>,
+    pub is_help_open: bool,
+    /// The name under the pointer in the inspector, which the arena picks out.
+    pub highlight: Option<String>,
+    last_highlight: Option<String>,
+    arena: Option<String>,
+    reloads: Option<u64>,
+}
+
+impl View {
+    pub fn begin_frame(&mut self, bench: &Workbench) {
+        self.last_highlight = self.highlight.take();
+        self.drawer.follow_errors(bench.library().error_count());
+        let arena = bench.sandbox().map(|sandbox| sandbox.arena());
+        if self.arena.as_deref() != arena.map(|arena| arena.path()) {
+            self.arena = arena.map(|arena| arena.path().to_owned());
+            (self.camera, self.palette, self.reloads) = Default::default();
+        }
+        if self.reloads.replace(bench.log().reloads()) != Some(bench.log().reloads()) {
+            for behaviour in arena.iter().flat_map(|arena| arena.behaviours()) {
+                self.palette.learn(behaviour.states());
+                self.palette.learn(behaviour.terms().chain(behaviour.states()));
+            }
+        }
+        if let Some(why) = bench.focus().explanation() {
+            let terms = why.steering.terms.iter().map(|term| term.formula.name.as_str());
+            let senses = why.senses.iter().map(|sense| sense.name.as_str());
+            self.palette.learn(terms.chain(senses).chain(why.memory.iter().map(|memory| memory.name.as_str())));
+        }
+    }
+
+    pub fn is_highlight_changing(&self) -> bool {
+        self.highlight != self.last_highlight
+    }
+
+    /// The heatmap to draw. A choice that this bot lacks gives way to one that it has.
+    pub fn heat_source(&self, bench: &Workbench) -> Option<HeatSource> {
+        let available = HeatSource::available(bench);
+        match &self.heat {
+            Heat::Off => None,
+            Heat::Chosen(source) if available.contains(&source.whole()) => Some(source.clone()),
+            _ => available.into_iter().next(),
+        }
+    }
+
+    /// Goes through each whole heatmap, and then none.
+    pub fn next_heat(&mut self, bench: &Workbench) {
+        let available = HeatSource::available(bench);
+        let shown = self.heat_source(bench).and_then(|shown| available.iter().position(|it| *it == shown.whole()));
+        self.heat = available.into_iter().nth(shown.map_or(0, |at| at + 1)).map_or(Heat::Off, Heat::Chosen);
+    }
+}

@@ -1,0 +1,195 @@
+//! The selected body, its reasons, and who takes its place when it dies.
+
+use tropism::Behaviour;
+use tropism::trace::Explanation;
+use tropism_sandbox::{BodyView, Sandbox};
+
+use super::History;
+
+/// The sort of bot that a person has shown interest in.
+#[derive(Clone)]
+enum Wanted {
+    /// Any that the arena suggests.
+    Watched,
+    Kind { name: String, team: u16 },
+    /// One that runs this file, or a file that extends it.
+    Behaviour(String),
+}
+
+impl Wanted {
+    fn like(body: &BodyView<'_>) -> Self {
+        Self::Kind { name: body.kind().to_owned(), team: body.team() }
+    }
+
+    /// The newest that fits, which after a death is the one that has respawned.
+    fn find<'a>(&self, sandbox: &'a Sandbox) -> Option<BodyView<'a>> {
+        match self {
+            Self::Watched => sandbox.watched(),
+            Self::Kind { name, team } => {
+                sandbox.bodies().filter(|body| body.kind() == name).max_by_key(|body| (body.team() == *team, body.id()))
+            }
+            Self::Behaviour(path) => {
+                let remove = |body: &BodyView<'_>| behaviour_of(sandbox, body)?.sources().position(|it| it.0 == path);
+                let runners = sandbox.bodies().filter_map(|body| Some((remove(&body)?, body)));
+                runners.min_by_key(|(remove, body)| (*remove, body.id())).map(|(_, body)| body)
+            }
+        }
+    }
+}
+
+/// The selection moved by itself.
+pub(super) struct Handover {
+    pub message: String,
+    /// The bot that was being watched, and the one of its kind that replaces it.
+    pub succession: Option<(u64, u64)>,
+}
+
+#[derive(Default)]
+pub struct Focus {
+    /// The selected body's id and name.
+    selected: Option<(u64, String)>,
+    wanted: Option<Wanted>,
+    /// Whether the selection only fills in until a wanted bot appears.
+    is_stand_in: bool,
+    /// The last wanted bot that was selected.
+    predecessor: Option<u64>,
+    explanation: Option<Explanation>,
+    history: History,
+}
+
+impl Focus {
+    pub fn id(&self) -> Option<u64> {
+        self.selected.as_ref().map(|(id, _)| *id)
+    }
+
+    /// What the selected bot will decide in the next step. A held choice comes with the
+    /// candidates that it was made among, if the bot was selected then.
+    pub fn explanation(&self) -> Option<&Explanation> {
+        self.explanation.as_ref()
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub fn behaviour<'a>(&self, sandbox: &'a Sandbox) -> Option<&'a Behaviour> {
+        behaviour_of(sandbox, &sandbox.body(self.id()?)?)
+    }
+
+    pub(super) fn on_watched(sandbox: &Sandbox) -> Self {
+        let kind = sandbox.arena().watch().map(|name| Wanted::Kind { name: name.to_owned(), team: 0 });
+        let mut focus = Self::default();
+        match sandbox.watched().filter(|body| sandbox.arena().watch().is_none_or(|kind| kind == body.kind())) {
+            Some(body) => focus.select(sandbox, Some(body.id())),
+            None => focus.seek(sandbox, kind.unwrap_or(Wanted::Watched)),
+        }
+        focus
+    }
+
+    pub(super) fn seek_behaviour(&mut self, sandbox: &Sandbox, path: &str) {
+        self.seek(sandbox, Wanted::Behaviour(path.to_owned()));
+    }
+
+    fn seek(&mut self, sandbox: &Sandbox, wanted: Wanted) {
+        *self = Self { wanted: Some(wanted), is_stand_in: true, ..Self::default() };
+        self.refresh(sandbox);
+    }
+
+    /// Selects the same bot in a new run if it is there, or else one like it.
+    pub(super) fn restart(&mut self, sandbox: &Sandbox) {
+        let old = std::mem::take(self);
+        let is_back = |(id, name): &(u64, String)| sandbox.body(*id).is_some_and(|body| name_of(&body) == *name);
+        match (old.selected.filter(|it| !old.is_stand_in && is_back(it)), old.wanted) {
+            (Some((id, _)), _) => self.select(sandbox, Some(id)),
+            (None, Some(wanted)) => self.seek(sandbox, wanted),
+            (None, None) => {}
+        }
+    }
+
+    pub(super) fn select(&mut self, sandbox: &Sandbox, id: Option<u64>) {
+        let body = id.and_then(|id| sandbox.body(id));
+        self.wanted = body.filter(|body| body.is_bot() || body.is_player()).map(|body| Wanted::like(&body));
+        self.is_stand_in = false;
+        self.predecessor = id;
+        if id != self.id() {
+            self.show(body);
+            self.explain(sandbox);
+        }
+    }
+
+    pub(super) fn next_bot(&self, sandbox: &Sandbox) -> Option<u64> {
+        let bots = sandbox.bodies().filter(BodyView::is_bot).map(|body| body.id());
+        bots.min_by_key(|&id| (Some(id) <= self.id(), id))
+    }
+
+    fn show(&mut self, body: Option<BodyView<'_>>) {
+        self.selected = body.map(|body| (body.id(), name_of(&body)));
+        self.explanation = None;
+        self.history = History::default();
+    }
+
+    /// Notes the step that is about to be taken.
+    pub(super) fn record(&mut self, sandbox: &Sandbox) {
+        if let Some(explanation) = &self.explanation {
+            self.history.record(sandbox.time(), explanation);
+        }
+    }
+
+    pub(super) fn refresh(&mut self, sandbox: &Sandbox) -> Option<Handover> {
+        let handover = self.hand_over(sandbox);
+        self.history.forget_from(sandbox.time());
+        self.explain(sandbox);
+        handover
+    }
+
+    fn hand_over(&mut self, sandbox: &Sandbox) -> Option<Handover> {
+        let lost = self.selected.take_if(|(id, _)| sandbox.body(*id).is_none());
+        if lost.is_none() && !self.is_stand_in {
+            return None;
+        }
+        let heir = self.wanted.as_ref().and_then(|wanted| wanted.find(sandbox));
+        if heir.is_none() && self.selected.is_some() {
+            return None;
+        }
+        let next = heir.or_else(|| sandbox.watched().filter(|_| self.wanted.is_some()));
+        let succession = heir.and_then(|heir| Some((self.predecessor.replace(heir.id())?, heir.id())));
+        self.is_stand_in = heir.is_none() && self.wanted.is_some();
+        self.show(next);
+        let message = match (lost, &self.selected) {
+            (Some((_, lost)), Some((_, next))) if self.is_stand_in => format!("{lost} is gone. Watching {next} for now"),
+            (Some((_, lost)), Some((_, next))) => format!("{lost} is gone. Now watching {next}"),
+            (Some((_, lost)), None) => format!("{lost} is gone"),
+            (None, Some((_, next))) => format!("Now watching {next}"),
+            (None, None) => return None,
+        };
+        Some(Handover { message, succession })
+    }
+
+    fn explain(&mut self, sandbox: &Sandbox) {
+        let before = self.explanation.take();
+        self.explanation = self.id().and_then(|id| sandbox.world().explain(id, sandbox.dt()).ok());
+        let Some((now, before)) = self.explanation.as_mut().zip(before) else { return };
+        for old in before.senses.into_iter().filter(|old| old.chosen_at.is_some_and(|tick| tick < now.tick)) {
+            let same = now.senses.iter_mut().find(|it| it.name == old.name && it.chosen_at == old.chosen_at);
+            if let Some(sense) = same {
+                (sense.candidates, sense.samples) = (old.candidates, old.samples);
+                (sense.clauses, sense.terms) = (old.clauses, old.terms);
+            }
+        }
+    }
+}
+
+fn behaviour_of<'a>(sandbox: &'a Sandbox, body: &BodyView<'_>) -> Option<&'a Behaviour> {
+    sandbox.world().behaviour(body.behaviour()?)
+}
+
+fn name_of(body: &BodyView<'_>) -> String {
+    format!("{} #{}", body.kind(), body.id())
+}
+
+pub(super) fn no_such_body(sandbox: &Sandbox, id: u64) -> String {
+    const LISTED: usize = 12;
+    let bots: Vec<String> = sandbox.bodies().filter(BodyView::is_bot).take(LISTED).map(|it| name_of(&it)).collect();
+    let hint = if bots.is_empty() { String::new() } else { format!("; the bots there include {}", bots.join(", ")) };
+    format!("nothing has the id {id} at tick {}{hint}", sandbox.tick())
+}

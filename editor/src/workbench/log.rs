@@ -1,0 +1,71 @@
+//! What the workbench has to tell a person.
+
+use tropism::{Notice, NoticeKind};
+
+use super::file_name;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Plain,
+    Good,
+    Warning,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Message {
+    /// Counts up from 1, so that a repeat can be told from the message before it.
+    pub number: u64,
+    pub tone: Tone,
+    pub text: String,
+}
+
+#[derive(Default)]
+pub struct Log {
+    latest: Option<Message>,
+    notices: Vec<Notice>,
+    reloads: u64,
+}
+
+impl Log {
+    pub fn latest(&self) -> Option<&Message> {
+        self.latest.as_ref()
+    }
+
+    /// What the runtime has complained of since the last reload or restart, each thing once.
+    pub fn notices(&self) -> &[Notice] {
+        &self.notices
+    }
+
+    /// How many times saved files have been swapped into a running game.
+    pub fn reloads(&self) -> u64 {
+        self.reloads
+    }
+
+    pub(super) fn say(&mut self, tone: Tone, text: String) {
+        self.latest = Some(Message { number: self.latest.as_ref().map_or(1, |last| last.number + 1), tone, text });
+    }
+
+    pub(super) fn reloaded(&mut self, paths: &[String]) {
+        let what = match paths {
+            [path] => file_name(path).to_owned(),
+            _ => format!("{} files", paths.len()),
+        };
+        self.say(Tone::Good, format!("Reloaded {what}"));
+        self.reloads += 1;
+        self.forget_notices();
+    }
+
+    pub(super) fn forget_notices(&mut self) {
+        self.notices.clear();
+    }
+
+    pub(super) fn take_notices(&mut self, notices: &[Notice]) {
+        for notice in notices {
+            if self.notices.iter().all(|known| (known.kind, &known.subject) != (notice.kind, &notice.subject)) {
+                let tone = if notice.kind == NoticeKind::StateRemoved { Tone::Plain } else { Tone::Warning };
+                self.say(tone, notice.to_string());
+                self.notices.push(notice.clone());
+            }
+        }
+    }
+}

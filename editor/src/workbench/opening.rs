@@ -1,0 +1,77 @@
+//! From the path that a person gave to a project, and the file to show first.
+
+use std::path::{Path, PathBuf};
+
+use tropism::{Disk, Files};
+use tropism_text::normalise_path;
+
+use super::library::FileKind;
+use super::project::{Project, SAMPLE_FOLDERS};
+
+const FIRST_SAMPLE: &str = "samples/arenas/survival.ron";
+/// How far above a file the root of its project is looked for.
+const MAX_CLIMB: usize = 4;
+
+pub(super) struct Opening {
+    pub project: Project,
+    pub file: Option<String>,
+}
+
+impl Opening {
+    /// A checkout's own samples if there is one, so that editing them reloads.
+    pub fn samples() -> Self {
+        let built_in = Path::new(env!("CARGO_MANIFEST_DIR")).parent().map(Path::to_owned);
+        let mut checkouts = std::env::current_dir().into_iter().chain(built_in);
+        match checkouts.find(|root| root.join(FIRST_SAMPLE).is_file()) {
+            Some(root) => Self { project: Project::on_disk(root, &SAMPLE_FOLDERS), file: Some(FIRST_SAMPLE.to_owned()) },
+            None => Self::embedded(),
+        }
+    }
+
+    pub fn embedded() -> Self {
+        Self { project: Project::embedded(), file: Some(FIRST_SAMPLE.to_owned()) }
+    }
+
+    pub fn at(given: &Path) -> Result<Self, String> {
+        let cannot_open = |error: std::io::Error| match error.kind() {
+            std::io::ErrorKind::NotFound => format!("there is no file or folder called {}", given.display()),
+            _ => format!("cannot open {}: {error}", given.display()),
+        };
+        let is_folder = given.metadata().map_err(cannot_open)?.is_dir();
+        let absolute = std::path::absolute(given).map_err(cannot_open)?;
+        let path = PathBuf::from(normalise_path(&absolute.to_string_lossy()));
+        if is_folder {
+            return Ok(Self::folder(path));
+        }
+        let text = Disk.read(&path.to_string_lossy()).map_err(cannot_open)?;
+        if FileKind::declared_by(&text).is_none() && !super::project::is_source(&path) {
+            return Err(format!("{} is not an arena or a behaviour: those are .ron files", given.display()));
+        }
+        Ok(Self::file(&path))
+    }
+
+    /// A folder of behaviours alone opens the project around it, where their arenas are.
+    fn folder(folder: PathBuf) -> Self {
+        let project = Project::on_disk(folder.clone(), &[""]);
+        let files = project.scan().files;
+        let kind = |path: &String| project.read(path).ok().and_then(|text| FileKind::declared_by(&text));
+        let has_arena = files.iter().any(|path| kind(path) == Some(FileKind::Arena));
+        match files.iter().find(|path| !has_arena && kind(path) == Some(FileKind::Behaviour)) {
+            Some(behaviour) if root_above(&folder).is_some() => Self::file(&folder.join(behaviour)),
+            _ => Self { project, file: None },
+        }
+    }
+
+    fn file(path: &Path) -> Self {
+        let folder = path.parent().unwrap_or(path);
+        let root = root_above(folder).unwrap_or(folder);
+        let file = normalise_path(&path.strip_prefix(root).unwrap_or(path).to_string_lossy());
+        Self { project: Project::on_disk(root.to_owned(), &[""]), file: Some(file) }
+    }
+}
+
+/// The nearest folder that holds `behaviours`, or failing that `arenas`.
+fn root_above(folder: &Path) -> Option<&Path> {
+    let holding = |name| folder.ancestors().take(MAX_CLIMB).find(|root| root.join(name).is_dir());
+    ["behaviours", "behaviors", "arenas"].into_iter().find_map(holding)
+}

@@ -1,0 +1,124 @@
+//! Where a project's files are. Their paths start at the project's root and use `/`.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+use tropism::{Disk, Files};
+use tropism_text::normalise_path;
+
+static BEHAVIOURS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../behaviours");
+static ARENAS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../samples/arenas");
+pub(super) const SAMPLE_FOLDERS: [&str; 2] = ["behaviours", "samples/arenas"];
+
+/// Keeps a scan quick if someone opens their whole disk, or a folder that links to itself.
+const MAX_FOLDERS: usize = 1000;
+const SKIPPED_FOLDERS: [&str; 2] = ["target", "node_modules"];
+
+/// A folder on disk, or the samples built into the program.
+pub struct Project {
+    root: Option<PathBuf>,
+    scanned: Vec<String>,
+    in_memory: BTreeMap<String, String>,
+}
+
+/// What a look through the project found.
+#[derive(Default)]
+pub(super) struct Scan {
+    pub files: Vec<String>,
+    pub folders: Vec<PathBuf>,
+}
+
+impl Project {
+    /// Only the `scanned` folders under `root` are listed; `""` is the root itself.
+    pub(super) fn on_disk(root: PathBuf, scanned: &[&str]) -> Self {
+        let scanned = scanned.iter().map(|&folder| folder.to_owned()).collect();
+        Self { root: Some(root), scanned, in_memory: BTreeMap::new() }
+    }
+
+    pub(super) fn embedded() -> Self {
+        let mut in_memory = BTreeMap::new();
+        for (prefix, top) in SAMPLE_FOLDERS.into_iter().zip([&BEHAVIOURS, &ARENAS]) {
+            let mut folders = vec![top];
+            while let Some(folder) = folders.pop() {
+                folders.extend(folder.dirs());
+                for file in folder.files().filter(|file| is_source(file.path())) {
+                    let path = normalise_path(&format!("{prefix}/{}", file.path().display()));
+                    in_memory.extend(file.contents_utf8().map(|text| (path, text.to_owned())));
+                }
+            }
+        }
+        Self { root: None, scanned: Vec::new(), in_memory }
+    }
+
+    /// `None` for the built-in samples.
+    pub fn root(&self) -> Option<&Path> {
+        self.root.as_deref()
+    }
+
+    /// Where a file is on disk, if it is.
+    pub fn locate(&self, path: &str) -> Option<PathBuf> {
+        self.root().filter(|_| !self.in_memory.contains_key(path)).map(|root| root.join(path))
+    }
+
+    pub(super) fn keep_in_memory(&mut self, path: &str, text: String) {
+        self.in_memory.insert(path.to_owned(), text);
+    }
+
+    pub(super) fn scan(&self) -> Scan {
+        let Some(root) = &self.root else {
+            let files = self.in_memory.keys().filter(|&path| path != super::stage::PATH).cloned().collect();
+            return Scan { files, folders: Vec::new() };
+        };
+        let mut scan = Scan { files: Vec::new(), folders: vec![root.clone()] };
+        let mut waiting: VecDeque<String> = self.scanned.iter().cloned().collect();
+        while let Some(folder) = waiting.pop_front().filter(|_| scan.folders.len() < MAX_FOLDERS) {
+            // A link may lead to a folder that has been seen already.
+            let Ok(real) = root.join(&folder).canonicalize() else { continue };
+            if !folder.is_empty() && scan.folders.contains(&real) {
+                continue;
+            }
+            for entry in std::fs::read_dir(&real).into_iter().flatten().flatten() {
+                let Ok(name) = entry.file_name().into_string() else { continue };
+                let path = if folder.is_empty() { name.clone() } else { format!("{folder}/{name}") };
+                if entry.path().is_dir() {
+                    waiting.extend((!name.starts_with('.') && !SKIPPED_FOLDERS.contains(&name.as_str())).then_some(path));
+                } else if is_source(Path::new(&name)) {
+                    scan.files.push(path);
+                }
+            }
+            scan.folders.push(real);
+        }
+        scan.files.sort();
+        scan
+    }
+
+    /// The folders in which a change to one of these files would show: its own, or the nearest
+    /// that exists, and that of the file that it links to.
+    pub(super) fn folders_of<'a>(&self, paths: impl Iterator<Item = &'a str>) -> Vec<PathBuf> {
+        let mut folders = Vec::new();
+        for file in paths.filter_map(|path| self.locate(path)) {
+            folders.extend(file.ancestors().skip(1).find_map(|folder| folder.canonicalize().ok()));
+            if file.is_symlink() {
+                folders.extend(file.canonicalize().ok().and_then(|real| real.parent().map(Path::to_owned)));
+            }
+        }
+        folders
+    }
+}
+
+impl Files for Project {
+    fn read(&self, path: &str) -> io::Result<String> {
+        match self.locate(path) {
+            Some(file) => Disk.read(&file.to_string_lossy()),
+            None => self.in_memory.read(path),
+        }
+    }
+}
+
+/// Whether it is a RON file, and not a text editor's backup, lock or swap file.
+pub(super) fn is_source(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) && !name.starts_with(['.', '#', '~'])
+}
