@@ -109,7 +109,7 @@ pub fn help(ctx: &Context, desk: &mut Desk<'_>) {
         return;
     }
     let frame = egui::Frame::popup(&ctx.global_style()).inner_margin(20);
-    let modal = egui::Modal::new("keys".into()).frame(frame).show(ctx, |ui| {
+    let modal = egui::Modal::new(egui::Id::unique("keys")).frame(frame).show(ctx, |ui| {
         ui.label(RichText::new("Keys and mouse").font(theme::strong(ctx, 15.0)).color(theme::BRIGHT));
         ui.add_space(8.0);
         egui::Grid::new("keys").spacing([24.0, 3.0]).min_row_height(18.0).show(ui, |ui| {

@@ -74,7 +74,7 @@ pub fn section(ui: &mut Ui, title: &str, aside: &str, contents: impl FnOnce(&mut
 
 /// Remembers a fold between frames, flipping it if it `was_clicked`.
 pub fn is_unfolded(ui: &Ui, name: &str, at_first: bool, was_clicked: bool) -> bool {
-    let id = ui.id().with(("fold", name));
+    let id = ui.scope_id().with(("fold", name));
     let is_open = ui.data(|data| data.get_temp(id)).unwrap_or(at_first) != was_clicked;
     if was_clicked {
         ui.data_mut(|data| data.insert_temp(id, is_open));

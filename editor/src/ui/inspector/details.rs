@@ -34,7 +34,7 @@ fn describe(desk: &Desk<'_>, value: &Value) -> String {
 pub fn fields(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
     let shown = desk.view.heat_source(desk.bench);
     list(ui, "Fields", "where it stands", &HeatSource::available(desk.bench), |ui, whole| {
-        let mut offer = |ui: &mut Ui, row: Row<'_>, source: HeatSource| {
+        let offer = |ui: &mut Ui, row: Row<'_>, source: HeatSource| {
             let is_selected = shown.as_ref() == Some(&source);
             let clicked = Row { is_selected, ..row }.show(ui).on_hover_text("Click to show it as the heatmap").clicked();
             clicked.then(|| if is_selected && source == *whole { Heat::Off } else { Heat::Chosen(source) })

@@ -77,7 +77,7 @@ fn switches(ui: &Ui, desk: &mut Desk<'_>, row: Rect, term: &str, is_muted: bool)
 
 /// Shows the first letter of its `name`, and is filled with `lit` while it is on.
 fn switch(ui: &Ui, rect: Rect, name: &str, lit: Option<Color32>) -> bool {
-    let response = ui.interact(rect, ui.id().with(name), Sense::click());
+    let response = ui.interact(rect, ui.scope_id().with(name), Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, lit.is_some(), name));
     let unlit = if response.hovered() { (theme::WALL, theme::BRIGHT) } else { (theme::RAISED, theme::MUTED) };
     let (fill, ink) = lit.map_or(unlit, |colour| (colour, theme::VOID));

@@ -59,7 +59,7 @@ fn backing(painter: &Painter, rect: Rect, edge: Color32) {
 
 /// Painted text is invisible to screen readers unless it is announced.
 fn announce(ui: &Ui, rect: Rect, text: &str) {
-    let response = ui.interact(rect, ui.id().with(("announced", rect.min.x as i32, rect.min.y as i32)), Sense::hover());
+    let response = ui.interact(rect, ui.scope_id().with(("announced", rect.min.x as i32, rect.min.y as i32)), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
 }
 
