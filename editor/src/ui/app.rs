@@ -36,6 +36,31 @@ impl Editor {
         self.view.camera.to_screen(point)
     }
 
+    /// Draws one frame.
+    pub fn show(&mut self, ui: &mut Ui) {
+        if let Some(wait) = self.bench.poll_files() {
+            ui.ctx().request_repaint_after(wait);
+        }
+        self.bench.advance(ui.input(|input| input.stable_dt));
+        self.view.begin_frame(&self.bench);
+
+        let mut commands = Vec::new();
+        let mut desk = Desk { bench: &self.bench, view: &mut self.view, commands: &mut commands };
+        keys::shortcuts(ui, &mut desk);
+        Self::panels(ui, &mut desk, &mut self.scene);
+        keys::help(ui.ctx(), &mut desk);
+
+        self.bench.steer(keys::player_input(ui, &self.bench, self.scene.pointer()));
+        let is_running = !self.bench.transport().is_paused() && self.bench.sandbox().is_some();
+        if is_running || !commands.is_empty() || self.view.is_stale(&self.bench) {
+            ui.ctx().request_repaint();
+        }
+        commands.into_iter().for_each(|command| self.bench.apply(command));
+        if let Some(screenshot) = &self.screenshot {
+            screenshot.after_frame(ui.ctx());
+        }
+    }
+
     fn panels(ui: &mut Ui, desk: &mut Desk<'_>, scene: &mut Scene) {
         let bar = Frame::new().fill(theme::BAR).inner_margin(Margin::symmetric(12, 0));
         let side = Frame::new().fill(theme::PANEL);
@@ -61,26 +86,6 @@ impl Editor {
 
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        if let Some(wait) = self.bench.poll_files() {
-            ui.ctx().request_repaint_after(wait);
-        }
-        self.bench.advance(ui.input(|input| input.stable_dt));
-        self.view.begin_frame(&self.bench);
-
-        let mut commands = Vec::new();
-        let mut desk = Desk { bench: &self.bench, view: &mut self.view, commands: &mut commands };
-        keys::shortcuts(ui, &mut desk);
-        Self::panels(ui, &mut desk, &mut self.scene);
-        keys::help(ui.ctx(), &mut desk);
-
-        self.bench.steer(keys::player_input(ui, &self.bench, self.scene.pointer()));
-        let is_running = !self.bench.transport().is_paused() && self.bench.sandbox().is_some();
-        if is_running || !commands.is_empty() || self.view.is_highlight_changing() {
-            ui.ctx().request_repaint();
-        }
-        commands.into_iter().for_each(|command| self.bench.apply(command));
-        if let Some(screenshot) = &self.screenshot {
-            screenshot.after_frame(ui.ctx());
-        }
+        self.show(ui);
     }
 }

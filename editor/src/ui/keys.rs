@@ -68,7 +68,9 @@ pub fn shortcuts(ui: &Ui, desk: &mut Desk<'_>) {
     if ui.ctx().text_edit_focused() || egui::Popup::is_any_open(ui.ctx()) {
         return;
     }
-    for shortcut in SHORTCUTS.iter().filter(|it| !(desk.view.is_help_open && it.keys == [Key::Escape])).collect::<Vec<_>>() {
+    // The list of keys needs Escape to close itself.
+    let is_help_open = desk.view.is_help_open;
+    for shortcut in SHORTCUTS.iter().filter(|it| !(is_help_open && it.keys == [Key::Escape])) {
         for &key in shortcut.keys {
             for _ in 0..ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)) {
                 (shortcut.act)(desk);
@@ -83,7 +85,8 @@ pub fn player_input(ui: &Ui, bench: &Workbench, aim: Option<[f32; 2]>) -> Player
     let Some(sandbox) = bench.sandbox().filter(|_| !ui.ctx().text_edit_focused()) else { return player };
     ui.input(|input| {
         let is_down = |key: Key| input.key_down(key) || input.key_pressed(key);
-        let is_held = |button| aim.is_some() && (input.pointer.button_down(button) || input.pointer.button_pressed(button));
+        let is_held =
+            |button| aim.is_some() && (input.pointer.button_down(button) || input.pointer.button_pressed(button));
         let push = |keys: [Key; 2]| f32::from(keys.into_iter().any(is_down));
         player.movement = [
             push([Key::D, Key::ArrowRight]) - push([Key::A, Key::ArrowLeft]),

@@ -27,7 +27,8 @@ impl Palette {
             if self.swatches.contains_key(name) {
                 continue;
             }
-            let company: Vec<Vec3> = names.iter().filter_map(|&it| self.swatches.get(it)).map(|&it| oklab(it)).collect();
+            let company: Vec<Vec3> =
+                names.iter().filter_map(|&it| self.swatches.get(it)).map(|&it| oklab(it)).collect();
             let merit = |swatch: usize| {
                 let gap = company.iter().map(|other| other.distance(oklab(swatch))).fold(DISTINCT, f32::min);
                 let is_taken = self.swatches.values().any(|&taken| taken == swatch);

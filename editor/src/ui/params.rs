@@ -48,7 +48,8 @@ fn param_row(ui: &mut Ui, behaviour: &Behaviour, param: &Param, value: f32) -> e
     let name = fitted(painter, &param.name, theme::BODY, theme::TEXT, end - rect.left());
     let start = put(painter, pos2(rect.left(), y), Align2::LEFT_CENTER, name).right() + 6.0;
     if !origin.is_empty() && end - start > 24.0 {
-        let origin = fitted(painter, &format!("↑ {origin}"), egui::FontId::proportional(10.0), theme::FAINT, end - start);
+        let origin =
+            fitted(painter, &format!("↑ {origin}"), egui::FontId::proportional(10.0), theme::FAINT, end - start);
         put(painter, pos2(start, y + 0.5), Align2::LEFT_CENTER, origin);
     }
     if !param.doc.is_empty() {
@@ -63,7 +64,12 @@ fn param_row(ui: &mut Ui, behaviour: &Behaviour, param: &Param, value: f32) -> e
         let to = painter.text(pos2(rect.right(), y), Align2::RIGHT_CENTER, number(high), font, theme::FAINT);
         let across = from.right().max(rect.left() + 17.0) + 4.0..=to.left().min(rect.right() - 17.0) - 4.0;
         let share = (value - low) / (high - low).max(f32::EPSILON);
-        widgets::paint_bar(painter, Rect::from_x_y_ranges(across, y - 1.5..=y + 1.5), [0.0, share], colour.gamma_multiply(0.8));
+        widgets::paint_bar(
+            painter,
+            Rect::from_x_y_ranges(across, y - 1.5..=y + 1.5),
+            [0.0, share],
+            colour.gamma_multiply(0.8),
+        );
     }
     response.on_hover_ui(|ui| {
         ui.label(RichText::new(&param.name).color(theme::BRIGHT));

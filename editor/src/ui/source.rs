@@ -62,7 +62,11 @@ fn line_row(ui: &mut Ui, line: u32, text: &str, tint: Option<Color32>) -> egui::
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("Line {line}: {}", text.trim())));
     let painter = ui.painter();
     if let Some(tint) = tint {
-        painter.rect_filled(Rect::from_x_y_ranges(ui.clip_rect().x_range(), rect.y_range()), 0.0, tint.gamma_multiply(0.13));
+        painter.rect_filled(
+            Rect::from_x_y_ranges(ui.clip_rect().x_range(), rect.y_range()),
+            0.0,
+            tint.gamma_multiply(0.13),
+        );
     }
     let start = rect.left_center() + vec2(GUTTER, 0.0);
     painter.text(start - vec2(14.0, 0.0), Align2::RIGHT_CENTER, line, theme::CODE, tint.unwrap_or(theme::FAINT));

@@ -43,7 +43,7 @@ fn arrows(ui: &mut Ui, desk: &mut Desk<'_>) {
 
 fn heatmap(ui: &mut Ui, desk: &mut Desk<'_>) {
     let label = ui.label(RichText::new("Heatmap ").color(theme::FAINT));
-    let (available, shown) = (HeatSource::available(desk.bench), desk.view.heat_source(desk.bench));
+    let (available, shown) = (HeatSource::available(desk.bench), desk.view.heat_shown.clone());
     let nothing = if available.is_empty() { "No fields" } else { "None" };
     let title = shown.as_ref().map_or(nothing.to_owned(), HeatSource::title);
     ui.add_enabled_ui(!available.is_empty(), |ui| {

@@ -19,8 +19,14 @@ pub enum Arrows {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum HeatSource {
     /// One of the selected bot's fields, whole or one term.
-    Field { name: String, term: Option<String> },
-    Layer { name: String, team: Option<u16> },
+    Field {
+        name: String,
+        term: Option<String>,
+    },
+    Layer {
+        name: String,
+        team: Option<u16>,
+    },
 }
 
 impl HeatSource {
@@ -79,6 +85,8 @@ impl Default for Shown {
 pub struct View {
     pub shown: Shown,
     pub heat: Heat,
+    /// What `heat` comes to for the selected bot.
+    pub heat_shown: Option<HeatSource>,
     pub camera: Camera,
     pub palette: Palette,
     pub drawer: Drawer,
@@ -95,6 +103,7 @@ pub struct View {
 impl View {
     pub fn begin_frame(&mut self, bench: &Workbench) {
         self.last_highlight = self.highlight.take();
+        self.heat_shown = self.heat_source(bench);
         self.drawer.follow_errors(bench.library().error_count());
         let arena = bench.sandbox().map(|sandbox| sandbox.arena());
         if self.arena.as_deref() != arena.map(|arena| arena.path()) {
@@ -114,12 +123,13 @@ impl View {
         }
     }
 
-    pub fn is_highlight_changing(&self) -> bool {
-        self.highlight != self.last_highlight
+    /// Whether a panel has changed something that another had already drawn.
+    pub fn is_stale(&self, bench: &Workbench) -> bool {
+        self.highlight != self.last_highlight || self.heat_shown != self.heat_source(bench)
     }
 
     /// The heatmap to draw. A choice that this bot lacks gives way to one that it has.
-    pub fn heat_source(&self, bench: &Workbench) -> Option<HeatSource> {
+    fn heat_source(&self, bench: &Workbench) -> Option<HeatSource> {
         let available = HeatSource::available(bench);
         match &self.heat {
             Heat::Off => None,

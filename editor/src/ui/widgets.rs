@@ -92,7 +92,11 @@ pub fn note(ui: &mut Ui, text: &str) {
 /// A backing for things that float over the arena.
 pub fn card() -> Frame {
     let fill = theme::BAR.gamma_multiply(0.94);
-    Frame::new().fill(fill).stroke(Stroke::new(1.0, theme::LINE)).corner_radius(6).inner_margin(Margin::symmetric(10, 7))
+    Frame::new()
+        .fill(fill)
+        .stroke(Stroke::new(1.0, theme::LINE))
+        .corner_radius(6)
+        .inner_margin(Margin::symmetric(10, 7))
 }
 
 /// What stands before a row's name.
@@ -137,7 +141,8 @@ impl Row<'_> {
         if self.is_selected || response.hovered() || response.has_focus() {
             painter.rect_filled(whole, 4.0, if response.hovered() { theme::HOVER } else { theme::RAISED });
         }
-        let (left, right, y) = (whole.left() + 5.0 + self.indent, whole.right() - 5.0 - self.reserved, whole.center().y);
+        let (left, right, y) =
+            (whole.left() + 5.0 + self.indent, whole.right() - 5.0 - self.reserved, whole.center().y);
         let fade = if self.is_dim { 0.45 } else { 1.0 };
         let centre = pos2(left + 4.0, y);
         match self.mark {

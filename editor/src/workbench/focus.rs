@@ -11,7 +11,10 @@ use super::History;
 enum Wanted {
     /// Any that the arena suggests.
     Watched,
-    Kind { name: String, team: u16 },
+    Kind {
+        name: String,
+        team: u16,
+    },
     /// One that runs this file, or a file that extends it.
     Behaviour(String),
 }
@@ -156,7 +159,9 @@ impl Focus {
         self.is_stand_in = heir.is_none() && self.wanted.is_some();
         self.show(next);
         let message = match (lost, &self.selected) {
-            (Some((_, lost)), Some((_, next))) if self.is_stand_in => format!("{lost} is gone. Watching {next} for now"),
+            (Some((_, lost)), Some((_, next))) if self.is_stand_in => {
+                format!("{lost} is gone. Watching {next} for now")
+            }
             (Some((_, lost)), Some((_, next))) => format!("{lost} is gone. Now watching {next}"),
             (Some((_, lost)), None) => format!("{lost} is gone"),
             (None, Some((_, next))) => format!("Now watching {next}"),

@@ -23,7 +23,9 @@ impl Opening {
         let built_in = Path::new(env!("CARGO_MANIFEST_DIR")).parent().map(Path::to_owned);
         let mut checkouts = std::env::current_dir().into_iter().chain(built_in);
         match checkouts.find(|root| root.join(FIRST_SAMPLE).is_file()) {
-            Some(root) => Self { project: Project::on_disk(root, &SAMPLE_FOLDERS), file: Some(FIRST_SAMPLE.to_owned()) },
+            Some(root) => {
+                Self { project: Project::on_disk(root, &SAMPLE_FOLDERS), file: Some(FIRST_SAMPLE.to_owned()) }
+            }
             None => Self::embedded(),
         }
     }

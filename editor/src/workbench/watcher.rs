@@ -65,7 +65,8 @@ impl Watcher {
                 // A deleted folder has lost its watch already.
                 system.unwatch(gone).ok();
             }
-            is_covered = folders.iter().filter(|it| system.watch(it, RecursiveMode::NonRecursive).is_err()).count() == 0;
+            is_covered =
+                folders.iter().filter(|it| system.watch(it, RecursiveMode::NonRecursive).is_err()).count() == 0;
         }
         self.next_poll = (!is_covered).then(|| Instant::now() + POLL);
         if !folders.is_subset(&self.folders) {

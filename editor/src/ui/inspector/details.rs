@@ -32,11 +32,12 @@ fn describe(desk: &Desk<'_>, value: &Value) -> String {
 }
 
 pub fn fields(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
-    let shown = desk.view.heat_source(desk.bench);
+    let shown = desk.view.heat_shown.clone();
     list(ui, "Fields", "where it stands", &HeatSource::available(desk.bench), |ui, whole| {
         let offer = |ui: &mut Ui, row: Row<'_>, source: HeatSource| {
             let is_selected = shown.as_ref() == Some(&source);
-            let clicked = Row { is_selected, ..row }.show(ui).on_hover_text("Click to show it as the heatmap").clicked();
+            let clicked =
+                Row { is_selected, ..row }.show(ui).on_hover_text("Click to show it as the heatmap").clicked();
             clicked.then(|| if is_selected && source == *whole { Heat::Off } else { Heat::Chosen(source) })
         };
         let title = whole.title();
@@ -97,7 +98,8 @@ pub fn values(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
         let is_plotted = plot::is_plotted(desk.view, value);
         let mark = if is_plotted { Mark::Dot(desk.view.palette.colour(&value.name)) } else { Mark::Ring(theme::WALL) };
         let is_dim = value.value == Value::Nothing;
-        let row = Row { name: &value.name, mark, value: describe(desk, &value.value), is_dim, ..Row::default() }.show(ui);
+        let row =
+            Row { name: &value.name, mark, value: describe(desk, &value.value), is_dim, ..Row::default() }.show(ui);
         if row.secondary_clicked() {
             desk.view.plotted.insert(value.name.clone(), !is_plotted);
             let states = why.decision.iter().flat_map(|it| &it.states).map(|state| state.name.as_str());
@@ -129,7 +131,8 @@ pub fn memory(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
 
 pub fn actions(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
     list(ui, "Actions", "", &why.actions, |ui, action| {
-        let is_lit = action.outcome == Outcome::Fired || action.fired_at.is_some_and(|tick| tick + AFTERGLOW > why.tick);
+        let is_lit =
+            action.outcome == Outcome::Fired || action.fired_at.is_some_and(|tick| tick + AFTERGLOW > why.tick);
         let mark = if is_lit { Mark::Dot(theme::ACCENT) } else { Mark::Ring(theme::WALL) };
         let value_colour = Some(if action.outcome == Outcome::Fired { theme::ACCENT } else { theme::MUTED });
         let row = Row { name: &action.name, mark, value: outcome(action), value_colour, ..Row::default() }.show(ui);
@@ -164,7 +167,11 @@ pub fn claims(ui: &mut Ui, desk: &mut Desk<'_>, sandbox: &Sandbox) {
             is_selected: Some(claim.holder) == desk.bench.focus().id(),
             ..Row::default()
         };
-        if row.show(ui).on_hover_text(format!("On {}. Click to select its holder.", describe(desk, &claim.subject))).clicked() {
+        if row
+            .show(ui)
+            .on_hover_text(format!("On {}. Click to select its holder.", describe(desk, &claim.subject)))
+            .clicked()
+        {
             desk.commands.push(Command::Select(Some(claim.holder)));
         }
     });

@@ -66,11 +66,13 @@ fn header(ui: &mut Ui, body: &BodyView<'_>, doc: &str) {
 fn attributes(ui: &mut Ui, body: &BodyView<'_>) {
     widgets::section(ui, "Body", &body.tags().collect::<Vec<_>>().join(", "), |ui| {
         let [x, y] = body.velocity();
-        for (name, value) in [("moving at", x.hypot(y)), ("radius", body.radius())].into_iter().chain(body.attributes()) {
+        for (name, value) in [("moving at", x.hypot(y)), ("radius", body.radius())].into_iter().chain(body.attributes())
+        {
             Row { name, value: widgets::number(value), ..Row::default() }.show(ui);
         }
         for (name, left) in body.buffs() {
-            Row { name, value: format!("{left:.1} s left"), value_colour: Some(theme::ACCENT), ..Row::default() }.show(ui);
+            Row { name, value: format!("{left:.1} s left"), value_colour: Some(theme::ACCENT), ..Row::default() }
+                .show(ui);
         }
     });
 }
@@ -94,8 +96,13 @@ fn link(desk: &mut Desk<'_>, row: Response, name: &str, place: &Place, tooltip: 
 /// A formula with its value, and under it those of its pieces.
 fn unfold(ui: &mut Ui, formula: &Formula, depth: usize) {
     let mut job = egui::text::LayoutJob::default();
-    let mut add = |text: &str, indent: f32, colour| job.append(text, indent, egui::TextFormat::simple(theme::CODE, colour));
-    let name = if formula.name.is_empty() || formula.name == formula.text { String::new() } else { format!("{}: ", formula.name) };
+    let mut add =
+        |text: &str, indent: f32, colour| job.append(text, indent, egui::TextFormat::simple(theme::CODE, colour));
+    let name = if formula.name.is_empty() || formula.name == formula.text {
+        String::new()
+    } else {
+        format!("{}: ", formula.name)
+    };
     add(&name, depth as f32 * 12.0, theme::MUTED);
     add(&formula.text.split_whitespace().collect::<Vec<_>>().join(" "), 0.0, theme::TEXT);
     add(&format!(" = {}", formula.value), 0.0, theme::ACCENT);

@@ -77,7 +77,8 @@ pub fn show(ui: &mut Ui, desk: &Desk<'_>, why: &Explanation, kind: SeriesKind) {
     bands(&painter, desk, &axes, history, dt);
 
     let is_value_shown = |series: &Series| {
-        series.kind == SeriesKind::Value && why.values.iter().any(|it| it.name == series.name && is_plotted(desk.view, it))
+        series.kind == SeriesKind::Value
+            && why.values.iter().any(|it| it.name == series.name && is_plotted(desk.view, it))
     };
     let mut key = pos2(inside.right(), well.bottom() - 8.0);
     for series in history.series.iter().filter(|series| is_value_shown(series)) {
@@ -95,7 +96,13 @@ pub fn show(ui: &mut Ui, desk: &Desk<'_>, why: &Explanation, kind: SeriesKind) {
     if key.x == inside.right() {
         painter.text(key, Align2::RIGHT_CENTER, "now", AXIS, theme::FAINT);
     }
-    painter.text(pos2(inside.left(), key.y), Align2::LEFT_CENTER, format!("-{} s", History::SECONDS), AXIS, theme::FAINT);
+    painter.text(
+        pos2(inside.left(), key.y),
+        Align2::LEFT_CENTER,
+        format!("-{} s", History::SECONDS),
+        AXIS,
+        theme::FAINT,
+    );
     for series in history.series.iter().filter(|series| series.kind == kind) {
         let width = if desk.view.highlight.as_ref() == Some(&series.name) { 2.6 } else { 1.5 };
         for line in axes.lines(series, [0.0, top], dt) {
@@ -124,11 +131,13 @@ fn bands(painter: &Painter, desk: &Desk<'_>, axes: &Axes, history: &History, dt:
     let y = axes.rect.bottom() + 9.0;
     for spell in moments.chunk_by(|a, b| a.state == b.state) {
         let Some(state) = &spell[0].state else { continue };
-        let (across, colour) = (axes.x(spell[0].time)..=axes.x(spell[spell.len() - 1].time + dt), desk.view.palette.colour(state));
+        let (across, colour) =
+            (axes.x(spell[0].time)..=axes.x(spell[spell.len() - 1].time + dt), desk.view.palette.colour(state));
         painter.rect_filled(Rect::from_x_y_ranges(across.clone(), y..=y + 6.0), 0.0, colour);
         painter.rect_filled(Rect::from_x_y_ranges(across, axes.rect.y_range()), 0.0, colour.gamma_multiply(0.05));
     }
-    let decisions: Vec<f32> = moments.iter().filter(|moment| moment.decided).map(|moment| axes.x(moment.time)).collect();
+    let decisions: Vec<f32> =
+        moments.iter().filter(|moment| moment.decided).map(|moment| axes.x(moment.time)).collect();
     for pair in decisions.chunk_by(|a, b| b - a < CLOSEST_TICKS) {
         painter.vline(pair[0], y - 6.0..=y - 1.0, (1.0, theme::MUTED));
     }

@@ -36,7 +36,9 @@ fn state_row(ui: &mut Ui, desk: &mut Desk<'_>, state: &State, is_current: bool, 
     let row = Row {
         name: &state.name,
         mark: if is_current { Mark::Dot(colour) } else { Mark::Ring(colour) },
-        bar: obstacle.is_none().then(|| ([0.0, state.live_weight / top], colour.gamma_multiply(if is_current { 1.0 } else { 0.6 }))),
+        bar: obstacle
+            .is_none()
+            .then(|| ([0.0, state.live_weight / top], colour.gamma_multiply(if is_current { 1.0 } else { 0.6 }))),
         notch: (state.weight > 0.0).then_some(state.weight / top),
         is_selected: is_current,
         is_dim: !is_current && (obstacle.is_some() || state.live_weight == 0.0),

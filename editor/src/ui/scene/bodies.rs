@@ -76,7 +76,8 @@ fn annotate(canvas: &mut Canvas<'_>, sandbox: &Sandbox, body: &BodyView<'_>, is_
     let (centre, radius) = (canvas.at(body.position()), canvas.body_radius(body.radius()));
     canvas.labels.keep_clear(centre, radius + 2.0);
     if let Some(health) = body.health() {
-        let track = Rect::from_center_size(centre + vec2(0.0, radius + 8.0), vec2((radius * 2.0).clamp(18.0, 48.0), 3.0));
+        let track =
+            Rect::from_center_size(centre + vec2(0.0, radius + 8.0), vec2((radius * 2.0).clamp(18.0, 48.0), 3.0));
         let colour = if health > 0.35 { Color32::from_rgb(0x9A, 0xD8, 0xB0) } else { theme::ERROR };
         widgets::paint_bar(&canvas.painter, track, [0.0, health], colour);
         canvas.labels.keep_clear_of_line(track.left_center(), track.right_center());

@@ -36,7 +36,8 @@ impl HeatScale {
 
     pub fn colour(self, score: f32) -> Color32 {
         let (above, below) = (self.high - self.neutral(), self.neutral() - self.low);
-        let (stops, own, other) = if score > self.neutral() { (ATTRACTS, above, below) } else { (REPELS, below, above) };
+        let (stops, own, other) =
+            if score > self.neutral() { (ATTRACTS, above, below) } else { (REPELS, below, above) };
         let strength = (score - self.neutral()).abs() / own.max(other * LEAST_SHARE);
         if strength.is_nan() {
             return theme::FLOOR;

@@ -46,7 +46,8 @@ impl Label {
 
     fn place(&self, size: Vec2, within: Rect, taken: &[Rect]) -> Option<Rect> {
         let gaps: &[f32] = if self.rank <= Rank::Target { &[0.0, 14.0, 30.0] } else { &[0.0] };
-        let mut places = gaps.iter().flat_map(|gap| TURNS.map(|turn| (gap, Vec2::angled(self.direction.angle() + turn))));
+        let mut places =
+            gaps.iter().flat_map(|gap| TURNS.map(|turn| (gap, Vec2::angled(self.direction.angle() + turn))));
         places.find_map(|(gap, way)| {
             let to_edge = (way * 1.6).clamp(Vec2::splat(-1.0), Vec2::splat(1.0)) * size / 2.0;
             let rect = Rect::from_center_size(self.anchor + way * (self.clearance + gap) + to_edge, size);

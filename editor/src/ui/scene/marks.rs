@@ -39,7 +39,11 @@ pub fn flashes(canvas: &mut Canvas<'_>, sandbox: &Sandbox) {
             }
             FlashShape::Noise { center, radius, name } => {
                 let centre = canvas.at(*center);
-                canvas.painter.circle_stroke(centre, canvas.length(*radius) * spread, (1.2, colour.gamma_multiply(0.6)));
+                canvas.painter.circle_stroke(
+                    centre,
+                    canvas.length(*radius) * spread,
+                    (1.2, colour.gamma_multiply(0.6)),
+                );
                 named.push((name, centre));
             }
         }
@@ -60,7 +64,9 @@ pub fn flashes(canvas: &mut Canvas<'_>, sandbox: &Sandbox) {
 fn place_of(sandbox: &Sandbox, value: &Value) -> Option<[f32; 2]> {
     match *value {
         Value::Entity(id) => sandbox.body(id).map(|body| body.position()),
-        Value::Vector(at) => (Vec2::from(at).length() > 1.001 && level::contains(sandbox.full_bounds(), at)).then_some(at),
+        Value::Vector(at) => {
+            (Vec2::from(at).length() > 1.001 && level::contains(sandbox.full_bounds(), at)).then_some(at)
+        }
         _ => None,
     }
 }
@@ -93,7 +99,8 @@ pub fn claims(canvas: &mut Canvas<'_>, sandbox: &Sandbox, claims: &[Claim]) {
         let subject = place_of(sandbox, &claim.subject).map(|place| canvas.at(place));
         let way = subject.filter(|at| at.distance(centre) > 1.0).map_or(Vec2::RIGHT, |at| (at - centre).normalized());
         let badge = centre + way * (canvas.body_radius(holder.radius()) + 7.0);
-        let diamond = |at: Pos2| [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|corner| at + corner * 4.5).to_vec();
+        let diamond =
+            |at: Pos2| [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|corner| at + corner * 4.5).to_vec();
         if let Some(subject) = subject {
             canvas.painter.line_segment([badge, subject], (1.2, colour.gamma_multiply(0.5)));
             canvas.painter.add(Shape::closed_line(diamond(subject), Stroke::new(1.2, colour)));

@@ -71,7 +71,7 @@ impl Scene {
             ui.ctx().set_cursor_icon(egui::CursorIcon::PointingHand);
         }
 
-        let source = desk.view.heat_source(bench);
+        let source = desk.view.heat_shown.clone();
         self.heatmap.update(ui.ctx(), bench, source, &desk.view.camera);
         self.crowd.update(bench, sandbox, &desk.view.camera, desk.view.shown.arrows == Arrows::All);
         let claims = sandbox.world().claims();
@@ -129,7 +129,8 @@ fn navigate(ui: &Ui, response: &Response, desk: &mut Desk<'_>) {
         ui.ctx().set_cursor_icon(egui::CursorIcon::Grabbing);
     }
     if let Some(pointer) = response.hover_pos() {
-        camera.zoom_about(pointer, ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y * 0.003).exp()));
+        camera
+            .zoom_about(pointer, ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y * 0.003).exp()));
     }
 }
 

@@ -1,7 +1,9 @@
 //! What floats over the arena: its title and score, legends, the player's keys and messages.
 
 use egui::text::LayoutJob;
-use egui::{Align2, Color32, FontId, Mesh, Painter, Rect, RichText, Role, Sense, TextFormat, Ui, Vec2, WidgetInfo, pos2, vec2};
+use egui::{
+    Align2, Color32, FontId, Mesh, Painter, Rect, RichText, Role, Sense, TextFormat, Ui, Vec2, WidgetInfo, pos2, vec2,
+};
 use tropism_sandbox::Sandbox;
 
 use super::heat::Heatmap;
@@ -20,7 +22,14 @@ const MAX_LEGENDS: usize = 3;
 pub struct Toast(u64, f64);
 
 /// Returns the parts of the view that it covers.
-pub fn show(ui: &Ui, view: Rect, desk: &Desk<'_>, sandbox: &Sandbox, heatmap: &Heatmap, toast: &mut Toast) -> Vec<Rect> {
+pub fn show(
+    ui: &Ui,
+    view: Rect,
+    desk: &Desk<'_>,
+    sandbox: &Sandbox,
+    heatmap: &Heatmap,
+    toast: &mut Toast,
+) -> Vec<Rect> {
     let (painter, inside) = (ui.painter_at(view), view.shrink(INSET));
     let mut covered = vec![title(ui, &painter, inside, sandbox)];
     let mut corner = inside.left_bottom();
@@ -37,7 +46,7 @@ pub fn show(ui: &Ui, view: Rect, desk: &Desk<'_>, sandbox: &Sandbox, heatmap: &H
         add_legend(&source.title(), [scale.low, scale.high], &colour);
     }
     if let Some(why) = desk.bench.focus().explanation().filter(|_| desk.view.shown.senses) {
-        for sense in why.senses.iter().filter(|sense| senses::is_shown(desk.view.highlight.as_deref(), why, sense)) {
+        for sense in senses::shown(desk.view, why) {
             if let Some(range) = senses::score_range(sense) {
                 add_legend(&format!("{} candidates", sense.name), range, &palette::of_score);
             }
@@ -59,7 +68,8 @@ fn backing(painter: &Painter, rect: Rect, edge: Color32) {
 
 /// Painted text is invisible to screen readers unless it is announced.
 fn announce(ui: &Ui, rect: Rect, text: &str) {
-    let response = ui.interact(rect, ui.scope_id().with(("announced", rect.min.x as i32, rect.min.y as i32)), Sense::hover());
+    let response =
+        ui.interact(rect, ui.scope_id().with(("announced", rect.min.x as i32, rect.min.y as i32)), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
 }
 
@@ -75,7 +85,11 @@ fn chip(ui: &Ui, painter: &Painter, at: egui::Pos2, anchor: Align2, job: LayoutJ
 fn title(ui: &Ui, painter: &Painter, inside: Rect, sandbox: &Sandbox) -> Rect {
     let mut job = LayoutJob::default();
     job.wrap.max_width = inside.width() - 20.0;
-    job.append(sandbox.arena().name(), 0.0, TextFormat::simple(theme::strong(ui.ctx(), theme::BODY.size), theme::BRIGHT));
+    job.append(
+        sandbox.arena().name(),
+        0.0,
+        TextFormat::simple(theme::strong(ui.ctx(), theme::BODY.size), theme::BRIGHT),
+    );
     for line in sandbox.hud() {
         job.append(&line, 14.0, TextFormat::simple(theme::BODY, theme::MUTED));
     }
@@ -87,7 +101,12 @@ fn legend(ui: &Ui, painter: &Painter, rect: Rect, title: &str, [low, high]: [f32
     backing(painter, rect, theme::LINE);
     announce(ui, rect, &format!("Legend: {title}"));
     let inside = rect.shrink2(vec2(10.0, 5.0));
-    put(painter, inside.left_top(), Align2::LEFT_TOP, fitted(painter, title, theme::SMALL, theme::TEXT, inside.width()));
+    put(
+        painter,
+        inside.left_top(),
+        Align2::LEFT_TOP,
+        fitted(painter, title, theme::SMALL, theme::TEXT, inside.width()),
+    );
     let bar = Rect::from_min_size(inside.min + vec2(0.0, 17.0), vec2(inside.width(), 8.0));
     let mut mesh = Mesh::default();
     for step in 0..=STEPS {
@@ -112,13 +131,17 @@ fn legend(ui: &Ui, painter: &Painter, rect: Rect, title: &str, [low, high]: [f32
 fn banners(ui: &Ui, bench: &Workbench, sandbox: &Sandbox, toast: &mut Toast) -> Vec<(String, Color32)> {
     let mut banners = Vec::new();
     let open = bench.library().file(sandbox.arena().path());
-    if let Some(problem) = open.iter().flat_map(|file| file.problems.iter()).find(|it| it.severity == tropism::Severity::Error) {
+    if let Some(problem) =
+        open.iter().flat_map(|file| file.problems.iter()).find(|it| it.severity == tropism::Severity::Error)
+    {
         let file = file_name(&problem.place.file);
         banners.push((format!("{file} has an error. Its last good version is running."), theme::ERROR));
     }
     if bench.is_playing() {
-        let controls = sandbox.arena().controls().iter().map(|it| format!("{} {}", it.key.replace("Mouse", "Mouse "), it.label));
-        let keys: Vec<String> = ["WASD move".to_owned()].into_iter().chain(controls).chain(["Esc stop".to_owned()]).collect();
+        let controls =
+            sandbox.arena().controls().iter().map(|it| format!("{} {}", it.key.replace("Mouse", "Mouse "), it.label));
+        let keys: Vec<String> =
+            ["WASD move".to_owned()].into_iter().chain(controls).chain(["Esc stop".to_owned()]).collect();
         banners.push((keys.join("  ·  "), theme::TEXT));
     }
     if let Some(message) = bench.log().latest() {
@@ -139,7 +162,10 @@ fn banners(ui: &Ui, bench: &Workbench, sandbox: &Sandbox, toast: &mut Toast) -> 
 pub fn nothing_running(ui: &mut Ui, view: Rect, bench: &Workbench) {
     let (heading, advice) = match bench.arena_path() {
         Some(_) => ("This cannot run yet", "Mend the errors under Problems and save. It will start by itself."),
-        None => ("No arenas or behaviours here", "Save a .ron file in this folder and it will open. For the samples, run `tropism` with no path."),
+        None => (
+            "No arenas or behaviours here",
+            "Save a .ron file in this folder and it will open. For the samples, run `tropism` with no path.",
+        ),
     };
     let area = Rect::from_center_size(view.center(), vec2(380.0, 110.0));
     ui.scope_builder(egui::UiBuilder::new().max_rect(area), |ui| {

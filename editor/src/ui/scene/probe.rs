@@ -62,10 +62,11 @@ fn terms(ui: &mut Ui, desk: &mut Desk<'_>, scores: Vec<(&str, f32)>) {
 
 fn candidate_at<'a>(desk: &Desk<'a>, at: Pos2) -> Option<(&'a Sense, &'a Candidate)> {
     let why = desk.bench.focus().explanation().filter(|_| desk.view.shown.senses)?;
-    let shown = why.senses.iter().filter(|sense| senses::is_shown(None, why, sense));
+    let shown = senses::shown(desk.view, why).into_iter();
     let all = shown.flat_map(|sense| sense.candidates.iter().map(move |candidate| (sense, candidate)));
     let placed = all.filter(|(_, it)| it.found.value.entity().is_none());
-    let gaps = placed.filter_map(|pair| Some((senses::spot(&desk.view.camera, why, &pair.1.found)?.distance(at), pair)));
+    let gaps =
+        placed.filter_map(|pair| Some((senses::spot(&desk.view.camera, why, &pair.1.found)?.distance(at), pair)));
     gaps.filter(|&(gap, _)| gap < REACH).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, pair)| pair)
 }
 
@@ -73,8 +74,13 @@ fn case_for(ui: &mut Ui, desk: &mut Desk<'_>, sense: &Sense, candidate: &Candida
     let standing = if candidate.is_chosen { "chosen" } else { "candidate" };
     heading(ui, &format!("{} {standing}", sense.name), candidate.found.score.map(steady).unwrap_or_default());
     for (clause, _) in sense.clauses.iter().zip(&candidate.passed).filter(|(_, passed)| !**passed) {
-        Row { name: &clause.name, value: "fails".to_owned(), value_colour: Some(theme::ERROR), ..Row::default() }.show(ui);
+        Row { name: &clause.name, value: "fails".to_owned(), value_colour: Some(theme::ERROR), ..Row::default() }
+            .show(ui);
     }
-    let scores = sense.terms.iter().zip(&candidate.terms).filter_map(|(term, score)| Some((term.name.as_str(), (*score)?)));
+    let scores =
+        sense.terms.iter().zip(&candidate.terms).filter_map(|(term, score)| Some((term.name.as_str(), (*score)?)));
     terms(ui, desk, scores.collect());
+    for (name, value) in &candidate.found.details {
+        Row { name, value: value.to_string(), is_dim: true, ..Row::default() }.show(ui);
+    }
 }

@@ -10,6 +10,7 @@ use tropism_sandbox::Sandbox;
 use super::canvas::{Canvas, arc};
 use super::labels::{Label, Rank};
 use super::{Camera, level, sight};
+use crate::ui::view::{HeatSource, View};
 use crate::ui::widgets::steady;
 use crate::ui::{palette, theme};
 
@@ -17,16 +18,17 @@ use crate::ui::{palette, theme};
 const DIRECTION_LENGTH: f32 = 64.0;
 const MAX_RINGED: usize = 64;
 
-/// An idle sense is left out, unless the pointer is on its name.
-pub fn is_shown(highlight: Option<&str>, why: &Explanation, sense: &Sense) -> bool {
-    match highlight.filter(|&name| why.senses.iter().any(|it| it.name == name)) {
-        Some(name) => sense.name == name,
-        None => sense.is_active,
+/// The sense whose name the pointer is on; or else those in use, and those that would choose a
+/// place by the heatmap's field.
+pub fn shown<'a>(view: &View, why: &'a Explanation) -> Vec<&'a Sense> {
+    if let Some(sense) = why.senses.iter().find(|sense| view.highlight.as_ref() == Some(&sense.name)) {
+        return vec![sense];
     }
-}
-
-fn shown<'a>(canvas: &Canvas<'_>, why: &'a Explanation) -> Vec<&'a Sense> {
-    why.senses.iter().filter(|sense| is_shown(canvas.view.highlight.as_deref(), why, sense)).collect()
+    let reads_heatmap = |sense: &Sense| match &view.heat_shown {
+        Some(HeatSource::Field { name, .. }) => sense.terms.iter().any(|it| it.text.contains(&format!("{name}("))),
+        _ => false,
+    };
+    why.senses.iter().filter(|sense| sense.is_active || reads_heatmap(sense)).collect()
 }
 
 /// Where a candidate is drawn.
@@ -46,7 +48,10 @@ fn path_of(found: &Found) -> Option<&[[f32; 2]]> {
 pub fn score_range(sense: &Sense) -> Option<[f32; 2]> {
     let places = sense.candidates.iter().filter(|it| it.found.value.entity().is_none() && !it.passed.contains(&false));
     let scores = places.filter_map(|candidate| candidate.found.score).map(|score| [score; 2]);
-    scores.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+    scores.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).map(|[low, high]| {
+        // On a fixed scale, the best of many poor throws does not look like a good one.
+        if low >= 0.0 && high <= 1.0 { [0.0, 1.0] } else { [low, high] }
+    })
 }
 
 fn share(score: f32, [low, high]: [f32; 2]) -> f32 {
@@ -56,7 +61,7 @@ fn share(score: f32, [low, high]: [f32; 2]) -> f32 {
 /// Ranges and cones.
 pub fn reaches(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
     let (centre, mut drawn) = (canvas.at(why.position), Vec::new());
-    for sense in shown(canvas, why).into_iter().filter(|sense| sense.range.is_some() || sense.cone.is_some()) {
+    for sense in shown(canvas.view, why).into_iter().filter(|sense| sense.range.is_some() || sense.cone.is_some()) {
         let shape = (sense.range, sense.cone, sense.needs_sight);
         if drawn.contains(&shape) {
             continue;
@@ -87,11 +92,19 @@ pub fn cones_of_another(canvas: &Canvas<'_>, sandbox: &Sandbox, why: &Explanatio
 }
 
 /// Returns its far edge.
-fn cone(canvas: &Canvas<'_>, sandbox: &Sandbox, why: &Explanation, sense: &Sense, colour: Color32, strength: f32) -> Vec<Pos2> {
+fn cone(
+    canvas: &Canvas<'_>,
+    sandbox: &Sandbox,
+    why: &Explanation,
+    sense: &Sense,
+    colour: Color32,
+    strength: f32,
+) -> Vec<Pos2> {
     let range = sense.range.unwrap_or_else(|| level::extent(sandbox.full_bounds()).size().length());
     let walls = if sense.needs_sight { sandbox.world().level().walls } else { &[] };
     let angle = sense.cone.unwrap_or(TAU).min(TAU);
-    let (centre, rim) = (canvas.at(why.position), canvas.path(&sight::rim(why.position, sense.looking, angle, range, walls)));
+    let (centre, rim) =
+        (canvas.at(why.position), canvas.path(&sight::rim(why.position, sense.looking, angle, range, walls)));
     let fill = if angle < TAU { strength } else { strength * 0.3 };
     canvas.fan(centre, &rim, [0.2, 0.08].map(|alpha| colour.gamma_multiply(alpha * fill)));
     let eye = &[centre][..usize::from(angle < TAU)];
@@ -105,7 +118,7 @@ fn cone(canvas: &Canvas<'_>, sandbox: &Sandbox, why: &Explanation, sense: &Sense
 /// Points and aims that were scored, from the worst up, so that the best are on top.
 pub fn candidates(canvas: &Canvas<'_>, why: &Explanation) {
     let painter = &canvas.painter;
-    for sense in shown(canvas, why) {
+    for sense in shown(canvas.view, why) {
         let range = score_range(sense).unwrap_or([0.0, 1.0]);
         let mut places: Vec<_> = sense.candidates.iter().filter(|it| it.found.value.entity().is_none()).collect();
         places.sort_by(|a, b| a.found.score.unwrap_or(f32::MIN).total_cmp(&b.found.score.unwrap_or(f32::MIN)));
@@ -145,7 +158,7 @@ fn bouncing(canvas: &Canvas<'_>, path: &[[f32; 2]], stroke: Stroke) {
 /// A reticle on each choice, and a thin ring on everything else that a sense holds.
 pub fn held(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
     let (centre, mut marked) = (canvas.at(why.position), Vec::<Pos2>::new());
-    for sense in shown(canvas, why) {
+    for sense in shown(canvas.view, why) {
         let (colour, is_lit) = (canvas.colour(&sense.name), canvas.is_highlighted(&sense.name));
         for (place, found) in sense.held.iter().take(MAX_RINGED).enumerate() {
             let Some(at) = spot(&canvas.camera, why, found) else { continue };
@@ -155,19 +168,24 @@ pub fn held(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
             let is_choice = place == 0 && (sense.picks || (!is_entity && sense.candidates.len() <= 1));
             if !is_choice {
                 if is_lit || (sense.picks || is_entity && sense.range.is_some()) {
-                    canvas.painter.circle_stroke(at, radius + 2.5, (1.0, colour.gamma_multiply(if is_lit { 1.0 } else { 0.6 })));
+                    canvas.painter.circle_stroke(
+                        at,
+                        radius + 2.5,
+                        (1.0, colour.gamma_multiply(if is_lit { 1.0 } else { 0.6 })),
+                    );
                 }
                 continue;
             }
             let radius = radius + 5.0 + 3.0 * marked.iter().filter(|&&other| other == at).count() as f32;
             match path_of(found) {
                 Some(path) => bouncing(canvas, path, Stroke::new(2.2, colour)),
-                None if marked.contains(&at) => {}
+                None if marked.contains(&at) || !sense.is_active => {}
                 None => canvas.dashed(&[centre, at], Stroke::new(1.0, colour.gamma_multiply(0.5))),
             }
             marked.push(at);
             canvas.reticle(at, radius, colour);
             let label = Label::new(Rank::Target, &sense.name, colour, at).beside(Vec2::DOWN, radius + 6.0);
+            let label = if sense.is_active { label } else { label.and("idle", theme::FAINT) };
             let score = found.score.filter(|_| !is_entity);
             canvas.labels.add(score.into_iter().fold(label, |label, score| label.and(steady(score), theme::MUTED)));
         }

@@ -1,0 +1,90 @@
+//! Opening files, and swapping saved ones into the running game.
+
+use std::time::Duration;
+
+use tropism_sandbox::PlayerInput;
+
+use super::{FileKind, Focus, Run, Tone, Workbench, file_name, library, stage};
+
+impl Workbench {
+    /// `wake` is called from another thread when a file changes, so that an idle window can
+    /// call [`Workbench::poll_files`].
+    pub fn on_file_change(&mut self, wake: impl Fn() + Send + 'static) {
+        self.watcher.on_change(wake);
+    }
+
+    /// Takes in saves that have settled. Returns how soon to call again, if one is under way.
+    pub fn poll_files(&mut self) -> Option<Duration> {
+        if self.watcher.take_settled_change() && self.read_files() {
+            self.reload();
+        }
+        self.watcher.due_in()
+    }
+
+    /// Whether any file is new, changed or gone.
+    pub(super) fn read_files(&mut self) -> bool {
+        let scan = self.project.scan();
+        let mut has_changed = self.library.refresh(&self.project, &scan.files, self.arena_path.as_deref());
+        if self.dress_stage() {
+            has_changed |= self.library.refresh(&self.project, &scan.files, self.arena_path.as_deref());
+        }
+        self.watcher.watch(scan.folders.into_iter().chain(self.project.folders_of(self.library.paths_read())));
+        has_changed
+    }
+
+    fn reload(&mut self) {
+        let Some(run) = &mut self.run else {
+            if let Some(file) = self.arena_path.clone().or_else(|| self.library.first_to_open()) {
+                self.open_file(&file);
+            }
+            return;
+        };
+        let Some(arena) = self.library.newest_good_version(run.sandbox().arena()) else { return };
+        let changed = run.reload(&arena);
+        if !changed.is_empty() {
+            self.log.reloaded(&changed);
+            self.input.in_control &= arena.has_player();
+            self.look_again();
+        }
+    }
+
+    pub(super) fn open_file(&mut self, path: &str) {
+        if self.library.kind_of(path) == Some(FileKind::Arena) {
+            return self.open_arena(path);
+        }
+        let is_here = self.sandbox().is_some_and(|sandbox| library::runs(sandbox.arena(), path));
+        if !is_here {
+            let arena = self.library.arena_for(path).unwrap_or_else(|| self.make_stage(path));
+            self.open_arena(&arena);
+        }
+        if let Some(run) = &self.run {
+            self.focus.seek_behaviour(run.sandbox(), path);
+        }
+    }
+
+    fn make_stage(&mut self, behaviour: &str) -> String {
+        self.staged = Some(behaviour.to_owned());
+        self.log.say(Tone::Plain, format!("No arena uses {}, so it runs on a bare stage", file_name(behaviour)));
+        stage::PATH.to_owned()
+    }
+
+    /// Gives the stage stand-ins for what its behaviour senses now. Returns whether that changed it.
+    fn dress_stage(&mut self) -> bool {
+        let Some(behaviour) = &self.staged else { return false };
+        let text = stage::arena_text(behaviour, &self.library.lineage_text(behaviour));
+        let is_new = self.library.text(stage::PATH) != Some(&text);
+        self.project.keep_in_memory(stage::PATH, text);
+        is_new
+    }
+
+    fn open_arena(&mut self, path: &str) {
+        self.arena_path = Some(path.to_owned());
+        self.staged.take_if(|_| path != stage::PATH);
+        self.read_files();
+        self.run = self.library.arena(path).map(|arena| Run::new(arena, arena.seed()));
+        self.input = PlayerInput::default();
+        self.focus = self.sandbox().map(Focus::on_watched).unwrap_or_default();
+        self.log.forget_notices();
+        self.revision += 1;
+    }
+}

@@ -1,0 +1,38 @@
+//! Leaving out steering terms of the selected bot, to see what each does.
+
+use super::Workbench;
+
+impl Workbench {
+    /// The selected bot's muted terms, in any state.
+    pub fn muted(&self) -> &[String] {
+        self.run.as_ref().zip(self.focus.id()).map_or(&[], |(run, id)| run.muted(id))
+    }
+
+    /// Whether `term` is the only one of the selected bot's terms that is not muted.
+    pub fn is_solo(&self, term: &str) -> bool {
+        let others = self.terms_other_than(term);
+        !others.is_empty() && others.len() == self.muted().len() && others.iter().all(|it| self.muted().contains(it))
+    }
+
+    fn terms_other_than(&self, term: &str) -> Vec<String> {
+        let behaviour = self.sandbox().and_then(|sandbox| self.focus.behaviour(sandbox));
+        behaviour.iter().flat_map(|it| it.terms()).filter(|&other| other != term).map(str::to_owned).collect()
+    }
+
+    pub(super) fn toggle_mute(&mut self, term: String) {
+        let mut muted: Vec<String> = self.muted().iter().filter(|&other| *other != term).cloned().collect();
+        muted.extend((!self.muted().contains(&term)).then_some(term));
+        self.set_muted(muted);
+    }
+
+    pub(super) fn toggle_solo(&mut self, term: &str) {
+        self.set_muted(if self.is_solo(term) { Vec::new() } else { self.terms_other_than(term) });
+    }
+
+    pub(super) fn set_muted(&mut self, terms: Vec<String>) {
+        if let Some((run, id)) = self.run.as_mut().zip(self.focus.id()) {
+            run.set_muted(id, terms);
+            self.look_again();
+        }
+    }
+}
