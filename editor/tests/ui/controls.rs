@@ -69,7 +69,7 @@ fn mute_and_solo_act_on_one_bot_and_outlast_a_reload() {
     assert!(bench.explain(other).unwrap().steering.terms.iter().all(|term| !term.is_muted));
 
     bench.apply(Command::ToggleSolo("drift".to_owned()));
-    folder.edit(PARENT, "vec(0, 1)", "vec(0, -2)");
+    folder.edit(PARENT, "(0, 1)", "(0, -2)");
     await_reload(&mut bench);
     assert_eq!((heads(&bench), bench.is_solo("drift")), ([0.0, -2.0], true));
 

@@ -29,7 +29,7 @@ const PARENT_TEXT: &str = r#"Behaviour(
     },
     decide: (every: 0.5),
     states: {
-        "chase": (weight: "keenness + hunger", steering: { "pounce": Seek(target: "prey"), "drift": "vec(0, 1)" }),
+        "chase": (weight: "keenness + hunger", steering: { "pounce": Seek(target: "prey"), "drift": "(0, 1)" }),
         "rest": (weight: 1, steering: { "home": Seek(target: "den") }),
     },
     actions: { "bark": (cooldown: 30) },
