@@ -22,8 +22,8 @@ impl Icon {
     pub fn paint(self, painter: &Painter, centre: Pos2, colour: Color32) {
         let points = |offsets: &[(f32, f32)]| offsets.iter().map(|&(x, y)| centre + vec2(x, y)).collect::<Vec<_>>();
         let solid =
-            |offsets: &[(f32, f32)]| drop(painter.add(Shape::convex_polygon(points(offsets), colour, Stroke::NONE)));
-        let line = |offsets: &[(f32, f32)], width: f32| drop(painter.line(points(offsets), Stroke::new(width, colour)));
+            |offsets: &[(f32, f32)]| _ = painter.add(Shape::convex_polygon(points(offsets), colour, Stroke::NONE));
+        let line = |offsets: &[(f32, f32)], width: f32| _ = painter.line(points(offsets), Stroke::new(width, colour));
         match self {
             Self::Play => solid(&[(-4.0, -6.0), (6.0, 0.0), (-4.0, 6.0)]),
             Self::Pause => [-3.0, 3.0].into_iter().for_each(|x| line(&[(x, -5.5), (x, 5.5)], 3.0)),

@@ -147,8 +147,8 @@ impl Row<'_> {
         let centre = pos2(left + 4.0, y);
         match self.mark {
             Mark::None => {}
-            Mark::Dot(colour) => drop(painter.circle_filled(centre, 4.0, colour.gamma_multiply(fade))),
-            Mark::Ring(colour) => drop(painter.circle_stroke(centre, 3.2, (1.4, colour.gamma_multiply(fade)))),
+            Mark::Dot(colour) => _ = painter.circle_filled(centre, 4.0, colour.gamma_multiply(fade)),
+            Mark::Ring(colour) => _ = painter.circle_stroke(centre, 3.2, (1.4, colour.gamma_multiply(fade))),
             Mark::Icon(icon) => icon.paint(painter, centre, theme::FAINT),
         }
         let left = if matches!(self.mark, Mark::None) { left } else { left + 15.0 };

@@ -50,7 +50,7 @@ pub fn markings(canvas: &Canvas<'_>, sandbox: &Sandbox) {
     for route in sandbox.routes() {
         let points = canvas.path(&route.points);
         canvas.dashed(&points, Stroke::new(1.0, theme::WALL.gamma_multiply(0.8)));
-        points.iter().for_each(|&corner| drop(canvas.painter.circle_filled(corner, 2.0, theme::WALL)));
+        points.iter().for_each(|&corner| _ = canvas.painter.circle_filled(corner, 2.0, theme::WALL));
     }
 }
 
@@ -81,7 +81,7 @@ pub fn walls(canvas: &Canvas<'_>, sandbox: &Sandbox) {
     for wall in sandbox.walls() {
         let (ends, radius) = ([canvas.at(wall.from), canvas.at(wall.to)], canvas.length(wall.radius).max(1.0));
         canvas.painter.line_segment(ends, Stroke::new(2.0 * radius, theme::WALL));
-        ends.into_iter().for_each(|end| drop(canvas.painter.circle_filled(end, radius, theme::WALL)));
+        ends.into_iter().for_each(|end| _ = canvas.painter.circle_filled(end, radius, theme::WALL));
     }
     for (centre, radius) in sandbox.obstacles() {
         canvas.painter.circle(canvas.at(centre), canvas.length(radius), theme::HOVER, (1.5, theme::WALL));

@@ -132,7 +132,7 @@ fn routes(canvas: &Canvas<'_>, why: &Explanation) {
         if !term.route.is_empty() {
             let mut corners = canvas.path(&[&[why.position], &term.route[..]].concat());
             corners.dedup();
-            corners.iter().skip(1).for_each(|&corner| drop(canvas.painter.circle_filled(corner, 2.6, colour)));
+            corners.iter().skip(1).for_each(|&corner| _ = canvas.painter.circle_filled(corner, 2.6, colour));
             canvas.painter.line(corners, Stroke::new(1.6, colour.gamma_multiply(0.75)));
         }
         if let Some(goal) = term.goal {
