@@ -1,4 +1,6 @@
-//! The Tropism editor: a [`workbench`] that runs and reloads a project, and the [`ui`] over it.
+//! The Tropism editor: a [`workbench`] that runs and reloads a project, the [`ui`] over it, and
+//! the [`cli`].
 
+pub mod cli;
 pub mod ui;
 pub mod workbench;

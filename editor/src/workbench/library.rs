@@ -21,7 +21,7 @@ pub enum FileKind {
 
 impl FileKind {
     /// Goes by the first word, so it works on a file with mistakes further down.
-    pub(super) fn declared_by(mut text: &str) -> Option<Self> {
+    pub(crate) fn declared_by(mut text: &str) -> Option<Self> {
         loop {
             text = text.trim_start();
             let end = match text.get(..2)? {
@@ -38,7 +38,7 @@ impl FileKind {
         }
     }
 
-    fn suggested_by(path: &str) -> Option<Self> {
+    pub(crate) fn suggested_by(path: &str) -> Option<Self> {
         path.rsplit('/').find_map(|folder| match folder {
             "arenas" => Some(Self::Arena),
             "behaviours" | "behaviors" => Some(Self::Behaviour),

@@ -27,6 +27,7 @@ pub use history::{History, Moment, Series, SeriesKind};
 pub use library::{FileKind, Library, ProjectFile};
 pub use log::{Log, Message, Tone};
 pub use project::Project;
+pub(crate) use project::{is_skipped_folder, is_source};
 pub use transport::Transport;
 
 use opening::Opening;

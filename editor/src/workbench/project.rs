@@ -83,8 +83,7 @@ impl Project {
                 let Ok(name) = entry.file_name().into_string() else { continue };
                 let path = if folder.is_empty() { name.clone() } else { format!("{folder}/{name}") };
                 if entry.path().is_dir() {
-                    waiting
-                        .extend((!name.starts_with('.') && !SKIPPED_FOLDERS.contains(&name.as_str())).then_some(path));
+                    waiting.extend((!is_skipped_folder(&name)).then_some(path));
                 } else if is_source(Path::new(&name)) {
                     scan.files.push(path);
                 }
@@ -118,8 +117,12 @@ impl Files for Project {
     }
 }
 
+pub(crate) fn is_skipped_folder(name: &str) -> bool {
+    name.starts_with('.') || SKIPPED_FOLDERS.contains(&name)
+}
+
 /// Whether it is a RON file, and not a text editor's backup, lock or swap file.
-pub(super) fn is_source(path: &Path) -> bool {
+pub(crate) fn is_source(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
         && !name.starts_with(['.', '#', '~'])

@@ -39,7 +39,7 @@ impl Run {
         if self.checkpoints.len() > MAX_CHECKPOINTS {
             self.checkpoints.pop_front();
         }
-        self.sandbox.step(&input);
+        self.sandbox.step_in_parallel(&input);
     }
 
     pub fn can_step_back(&self) -> bool {
@@ -50,7 +50,7 @@ impl Run {
         let Some(mut latest) = self.checkpoints.pop_back() else { return };
         latest.inputs.pop();
         self.sandbox = latest.sandbox.clone();
-        latest.inputs.iter().for_each(|input| self.sandbox.step(input));
+        latest.inputs.iter().for_each(|input| self.sandbox.step_in_parallel(input));
         if !latest.inputs.is_empty() {
             self.checkpoints.push_back(latest);
         }

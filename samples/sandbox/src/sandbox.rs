@@ -38,7 +38,13 @@ impl Sandbox {
 
     /// Lets the bots decide, carries out their intents and the rules, and tells the world.
     pub fn step(&mut self, input: &PlayerInput) {
-        rules::step(&mut self.game(), input);
+        rules::step(&mut self.game(), input, World::step);
+    }
+
+    /// The same step, with the bots deciding on the caller's rayon pool.
+    #[cfg(feature = "parallel")]
+    pub fn step_in_parallel(&mut self, input: &PlayerInput) {
+        rules::step(&mut self.game(), input, World::step_in_parallel);
     }
 
     /// The arena in force, with any reloaded behaviours.

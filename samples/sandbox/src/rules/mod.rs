@@ -23,6 +23,8 @@ mod waves;
 pub use collision::COLLISION_CHECKS;
 pub use hud::hud;
 
+use tropism::World;
+
 use crate::PlayerInput;
 use crate::format::Setup;
 use crate::game::Game;
@@ -42,8 +44,8 @@ pub fn resume(game: &mut Game, before: &Setup) {
     prepare_next_step(game);
 }
 
-pub fn step(game: &mut Game, input: &PlayerInput) {
-    let result = game.world.step(game.setup.dt());
+pub fn step(game: &mut Game, input: &PlayerInput, decide: fn(&mut World, f32) -> Result<(), tropism::Error>) {
+    let result = decide(game.world, game.setup.dt());
     game.check(result);
     game.state.tick += 1;
     ageing::fade_flashes(game);

@@ -1,0 +1,64 @@
+//! `tropism decide`
+
+use std::path::PathBuf;
+
+use tropism::{Behaviour, Error, World};
+
+use super::decision_line::DecisionLine;
+use super::output::{self, Failure, Notices};
+use super::scene::Scene;
+use super::{Threads, scene_reader};
+
+#[derive(clap::Args)]
+pub struct Decide {
+    /// The behaviour that each scene's agents run
+    behaviour: PathBuf,
+    /// One JSON scene, or one on each line. `-` reads standard input
+    scenes: PathBuf,
+    /// Print only the last tick of each scene
+    #[arg(long)]
+    last: bool,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Decide {
+    pub fn execute(self) -> Result<(), Failure> {
+        let behaviour = Behaviour::load(&self.behaviour)?;
+        output::warn(behaviour.warnings());
+        let scenes = scene_reader::read(&self.scenes)?;
+        let step = if self.threads.start()? { World::step_in_parallel } else { World::step };
+        let mut notices = Notices::default();
+        for (index, (scene, place)) in scenes.iter().enumerate() {
+            let mut world = scene.set_up(&behaviour).map_err(|mistake| place.mistake(&mistake))?;
+            for tick in 0..scene.ticks {
+                let refused = |error: Error| place.failure(format!("at tick {tick}, {error}"));
+                scene.emit_events(&mut world, tick).map_err(refused)?;
+                let is_last = tick + 1 == scene.ticks;
+                if is_last || !self.last {
+                    for &id in &scene.agents {
+                        let line = decision(&world, &behaviour, scene, id).map_err(refused)?;
+                        output::print_json(&line.in_scene(index, tick))?;
+                    }
+                }
+                step(&mut world, scene.dt.0).map_err(refused)?;
+                notices.warn_of(world.notices(), format_args!("scene {index}, tick {tick}"));
+                if !is_last {
+                    scene.move_entities(&mut world).map_err(refused)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What the agent will decide in the coming step.
+fn decision(world: &World, behaviour: &Behaviour, scene: &Scene, id: u64) -> Result<DecisionLine, Error> {
+    let mut inspector = world.inspect(id, scene.dt.0)?;
+    let mut line = DecisionLine::of(&inspector.explain());
+    let probes = scene.probes();
+    for field in behaviour.fields() {
+        line.add_field(field, &inspector.sample_field(field, &probes)?);
+    }
+    Ok(line)
+}

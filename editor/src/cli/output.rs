@@ -1,0 +1,80 @@
+//! Results go to standard output and messages to standard error. Neither panics if it is closed.
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use serde::Serialize;
+use tropism::{Notice, Problems};
+
+/// Why a command stopped.
+pub enum Failure {
+    /// Mistakes in the user's files.
+    Problems(Problems),
+    /// The same, when they have already been printed.
+    Reported,
+    /// Trouble that has no place in a file.
+    Message(String),
+    WrongCall(String),
+    Output(io::Error),
+}
+
+impl Failure {
+    pub fn report(self) -> ExitCode {
+        let code = if matches!(self, Self::WrongCall(_)) { 2 } else { 1 };
+        match self {
+            // The reader has all that it wants, as with `| head`.
+            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+            Self::Output(error) => say(format_args!("error: cannot write the output: {error}")),
+            Self::Problems(problems) => say(problems),
+            Self::Message(message) | Self::WrongCall(message) => say(format_args!("error: {message}")),
+            Self::Reported => {}
+        }
+        ExitCode::from(code)
+    }
+}
+
+impl From<Problems> for Failure {
+    fn from(problems: Problems) -> Self {
+        Self::Problems(problems)
+    }
+}
+
+pub fn say(message: impl Display) {
+    writeln!(io::stderr(), "{message}").ok();
+}
+
+pub fn warn(warnings: &Problems) {
+    if !warnings.is_empty() {
+        say(warnings);
+    }
+}
+
+pub fn print(text: impl Display) -> Result<(), Failure> {
+    writeln!(io::stdout(), "{text}").map_err(Failure::Output)
+}
+
+/// On one line.
+pub fn print_json(value: &impl Serialize) -> Result<(), Failure> {
+    print(serde_json::to_string(value).map_err(|error| Failure::Output(error.into()))?)
+}
+
+/// "1 file", "2 files".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Warns of each thing that goes wrong in steps, the first time only.
+#[derive(Default)]
+pub struct Notices(BTreeSet<(tropism::NoticeKind, std::sync::Arc<str>)>);
+
+impl Notices {
+    pub fn warn_of(&mut self, notices: &[Notice], when: impl Display) {
+        for notice in notices {
+            if self.0.insert((notice.kind, notice.subject.clone())) {
+                say(format_args!("warning: {when}: {notice}"));
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! `tropism run`
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde_json::json;
+use tropism::Disk;
+use tropism_sandbox::{Arena, BehaviourStats, PlayerInput, Sandbox, Stats};
+use tropism_text::quoted;
+
+use super::Threads;
+use super::output::{self, Failure, Notices, counted};
+
+#[derive(clap::Args)]
+pub struct Run {
+    /// The arena file
+    arena: PathBuf,
+    /// How many steps to take
+    #[arg(long, value_name = "N", default_value_t = 3600)]
+    ticks: u64,
+    /// The seed of all randomness [default: the arena's]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Set a param in every behaviour that has it, or in one, as in `grazer.threat_weight=4`
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = parse_setting)]
+    settings: Vec<(String, f32)>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+fn parse_setting(text: &str) -> Result<(String, f32), String> {
+    let (name, value) = text.split_once('=').ok_or("write a name, `=` and a number, as in `speed=120`")?;
+    let number = match value.trim() {
+        "true" => Some(1.0),
+        "false" => Some(0.0),
+        number => number.parse().ok().filter(|number: &f32| number.is_finite()),
+    };
+    let mistake = || format!("{} is not a finite number such as 1.5, or `true` or `false`", quoted(value));
+    Ok((name.trim().to_owned(), number.ok_or_else(mistake)?))
+}
+
+impl Run {
+    pub fn execute(self) -> Result<(), Failure> {
+        let arena = Arena::load(&Disk, &self.arena.to_string_lossy())?;
+        output::warn(&arena.warnings());
+        let mut sandbox = Sandbox::new(&arena, self.seed.unwrap_or(arena.seed()));
+        for (name, value) in &self.settings {
+            sandbox.set_param(name, *value).map_err(|error| Failure::WrongCall(error.to_string()))?;
+        }
+        let step = if self.threads.start()? { Sandbox::step_in_parallel } else { Sandbox::step };
+        let mut notices = Notices::default();
+        for tick in 0..self.ticks {
+            step(&mut sandbox, &PlayerInput::default());
+            notices.warn_of(sandbox.world().notices(), format_args!("tick {tick}"));
+        }
+
+        // As text, since many JSON readers round a 64-bit number.
+        let hash = format!("{:016x}", sandbox.hash());
+        let (name, seed, ticks, stats) = (arena.name(), sandbox.seed(), sandbox.tick(), sandbox.stats());
+        if self.json {
+            return output::print_json(
+                &json!({ "arena": name, "seed": seed, "ticks": ticks, "hash": hash, "stats": stats }),
+            );
+        }
+        let headline = format!("{name}: {} ({:.1} s), seed {seed}, hash {hash}", counted(ticks, "tick"), stats.seconds);
+        let mut sections = vec![headline, table(&stats.behaviours), totals(&stats)];
+        sections.retain(|section| !section.is_empty());
+        output::print(sections.join("\n\n"))
+    }
+}
+
+fn table(behaviours: &BTreeMap<String, BehaviourStats>) -> String {
+    let Some(width) = behaviours.keys().map(|name| name.chars().count().max("behaviour".len())).max() else {
+        return String::new();
+    };
+    let has_states = behaviours.values().any(|stats| !stats.seconds_in_state.is_empty());
+    let last_heading = if has_states { "  time in each state" } else { "" };
+    let mut lines = vec![format!("{:width$}  spawns  deaths   kills  mean life{last_heading}", "behaviour")];
+    for (name, stats) in behaviours {
+        let BehaviourStats { spawns, deaths, kills, mean_life, .. } = stats;
+        let shares =
+            listed(&stats.seconds_in_state, |seconds| format!("{:.0}%", 100.0 * seconds / stats.seconds_alive));
+        let line = format!("{name:width$}  {spawns:6}  {deaths:6}  {kills:6}  {mean_life:7.1} s  {shares}");
+        lines.push(line.trim_end().to_owned());
+    }
+    lines.join("\n")
+}
+
+fn totals(stats: &Stats) -> String {
+    let rounded = |number: &f64| ((number * 100.0).round() / 100.0).to_string();
+    let score = stats.score.iter().map(|(team, points)| (format!("team {team}:"), *points)).collect();
+    let lists = [
+        ("score", listed(&score, rounded)),
+        ("effects", listed(&stats.effects, u64::to_string)),
+        ("counters", listed(&stats.counters, rounded)),
+    ];
+    let line = |(title, list): &(&str, String)| (!list.is_empty()).then(|| format!("{title:9} {list}"));
+    lists.iter().filter_map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn listed<T>(totals: &BTreeMap<String, T>, show: impl Fn(&T) -> String) -> String {
+    totals.iter().map(|(name, total)| format!("{name} {}", show(total))).collect::<Vec<_>>().join(", ")
+}

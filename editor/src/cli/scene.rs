@@ -1,0 +1,236 @@
+//! A scene for `tropism decide`, and the world that it describes.
+
+use std::collections::BTreeSet;
+
+use serde::Deserialize;
+use serde_json::Value as Json;
+use tropism::{Behaviour, Bounds, Error, Event, Spawn, Value, Wall, World};
+use tropism_text::{did_you_mean, quoted};
+
+use super::scene_reader::{Entries, Finite, Mistake, Point};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a scene, like {\"agents\": […], \"entities\": […]}")]
+pub struct Scene {
+    pub agents: Vec<u64>,
+    entities: Vec<Entity>,
+    bounds: Option<[Finite; 4]>,
+    #[serde(default)]
+    time: f64,
+    #[serde(default = "one_frame")]
+    pub dt: Finite,
+    #[serde(default = "one_tick")]
+    pub ticks: u64,
+    #[serde(default)]
+    seed: u64,
+    #[serde(default)]
+    params: Entries,
+    #[serde(default)]
+    probes: Vec<Point>,
+    #[serde(default)]
+    walls: Vec<SceneWall>,
+    #[serde(default)]
+    globals: Entries,
+    #[serde(default)]
+    events: Vec<SceneEvent>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an entity, like {\"id\": 1, \"pos\": [0, 0]}")]
+struct Entity {
+    id: u64,
+    pos: Point,
+    #[serde(default)]
+    tags: Vec<String>,
+    #[serde(default)]
+    vel: Point,
+    #[serde(default)]
+    heading: Point,
+    #[serde(default)]
+    radius: Finite,
+    #[serde(default)]
+    team: u16,
+    #[serde(default)]
+    attrs: Entries,
+    #[serde(default)]
+    memory: Entries,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a wall, like {\"from\": [0, 0], \"to\": [100, 0]}")]
+struct SceneWall {
+    from: Point,
+    to: Point,
+    #[serde(default)]
+    radius: Finite,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an event, like {\"name\": \"noise\", \"pos\": [0, 0], \"range\": 300}")]
+struct SceneEvent {
+    name: String,
+    pos: Point,
+    range: Finite,
+    /// When it is heard.
+    #[serde(default)]
+    tick: u64,
+    source: Option<u64>,
+    #[serde(default)]
+    team: u16,
+    #[serde(default)]
+    value: Finite,
+    place: Option<Point>,
+}
+
+fn one_frame() -> Finite {
+    Finite(1.0 / 60.0)
+}
+
+fn one_tick() -> u64 {
+    1
+}
+
+/// Blames a refusal on a key of the scene.
+fn at(key: &str) -> impl Fn(Error) -> Mistake {
+    move |error| Mistake::at(key, error.to_string())
+}
+
+impl Scene {
+    /// The world just before the first tick.
+    pub fn set_up(&self, behaviour: &Behaviour) -> Result<World, Mistake> {
+        let agents = self.check()?;
+        let mut world = World::new(self.seed);
+        let id = world.add_behaviour(behaviour);
+        for (name, json) in &self.params.0 {
+            let number = match value_like(&Value::Number(0.0), name, json)? {
+                Value::Bool(is_on) => f32::from(is_on),
+                other => other.number().ok_or_else(|| Mistake::at(name, "a param cannot be `null`"))?,
+            };
+            world.set_param(id, name, number).map_err(at(name))?;
+        }
+        for entity in &self.entities {
+            let spawn = Spawn {
+                tags: &entity.tags.iter().map(String::as_str).collect::<Vec<_>>(),
+                team: entity.team,
+                position: entity.pos.0,
+                velocity: entity.vel.0,
+                heading: entity.heading.0,
+                radius: entity.radius.0,
+                behaviour: agents.contains(&entity.id).then_some(id),
+            };
+            world.spawn(entity.id, spawn).map_err(|error| Mistake::at("entities", error.to_string()).of(entity.id))?;
+        }
+        self.set_level(&mut world, behaviour)?;
+        world.skip(self.time).map_err(at("time"))?;
+        for entity in &self.entities {
+            entity.set_details(&mut world, behaviour).map_err(|mistake| mistake.of(entity.id))?;
+        }
+        Ok(world)
+    }
+
+    /// Returns the agents.
+    fn check(&self) -> Result<BTreeSet<u64>, Mistake> {
+        if let Some((key, _)) = [("time", self.time), ("dt", self.dt.0.into())].iter().find(|(_, it)| *it < 0.0) {
+            return Err(Mistake::at(key, format!("`{key}` cannot be negative")));
+        }
+        if let Some(event) = self.events.iter().find(|event| event.tick >= self.ticks) {
+            let message =
+                format!("the event {} is at tick {}, after the scene has ended", quoted(&event.name), event.tick);
+            return Err(Mistake::at("events", message + "; raise `ticks`"));
+        }
+        let entities: BTreeSet<u64> = self.entities.iter().map(|entity| entity.id).collect();
+        let mut agents = BTreeSet::new();
+        for &id in &self.agents {
+            if !entities.contains(&id) {
+                return Err(Mistake::at("agents", format!("agent {id} is not among the `entities`")));
+            }
+            if !agents.insert(id) {
+                return Err(Mistake::at("agents", format!("agent {id} is listed twice")));
+            }
+        }
+        Ok(agents)
+    }
+
+    fn set_level(&self, world: &mut World, behaviour: &Behaviour) -> Result<(), Mistake> {
+        let bounds = self.bounds.map(|[a, b, c, d]| Bounds::Box { min: [a.0, b.0], max: [c.0, d.0] });
+        world.set_bounds(bounds).map_err(at("bounds"))?;
+        let wall = |wall: &SceneWall| Wall { from: wall.from.0, to: wall.to.0, radius: wall.radius.0 };
+        world.set_walls(&self.walls.iter().map(wall).collect::<Vec<_>>()).map_err(at("walls"))?;
+        for (name, json) in &self.globals.0 {
+            let Some((_, default)) = behaviour.globals().iter().find(|(known, _)| known == name) else {
+                let hint = did_you_mean(name, behaviour.globals().iter().map(|(known, _)| known.as_str()));
+                return Err(at(name)(Error::UnknownName { kind: "global", name: name.clone(), hint }));
+            };
+            world.set_global(name, value_like(default, name, json)?).map_err(at(name))?;
+        }
+        Ok(())
+    }
+
+    pub fn probes(&self) -> Vec<[f32; 2]> {
+        self.probes.iter().map(|point| point.0).collect()
+    }
+
+    pub fn emit_events(&self, world: &mut World, tick: u64) -> Result<(), Error> {
+        self.events.iter().filter(|event| event.tick == tick).try_for_each(|event| {
+            world.emit(Event {
+                name: event.name.clone(),
+                position: event.pos.0,
+                range: event.range.0,
+                source: event.source,
+                team: event.team,
+                value: event.value.0,
+                place: event.place.map(|place| place.0),
+            })
+        })
+    }
+
+    /// Agents take their intent's velocity, and everything moves. The step has already turned them.
+    pub fn move_entities(&self, world: &mut World) -> Result<(), Error> {
+        for &Entity { id, vel, .. } in &self.entities {
+            let velocity = world.intent(id).map_or(vel.0, |intent| intent.velocity());
+            let position = world.entity(id).ok_or(Error::UnknownEntity(id))?.position;
+            world.set_motion(id, [0, 1].map(|axis| position[axis] + velocity[axis] * self.dt.0), velocity)?;
+        }
+        Ok(())
+    }
+}
+
+impl Entity {
+    fn set_details(&self, world: &mut World, behaviour: &Behaviour) -> Result<(), Mistake> {
+        for (name, json) in &self.attrs.0 {
+            if let Some((_, default)) = behaviour.reads().iter().find(|(read, _)| read == name) {
+                let attribute = world.attribute(name);
+                world.set_attribute(self.id, attribute, value_like(default, name, json)?).map_err(at("entities"))?;
+            }
+        }
+        for (name, json) in &self.memory.0 {
+            world.set_memory(self.id, name, value_like(&Value::Nothing, name, json)?).map_err(at(name))?;
+        }
+        Ok(())
+    }
+}
+
+/// The runtime would pass over a value of another type than its `default`, so that is a mistake here.
+fn value_like(default: &Value, name: &str, json: &Json) -> Result<Value, Mistake> {
+    let point = |json: &Json| Point::deserialize(json).ok().map(|point| point.0);
+    let value = match json {
+        Json::Null => Some(Value::Nothing),
+        Json::Bool(value) => Some(Value::Bool(*value)),
+        Json::Number(_) => Finite::deserialize(json).ok().map(|number| Value::Number(number.0)),
+        Json::Array(items) => {
+            point(json).map(Value::Vector).or_else(|| items.iter().map(point).collect::<Option<_>>().map(Value::Path))
+        }
+        Json::Object(keys) => json["entity"].as_u64().filter(|_| keys.len() == 1).map(Value::Entity),
+        Json::String(_) => None,
+    };
+    let (wanted, fits) = match default {
+        Value::Number(_) | Value::Bool(_) => {
+            ("a finite number, `true` or `false`", matches!(value, Some(Value::Number(_) | Value::Bool(_))))
+        }
+        Value::Vector(_) => ("a point like [10, 20]", matches!(value, Some(Value::Vector(_)))),
+        _ => ("a finite number, `true`, `false`, a point, a list of points or {\"entity\": id}", true),
+    };
+    let mistake =
+        || Mistake::at(name, format!("{} should be {wanted}, not {}", quoted(name), quoted(&json.to_string())));
+    value.filter(|_| fits || json.is_null()).ok_or_else(mistake)
+}

@@ -1,0 +1,187 @@
+//! Reads scenes from JSON, and shows their mistakes as those of behaviours are shown.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::io::{self, Read};
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::{self, Deserializer, MapAccess, Visitor};
+use serde_json::Value as Json;
+use tropism::Problem;
+use tropism_text::{Report, SourceFile, Span, decode_text, did_you_mean, quoted};
+
+use super::output::Failure;
+use super::scene::Scene;
+
+const MAX_BYTES: u64 = 256 << 20;
+
+/// Rust's words in serde's messages, and a designer's.
+const REWORDINGS: [(&str, &str); 10] = [
+    ("expected u64", "expected a whole number from 0 up"),
+    ("expected u16", "expected a whole number from 0 to 65535"),
+    ("expected f64", "expected a number"),
+    ("expected a sequence", "expected a list"),
+    ("expected an array of length 4", "expected [min x, min y, max x, max y]"),
+    ("invalid type:", "wrong type: found"),
+    ("floating point", "the number"),
+    ("EOF while parsing", "the text ends in the middle of"),
+    ("missing field", "this needs the key"),
+    ("duplicate field", "duplicate key"),
+];
+
+/// Where a scene is written.
+pub struct ScenePlace(Span);
+
+/// Something that is well-formed JSON, but makes no sense for the behaviour.
+pub struct Mistake {
+    /// The key to point at.
+    key: String,
+    message: String,
+    /// Whose key it is. Several entities have the same keys, so none of them is pointed at.
+    entity: Option<u64>,
+}
+
+impl Mistake {
+    pub fn at(key: &str, message: impl Into<String>) -> Self {
+        Self { key: key.to_owned(), message: message.into(), entity: None }
+    }
+
+    pub fn of(self, entity: u64) -> Self {
+        Self { entity: Some(entity), ..self }
+    }
+}
+
+impl ScenePlace {
+    pub fn mistake(&self, mistake: &Mistake) -> Failure {
+        let (key, message) = match mistake.entity {
+            Some(id) => ("\"entities\"".to_owned(), format!("entity {id}: {}", mistake.message)),
+            None => (Json::from(mistake.key.as_str()).to_string(), mistake.message.clone()),
+        };
+        let Some(offset) = self.0.text().find(&key) else { return self.failure(message) };
+        let start = self.0.bytes().start + offset;
+        failure(&Span::new(self.0.file(), start..start + key.len()), message, String::new())
+    }
+
+    pub fn failure(&self, message: String) -> Failure {
+        let start = self.0.bytes().start;
+        failure(&Span::new(self.0.file(), start..start + 1), message, String::new())
+    }
+}
+
+fn failure(span: &Span, message: String, hint: String) -> Failure {
+    let report = Report::default();
+    report.error(span, message, hint);
+    report.into_problems().into()
+}
+
+/// `-` is standard input.
+pub fn read(path: &Path) -> Result<Vec<(Scene, ScenePlace)>, Failure> {
+    let is_stdin = path == Path::new("-");
+    let name = if is_stdin { "<stdin>".into() } else { path.to_string_lossy() };
+    let of_file = |message: String| Failure::Problems([Problem::in_file(&name, message)].into_iter().collect());
+    let text = if is_stdin { read_text(io::stdin()) } else { std::fs::File::open(path).and_then(read_text) };
+    let text = text.map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => of_file("this file cannot be read: it does not exist".to_owned()),
+        _ => of_file(format!("this file cannot be read: {error}")),
+    })?;
+
+    let file = SourceFile::new(&*name, text);
+    let mut stream = serde_json::Deserializer::from_str(file.text()).into_iter::<Scene>();
+    let mut scenes = Vec::new();
+    loop {
+        let rest = file.text()[stream.byte_offset()..].trim_start();
+        let start = file.text().len() - rest.len();
+        if !rest.is_empty() && !rest.starts_with('{') {
+            let hint = "write one JSON object, or one on each line, with no list round them and nothing between them";
+            return Err(failure(&Span::new(&file, start..start + 1), "a scene starts with `{`".into(), hint.into()));
+        }
+        match stream.next() {
+            Some(Ok(scene)) => scenes.push((scene, ScenePlace(Span::new(&file, start..stream.byte_offset())))),
+            Some(Err(error)) => return Err(malformed(&file, &error)),
+            None if scenes.is_empty() => return Err(of_file("there is no scene here".to_owned())),
+            None => return Ok(scenes),
+        }
+    }
+}
+
+fn read_text(source: impl Read) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    if source.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
+        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", MAX_BYTES >> 20)));
+    }
+    decode_text(&bytes)
+}
+
+fn malformed(file: &std::sync::Arc<SourceFile>, error: &serde_json::Error) -> Failure {
+    let earlier_lines = file.text().split_inclusive('\n').take(error.line().saturating_sub(1));
+    let end = earlier_lines.map(str::len).sum::<usize>() + error.column();
+    let full = error.to_string();
+    let message = full.rsplit_once(" at line ").map_or(&*full, |(message, _)| message);
+    if let Some((key, known)) = message.strip_prefix("unknown field `").and_then(|rest| rest.rsplit_once("`, expected"))
+    {
+        let hint = did_you_mean(key, known.split('`').skip(1).step_by(2));
+        let span = Span::new(file, end.saturating_sub(key.len() + 2)..end);
+        return failure(&span, format!("there is no key called {} here", quoted(key)), hint);
+    }
+    let message = REWORDINGS.iter().fold(message.to_owned(), |message, (theirs, ours)| message.replace(theirs, ours));
+    let hint =
+        if error.is_syntax() { "scenes are strict JSON: double quotes, no comments, no trailing commas" } else { "" };
+    failure(&Span::new(file, end.saturating_sub(1)..end), message, hint.to_owned())
+}
+
+/// A number that an `f32` can hold.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Finite(pub f32);
+
+impl TryFrom<f64> for Finite {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        if (number as f32).is_finite() { Ok(Self(number as f32)) } else { Err(format!("{number:e} is too large")) }
+    }
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(try_from = "Vec<Finite>")]
+pub struct Point(pub [f32; 2]);
+
+impl TryFrom<Vec<Finite>> for Point {
+    type Error = String;
+
+    fn try_from(numbers: Vec<Finite>) -> Result<Self, String> {
+        match numbers[..] {
+            [x, y] => Ok(Self([x.0, y.0])),
+            _ => Err(format!("expected two numbers, as in [10, 20], but found {}", numbers.len())),
+        }
+    }
+}
+
+/// An object in which no key is repeated. A plain map would silently keep the last.
+#[derive(Default)]
+pub struct Entries(pub BTreeMap<String, Json>);
+
+impl<'de> Deserialize<'de> for Entries {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Entries {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("names and values, like {\"speed\": 120}")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(name) = map.next_key::<String>()? {
+            if self.0.contains_key(&name) {
+                return Err(de::Error::custom(format!("duplicate key {}", quoted(&name))));
+            }
+            self.0.insert(name, map.next_value()?);
+        }
+        Ok(self)
+    }
+}
