@@ -1,5 +1,6 @@
 //! The selected bot's params: value, range, doc and where each is written.
 
+use egui::text::LayoutJob;
 use egui::{Align2, Rect, RichText, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use tropism::{Behaviour, Param};
 
@@ -35,7 +36,13 @@ fn param_row(ui: &mut Ui, behaviour: &Behaviour, param: &Param, value: f32) -> e
         (false, false) => ("", theme::ACCENT),
     };
     let text = if param.is_switch { (value != 0.0).to_string() } else { number(value) };
-    let height = 21.0 + if param.range.is_some() { 11.0 } else { 0.0 } + if param.doc.is_empty() { 0.0 } else { 15.0 };
+    let doc = (!param.doc.is_empty()).then(|| {
+        let mut job = LayoutJob::simple(param.doc.clone(), theme::SMALL, theme::FAINT, ui.available_width() - 10.0);
+        job.wrap.max_rows = 2;
+        ui.painter().layout_job(job)
+    });
+    let height =
+        23.0 + if param.range.is_some() { 11.0 } else { 0.0 } + doc.as_ref().map_or(0.0, |doc| doc.size().y + 1.0);
     let (whole, response) = ui.allocate_exact_size(vec2(ui.available_width(), height + 3.0), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{} = {text}", param.name)));
     let (painter, rect) = (ui.painter(), whole.shrink2(vec2(5.0, 0.0)));
@@ -52,10 +59,8 @@ fn param_row(ui: &mut Ui, behaviour: &Behaviour, param: &Param, value: f32) -> e
             fitted(painter, &format!("↑ {origin}"), egui::FontId::proportional(10.0), theme::FAINT, end - start);
         put(painter, pos2(start, y + 0.5), Align2::LEFT_CENTER, origin);
     }
-    if !param.doc.is_empty() {
-        y += 15.0;
-        let doc = fitted(painter, &param.doc, theme::SMALL, theme::FAINT, rect.width());
-        put(painter, pos2(rect.left(), y), Align2::LEFT_CENTER, doc);
+    if let Some(doc) = doc {
+        y = put(painter, pos2(rect.left(), y + 9.0), Align2::LEFT_TOP, doc).bottom() - 6.0;
     }
     if let Some([low, high]) = param.range {
         y += 13.0;

@@ -17,8 +17,8 @@ pub const LINE: Color32 = Color32::from_rgb(0x29, 0x2E, 0x39);
 pub const WALL: Color32 = Color32::from_rgb(0x4A, 0x53, 0x66);
 pub const BRIGHT: Color32 = Color32::from_rgb(0xF4, 0xF6, 0xFA);
 pub const TEXT: Color32 = Color32::from_rgb(0xCF, 0xD5, 0xE0);
-pub const MUTED: Color32 = Color32::from_rgb(0x90, 0x99, 0xAA);
-pub const FAINT: Color32 = Color32::from_rgb(0x69, 0x72, 0x84);
+pub const MUTED: Color32 = Color32::from_rgb(0x9A, 0xA3, 0xB4);
+pub const FAINT: Color32 = Color32::from_rgb(0x78, 0x82, 0x95);
 pub const ACCENT: Color32 = Color32::from_rgb(0x5F, 0xD4, 0xB0);
 pub const SELECTED: Color32 = Color32::from_rgb(0x1E, 0x3B, 0x39);
 pub const WARNING: Color32 = Color32::from_rgb(0xF2, 0xC0, 0x5C);
@@ -59,6 +59,9 @@ pub fn install(ctx: &Context) {
         style.spacing.interact_size.y = 24.0;
         style.spacing.tooltip_width = 380.0;
         style.spacing.combo_height = 420.0;
+        // A bar that only shows under the pointer gives no sign that there is more to see.
+        style.spacing.scroll.dormant_handle_opacity = 0.35;
+        style.spacing.scroll.floating_width = 3.0;
         style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.35;
         paint(&mut style.visuals);

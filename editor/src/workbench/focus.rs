@@ -1,10 +1,15 @@
 //! The selected body, its reasons, and who takes its place when it dies.
 
+use std::collections::BTreeMap;
+
 use tropism::Behaviour;
 use tropism::trace::Explanation;
 use tropism_sandbox::{BodyView, Sandbox};
 
 use super::History;
+
+/// A sense that is only read at decisions would otherwise show for one frame in thirty.
+const ACTIVE_SECONDS: f64 = 1.0;
 
 /// The sort of bot that a person has shown interest in.
 #[derive(Clone)]
@@ -58,6 +63,8 @@ pub struct Focus {
     predecessor: Option<u64>,
     explanation: Option<Explanation>,
     history: History,
+    /// When something last read each sense.
+    read_at: BTreeMap<String, f64>,
 }
 
 impl Focus {
@@ -66,7 +73,8 @@ impl Focus {
     }
 
     /// What the selected bot will decide in the next step. A held choice comes with the
-    /// candidates that it was made among, if the bot was selected then.
+    /// candidates that it was made among, if the bot was selected then, and a sense counts as
+    /// active if it was read in the last second.
     pub fn explanation(&self) -> Option<&Explanation> {
         self.explanation.as_ref()
     }
@@ -129,6 +137,7 @@ impl Focus {
         self.selected = body.map(|body| (body.id(), name_of(&body)));
         self.explanation = None;
         self.history = History::default();
+        self.read_at.clear();
     }
 
     /// Notes the step that is about to be taken.
@@ -173,6 +182,12 @@ impl Focus {
     fn explain(&mut self, sandbox: &Sandbox) {
         let before = self.explanation.take();
         self.explanation = self.id().and_then(|id| sandbox.world().explain(id, sandbox.dt()).ok());
+        for sense in self.explanation.iter_mut().flat_map(|why| &mut why.senses) {
+            if sense.is_active {
+                self.read_at.insert(sense.name.clone(), sandbox.time());
+            }
+            sense.is_active = self.read_at.get(&sense.name).is_some_and(|time| sandbox.time() - time < ACTIVE_SECONDS);
+        }
         let Some((now, before)) = self.explanation.as_mut().zip(before) else { return };
         for old in before.senses.into_iter().filter(|old| old.chosen_at.is_some_and(|tick| tick < now.tick)) {
             let same = now.senses.iter_mut().find(|it| it.name == old.name && it.chosen_at == old.chosen_at);

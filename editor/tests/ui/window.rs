@@ -174,11 +174,11 @@ fn the_heatmap_shows_one_term_and_is_broken_down_under_the_pointer() {
     window.click("fence");
     assert!(window.has("Legend: comfort › fence"));
 
-    window.0.hover_at(window.on_screen([1800.0, 1450.0]));
+    window.0.hover_at(window.on_screen([1800.0, 1440.0]));
     window.0.run_steps(3);
     let probe = window.button("Under the pointer");
     let score = |term| probe.get_by_role_and_label(Role::Button, term).value().unwrap();
-    assert_eq!([score("comfort"), score("hens"), score("fence")], ["0.43", "1.43", "-1.00"]);
+    assert_eq!([score("comfort"), score("hens"), score("fence")], ["0.64", "1.44", "-0.80"]);
 
     window.press(Key::H);
     assert!(!window.has("Legend: comfort"));

@@ -84,7 +84,7 @@ fn sense_tooltip(ui: &mut Ui, sense: &Sense) {
         sense.held.first().and_then(|best| best.score).map(|score| format!("The best scores {}.", number(score))),
         sense.chosen_at.map(|tick| format!("Chosen at tick {tick}.")),
         sense.next_in.map(|left| format!("Chooses again in {left:.1} s.")),
-        (!sense.is_active).then(|| "Nothing reads it in this step.".to_owned()),
+        (!sense.is_active).then(|| "Nothing has read it in the last second.".to_owned()),
     ];
     ui.label(facts.into_iter().flatten().collect::<Vec<_>>().join(" "));
     for (at, clause) in sense.clauses.iter().enumerate() {

@@ -9,6 +9,8 @@ use crate::ui::{Desk, theme};
 use crate::workbench::{History, Moment, Series, SeriesKind};
 
 const AXIS: FontId = FontId::monospace(9.0);
+/// The plot starts this many seconds wide, and takes in more as the history grows.
+const SHORTEST_SPAN: f64 = 4.0;
 /// Decisions closer together than this many points would only blur into a band.
 const CLOSEST_TICKS: f32 = 3.0;
 
@@ -38,11 +40,13 @@ fn round_up(peak: f32) -> f32 {
 struct Axes {
     rect: Rect,
     now: f64,
+    /// Seconds from the left edge to the right.
+    span: f64,
 }
 
 impl Axes {
     fn x(&self, time: f64) -> f32 {
-        self.rect.right() - ((self.now - time) / History::SECONDS) as f32 * self.rect.width()
+        self.rect.right() - ((self.now - time) / self.span) as f32 * self.rect.width()
     }
 
     /// A series as lines, broken wherever the bot did not have it.
@@ -66,13 +70,15 @@ impl Axes {
 pub fn show(ui: &mut Ui, desk: &Desk<'_>, why: &Explanation, kind: SeriesKind) {
     let Some(sandbox) = desk.bench.sandbox() else { return };
     let (history, dt) = (desk.bench.focus().history(), f64::from(sandbox.dt()));
-    let (outer, response) = ui.allocate_exact_size(vec2(ui.available_width(), 128.0), Sense::hover());
+    let (outer, response) = ui.allocate_exact_size(vec2(ui.available_width(), 144.0), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Plot over time"));
     let well = outer.shrink2(vec2(5.0, 0.0));
     let painter = ui.painter_at(well);
     painter.rect_filled(well, 5.0, theme::WELL);
     let inside = Rect::from_min_max(well.min + vec2(28.0, 10.0), well.max - vec2(8.0, 33.0));
-    let (axes, top) = (Axes { rect: inside, now: sandbox.time() }, top(history, kind));
+    let recorded = history.moments.front().map_or(0.0, |first| sandbox.time() - first.time);
+    let span = recorded.clamp(SHORTEST_SPAN, History::SECONDS);
+    let (axes, top) = (Axes { rect: inside, now: sandbox.time(), span }, top(history, kind));
     grid(&painter, inside, top);
     bands(&painter, desk, &axes, history, dt);
 
@@ -96,13 +102,7 @@ pub fn show(ui: &mut Ui, desk: &Desk<'_>, why: &Explanation, kind: SeriesKind) {
     if key.x == inside.right() {
         painter.text(key, Align2::RIGHT_CENTER, "now", AXIS, theme::FAINT);
     }
-    painter.text(
-        pos2(inside.left(), key.y),
-        Align2::LEFT_CENTER,
-        format!("-{} s", History::SECONDS),
-        AXIS,
-        theme::FAINT,
-    );
+    painter.text(pos2(inside.left(), key.y), Align2::LEFT_CENTER, format!("-{span:.0} s"), AXIS, theme::FAINT);
     for series in history.series.iter().filter(|series| series.kind == kind) {
         let width = if desk.view.highlight.as_ref() == Some(&series.name) { 2.6 } else { 1.5 };
         for line in axes.lines(series, [0.0, top], dt) {

@@ -13,7 +13,7 @@ use crate::ui::{theme, widgets};
 /// With more bots than this in view, only the selected one and the player are named.
 const MAX_NAMED: usize = 40;
 /// With more of one kind than this in view, their name says nothing that their look does not.
-const MAX_NAMESAKES: usize = 6;
+const MAX_NAMESAKES: usize = 4;
 
 pub fn show(canvas: &mut Canvas<'_>, sandbox: &Sandbox, selected: Option<u64>, hovered: Option<u64>) {
     let visible = canvas.camera.visible();
@@ -38,6 +38,21 @@ pub fn show(canvas: &mut Canvas<'_>, sandbox: &Sandbox, selected: Option<u64>, h
             }
         }
     }
+}
+
+/// The name, colour and number of each sort of bot, if some are too many to be named one by one.
+pub fn roster(sandbox: &Sandbox) -> Vec<(&str, Color32, usize)> {
+    let mut sorts: Vec<(&str, Color32, usize)> = Vec::new();
+    for body in sandbox.bodies().filter(BodyView::is_bot) {
+        let (kind, colour) = (body.kind(), theme::rgb(body.colour()));
+        match sorts.iter_mut().rfind(|sort| (sort.0, sort.1) == (kind, colour)) {
+            Some(sort) => sort.2 += 1,
+            None => sorts.push((kind, colour, 1)),
+        }
+    }
+    let counts = sorts.iter().map(|sort| sort.2);
+    let is_crowded = counts.clone().sum::<usize>() > MAX_NAMED || counts.max() > Some(MAX_NAMESAKES);
+    if is_crowded { sorts } else { Vec::new() }
 }
 
 fn paint(canvas: &Canvas<'_>, body: &BodyView<'_>, centre: Pos2, radius: f32) {

@@ -16,7 +16,6 @@ use crate::workbench::Workbench;
 /// A field is sampled about every this many points on screen, up to `MAX_SAMPLES` in all.
 const SPACING: f32 = 7.0;
 const MAX_SAMPLES: f32 = 9000.0;
-const CONTOURS: usize = 8;
 /// While the game runs, sampling takes at most one part in this many of the time.
 const REST: u32 = 4;
 
@@ -148,9 +147,7 @@ impl Picture {
             None => ctx.load_texture("heatmap", image, TextureOptions::LINEAR),
         };
         let mut contours = Vec::new();
-        for step in (0..CONTOURS).filter(|_| scale.high > scale.low) {
-            scores.contour(scale.low + (scale.high - scale.low) * (step as f32 + 0.5) / CONTOURS as f32, &mut contours);
-        }
+        scale.contours().for_each(|level| scores.contour(level, &mut contours));
         Some(Self { area: scores.area, scale, texture, contours })
     }
 }

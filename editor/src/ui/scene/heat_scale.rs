@@ -9,6 +9,7 @@ const ATTRACTS: [[u8; 3]; 3] = [[0x16, 0x32, 0x55], [0x1D, 0x58, 0x8E], [0x3E, 0
 const REPELS: [[u8; 3]; 3] = [[0x47, 0x27, 0x1C], [0x7E, 0x3F, 0x1B], [0xB8, 0x69, 0x22]];
 /// The weaker side is stretched, but not so far that a trace looks like a peak.
 const LEAST_SHARE: f32 = 0.4;
+const CONTOURS: i8 = 8;
 
 /// The scores at the two ends of the legend.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -32,6 +33,14 @@ impl HeatScale {
     /// The score that is left as bare floor: zero, or the end of the scale nearest to it.
     pub fn neutral(self) -> f32 {
         0f32.max(self.low).min(self.high)
+    }
+
+    /// Evenly spaced scores that straddle the neutral one: a field is often flat there, and a line
+    /// along the edge of a plateau would be ragged.
+    pub fn contours(self) -> impl Iterator<Item = f32> {
+        let gap = (self.high - self.low) / CONTOURS as f32;
+        let levels = (-CONTOURS..CONTOURS).map(move |step| self.neutral() + (step as f32 + 0.5) * gap);
+        levels.filter(move |&level| self.low < level && level < self.high)
     }
 
     pub fn colour(self, score: f32) -> Color32 {

@@ -85,7 +85,7 @@ impl Labels {
             let is_main = label.rank <= Rank::Selected;
             let font = if is_main { theme::strong(painter.ctx(), 11.0) } else { egui::FontId::proportional(10.5) };
             let mut job = LayoutJob::default();
-            for (at, (text, colour)) in label.parts.iter().enumerate() {
+            for (at, (text, colour)) in label.parts.iter().filter(|part| !part.0.is_empty()).enumerate() {
                 job.append(text, if at == 0 { 0.0 } else { 4.0 }, TextFormat::simple(font.clone(), *colour));
             }
             let galley = painter.layout_job(job);

@@ -7,7 +7,7 @@ use egui::{
 use tropism_sandbox::Sandbox;
 
 use super::heat::Heatmap;
-use super::senses;
+use super::{bodies, senses};
 use crate::ui::widgets::{self, fitted, number, put};
 use crate::ui::{Desk, palette, theme};
 use crate::workbench::{Workbench, file_name};
@@ -52,6 +52,7 @@ pub fn show(
             }
         }
     }
+    covered.extend(roster(ui, &painter, inside.with_min_x(covered[0].right() + 6.0), sandbox));
     let mut y = covered[0].bottom() + 6.0;
     for (text, colour) in banners(ui, desk.bench, sandbox, toast) {
         let job = LayoutJob::simple(text, theme::BODY, colour, inside.width() - 30.0);
@@ -96,6 +97,18 @@ fn title(ui: &Ui, painter: &Painter, inside: Rect, sandbox: &Sandbox) -> Rect {
     chip(ui, painter, inside.left_top(), Align2::LEFT_TOP, job, theme::LINE)
 }
 
+fn roster(ui: &Ui, painter: &Painter, room: Rect, sandbox: &Sandbox) -> Option<Rect> {
+    let mut job = LayoutJob::default();
+    job.wrap = egui::text::TextWrapping::truncate_at_width(room.width() - 20.0);
+    for (kind, colour, count) in bodies::roster(sandbox) {
+        job.append("●", if job.is_empty() { 0.0 } else { 12.0 }, TextFormat::simple(theme::BODY, colour));
+        job.append(kind, 4.0, TextFormat::simple(theme::BODY, theme::TEXT));
+        job.append(&count.to_string(), 4.0, TextFormat::simple(theme::BODY, theme::MUTED));
+    }
+    (!job.is_empty() && room.width() > 80.0)
+        .then(|| chip(ui, painter, room.right_top(), Align2::RIGHT_TOP, job, theme::LINE))
+}
+
 fn legend(ui: &Ui, painter: &Painter, rect: Rect, title: &str, [low, high]: [f32; 2], colour: &dyn Fn(f32) -> Color32) {
     const STEPS: u32 = 32;
     backing(painter, rect, theme::LINE);
@@ -123,7 +136,10 @@ fn legend(ui: &Ui, painter: &Painter, rect: Rect, title: &str, [low, high]: [f32
     tick(0.0, Align2::LEFT_TOP, low);
     tick(1.0, Align2::RIGHT_TOP, high);
     let zero = -low / (high - low);
-    if (0.24..0.76).contains(&zero) {
+    if zero > 0.0 && zero < 1.0 {
+        painter.vline(bar.lerp_inside(vec2(zero, 0.0)).x, bar.y_range().expand(1.0), (1.0, theme::MUTED));
+    }
+    if (0.22..0.82).contains(&zero) {
         tick(zero, Align2::CENTER_TOP, 0.0);
     }
 }

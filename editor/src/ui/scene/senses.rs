@@ -11,7 +11,7 @@ use super::canvas::{Canvas, arc};
 use super::labels::{Label, Rank};
 use super::{Camera, level, sight};
 use crate::ui::view::{HeatSource, View};
-use crate::ui::widgets::steady;
+use crate::ui::widgets::{number, steady};
 use crate::ui::{palette, theme};
 
 /// How far from the bot a candidate that is only a direction is drawn, in points.
@@ -79,6 +79,7 @@ pub fn reaches(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
         let (inside, from) = (canvas.camera.viewport().shrink(50.0), sense.cone.map_or(0, |_| rim.len() / 2));
         if let Some(&at) = rim[from..].iter().find(|&&at| inside.contains(at) && at.distance(centre) > 40.0) {
             let label = Label::new(Rank::Detail, &sense.name, colour.gamma_multiply(0.8), at);
+            let label = label.and(sense.range.map(number).unwrap_or_default(), theme::FAINT);
             canvas.labels.add(label.beside((at - centre).normalized(), 1.0));
         }
     }
