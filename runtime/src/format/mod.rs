@@ -3,6 +3,7 @@
 
 mod actions;
 mod formulas;
+mod likeness;
 mod senses;
 mod spec;
 mod states;
@@ -30,6 +31,7 @@ const SECTIONS: [&str; 20] = [
 pub(crate) fn read(root: &Node, report: &Report) -> Spec {
     let reader = Reader { report };
     let file = root.fields("a behaviour", &SECTIONS, report);
+    let senses = file.get("senses").map(|senses| likeness::expand(senses, report));
     Spec {
         span: root.name_span(),
         fingerprint: fingerprint(root, &file),
@@ -39,7 +41,7 @@ pub(crate) fn read(root: &Node, report: &Report) -> Spec {
         params: reader.entries(file.get("params"), |entry| reader.check_name(entry).map(|()| reader.param(entry))),
         curves: reader.definitions(file.get("curves"), |node| reader.curve(node)),
         functions: reader.functions(file.get("functions")),
-        senses: reader.definitions(file.get("senses"), |node| reader.sense(node)),
+        senses: reader.definitions(senses.as_ref(), |node| reader.sense(node)),
         values: reader.definitions(file.get("values"), |node| reader.formula(node)),
         memory: reader.definitions(file.get("memory"), |node| reader.memory(node)),
         fields: reader.definitions(file.get("fields"), |node| reader.score(node)),

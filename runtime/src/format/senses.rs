@@ -6,7 +6,7 @@ use crate::expr::{Expr, ExprKind};
 /// The most that a sense can `keep`.
 const MAX_KEPT: u64 = 64;
 
-const FINDING: [&str; 8] = ["tag", "from", "within", "cone", "visible", "when", "with", "where"];
+const FINDING: [&str; 9] = ["like", "tag", "from", "within", "cone", "visible", "when", "with", "where"];
 const HOLDING: [&str; 4] = ["keep", "every", "stagger", "keep_while"];
 
 impl Reader<'_> {

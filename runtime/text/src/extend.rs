@@ -122,6 +122,13 @@ fn take_header(root: &mut Node, kind: DocumentKind, report: &Report) -> Option<O
     Some(take("extends"))
 }
 
+impl Node {
+    /// This value laid over another, as a file is over the one that it `extends`.
+    pub fn merged_over(self, parent: Node, report: &Report) -> Node {
+        merge(Some(parent), self, report)
+    }
+}
+
 /// Named entries merge one by one, as do the settings of structs of one kind. Anything else is
 /// replaced.
 fn merge(parent: Option<Node>, child: Node, report: &Report) -> Node {
