@@ -35,7 +35,7 @@ pub struct BehaviourStats {
     pub spawns: u64,
     /// How many died. The end of a round is not a death.
     pub deaths: u64,
-    /// How many bodies they killed or ate.
+    /// How many they killed or ate of those with a behaviour, a script or `hp`. A pellet is not a kill.
     pub kills: u64,
     /// Seconds lived by all of them together.
     pub seconds_alive: f64,

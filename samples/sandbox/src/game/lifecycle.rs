@@ -137,7 +137,8 @@ impl<'a> Game<'a> {
         self.announce(News::Death, victim, killer);
         if let Some(killer) = killer {
             self.announce(News::Kill, killer, Some(victim));
-            if let Some(tally) = self.tally(killer) {
+            let was_alive = self.kind(victim).is_driven() || self.state.bodies[victim].value(AttributeId::HP).is_some();
+            if let Some(tally) = self.tally(killer).filter(|_| was_alive) {
                 tally.kills += 1;
             }
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 use tropism::Bounds;
-use tropism_sandbox::{Arena, Sandbox, Stats};
+use tropism_sandbox::{Arena, BehaviourStats, Sandbox, Stats};
 
 use crate::support::*;
 
@@ -44,6 +44,8 @@ fn mass_personalities_live_up_to_their_names() {
     assert!(heavy < 0.85 * light, "heavy cells go at {heavy} and light ones at {light}");
     assert!((150.0..2000.0).contains(&heaviest), "the heaviest was {heaviest}");
     assert!(stats.effects["haste"] > 5 && stats.effects["bulk"] > 5);
+    let total = |of: fn(&BehaviourStats) -> u64| stats.behaviours.values().map(of).sum::<u64>();
+    assert_eq!(total(|stats| stats.kills), total(|stats| stats.deaths), "a pellet is not a kill");
     let lives = ["coward", "hunter"].map(|name| stats.behaviours[name].mean_life);
     assert!(lives[0] > 1.2 * lives[1], "cowards should outlive hunters: {lives:?}");
 }
@@ -100,14 +102,36 @@ fn survival_personalities_differ_measurably() {
 }
 
 #[test]
-fn survival_rounds_end_and_every_ability_is_used() {
+fn survival_rounds_have_a_winner_and_every_ability_is_used() {
     for name in SAMPLES.into_iter().filter(|name| name.starts_with("survival")) {
-        let stats = stats_after(&sample(name), 1, 2 * MINUTE);
+        // Shorter than the time at which a round is called off.
+        let stats = stats_after(&sample(name), 1, 110 * MINUTE / 60);
         assert!(stats.counter("rounds_finished") >= 1.0, "{name}");
         for effect in ["auto_attack", "shockwave", "teleport", "heal", "shadow_clone", "medkit"] {
             assert!(stats.effects.contains_key(effect), "no {effect} in {name}");
         }
     }
+}
+
+#[test]
+fn the_survival_variants_change_size_speed_and_the_ring() {
+    // The berserker's radius, its median speed in the first second, and the ring's radius after ten.
+    let measure = |name: &str| {
+        let (mut sandbox, mut speeds) = (Sandbox::new(&sample(name), 1), Vec::new());
+        let radius = one(&sandbox, "berserker").radius();
+        for _ in 0..60 {
+            run(&mut sandbox, 1);
+            speeds.push(Vec2::from(one(&sandbox, "berserker").velocity()).length());
+        }
+        speeds.sort_by(f32::total_cmp);
+        run(&mut sandbox, 540);
+        let Bounds::Circle { radius: ring, .. } = sandbox.bounds() else { panic!("the ring is round") };
+        (radius, speeds[30], ring)
+    };
+    let (radius, speed, ring) = measure("survival");
+    assert_eq!(measure("survival_giants").0, 2.0 * radius);
+    assert!(measure("survival_fast").1 > 1.7 * speed);
+    assert!(measure("survival_shrink").2 < 0.7 * ring);
 }
 
 #[test]
