@@ -6,7 +6,7 @@ use super::Compiler;
 use super::scope::Scope;
 use super::steering::LoweredTerm;
 use crate::format::Combine;
-use crate::graph::{Binary, Column, Fold, NodeId, ONE, Pair, Unary, ZERO};
+use crate::graph::{Column, Fold, NodeId, ONE, Pair, Unary, ZERO};
 
 pub(super) struct Combined {
     pub vector: Pair,
@@ -24,7 +24,8 @@ impl<'s> Compiler<'s> {
                 self.share_out(budget, terms)
             }
             Some(Combine::Ring { slots, momentum }) => {
-                let momentum = self.setting("momentum", momentum.as_ref(), 0.3, &root);
+                let momentum = self.setting("momentum", momentum.as_ref(), 0.95, &root);
+                let momentum = self.graph.saturate(momentum);
                 return self.context_ring(*slots, momentum, terms);
             }
         };
@@ -56,10 +57,7 @@ impl<'s> Compiler<'s> {
         let wishes: Vec<Pair> = terms.iter().filter(|term| !term.view.is_danger).map(|term| term.vector).collect();
         let lengths = wishes.iter().map(|&wish| self.graph.length(wish)).collect();
         let (strength, wish) = (self.fold_together(Fold::Sum, lengths), self.sum_of(&wishes));
-        // Keeping on counts as one more wish, or a bot would shuffle between two equal ways out.
-        let (heading, keenness) = (self.graph.own_pair(Column::HEADING), self.graph.mul(strength, momentum));
-        let onward = self.graph.scale(heading, keenness);
-        let (wish, total) = (self.graph.zip(Binary::Add, wish, onward), self.graph.add(strength, keenness));
+        let heading = self.graph.own_pair(Column::HEADING);
         let half = self.graph.constant(0.5);
 
         let mut ring = Vec::new();
@@ -68,8 +66,14 @@ impl<'s> Compiler<'s> {
             let (sine, cosine) = libm::sincosf(TAU * slot as f32 / slots as f32);
             let direction = [cosine, sine].map(|part| self.graph.constant(part));
             let along = self.graph.dot(wish, direction);
-            let doubled = self.graph.add(total, along);
-            let interest = self.graph.mul(doubled, half);
+            let doubled = self.graph.add(strength, along);
+            let wanted = self.graph.mul(doubled, half);
+            // Turning back must cost, or a cornered bot would shuffle instead of running for it.
+            let onward = self.graph.dot(heading, direction);
+            let (turn, cost) = (self.graph.sub(ONE, onward), self.graph.mul(momentum, half));
+            let lost = self.graph.mul(turn, cost);
+            let kept = self.graph.not(lost);
+            let interest = self.graph.mul(wanted, kept);
             let danger = self.danger_toward(direction, terms);
             let safety = self.graph.not(danger);
             scores.push(self.graph.mul(interest, safety));

@@ -133,7 +133,7 @@ impl World {
                 check_size("the height of the bounds", max[1] - min[1])?;
             }
             Some(Bounds::Circle { center, radius }) => {
-                Error::check_finite("the bounds", &center)?;
+                Error::check_finite("the bounds", center.map(|part| part.abs() + 2.0 * radius).iter())?;
                 check_size("the radius of the bounds", radius)?;
             }
             None => {}

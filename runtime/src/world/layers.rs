@@ -103,7 +103,9 @@ impl Layers {
 
 /// Over the bounds, or without any, round a point.
 fn empty_grid(settings: LayerSettings, level: &Level, around: Vec2) -> Grid {
-    let [min, max] = level.corners().unwrap_or([around - settings.cell * 64.0, around + settings.cell * 64.0]);
+    let reach = lesser(settings.cell * 64.0, 1e30);
+    let around = around.clamp(Vec2::splat(-1e30), Vec2::splat(1e30));
+    let [min, max] = level.corners().unwrap_or([around - reach, around + reach]);
     let cell = greater(settings.cell, greater(max.x - min.x, max.y - min.y) / MAX_SIDE);
     let [columns, rows] =
         ((max - min) / cell).ceil().to_array().map(|side| (side as u32).clamp(1, MAX_SIDE as u32 + 1));

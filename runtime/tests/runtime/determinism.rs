@@ -1,0 +1,122 @@
+use fastrand::Rng;
+use tropism::{Bounds, Value, Wall, World};
+
+use crate::support::{Game, scattered};
+
+/// Uses nearly everything that a world keeps.
+pub const BUSY: &str = r#"
+    reads: { "hp": 50, "route": Path, "friend": Entity },
+    senses: {
+        "crowd": All(tag: "bot", within: 60),
+        "target": Best(tag: "bot", within: 200, cone: 200, visible: true, score: "it.hp - it.distance", every: 0.3),
+        "spot": Best(from: Disc(radius: 80, count: 6), score: "-scent(it)", every: "random(0.2, 0.4)"),
+        "cry": Nearest(from: Heard(event: "cry")),
+    },
+    memory: { "alarm": (set: "cry.pos", forget_after: 0.5) },
+    layers: { "scent": Layer(cell: 40, spread: 100, half_life: 1, marks: { "here": Paint(value: "self.hp") }) },
+    claims: { "duel": (on: "target") },
+    decide: (every: 0.25, pick: Random),
+    states: {
+        "fight": (claim: "duel", lasts: "random(0.2, 0.5)", steering: { "go": Travel(target: "claimed(duel)") }),
+        "roam": (steering: { "go": Arrive(target: "alarm ?? spot"), "drift": Wander() }),
+        "patrol": (steering: { "go": FollowPath(path: "self.route"), "follow": Seek(target: "self.friend") }),
+    },
+    steering: { "part": Separate(target: "crowd"), "inside": KeepInside() },
+    motion: Heading(speed: 90, turn: PerFrame(0.2)),
+    actions: { "cry": (chance: PerSecond(0.3), cooldown: 1, with: { "at": "target" }, shout: (event: "cry", range: 90)) },
+"#;
+
+pub fn busy(count: u64, order: u64) -> Game {
+    let mut game = Game::empty(BUSY);
+    let side = 60.0 * (count as f32).sqrt();
+    game.set_bounds(Some(Bounds::Box { min: [-side / 2.0; 2], max: [side / 2.0; 2] })).unwrap();
+    game.set_walls(&[Wall { from: [0.0, -60.0], to: [10.0, 60.0], radius: 3.0 }]).unwrap();
+    let mut ids: Vec<u64> = (1..=count).collect();
+    Rng::with_seed(order).shuffle(&mut ids);
+    for id in ids {
+        let mut random = Rng::with_seed(id);
+        game.bot(id, scattered(&mut random, side));
+        game.set(id, "hp", random.f32() * 100.0);
+        game.set(id, "friend", Value::Entity(id % count + 1));
+        game.set(id, "route", Value::Path((0..3).map(|_| scattered(&mut random, side)).collect()));
+    }
+    game
+}
+
+/// The hash of each step, while bots die and their ids are used again.
+fn play(game: &mut Game, ticks: usize) -> Vec<u64> {
+    game.watch(ticks, |game| {
+        let (hash, tick) = (game.intent_hash(), game.tick());
+        if tick % 7 == 0 {
+            game.despawn(tick % 20 + 1).unwrap();
+            game.bot(tick % 20 + 1, [30.0, tick as f32]);
+        }
+        hash
+    })
+}
+
+#[test]
+fn the_order_of_writes_makes_no_difference() {
+    assert_eq!(play(&mut busy(300, 1), 60), play(&mut busy(300, 2), 60));
+}
+
+#[test]
+fn a_snapshot_goes_on_exactly_as_the_original() {
+    let mut game = busy(30, 1);
+    for _ in 0..6 {
+        play(&mut game, 21);
+        let mut restored = Game { world: World::from_snapshot(&game.snapshot()).unwrap(), ..game.clone() };
+        assert_eq!(restored.snapshot(), game.snapshot());
+        assert_eq!(play(&mut restored, 60), play(&mut game.clone(), 60));
+    }
+}
+
+#[test]
+fn a_damaged_snapshot_is_refused() {
+    let bytes = busy(20, 1).snapshot();
+    let mut random = Rng::with_seed(1);
+    for _ in 0..200 {
+        let (mut changed, at) = (bytes.clone(), random.usize(..bytes.len()));
+        changed[at] ^= random.u8(1..);
+        assert!(World::from_snapshot(&changed).is_err() && World::from_snapshot(&bytes[..at]).is_err());
+    }
+}
+
+#[test]
+fn adding_a_term_or_a_bot_leaves_other_luck_alone() {
+    let path = |extra: &str, others: u64| {
+        let mut game =
+            Game::empty(&format!(r#"steering: {{ {extra} "roam": Wander(), "jitter": "random_direction() / 4" }}"#));
+        (2..2 + others).chain([1]).for_each(|id| game.bot(id, [0.0; 2]));
+        game.watch(120, |game| game.at(1))
+    };
+    assert_eq!(path("", 0), path(r#""new": Wander(weight: 0), "newer": "(random(), 0) * 0","#, 3));
+}
+
+#[test]
+fn the_seed_and_the_id_both_change_a_bots_luck() {
+    let draw = |seed, id| {
+        let mut game = Game::empty(r#"steering: { "roam": Wander() }"#);
+        let roamer = game.world.behaviour(game.behaviour).unwrap().clone();
+        game.world = World::new(seed);
+        game.add_behaviour(&roamer);
+        game.bot(id, [0.0; 2]);
+        game.advance();
+        game.velocity(id)
+    };
+    assert!(
+        draw(1, 1) == draw(1, 1) && draw(1, 1) != draw(2, 1) && draw(1, 1) != draw(1, 2) && draw(1, 2) != draw(2, 1)
+    );
+}
+
+#[cfg(feature = "parallel")]
+#[test]
+fn threads_make_no_difference() {
+    let (mut alone, pool) = (busy(700, 1), rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap());
+    let mut shared = alone.clone();
+    for _ in 0..30 {
+        alone.world.step(alone.dt).unwrap();
+        pool.install(|| shared.world.step_in_parallel(alone.dt)).unwrap();
+    }
+    assert!(alone.snapshot() == shared.snapshot());
+}

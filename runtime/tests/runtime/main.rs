@@ -1,0 +1,19 @@
+//! The runtime, through its public API alone.
+
+mod actions;
+mod claims;
+mod determinism;
+mod explaining;
+mod faults;
+mod formulas;
+mod inputs;
+mod layers;
+mod memory;
+mod mistakes;
+mod neighbours;
+mod reloading;
+mod scalar;
+mod senses;
+mod states;
+mod support;
+mod walls;
