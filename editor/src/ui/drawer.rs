@@ -82,7 +82,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
 
 fn header(ui: &mut Ui, desk: &mut Desk<'_>, path: Option<&str>) {
     let drawer = &mut desk.view.drawer;
-    let tabs = [(Tab::Problems, "Problems", "Mistakes in any file"), (Tab::Source, "File", "The file as it was saved")];
+    let tabs =
+        [(Tab::Problems, "Problems", "Mistakes in any file"), (Tab::Source, "Source", "The file as it was saved")];
     for (tab, text, tip) in tabs {
         if toggle(ui, drawer.tab == Some(tab), text, tip) {
             drawer.set(Some(tab));
@@ -107,23 +108,28 @@ fn problems(ui: &mut Ui, desk: &mut Desk<'_>) {
     if problems.is_empty() && notices.is_empty() {
         widgets::note(ui, "Every file loads.");
     }
+    let open = desk.bench.arena_path().and_then(|path| desk.bench.library().file(path));
+    let mut problems: Vec<&Problem> = problems.iter().collect();
+    problems.sort_by_key(|&problem| {
+        (problem.severity, !open.is_some_and(|file| file.problems.iter().any(|it| it == problem)))
+    });
     for problem in problems {
         let colour = if problem.severity == Severity::Error { theme::ERROR } else { theme::WARNING };
         entry(ui, colour, |ui| {
             if ui.link(RichText::new(problem.place.to_string()).font(theme::CODE).color(colour)).clicked() {
                 desk.view.drawer.show_place(&problem.place);
             }
-            ui.label(RichText::new(&problem.message).color(theme::BRIGHT));
+            ui.label(widgets::prose(&problem.message, theme::BRIGHT));
             if !problem.excerpt.trim().is_empty() {
                 ui.label(excerpt(problem, colour));
             }
             if let Some(hint) = &problem.hint {
-                ui.label(RichText::new(format!("Hint: {hint}")).color(theme::MUTED));
+                ui.label(widgets::prose(&format!("Hint: {hint}"), theme::MUTED));
             }
         });
     }
     for notice in notices {
-        entry(ui, theme::WARNING, |ui| drop(ui.label(notice.to_string())));
+        entry(ui, theme::WARNING, |ui| drop(ui.label(widgets::prose(&notice.to_string(), theme::TEXT))));
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use egui::Ui;
+use tropism::Severity;
 
 use super::icons::Icon;
 use super::widgets::{self, Mark, Row};
@@ -79,16 +80,24 @@ fn folder_row(ui: &mut Ui, folder: &str, files: usize, at_first: bool) -> bool {
 }
 
 fn file_row<'a>(ui: &mut Ui, desk: &mut Desk<'_>, path: &'a str, file: &ProjectFile, row: Row<'a>) {
-    let (value, colour) = match (file.is_broken(), file.problems.is_empty()) {
-        (true, _) => ("error", theme::ERROR),
-        (false, false) => ("warning", theme::WARNING),
-        (false, true) => ("", theme::FAINT),
+    let own = file.problems.iter().filter(|problem| problem.place.file == path).map(|problem| problem.severity).min();
+    let (value, colour) = match own {
+        Some(Severity::Error) => ("error", theme::ERROR),
+        _ if file.is_broken() => ("blocked", theme::FAINT),
+        Some(_) => ("warning", theme::WARNING),
+        None => ("", theme::FAINT),
     };
     let is_open = row.is_selected;
     let row = Row { name: file_stem(path), value: value.to_owned(), value_colour: Some(colour), ..row }.show(ui);
     let row = row.on_hover_ui(|ui| {
         if !file.doc.is_empty() {
             ui.label(&file.doc);
+        }
+        if let Some(problem) = file.problems.iter().find(|it| it.severity == Severity::Error) {
+            ui.colored_label(
+                theme::ERROR,
+                format!("{}, line {}, has an error.", file_name(&problem.place.file), problem.place.line),
+            );
         }
         ui.label(egui::RichText::new(path).font(theme::CODE).color(theme::FAINT));
     });

@@ -53,8 +53,12 @@ fn heatmap(ui: &mut Ui, desk: &mut Desk<'_>) {
             if ui.selectable_label(shown.is_none(), "None").clicked() {
                 desk.view.heat = Heat::Off;
             }
+            let is_automatic = matches!(desk.view.heat, Heat::Any);
+            if ui.selectable_label(is_automatic, "Whichever the bot is using").clicked() {
+                desk.view.heat = Heat::Any;
+            }
             for source in available.iter().flat_map(|whole| with_its_terms(desk, whole)).collect::<Vec<_>>() {
-                if ui.selectable_label(shown.as_ref() == Some(&source), source.title()).clicked() {
+                if ui.selectable_label(!is_automatic && shown.as_ref() == Some(&source), source.title()).clicked() {
                     desk.view.heat = Heat::Chosen(source);
                 }
             }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use tropism::trace::Sense;
+
 use super::drawer::Drawer;
 use super::palette::Palette;
 use super::scene::Camera;
@@ -48,6 +50,12 @@ impl HeatSource {
         }
     }
 
+    /// Whether the sense scores its candidates by this field or layer.
+    pub fn is_read_by(&self, sense: &Sense) -> bool {
+        let (Self::Field { name, .. } | Self::Layer { name, .. }) = self;
+        sense.terms.iter().any(|term| term.text.contains(&format!("{name}(")))
+    }
+
     pub fn title(&self) -> String {
         match self {
             Self::Field { name, term: None } => name.clone(),
@@ -60,7 +68,7 @@ impl HeatSource {
 
 #[derive(Default)]
 pub enum Heat {
-    /// The first that is available.
+    /// Whichever the bot is choosing by.
     #[default]
     Any,
     Off,
@@ -134,7 +142,15 @@ impl View {
         match &self.heat {
             Heat::Off => None,
             Heat::Chosen(source) if available.contains(&source.whole()) => Some(source.clone()),
-            _ => available.into_iter().next(),
+            _ => {
+                let senses = bench.focus().explanation().map_or(&[][..], |why| &why.senses);
+                let is_in_use = |source: &HeatSource| {
+                    senses.iter().any(|it| it.is_active && !it.held.is_empty() && source.is_read_by(it))
+                };
+                available
+                    .into_iter()
+                    .min_by_key(|source| (!is_in_use(source), Some(source) != self.heat_shown.as_ref()))
+            }
         }
     }
 

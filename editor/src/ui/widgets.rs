@@ -89,6 +89,18 @@ pub fn note(ui: &mut Ui, text: &str) {
     });
 }
 
+/// A message in which `backticks` mark code.
+pub fn prose(text: &str, colour: Color32) -> LayoutJob {
+    let plain = egui::TextFormat { valign: egui::Align::Center, ..egui::TextFormat::simple(theme::BODY, colour) };
+    let code =
+        egui::TextFormat { font_id: theme::CODE, color: theme::BRIGHT, background: theme::RAISED, ..plain.clone() };
+    let mut job = LayoutJob::default();
+    for (part, format) in text.split('`').zip([plain, code].into_iter().cycle()) {
+        job.append(part, 0.0, format);
+    }
+    job
+}
+
 /// A backing for things that float over the arena.
 pub fn card() -> Frame {
     let fill = theme::BAR.gamma_multiply(0.94);

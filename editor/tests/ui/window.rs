@@ -103,7 +103,7 @@ fn a_real_save_changes_the_bots_and_a_broken_one_shows_its_line() {
 
     folder.edit(PARENT, "decide:", "deside:");
     window.wait_for("behaviours/animal.ron:14:5");
-    assert!(window.has("1 error") && window.has("`decide`") && window.has("last good version is running"));
+    assert!(window.has("1 error") && window.has("did you mean decide?") && window.has("last good version is running"));
     assert_eq!(speed(&mut window), 90.0);
     window.click("behaviours/animal.ron:14:5");
     assert!(window.has("Line 14: deside: (every: 0.5),"));

@@ -51,6 +51,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
             ui.weak("The terms combined, which `motion` turns into a velocity.");
             why.motion.iter().for_each(|setting| unfold(ui, setting, 0));
         });
+        hold_height(ui, why);
         if !desk.bench.muted().is_empty() {
             let (value, value_colour) = (format!("{} muted", desk.bench.muted().len()), Some(theme::WARNING));
             let row = Row { name: "Unmute all", value, value_colour, indent: 15.0, ..Row::default() }.show(ui);
@@ -63,6 +64,15 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
             plot::show(ui, desk, why, SeriesKind::TermStrength);
         }
     });
+}
+
+/// Leaves room for the most terms that this bot has had, so what is below stays still as its state changes.
+fn hold_height(ui: &mut Ui, why: &Explanation) {
+    let (id, rows) = (ui.scope_id().with("most terms"), why.steering.terms.len());
+    let before = ui.data(|data| data.get_temp::<(u64, usize)>(id)).filter(|&(bot, _)| bot == why.id);
+    let most = before.map_or(rows, |(_, most)| most.max(rows));
+    ui.data_mut(|data| data.insert_temp(id, (why.id, most)));
+    ui.add_space((most - rows) as f32 * (widgets::ROW_HEIGHT + ui.spacing().item_spacing.y));
 }
 
 fn switches(ui: &Ui, desk: &mut Desk<'_>, row: Rect, term: &str, is_muted: bool) {

@@ -3,6 +3,7 @@
 mod bodies;
 mod camera;
 mod canvas;
+mod choices;
 mod crowd;
 mod heat;
 mod heat_scale;
@@ -112,7 +113,7 @@ impl Scene {
         let Some(why) = why else { return };
         bodies::state_timer(canvas, sandbox, why);
         if shown.senses {
-            senses::held(canvas, sandbox, why);
+            choices::show(canvas, sandbox, why);
             marks::memories(canvas, sandbox, why);
         }
         if shown.arrows != Arrows::Off {

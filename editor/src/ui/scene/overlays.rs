@@ -4,10 +4,12 @@ use egui::text::LayoutJob;
 use egui::{
     Align2, Color32, FontId, Mesh, Painter, Rect, RichText, Role, Sense, TextFormat, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
+use tropism::trace::Explanation;
 use tropism_sandbox::Sandbox;
 
 use super::heat::Heatmap;
-use super::{bodies, senses};
+use super::{bodies, senses, steering};
+use crate::ui::view::{Arrows, View};
 use crate::ui::widgets::{self, fitted, number, put};
 use crate::ui::{Desk, palette, theme};
 use crate::workbench::{Workbench, file_name};
@@ -15,7 +17,7 @@ use crate::workbench::{Workbench, file_name};
 const INSET: f32 = 10.0;
 const TOAST_SECONDS: f64 = 3.0;
 const LEGEND: Vec2 = vec2(176.0, 48.0);
-const MAX_LEGENDS: usize = 3;
+const MAX_LEGENDS: usize = 4;
 
 /// The number of the message that is showing, and when it came.
 #[derive(Default)]
@@ -46,11 +48,15 @@ pub fn show(
         add_legend(&source.title(), [scale.low, scale.high], &colour);
     }
     if let Some(why) = desk.bench.focus().explanation().filter(|_| desk.view.shown.senses) {
-        for sense in senses::shown(desk.view, why) {
-            if let Some(range) = senses::score_range(sense) {
-                add_legend(&format!("{} candidates", sense.name), range, &palette::of_score);
-            }
+        for (range, names) in score_scales(desk.view, why) {
+            let title = if let [name] = names[..] { format!("{name} candidates") } else { names.join(", ") };
+            add_legend(&title, range, &palette::of_score);
         }
+    }
+    if desk.view.shown.arrows != Arrows::Off
+        && desk.bench.focus().explanation().is_some_and(|why| !why.steering.ring.is_empty())
+    {
+        covered.push(ring_key(ui, &painter, inside));
     }
     covered.extend(roster(ui, &painter, inside.with_min_x(covered[0].right() + 6.0), sandbox));
     let mut y = covered[0].bottom() + 6.0;
@@ -61,6 +67,27 @@ pub fn show(
         covered.push(rect);
     }
     covered
+}
+
+/// Each scale that candidates are coloured on, and the senses that share it.
+fn score_scales<'a>(view: &View, why: &'a Explanation) -> Vec<([f32; 2], Vec<&'a str>)> {
+    let mut scales: Vec<([f32; 2], Vec<&str>)> = Vec::new();
+    for sense in senses::shown(view, why) {
+        let Some(range) = senses::score_range(sense) else { continue };
+        match scales.iter_mut().find(|scale| scale.0 == range) {
+            Some(scale) => scale.1.push(&sense.name),
+            None => scales.push((range, vec![&sense.name])),
+        }
+    }
+    scales
+}
+
+fn ring_key(ui: &Ui, painter: &Painter, inside: Rect) -> Rect {
+    let mut job = LayoutJob::simple_singleline("Context ring".to_owned(), theme::SMALL, theme::TEXT);
+    for (text, colour) in [("● interest", steering::INTEREST), ("● danger", theme::ERROR)] {
+        job.append(text, 10.0, TextFormat::simple(theme::SMALL, colour));
+    }
+    chip(ui, painter, inside.right_bottom(), Align2::RIGHT_BOTTOM, job, theme::LINE)
 }
 
 fn backing(painter: &Painter, rect: Rect, edge: Color32) {
@@ -177,7 +204,7 @@ fn banners(ui: &Ui, bench: &Workbench, sandbox: &Sandbox, toast: &mut Toast) -> 
 
 pub fn nothing_running(ui: &mut Ui, view: Rect, bench: &Workbench) {
     let (heading, advice) = match bench.arena_path() {
-        Some(_) => ("This cannot run yet", "Mend the errors under Problems and save. It will start by itself."),
+        Some(_) => ("This cannot run yet", "Mend the errors and save, and it will start by itself."),
         None => (
             "No arenas or behaviours here",
             "Save a .ron file in this folder and it will open. For the samples, run `tropism` with no path.",

@@ -10,13 +10,12 @@ use tropism_sandbox::Sandbox;
 use super::canvas::{Canvas, arc};
 use super::labels::{Label, Rank};
 use super::{Camera, level, sight};
-use crate::ui::view::{HeatSource, View};
-use crate::ui::widgets::{number, steady};
+use crate::ui::view::View;
+use crate::ui::widgets::number;
 use crate::ui::{palette, theme};
 
 /// How far from the bot a candidate that is only a direction is drawn, in points.
 const DIRECTION_LENGTH: f32 = 64.0;
-const MAX_RINGED: usize = 64;
 
 /// The sense whose name the pointer is on; or else those in use, and those that would choose a
 /// place by the heatmap's field.
@@ -24,11 +23,8 @@ pub fn shown<'a>(view: &View, why: &'a Explanation) -> Vec<&'a Sense> {
     if let Some(sense) = why.senses.iter().find(|sense| view.highlight.as_ref() == Some(&sense.name)) {
         return vec![sense];
     }
-    let reads_heatmap = |sense: &Sense| match &view.heat_shown {
-        Some(HeatSource::Field { name, .. }) => sense.terms.iter().any(|it| it.text.contains(&format!("{name}("))),
-        _ => false,
-    };
-    why.senses.iter().filter(|sense| sense.is_active || reads_heatmap(sense)).collect()
+    let reads_heatmap = |sense| view.heat_shown.as_ref().is_some_and(|source| source.is_read_by(sense));
+    why.senses.iter().filter(|&sense| sense.is_active || reads_heatmap(sense)).collect()
 }
 
 /// Where a candidate is drawn.
@@ -37,7 +33,7 @@ pub fn spot(camera: &Camera, why: &Explanation, found: &Found) -> Option<Pos2> {
     found.position.map(|at| camera.to_screen(at)).or(found.value.vector().map(ahead))
 }
 
-fn path_of(found: &Found) -> Option<&[[f32; 2]]> {
+pub fn path_of(found: &Found) -> Option<&[[f32; 2]]> {
     found.details.iter().map(|(_, value)| value).chain([&found.value]).find_map(|value| match value {
         Value::Path(points) if points.len() > 1 => Some(&points[..]),
         _ => None,
@@ -148,47 +144,10 @@ pub fn candidates(canvas: &Canvas<'_>, why: &Explanation) {
     }
 }
 
-fn bouncing(canvas: &Canvas<'_>, path: &[[f32; 2]], stroke: Stroke) {
+pub fn bouncing(canvas: &Canvas<'_>, path: &[[f32; 2]], stroke: Stroke) {
     let corners = canvas.path(path);
     canvas.painter.extend(corners.windows(2).map(|pair| egui::Shape::line_segment([pair[0], pair[1]], stroke)));
     for &bounce in &corners[1..corners.len() - 1] {
         canvas.painter.circle_filled(bounce, stroke.width + 0.8, stroke.color);
-    }
-}
-
-/// A reticle on each choice, and a thin ring on everything else that a sense holds.
-pub fn held(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
-    let (centre, mut marked) = (canvas.at(why.position), Vec::<Pos2>::new());
-    for sense in shown(canvas.view, why) {
-        let (colour, is_lit) = (canvas.colour(&sense.name), canvas.is_highlighted(&sense.name));
-        for (place, found) in sense.held.iter().take(MAX_RINGED).enumerate() {
-            let Some(at) = spot(&canvas.camera, why, found) else { continue };
-            let is_entity = found.value.entity().is_some();
-            let radius = canvas.radius_of(sandbox, found.value.entity()).max(3.0);
-            // A lone point that needed no choosing is something heard.
-            let is_choice = place == 0 && (sense.picks || (!is_entity && sense.candidates.len() <= 1));
-            if !is_choice {
-                if is_lit || (sense.picks || is_entity && sense.range.is_some()) {
-                    canvas.painter.circle_stroke(
-                        at,
-                        radius + 2.5,
-                        (1.0, colour.gamma_multiply(if is_lit { 1.0 } else { 0.6 })),
-                    );
-                }
-                continue;
-            }
-            let radius = radius + 5.0 + 3.0 * marked.iter().filter(|&&other| other == at).count() as f32;
-            match path_of(found) {
-                Some(path) => bouncing(canvas, path, Stroke::new(2.2, colour)),
-                None if marked.contains(&at) || !sense.is_active => {}
-                None => canvas.dashed(&[centre, at], Stroke::new(1.0, colour.gamma_multiply(0.5))),
-            }
-            marked.push(at);
-            canvas.reticle(at, radius, colour);
-            let label = Label::new(Rank::Target, &sense.name, colour, at).beside(Vec2::DOWN, radius + 6.0);
-            let label = if sense.is_active { label } else { label.and("idle", theme::FAINT) };
-            let score = found.score.filter(|_| !is_entity);
-            canvas.labels.add(score.into_iter().fold(label, |label, score| label.and(steady(score), theme::MUTED)));
-        }
     }
 }

@@ -19,6 +19,7 @@ const SHORTEST: f32 = 7.0;
 /// Seconds over which a strong moment stops setting the scale.
 const SCALE_MEMORY: f64 = 1.5;
 const RING_DEPTH: f32 = 26.0;
+pub const INTEREST: Color32 = Color32::from_rgb(0x56, 0xB4, 0xE9);
 
 /// Where a bot's arrows start, and how long they are.
 struct Hub {
@@ -120,7 +121,7 @@ fn ring(canvas: &Canvas<'_>, hub: &Hub, steering: &Steering) {
             let corner = |angle: f32, radius: f32| hub.centre + Vec2::angled(angle) * radius;
             let (end, outer) = (start + width, inner + depth);
             let petal = vec![corner(start, inner), corner(start, outer), corner(end, outer), corner(end, inner)];
-            let fill = Color32::from_rgb(0x56, 0xB4, 0xE9).gamma_multiply(0.55 - 0.4 * danger);
+            let fill = INTEREST.gamma_multiply(0.55 - 0.4 * danger);
             canvas.painter.add(Shape::convex_polygon(petal, fill, Stroke::NONE));
         }
     }
