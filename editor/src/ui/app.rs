@@ -1,6 +1,6 @@
 //! One frame: take in saves and time, lay the panels out, then carry out what they asked for.
 
-use egui::{CentralPanel, Context, Frame, Margin, Panel, Ui};
+use egui::{CentralPanel, Context, Event, Frame, Margin, Panel, RawInput, Ui};
 
 use super::scene::Scene;
 use super::screenshot::Screenshot;
@@ -87,5 +87,12 @@ impl Editor {
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.show(ui);
+    }
+
+    fn raw_input_hook(&mut self, _: &Context, input: &mut RawInput) {
+        // Wherever the pointer happens to rest, its tooltip does not belong in the picture.
+        if self.screenshot.is_some() {
+            input.events.retain(|event| !matches!(event, Event::PointerMoved(_)));
+        }
     }
 }

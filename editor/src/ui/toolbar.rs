@@ -14,7 +14,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         let (logo, _) = ui.allocate_exact_size(vec2(24.0, 24.0), Sense::hover());
         Icon::Logo.paint(ui.painter(), logo.center(), theme::ACCENT);
         ui.label(RichText::new("Tropism").font(theme::strong(ui.ctx(), 15.0)).color(theme::BRIGHT));
-        ui.add_space((ui.available_width() - 960.0).clamp(12.0, 140.0));
+        ui.add_space((ui.available_width() - 992.0).clamp(12.0, 140.0));
         arrows(ui, desk);
         divider(ui);
         heatmap(ui, desk);
@@ -47,8 +47,8 @@ fn heatmap(ui: &mut Ui, desk: &mut Desk<'_>) {
     let nothing = if available.is_empty() { "No fields" } else { "None" };
     let title = shown.as_ref().map_or(nothing.to_owned(), HeatSource::title);
     ui.add_enabled_ui(!available.is_empty(), |ui| {
-        ui.set_max_width(136.0);
-        let menu = ComboBox::from_id_salt("heatmap").width(136.0).truncate().selected_text(title).show_ui(ui, |ui| {
+        ui.set_max_width(168.0);
+        let menu = ComboBox::from_id_salt("heatmap").width(168.0).truncate().selected_text(title).show_ui(ui, |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             if ui.selectable_label(shown.is_none(), "None").clicked() {
                 desk.view.heat = Heat::Off;

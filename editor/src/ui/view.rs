@@ -61,7 +61,7 @@ impl HeatSource {
             Self::Field { name, term: None } => name.clone(),
             Self::Field { name, term: Some(term) } => format!("{name} › {term}"),
             Self::Layer { name, team: None } => format!("{name} layer"),
-            Self::Layer { name, team: Some(team) } => format!("{name} layer, team {team}"),
+            Self::Layer { name, team: Some(team) } => format!("{name} (team {team})"),
         }
     }
 }

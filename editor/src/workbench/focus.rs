@@ -63,7 +63,7 @@ pub struct Focus {
     predecessor: Option<u64>,
     explanation: Option<Explanation>,
     history: History,
-    /// When something last read each sense.
+    /// When something last read each sense, in the present state.
     read_at: BTreeMap<String, f64>,
 }
 
@@ -182,6 +182,10 @@ impl Focus {
     fn explain(&mut self, sandbox: &Sandbox) {
         let before = self.explanation.take();
         self.explanation = self.id().and_then(|id| sandbox.world().explain(id, sandbox.dt()).ok());
+        let state = |why: &Option<Explanation>| why.as_ref()?.decision.as_ref()?.current;
+        if state(&before) != state(&self.explanation) {
+            self.read_at.clear();
+        }
         for sense in self.explanation.iter_mut().flat_map(|why| &mut why.senses) {
             if sense.is_active {
                 self.read_at.insert(sense.name.clone(), sandbox.time());

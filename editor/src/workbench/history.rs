@@ -20,7 +20,7 @@ pub enum SeriesKind {
     StateWeight,
     /// The length of a steering term's vector.
     TermStrength,
-    /// A number from the `values` section.
+    /// A number from the `values` or `memory` section.
     Value,
 }
 
@@ -60,9 +60,10 @@ impl History {
             let strength = term.vector.map_or(0.0, |[x, y]| x.hypot(y) * term.share);
             self.add(SeriesKind::TermStrength, &term.formula.name, time, strength);
         }
-        for value in &why.values {
-            if let Some(number) = value.value.number() {
-                self.add(SeriesKind::Value, &value.name, time, number);
+        let memory = why.memory.iter().filter(|it| it.is_declared).map(|it| (&it.name, &it.value));
+        for (name, value) in why.values.iter().map(|it| (&it.name, &it.value)).chain(memory) {
+            if let Some(number) = value.number() {
+                self.add(SeriesKind::Value, name, time, number);
             }
         }
         let start = time - Self::SECONDS;

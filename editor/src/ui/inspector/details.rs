@@ -5,7 +5,8 @@ use tropism::Value;
 use tropism::trace::{Action, Explanation, Outcome, Sense};
 use tropism_sandbox::Sandbox;
 
-use super::{link, plot, unfold};
+use super::{failed_clause, link, plot, unfold};
+use crate::ui::scene::layer_at;
 use crate::ui::view::{Heat, HeatSource};
 use crate::ui::widgets::{self, Mark, Row, number, signed_row, steady};
 use crate::ui::{Desk, theme};
@@ -42,9 +43,13 @@ pub fn fields(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
         };
         let title = whole.title();
         let mut row = Row { name: &title, ..Row::default() };
-        let HeatSource::Field { name, .. } = whole else {
-            offer(ui, row, whole.clone()).into_iter().for_each(|heat| desk.view.heat = heat);
-            return;
+        let name = match whole {
+            HeatSource::Field { name, .. } => name,
+            HeatSource::Layer { name, team } => {
+                let here = desk.bench.sandbox().and_then(|sandbox| layer_at(sandbox, name, *team, why.position));
+                row.value = here.map(steady).unwrap_or_default();
+                return offer(ui, row, whole.clone()).into_iter().for_each(|heat| desk.view.heat = heat);
+            }
         };
         let Some(samples) = desk.bench.sample_field(name, &[why.position]) else { return };
         row.value = steady(samples.total[0]);
@@ -95,27 +100,35 @@ fn sense_tooltip(ui: &mut Ui, sense: &Sense) {
 
 pub fn values(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
     list(ui, "Values", "right-click to plot", &why.values, |ui, value| {
-        let is_plotted = plot::is_plotted(desk.view, value);
+        let is_plotted = plot::is_plotted(desk.view, why, &value.name);
         let mark = if is_plotted { Mark::Dot(desk.view.palette.colour(&value.name)) } else { Mark::Ring(theme::WALL) };
         let is_dim = value.value == Value::Nothing;
         let row =
             Row { name: &value.name, mark, value: describe(desk, &value.value), is_dim, ..Row::default() }.show(ui);
-        if row.secondary_clicked() {
-            desk.view.plotted.insert(value.name.clone(), !is_plotted);
-            let states = why.decision.iter().flat_map(|it| &it.states).map(|state| state.name.as_str());
-            desk.view.palette.learn(states.chain([value.name.as_str()]));
+        if row.secondary_clicked() && value.value.number().is_some() {
+            toggle_plot(desk, why, &value.name);
         }
         link(desk, row, &value.name, &value.place, |ui| unfold(ui, value, 0));
     });
+}
+
+fn toggle_plot(desk: &mut Desk<'_>, why: &Explanation, name: &str) {
+    desk.view.plotted.insert(name.to_owned(), !plot::is_plotted(desk.view, why, name));
+    let states = why.decision.iter().flat_map(|it| &it.states).map(|state| state.name.as_str());
+    desk.view.palette.learn(states.chain([name]));
 }
 
 pub fn memory(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
     list(ui, "Memory", "", &why.memory, |ui, memory| {
         let fading = memory.forgotten_in.map_or(String::new(), |left| format!(", {left:.1} s"));
         let value = describe(desk, &memory.value) + &fading;
-        let mark = Mark::Ring(desk.view.palette.colour(&memory.name));
+        let colour = desk.view.palette.colour(&memory.name);
+        let mark = if plot::is_plotted(desk.view, why, &memory.name) { Mark::Dot(colour) } else { Mark::Ring(colour) };
         let is_dim = memory.value == Value::Nothing || !memory.is_declared;
         let row = Row { name: &memory.name, mark, value, is_dim, ..Row::default() }.show(ui);
+        if row.secondary_clicked() && memory.value.number().is_some() {
+            toggle_plot(desk, why, &memory.name);
+        }
         link(desk, row, &memory.name, &memory.place, |ui| {
             memory.rule.iter().for_each(|formula| unfold(ui, formula, 0));
             let facts = [
@@ -148,10 +161,7 @@ fn outcome(action: &Action) -> String {
         Outcome::WrongState => "wrong state".to_owned(),
         Outcome::CoolingDown => format!("wait {:.1} s", action.cooldown),
         Outcome::Unlucky => format!("{:.1}% a step", action.chance.unwrap_or(0.0) * 100.0),
-        Outcome::ConditionFailed => match action.conditions.iter().find(|clause| !clause.value.is_true()) {
-            Some(clause) => format!("needs {}", if clause.name.is_empty() { &clause.text } else { &clause.name }),
-            None => "not now".to_owned(),
-        },
+        Outcome::ConditionFailed => failed_clause(&action.conditions).unwrap_or_else(|| "not now".to_owned()),
         _ => "not picked".to_owned(),
     }
 }

@@ -93,6 +93,12 @@ fn link(desk: &mut Desk<'_>, row: Response, name: &str, place: &Place, tooltip: 
     });
 }
 
+/// The first of some conditions that does not hold, as something that is needed.
+fn failed_clause(conditions: &[Formula]) -> Option<String> {
+    let clause = conditions.iter().find(|clause| !clause.value.is_true())?;
+    Some(format!("needs {}", if clause.name.is_empty() { &clause.text } else { &clause.name }))
+}
+
 /// A formula with its value, and under it those of its pieces.
 fn unfold(ui: &mut Ui, formula: &Formula, depth: usize) {
     let mut job = egui::text::LayoutJob::default();

@@ -1,7 +1,7 @@
 //! Weights or term strengths over the last few seconds, with ramps, decisions and actions.
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2};
-use tropism::trace::{Explanation, Formula};
+use tropism::trace::{Decision, Explanation};
 
 use crate::ui::view::View;
 use crate::ui::widgets::{self, Mark, Row, number, steady};
@@ -9,19 +9,24 @@ use crate::ui::{Desk, theme};
 use crate::workbench::{History, Moment, Series, SeriesKind};
 
 const AXIS: FontId = FontId::monospace(9.0);
+/// Bars keep their scale for this many seconds after a peak, so that they do not jitter.
+pub const BAR_MEMORY: f64 = 2.0;
 /// The plot starts this many seconds wide, and takes in more as the history grows.
 const SHORTEST_SPAN: f64 = 4.0;
 /// Decisions closer together than this many points would only blur into a band.
 const CLOSEST_TICKS: f32 = 3.0;
 
-/// Ramps are on the plot unless they are taken off, and other values if they are put on.
-pub fn is_plotted(view: &View, value: &Formula) -> bool {
-    value.value.number().is_some() && view.plotted.get(&value.name).copied().unwrap_or(value.text.starts_with("ramp("))
+/// Ramps are on the plot unless they are taken off, and other values and memories if they are put on.
+pub fn is_plotted(view: &View, why: &Explanation, name: &str) -> bool {
+    let is_ramp = || why.values.iter().any(|it| it.name == name && it.text.starts_with("ramp("));
+    view.plotted.get(name).copied().unwrap_or_else(is_ramp)
 }
 
-/// A round number just above everything of this kind in the history.
-pub fn top(history: &History, kind: SeriesKind) -> f32 {
-    round_up(history.series.iter().filter(|series| series.kind == kind).map(peak).fold(0.0, f32::max))
+/// A round number just above everything of this kind in the last `seconds`.
+pub fn top(history: &History, kind: SeriesKind, seconds: f64) -> f32 {
+    let start = history.moments.back().map_or(0.0, |last| last.time - seconds);
+    let points = history.series.iter().filter(|series| series.kind == kind).flat_map(|series| &series.points);
+    round_up(points.filter(|point| point.0 >= start).map(|point| point.1.abs()).fold(0.0, f32::max))
 }
 
 fn peak(series: &Series) -> f32 {
@@ -75,17 +80,18 @@ pub fn show(ui: &mut Ui, desk: &Desk<'_>, why: &Explanation, kind: SeriesKind) {
     let well = outer.shrink2(vec2(5.0, 0.0));
     let painter = ui.painter_at(well);
     painter.rect_filled(well, 5.0, theme::WELL);
-    let inside = Rect::from_min_max(well.min + vec2(28.0, 10.0), well.max - vec2(8.0, 33.0));
+    let inside = Rect::from_min_max(well.min + vec2(32.0, 10.0), well.max - vec2(8.0, 33.0));
     let recorded = history.moments.front().map_or(0.0, |first| sandbox.time() - first.time);
     let span = recorded.clamp(SHORTEST_SPAN, History::SECONDS);
-    let (axes, top) = (Axes { rect: inside, now: sandbox.time(), span }, top(history, kind));
-    grid(&painter, inside, top);
+    let (axes, top) = (Axes { rect: inside, now: sandbox.time(), span }, top(history, kind, span));
+    let unweighted = why.decision.as_ref().filter(|decision| super::states::goes_by_order(decision));
+    match unweighted {
+        Some(decision) => lanes(&painter, desk, &axes, decision, dt),
+        None => grid(&painter, inside, top),
+    }
     bands(&painter, desk, &axes, history, dt);
 
-    let is_value_shown = |series: &Series| {
-        series.kind == SeriesKind::Value
-            && why.values.iter().any(|it| it.name == series.name && is_plotted(desk.view, it))
-    };
+    let is_value_shown = |series: &Series| series.kind == SeriesKind::Value && is_plotted(desk.view, why, &series.name);
     let mut key = pos2(inside.right(), well.bottom() - 8.0);
     for series in history.series.iter().filter(|series| is_value_shown(series)) {
         let top = round_up(peak(series).max(1.0));
@@ -103,7 +109,7 @@ pub fn show(ui: &mut Ui, desk: &Desk<'_>, why: &Explanation, kind: SeriesKind) {
         painter.text(key, Align2::RIGHT_CENTER, "now", AXIS, theme::FAINT);
     }
     painter.text(pos2(inside.left(), key.y), Align2::LEFT_CENTER, format!("-{span:.0} s"), AXIS, theme::FAINT);
-    for series in history.series.iter().filter(|series| series.kind == kind) {
+    for series in history.series.iter().filter(|series| series.kind == kind && unweighted.is_none()) {
         let width = if desk.view.highlight.as_ref() == Some(&series.name) { 2.6 } else { 1.5 };
         for line in axes.lines(series, [0.0, top], dt) {
             painter.line(line, Stroke::new(width, desk.view.palette.colour(&series.name)));
@@ -125,6 +131,32 @@ fn grid(painter: &Painter, inside: Rect, top: f32) {
     }
 }
 
+/// For states with no weights, a lane each: pale while its `when` holds, and solid while the bot is in it.
+fn lanes(painter: &Painter, desk: &Desk<'_>, axes: &Axes, decision: &Decision, dt: f64) {
+    let history = desk.bench.focus().history();
+    let height = axes.rect.height() / decision.states.len() as f32;
+    for (row, state) in decision.states.iter().enumerate() {
+        let (top, colour) = (axes.rect.top() + row as f32 * height, desk.view.palette.colour(&state.name));
+        let lane = egui::Rangef::new(top, top + (height - 2.0).max(1.0));
+        let fill = |spans: Vec<(f64, bool)>, colour: Color32| {
+            for spell in spans.chunk_by(|a, b| a.1 == b.1).filter(|spell| spell[0].1) {
+                let across = axes.x(spell[0].0)..=axes.x(spell[spell.len() - 1].0 + dt);
+                painter.rect_filled(Rect::from_x_y_ranges(across, lane), 1.0, colour);
+            }
+        };
+        painter.circle_filled(pos2(axes.rect.left() - 12.0, lane.center()), (height / 3.0).min(3.5), colour);
+        let allowed = history.series.iter().filter(|it| it.kind == SeriesKind::StateWeight && it.name == state.name);
+        fill(
+            allowed.flat_map(|it| &it.points).map(|&(time, weight)| (time, weight > 0.0)).collect(),
+            colour.gamma_multiply(0.16),
+        );
+        fill(
+            history.moments.iter().map(|it| (it.time, it.state.as_ref() == Some(&state.name))).collect(),
+            colour.gamma_multiply(0.85),
+        );
+    }
+}
+
 /// Under the plot: a tick for each decision, a band for each state, and a dot for each action.
 fn bands(painter: &Painter, desk: &Desk<'_>, axes: &Axes, history: &History, dt: f64) {
     let moments: Vec<&Moment> = history.moments.iter().collect();
@@ -133,8 +165,7 @@ fn bands(painter: &Painter, desk: &Desk<'_>, axes: &Axes, history: &History, dt:
         let Some(state) = &spell[0].state else { continue };
         let (across, colour) =
             (axes.x(spell[0].time)..=axes.x(spell[spell.len() - 1].time + dt), desk.view.palette.colour(state));
-        painter.rect_filled(Rect::from_x_y_ranges(across.clone(), y..=y + 6.0), 0.0, colour);
-        painter.rect_filled(Rect::from_x_y_ranges(across, axes.rect.y_range()), 0.0, colour.gamma_multiply(0.05));
+        painter.rect_filled(Rect::from_x_y_ranges(across, y..=y + 6.0), 0.0, colour);
     }
     let decisions: Vec<f32> =
         moments.iter().filter(|moment| moment.decided).map(|moment| axes.x(moment.time)).collect();

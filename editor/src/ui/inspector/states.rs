@@ -3,7 +3,7 @@
 use egui::{Align2, Rect, Sense, Ui, vec2};
 use tropism::trace::{Decision, Explanation, Reason, State};
 
-use super::{link, plot, unfold};
+use super::{failed_clause, link, plot, unfold};
 use crate::ui::widgets::{self, Mark, Row, steady};
 use crate::ui::{Desk, theme};
 use crate::workbench::SeriesKind;
@@ -12,9 +12,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation, decision: &Deci
     let next = decision.next_in.map_or(String::new(), |left| format!("decides in {left:.1} s"));
     widgets::section(ui, "States", &next, |ui| {
         let weights = decision.states.iter().flat_map(|state| [state.weight, state.live_weight]);
-        let top = weights.fold(plot::top(desk.bench.focus().history(), SeriesKind::StateWeight), f32::max);
+        let top =
+            weights.fold(plot::top(desk.bench.focus().history(), SeriesKind::StateWeight, plot::BAR_MEMORY), f32::max);
         for (index, state) in decision.states.iter().enumerate() {
-            state_row(ui, desk, state, decision.current == Some(index), top);
+            state_row(ui, desk, state, decision.current == Some(index), (!goes_by_order(decision)).then_some(top));
         }
         sequence(ui, desk, decision);
         let (line, _) = ui.allocate_exact_size(vec2(ui.available_width(), 22.0), Sense::hover());
@@ -24,25 +25,38 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation, decision: &Deci
     });
 }
 
-fn state_row(ui: &mut Ui, desk: &mut Desk<'_>, state: &State, is_current: bool, top: f32) {
+/// Whether no state has a `weight`, so that the first whose `when` holds is taken.
+pub fn goes_by_order(decision: &Decision) -> bool {
+    !decision.is_random && decision.states.iter().all(|state| state.formula.name.is_empty())
+}
+
+/// `top` is the weight of a full bar, if there are weights.
+fn state_row(ui: &mut Ui, desk: &mut Desk<'_>, state: &State, is_current: bool, top: Option<f32>) {
     let colour = desk.view.palette.colour(&state.name);
     let obstacle = match () {
-        _ if state.only_follows => Some("follows".to_owned()),
         _ if is_current => None,
+        _ if state.only_follows => Some("follows".to_owned()),
         _ if state.cooldown > 0.0 => Some(format!("wait {:.1} s", state.cooldown)),
         _ if state.is_claim_full => Some("claim taken".to_owned()),
         _ => None,
     };
+    let top = top.filter(|_| !state.only_follows);
+    let standing = || match (top, failed_clause(&state.conditions)) {
+        (Some(_), _) => steady(state.live_weight),
+        _ if is_current => "now".to_owned(),
+        (None, Some(needs)) => needs,
+        (None, None) => "allowed".to_owned(),
+    };
     let row = Row {
         name: &state.name,
         mark: if is_current { Mark::Dot(colour) } else { Mark::Ring(colour) },
-        bar: obstacle
-            .is_none()
-            .then(|| ([0.0, state.live_weight / top], colour.gamma_multiply(if is_current { 1.0 } else { 0.6 }))),
-        notch: (state.weight > 0.0).then_some(state.weight / top),
+        bar: top
+            .filter(|_| obstacle.is_none())
+            .map(|top| ([0.0, state.live_weight / top], colour.gamma_multiply(if is_current { 1.0 } else { 0.6 }))),
+        notch: top.filter(|_| state.weight > 0.0).map(|top| state.weight / top),
         is_selected: is_current,
         is_dim: !is_current && (obstacle.is_some() || state.live_weight == 0.0),
-        value: obstacle.unwrap_or_else(|| steady(state.live_weight)),
+        value: obstacle.unwrap_or_else(standing),
         ..Row::default()
     };
     let row = row.show(ui);
@@ -50,9 +64,11 @@ fn state_row(ui: &mut Ui, desk: &mut Desk<'_>, state: &State, is_current: bool, 
         ui.painter().rect_filled(row.rect.with_max_x(row.rect.left() + 2.0), 1.0, colour);
     }
     link(desk, row, &state.name, &state.place, |ui| {
-        let written = state.conditions.iter().chain([&state.formula]).filter(|formula| !formula.text.is_empty());
-        written.for_each(|formula| unfold(ui, formula, 0));
-        ui.weak(format!("The notch is its weight at the last decision: {}.", steady(state.weight)));
+        state.conditions.iter().for_each(|formula| unfold(ui, formula, 0));
+        if !state.formula.name.is_empty() {
+            unfold(ui, &state.formula, 0);
+            ui.weak(format!("The notch is its weight at the last decision: {}.", steady(state.weight)));
+        }
     });
 }
 
@@ -62,6 +78,7 @@ fn reason(decision: &Decision) -> String {
     };
     let why = match decision.reason {
         Reason::Won if decision.is_random => "drawn by weight",
+        Reason::Won if goes_by_order(decision) => "the first that is allowed",
         Reason::Won => "the heaviest",
         Reason::KeptByMargin => "kept by the margin",
         Reason::Interrupted => "it interrupted",
@@ -91,28 +108,33 @@ fn chain(decision: &Decision, current: usize) -> Vec<usize> {
     chain
 }
 
-/// The strip keeps its place in a behaviour that has sequences, so the rows under it stay still.
+/// Between sequences the strip shows the first one unstarted, so the rows under it stay still.
 fn sequence(ui: &mut Ui, desk: &Desk<'_>, decision: &Decision) {
-    if decision.states.iter().all(|state| state.then.is_none()) && decision.ends_in.is_none() {
-        return;
-    }
+    let Some(first) = decision.states.iter().position(|state| state.then.is_some()) else { return };
+    let running = decision.current.map(|current| chain(decision, current)).filter(|chain| chain.len() > 1);
+    let chain = running.unwrap_or_else(|| chain(decision, first));
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 26.0), Sense::hover());
-    let Some(current) = decision.current else { return };
-    let (chain, strip, painter) = (chain(decision, current), rect.shrink2(vec2(5.0, 0.0)), ui.painter());
-    let reached = chain.iter().position(|&at| at == current).unwrap_or(0);
+    let (strip, painter) = (rect.shrink2(vec2(5.0, 0.0)), ui.painter());
+    let reached = chain.iter().position(|&at| Some(at) == decision.current);
     let width = (strip.width() + 3.0) / chain.len() as f32;
     for (step, &at) in chain.iter().enumerate() {
         let name = &decision.states[at].name;
         let cell = Rect::from_min_size(strip.min + vec2(step as f32 * width, 6.0), vec2(width - 3.0, 20.0));
-        let done = match step.cmp(&reached) {
+        let done = match Some(step).cmp(&reached) {
             std::cmp::Ordering::Less => 1.0,
             std::cmp::Ordering::Equal => crate::ui::scene::progress(decision).unwrap_or(1.0),
             std::cmp::Ordering::Greater => 0.0,
         };
-        let fade = if step == reached { 0.42 } else { 0.16 };
+        let fade = if Some(step) == reached { 0.42 } else { 0.16 };
         widgets::paint_bar(painter, cell, [0.0, done], desk.view.palette.colour(name).gamma_multiply(fade));
-        let ink = if step == reached { theme::BRIGHT } else { theme::MUTED };
-        let text = widgets::fitted(painter, name, theme::SMALL, ink, cell.width() - 6.0);
+        let ink = if Some(step) == reached { theme::BRIGHT } else { theme::MUTED };
+        let text = widgets::fitted(
+            painter,
+            &format!("{}{name}", if step == 0 { "" } else { "› " }),
+            theme::SMALL,
+            ink,
+            cell.width() - 6.0,
+        );
         widgets::put(painter, cell.center(), Align2::CENTER_CENTER, text);
     }
 }

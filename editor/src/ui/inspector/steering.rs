@@ -18,7 +18,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
     let aside = if steering.ring.is_empty() { speed } else { format!("context ring, {speed}") };
     widgets::section(ui, "Steering", &aside, |ui| {
         let lengths = steering.terms.iter().filter_map(|term| term.vector).chain([steering.result]).map(length);
-        let top = lengths.fold(plot::top(desk.bench.focus().history(), SeriesKind::TermStrength), f32::max);
+        let top =
+            lengths.fold(plot::top(desk.bench.focus().history(), SeriesKind::TermStrength, plot::BAR_MEMORY), f32::max);
         for term in &steering.terms {
             let (name, strength) = (&*term.formula.name, term.vector.map(length));
             let colour = desk.view.palette.colour(name);

@@ -2,12 +2,13 @@
 
 use std::f32::consts::TAU;
 
-use egui::{Color32, Pos2, Rect, Stroke, StrokeKind, Vec2, vec2};
+use egui::{Color32, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, vec2};
 use tropism::trace::{Decision, Explanation};
 use tropism_sandbox::{BodyView, Sandbox, Shape};
 
 use super::canvas::{Canvas, arc};
 use super::labels::{Label, Rank};
+use super::level;
 use crate::ui::{theme, widgets};
 
 /// With more bots than this in view, only the selected one and the player are named.
@@ -20,7 +21,13 @@ pub fn show(canvas: &mut Canvas<'_>, sandbox: &Sandbox, selected: Option<u64>, h
     let mut actors = Vec::new();
     for body in sandbox.bodies().filter(|body| visible.expand(body.radius() * 1.5).contains(body.position().into())) {
         let (centre, radius) = (canvas.at(body.position()), canvas.body_radius(body.radius()));
-        paint(canvas, &body, centre, radius);
+        if body.shape() == Shape::Ring {
+            // A zone on the edge, such as a goal, ends there.
+            let floor = canvas.camera.rect_to_screen(level::extent(sandbox.full_bounds()));
+            paint(&canvas.painter.with_clip_rect(floor), &body, centre, radius);
+        } else {
+            paint(&canvas.painter, &body, centre, radius);
+        }
         if Some(body.id()) == selected {
             canvas.painter.circle_stroke(centre, radius + 4.0, (1.6, theme::BRIGHT));
         } else if Some(body.id()) == hovered {
@@ -55,8 +62,8 @@ pub fn roster(sandbox: &Sandbox) -> Vec<(&str, Color32, usize)> {
     if is_crowded { sorts } else { Vec::new() }
 }
 
-fn paint(canvas: &Canvas<'_>, body: &BodyView<'_>, centre: Pos2, radius: f32) {
-    let (painter, colour, facing) = (&canvas.painter, theme::rgb(body.colour()), Vec2::from(body.facing()));
+fn paint(painter: &Painter, body: &BodyView<'_>, centre: Pos2, radius: f32) {
+    let (colour, facing) = (theme::rgb(body.colour()), Vec2::from(body.facing()));
     let is_actor = body.is_bot() || body.is_player();
     if radius < 3.5 {
         painter.circle_filled(centre, radius, if is_actor { colour } else { colour.gamma_multiply(0.75) });
@@ -64,6 +71,9 @@ fn paint(canvas: &Canvas<'_>, body: &BodyView<'_>, centre: Pos2, radius: f32) {
     }
     let fill = theme::FLOOR.lerp_to_gamma(colour, if is_actor { 0.62 } else { 0.35 });
     let edge = Stroke::new(1.4, colour);
+    if is_actor && body.shape() == Shape::Circle {
+        painter.circle_filled(centre, radius + 1.2, theme::VOID);
+    }
     let polygon = |corners: &[Vec2]| {
         let corners = corners.iter().map(|&corner| centre + corner * radius).collect();
         painter.add(egui::Shape::convex_polygon(corners, fill, edge))

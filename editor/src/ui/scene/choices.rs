@@ -2,11 +2,11 @@
 
 use egui::{Pos2, Stroke, Vec2};
 use tropism::trace::{Explanation, Found, Sense};
-use tropism_sandbox::Sandbox;
+use tropism_sandbox::{Sandbox, Shape};
 
 use super::canvas::Canvas;
 use super::labels::{Label, Rank};
-use super::senses::{bouncing, path_of, shown, spot};
+use super::senses::{bouncing, colour_of_score, path_of, shown, spot};
 use crate::ui::theme;
 use crate::ui::widgets::steady;
 
@@ -44,8 +44,10 @@ pub fn show(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
     }
 }
 
+/// A zone is marked at its middle.
 fn radius(canvas: &Canvas<'_>, sandbox: &Sandbox, found: &Found) -> f32 {
-    canvas.radius_of(sandbox, found.value.entity()).max(3.0)
+    let body = found.value.entity().and_then(|id| sandbox.body(id)).filter(|body| body.shape() != Shape::Ring);
+    body.map_or(0.0, |body| canvas.body_radius(body.radius())).max(3.0)
 }
 
 /// Senses that chose the same thing share a reticle, and the one written last colours it.
@@ -55,7 +57,7 @@ fn mark(canvas: &mut Canvas<'_>, sandbox: &Sandbox, alike: &[Choice<'_>], tether
     let is_active = alike.iter().any(|choice| choice.sense.is_active);
     let path = alike.iter().find_map(|choice| path_of(choice.found));
     match (path, tether.filter(|_| is_active)) {
-        (Some(path), _) => bouncing(canvas, path, Stroke::new(2.2, colour)),
+        (Some(path), _) => bouncing(canvas, path, Stroke::new(2.4, colour_of_score(sense, found).unwrap_or(colour))),
         (None, Some(bot)) => canvas.dashed(&[bot, at], Stroke::new(1.0, colour.gamma_multiply(0.5))),
         (None, None) => {}
     }

@@ -24,6 +24,8 @@ struct Scores {
     area: Rect,
     columns: usize,
     values: Vec<f32>,
+    /// A layer's cells are too coarse for contours.
+    is_smooth: bool,
 }
 
 impl Scores {
@@ -34,7 +36,7 @@ impl Scores {
     fn of_field(bench: &Workbench, name: &str, term: Option<&str>, area: Rect, zoom: f32) -> Option<Self> {
         let spacing = (SPACING / zoom).max((area.area() / MAX_SAMPLES).sqrt());
         let [columns, rows] = [area.width(), area.height()].map(|side| (side / spacing).ceil().max(2.0) as usize);
-        let mut scores = Self { area, columns, values: vec![0.0; columns * rows] };
+        let mut scores = Self { area, columns, values: vec![0.0; columns * rows], is_smooth: true };
         let points: Vec<[f32; 2]> = (0..columns * rows).map(|cell| scores.centre(cell).into()).collect();
         let samples = bench.sample_field(name, &points)?;
         let of_term = samples.terms.into_iter().find(|(name, _)| Some(name.as_str()) == term);
@@ -46,7 +48,7 @@ impl Scores {
         let columns = grid.columns as usize;
         let rows = grid.values.len().checked_div(columns).filter(|&rows| rows > 0)?;
         let area = Rect::from_min_size(grid.origin.into(), vec2(columns as f32, rows as f32) * grid.cell);
-        Some(Self { area, columns, values: grid.values[..columns * rows].to_vec() })
+        Some(Self { area, columns, values: grid.values[..columns * rows].to_vec(), is_smooth: false })
     }
 
     fn centre(&self, cell: usize) -> Pos2 {
@@ -147,7 +149,7 @@ impl Picture {
             None => ctx.load_texture("heatmap", image, TextureOptions::LINEAR),
         };
         let mut contours = Vec::new();
-        scale.contours().for_each(|level| scores.contour(level, &mut contours));
+        scale.contours().filter(|_| scores.is_smooth).for_each(|level| scores.contour(level, &mut contours));
         Some(Self { area: scores.area, scale, texture, contours })
     }
 }

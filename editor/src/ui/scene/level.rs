@@ -78,10 +78,14 @@ fn grid(canvas: &Canvas<'_>, bounds: Bounds) {
 }
 
 pub fn walls(canvas: &Canvas<'_>, sandbox: &Sandbox) {
-    for wall in sandbox.walls() {
-        let (ends, radius) = ([canvas.at(wall.from), canvas.at(wall.to)], canvas.length(wall.radius).max(1.0));
-        canvas.painter.line_segment(ends, Stroke::new(2.0 * radius, theme::WALL));
-        ends.into_iter().for_each(|end| _ = canvas.painter.circle_filled(end, radius, theme::WALL));
+    // A dark edge first, so that they stand out from a heatmap.
+    for (grow, colour) in [(1.2, theme::VOID), (0.0, theme::WALL.lerp_to_gamma(theme::MUTED, 0.3))] {
+        for wall in sandbox.walls() {
+            let (ends, radius) =
+                ([canvas.at(wall.from), canvas.at(wall.to)], canvas.length(wall.radius).max(1.0) + grow);
+            canvas.painter.line_segment(ends, Stroke::new(2.0 * radius, colour));
+            ends.into_iter().for_each(|end| _ = canvas.painter.circle_filled(end, radius, colour));
+        }
     }
     for (centre, radius) in sandbox.obstacles() {
         canvas.painter.circle(canvas.at(centre), canvas.length(radius), theme::HOVER, (1.5, theme::WALL));

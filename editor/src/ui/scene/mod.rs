@@ -21,6 +21,7 @@ use tropism_sandbox::{BodyView, Sandbox};
 
 pub use bodies::progress;
 pub use camera::Camera;
+pub use heat::layer_at;
 
 use super::view::Arrows;
 use super::{Desk, theme};

@@ -49,7 +49,10 @@ pub fn show(
     }
     if let Some(why) = desk.bench.focus().explanation().filter(|_| desk.view.shown.senses) {
         for (range, names) in score_scales(desk.view, why) {
-            let title = if let [name] = names[..] { format!("{name} candidates") } else { names.join(", ") };
+            let title = match names[..] {
+                [name] => format!("{name} candidates"),
+                _ => format!("{} and {} more", names[names.len() - 1], names.len() - 1),
+            };
             add_legend(&title, range, &palette::of_score);
         }
     }

@@ -32,7 +32,7 @@ pub fn show(arena: &Response, desk: &mut Desk<'_>, at: Pos2, body: Option<BodyVi
         }
         Some(source @ HeatSource::Layer { name, team }) => {
             if let Some(value) = heat::layer_at(sandbox, name, *team, point).filter(|&value| value != 0.0) {
-                card(arena, 200.0, |ui| heading(ui, &source.title(), steady(value)));
+                card(arena, 230.0, |ui| heading(ui, &source.title(), steady(value)));
             }
         }
         None => {}

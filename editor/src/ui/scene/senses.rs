@@ -54,6 +54,10 @@ fn share(score: f32, [low, high]: [f32; 2]) -> f32 {
     if high > low { (score - low) / (high - low) } else { 1.0 }
 }
 
+pub fn colour_of_score(sense: &Sense, found: &Found) -> Option<Color32> {
+    Some(palette::of_score(share(found.score?, score_range(sense)?)))
+}
+
 /// Ranges and cones.
 pub fn reaches(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
     let (centre, mut drawn) = (canvas.at(why.position), Vec::new());
