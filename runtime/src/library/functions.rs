@@ -89,6 +89,8 @@ pub(super) static FUNCTIONS: &[Builtin] = &[
     function("rotate(v: Vector; angle)", "The vector turned by an angle in radians.", Formula("v * cos(angle) + perpendicular(v) * sin(angle)")),
     function("angle(v: Vector)", "Its angle in radians, growing from +x toward +y.", Formula("atan2(v.y, v.x)")),
     function("angle_between(a: Vector; b: Vector)", "The angle between two vectors, from 0 to pi.", Formula("abs(atan2(cross(a, b), dot(a, b)))")),
+    function("turn_toward(from: Vector; to: Vector; rate)", "`from`, turned toward `to` at `rate` degrees a second. For a `facing` that does not snap.",
+        Formula("let most = radians(rate) * dt; if length(to) > 0 then rotate(from, clamp(atan2(cross(from, to), dot(from, to)), -most, most)) else from")),
     function("from_angle(angle)", "The unit vector at an angle in radians.", Formula("(cos(angle), sin(angle))")),
     function("distance(a: Any; b: Any)", "The distance between two points or entities, or from one to a path.", Special),
     function("direction(from: Point; to: Point)", "The unit vector from one to the other; zero if they coincide.", Formula("normalize(to - from)")),
@@ -111,7 +113,8 @@ pub(super) static FUNCTIONS: &[Builtin] = &[
         optional(Native::Route, Type::Vector, 1)),
     function("wall_distance(from: Point; direction: Vector; length; margin = 0)", "How far it is to a wall that way; nothing if there is none within `length`.",
         optional(Native::Cast, Type::Number, 1)),
-    function("wall_normal(from: Point; direction: Vector; length; margin)", "", optional(Native::Cast, Type::Vector, 2)),
+    function("wall_normal(from: Point; direction: Vector; length; margin = 0)", "The unit vector straight out of that wall, where it would be met.",
+        optional(Native::Cast, Type::Vector, 2)),
 
     function("path(a: Point; b: Point)", "A path through two to five points.", Special),
     function("bounce(from: Point; direction: Vector; length; bounces = 1; radius = 0; tag: Name = nothing)",

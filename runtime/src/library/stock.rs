@@ -72,13 +72,13 @@ pub(super) static STOCK: &[Builtin] = &[
         "let offset = mean(other in target: other.pos - self.pos); limit(offset / range, 1) ?? normalize(offset)"),
     steering("KeepInside(margin = 60; target: List = edges(margin))", "Inward from each side of the bounds nearer than `margin`, harder the nearer it is.",
         "it.normal * clamp(1 - it.gap / margin)"),
-    steering("AvoidWalls(margin = 30; look_ahead = 0.5)", "Out from walls and obstacles nearer than `margin`, and along one that it would reach in `look_ahead` seconds.",
+    steering("AvoidWalls(margin = 30; look_ahead = 0.5)", "Out from walls and obstacles nearer than `margin`, and aside from one that it would reach in `look_ahead` seconds, toward the more open side.",
         "let reach = length(self.vel) * look_ahead + margin;
-         let normal = wall_normal(self, self.heading, reach, self.radius);
-         let along = perpendicular(normal) * (if cross(normal, self.heading) < 0 then -1 else 1);
+         let open = sum(wall in walls(reach + self.radius): wall.normal * clamp(1 - (wall.gap - self.radius) / reach));
+         let aside = perpendicular(self.heading) * (if cross(self.heading, open) < 0 then -1 else 1);
          let urgency = 1 - wall_distance(self, self.heading, reach, self.radius) / reach;
          let push = sum(wall in walls(margin + self.radius): wall.normal * clamp(1 - (wall.gap - self.radius) / margin));
-         limit(push + (normalize(along + normal * 0.5) * urgency ?? (0, 0)), 1)"),
+         limit(push + (normalize(aside - self.heading * 0.3) * urgency ?? (0, 0)), 1)"),
     steering("Avoid(target: List; look_ahead = 1; margin = self.radius)", "Sidesteps entities, moving or still, that it would pass within `margin` of in the next `look_ahead` seconds. Head on, both keep to the same hand.",
         "let closing = self.vel - it.vel;
          let soon = clamp(dot(it.offset, closing) / max(dot(closing, closing), 1e-12), 0, look_ahead);
@@ -108,8 +108,12 @@ pub(super) static STOCK: &[Builtin] = &[
                                      if distance(self, spot) == best then spot - self.pos) / slow_within, 1)"),
     steering("Orbit(target: List; radius; clockwise: Bool = true)", "Round the target at a distance. Clockwise is as seen with y pointing down.",
         "normalize(perpendicular(away(it)) * (if clockwise then 1 else -1) + away(it) * clamp(4 * (1 - it.distance / max(radius, 1e-6)), -4, 4))"),
-    steering("Climb(field: Curve; step = 10)", "Up the slope of a field or a layer, measured `step` to each side. Give it a negative weight to go down.",
-        "normalize((field(self.pos + (step, 0)) - field(self.pos - (step, 0)), field(self.pos + (0, step)) - field(self.pos - (0, step))))"),
+    steering("Climb(field: Curve; step = 10)", "Up the slope of a field or a layer, measured `step` to each side, slowing to a stop at the top. Give it a negative weight to go down.",
+        "let here = field(self.pos);
+         let ahead = (field(self.pos + (step, 0)) - here, field(self.pos + (0, step)) - here);
+         let behind = (here - field(self.pos - (step, 0)), here - field(self.pos - (0, step)));
+         let steepness = length((abs(ahead.x) + abs(behind.x), abs(ahead.y) + abs(behind.y)));
+         if steepness > 0 then (ahead + behind) / steepness else (0, 0)"),
     steering("Push(vector: Vector)", "Any vector, for when a formula needs a `weight`, a `when` or `danger`.", "vector"),
     steering("Each(target: List; vector: Vector)", "A formula of `it`, summed over each thing in the target.", "if exists(it) then vector"),
 
