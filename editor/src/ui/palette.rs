@@ -62,7 +62,7 @@ fn to_colour(lab: Vec3) -> Color32 {
 
 /// From the worst score at 0 to the best at 1, in a scale that reads with any colour vision.
 pub fn of_score(share: f32) -> Color32 {
-    let colour = colorous::VIRIDIS.eval_continuous(f64::from(0.2 + 0.8 * share.clamp(0.0, 1.0)));
+    let colour = colorous::PLASMA.eval_continuous(f64::from(0.3 + 0.7 * share.clamp(0.0, 1.0)));
     Color32::from_rgb(colour.r, colour.g, colour.b)
 }
 

@@ -114,7 +114,8 @@ fn a_real_save_changes_the_bots_and_a_broken_one_shows_its_line() {
 
 #[test]
 fn keys_pause_step_change_speed_and_restart() {
-    let mut window = Window::paused(Folder::yard().open(""));
+    let folder = Folder::yard();
+    let mut window = Window::paused(folder.open(""));
     let tick = |window: &Window| game(window.bench()).tick();
     let (start, seed) = (tick(&window), game(window.bench()).seed());
     for (key, ticks_on) in [(Key::Period, 1), (Key::Period, 2), (Key::Comma, 1)] {
@@ -133,7 +134,8 @@ fn keys_pause_step_change_speed_and_restart() {
 
 #[test]
 fn a_click_selects_a_bot_and_the_camera_follows_pans_and_fits() {
-    let mut window = Window::paused(Folder::yard().open(""));
+    let folder = Folder::yard();
+    let mut window = Window::paused(folder.open(""));
     let other = all(window.bench(), "fox")[1];
     let (id, position) = (other.id(), other.position());
     let fitted = window.on_screen(position);
@@ -159,7 +161,8 @@ fn a_click_selects_a_bot_and_the_camera_follows_pans_and_fits() {
 
 #[test]
 fn the_switches_mute_and_solo_a_term() {
-    let mut window = Window::paused(Folder::yard().open(""));
+    let folder = Folder::yard();
+    let mut window = Window::paused(folder.open(""));
     window.click("Mute drift");
     assert_eq!(window.bench().muted(), ["drift"]);
     window.click("Solo drift");
@@ -170,7 +173,8 @@ fn the_switches_mute_and_solo_a_term() {
 
 #[test]
 fn the_heatmap_shows_one_term_and_is_broken_down_under_the_pointer() {
-    let mut window = Window::paused(Folder::yard().open(""));
+    let folder = Folder::yard();
+    let mut window = Window::paused(folder.open(""));
     window.click("fence");
     assert!(window.has("Legend: comfort › fence"));
 
@@ -185,8 +189,18 @@ fn the_heatmap_shows_one_term_and_is_broken_down_under_the_pointer() {
 }
 
 #[test]
+fn states_with_no_weights_say_what_they_need() {
+    let folder = Folder::yard();
+    folder.edit(PARENT, r#"weight: "keenness + hunger""#, r#"when: { "an appetite": "hunger > 0.5 * keenness" }"#);
+    folder.edit(PARENT, "weight: 1, ", "");
+    let window = Window::paused(folder.open(""));
+    assert_eq!(["chase", "rest"].map(|state| window.button(state).value().unwrap()), ["needs an appetite", "now"]);
+}
+
+#[test]
 fn a_person_takes_over_the_player_and_hands_it_back() {
-    let mut window = Window::open(Folder::yard().open(""));
+    let folder = Folder::yard();
+    let mut window = Window::open(folder.open(""));
     let velocity = |window: &Window| game(window.bench()).player().unwrap().velocity().map(f32::round);
     window.0.key_down(Key::D);
     window.0.run_steps(3);

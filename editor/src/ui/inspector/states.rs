@@ -27,7 +27,12 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation, decision: &Deci
 
 /// Whether no state has a `weight`, so that the first whose `when` holds is taken.
 pub fn goes_by_order(decision: &Decision) -> bool {
-    !decision.is_random && decision.states.iter().all(|state| state.formula.name.is_empty())
+    !decision.is_random && !decision.states.iter().any(has_weight)
+}
+
+/// With no `weight`, the formula stands for the state as a whole.
+fn has_weight(state: &State) -> bool {
+    state.formula.place != state.place
 }
 
 /// `top` is the weight of a full bar, if there are weights.
@@ -65,7 +70,7 @@ fn state_row(ui: &mut Ui, desk: &mut Desk<'_>, state: &State, is_current: bool, 
     }
     link(desk, row, &state.name, &state.place, |ui| {
         state.conditions.iter().for_each(|formula| unfold(ui, formula, 0));
-        if !state.formula.name.is_empty() {
+        if has_weight(state) {
             unfold(ui, &state.formula, 0);
             ui.weak(format!("The notch is its weight at the last decision: {}.", steady(state.weight)));
         }

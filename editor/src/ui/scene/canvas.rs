@@ -89,15 +89,15 @@ impl<'a> Canvas<'a> {
             self.painter.line(arc(centre, radius, start, TAU * 0.15), Stroke::new(1.6, colour));
         }
     }
+}
 
-    /// Fills the shape that is seen from `centre` out to `rim`, shading from one colour to the other.
-    pub fn fan(&self, centre: Pos2, rim: &[Pos2], [inner, outer]: [Color32; 2]) {
-        let mut mesh = Mesh::default();
-        mesh.colored_vertex(centre, inner);
-        rim.iter().for_each(|&point| mesh.colored_vertex(point, outer));
-        (1..rim.len() as u32).for_each(|at| mesh.add_triangle(0, at, at + 1));
-        self.painter.add(mesh);
-    }
+/// The shape that is seen from `centre` out to `rim`, shading from one colour to the other.
+pub fn fan(centre: Pos2, rim: &[Pos2], [inner, outer]: [Color32; 2]) -> Mesh {
+    let mut mesh = Mesh::default();
+    mesh.colored_vertex(centre, inner);
+    rim.iter().for_each(|&point| mesh.colored_vertex(point, outer));
+    (1..rim.len() as u32).for_each(|at| mesh.add_triangle(0, at, at + 1));
+    mesh
 }
 
 pub fn arc(centre: Pos2, radius: f32, start: f32, sweep: f32) -> Vec<Pos2> {

@@ -169,7 +169,7 @@ fn legend(ui: &Ui, painter: &Painter, rect: Rect, title: &str, [low, high]: [f32
     if zero > 0.0 && zero < 1.0 {
         painter.vline(bar.lerp_inside(vec2(zero, 0.0)).x, bar.y_range().expand(1.0), (1.0, theme::MUTED));
     }
-    if (0.22..0.82).contains(&zero) {
+    if (0.3..0.76).contains(&zero) {
         tick(zero, Align2::CENTER_TOP, 0.0);
     }
 }

@@ -7,7 +7,7 @@ use tropism::Value;
 use tropism::trace::{Explanation, Found, Sense};
 use tropism_sandbox::Sandbox;
 
-use super::canvas::{Canvas, arc};
+use super::canvas::{Canvas, arc, fan};
 use super::labels::{Label, Rank};
 use super::{Camera, level, sight};
 use crate::ui::view::View;
@@ -46,7 +46,8 @@ pub fn score_range(sense: &Sense) -> Option<[f32; 2]> {
     let scores = places.filter_map(|candidate| candidate.found.score).map(|score| [score; 2]);
     scores.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).map(|[low, high]| {
         // On a fixed scale, the best of many poor throws does not look like a good one.
-        if low >= 0.0 && high <= 1.0 { [0.0, 1.0] } else { [low, high] }
+        let has_paths = sense.candidates.iter().any(|it| path_of(&it.found).is_some());
+        if has_paths && low >= 0.0 && high <= 1.0 { [0.0, 1.0] } else { [low, high] }
     })
 }
 
@@ -106,13 +107,14 @@ fn cone(
     let angle = sense.cone.unwrap_or(TAU).min(TAU);
     let (centre, rim) =
         (canvas.at(why.position), canvas.path(&sight::rim(why.position, sense.looking, angle, range, walls)));
+    let painter = canvas.painter.with_clip_rect(canvas.camera.rect_to_screen(level::extent(sandbox.full_bounds())));
     let fill = if angle < TAU { strength } else { strength * 0.3 };
-    canvas.fan(centre, &rim, [0.2, 0.08].map(|alpha| colour.gamma_multiply(alpha * fill)));
+    painter.add(fan(centre, &rim, [0.2, 0.08].map(|alpha| colour.gamma_multiply(alpha * fill))));
     let eye = &[centre][..usize::from(angle < TAU)];
     let edge = [eye, &rim, eye].concat();
     // Piece by piece, since a shadow's sharp corners would grow spikes as one line.
     let stroke = Stroke::new(1.0, colour.gamma_multiply(0.4 * strength));
-    canvas.painter.extend(edge.windows(2).map(|pair| egui::Shape::line_segment([pair[0], pair[1]], stroke)));
+    painter.extend(edge.windows(2).map(|pair| egui::Shape::line_segment([pair[0], pair[1]], stroke)));
     rim
 }
 
