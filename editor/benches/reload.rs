@@ -7,7 +7,7 @@ use std::{fs, io};
 
 use tropism_editor::workbench::Workbench;
 
-const SAVES: usize = 40;
+const SAVES: usize = 20;
 
 fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
     fs::create_dir_all(to)?;
@@ -48,6 +48,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 }
             }
             times.push(saved.elapsed());
+            while let Some(wait) = bench.poll_files() {
+                std::thread::sleep(wait);
+            }
         }
         times.sort();
         println!("{name}: median {:.0?}, worst {:.0?}", times[SAVES / 2], times[SAVES - 1]);

@@ -70,7 +70,7 @@ impl Editor {
         Panel::left("project").default_size(244.0).size_range(180.0..=380.0).frame(side).show(ui, |ui| {
             let height = ui.available_height();
             let lower = Panel::bottom("params").resizable(true).default_size(height * 0.42).frame(side);
-            lower.size_range(90.0..=(height - 90.0).max(90.0)).show(ui, |ui| params::show(ui, desk));
+            lower.size_range(90.0..=(height - 240.0).max(90.0)).show(ui, |ui| params::show(ui, desk));
             CentralPanel::no_frame().show(ui, |ui| files::show(ui, desk));
         });
         let right = Panel::right("inspector").default_size(320.0).size_range(270.0..=480.0).frame(side);

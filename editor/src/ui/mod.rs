@@ -69,7 +69,7 @@ pub fn open(launch: Launch) -> Result<(), String> {
         .with_title("Tropism")
         .with_app_id("tropism")
         .with_inner_size([1440.0, 900.0])
-        .with_min_inner_size([1000.0, 600.0]);
+        .with_min_inner_size([1060.0, 620.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let theirs = screenshot.clone();
     let create: eframe::AppCreator<'_> =

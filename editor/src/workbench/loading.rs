@@ -1,8 +1,10 @@
 //! Opening files, and swapping saved ones into the running game.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use tropism_sandbox::PlayerInput;
+use tropism::Files;
+use tropism_sandbox::{Arena, PlayerInput, Sandbox};
 
 use super::{FileKind, Focus, Run, Tone, Workbench, file_name, library, stage};
 
@@ -15,7 +17,13 @@ impl Workbench {
 
     /// Takes in saves that have settled. Returns how soon to call again, if one is under way.
     pub fn poll_files(&mut self) -> Option<Duration> {
-        if self.watcher.take_settled_change() && self.read_files() {
+        let is_saved = self.watcher.take_settled_change();
+        if is_saved && !self.is_check_owed && self.reload_running_files() {
+            // Checking every other file that shares them takes longer, so the change is drawn first.
+            self.is_check_owed = true;
+            return Some(Duration::ZERO);
+        }
+        if (std::mem::take(&mut self.is_check_owed) || is_saved) && self.read_files() {
             self.reload();
         }
         self.watcher.due_in()
@@ -32,20 +40,37 @@ impl Workbench {
         has_changed
     }
 
+    /// The usual save: a sound edit to files that the game already runs. Returns whether it was one.
+    fn reload_running_files(&mut self) -> bool {
+        let Some(running) = self.sandbox().map(Sandbox::arena) else { return false };
+        let saved =
+            library::sources(running).filter_map(|(path, _)| Some((path.to_owned(), self.project.read(path).ok()?)));
+        let saved: BTreeMap<String, String> = saved.collect();
+        let is_edited = library::sources(running).any(|(path, text)| saved.get(path).is_some_and(|it| it != text));
+        is_edited && Arena::load(&saved, running.path()).is_ok_and(|arena| self.swap_in(&arena))
+    }
+
     fn reload(&mut self) {
-        let Some(run) = &mut self.run else {
+        let Some(run) = &self.run else {
             if let Some(file) = self.arena_path.clone().or_else(|| self.library.first_to_open()) {
                 self.open_file(&file);
             }
             return;
         };
-        let Some(arena) = self.library.newest_good_version(run.sandbox().arena()) else { return };
-        let changed = run.reload(&arena);
+        if let Some(arena) = self.library.newest_good_version(run.sandbox().arena()) {
+            self.swap_in(&arena);
+        }
+    }
+
+    /// Returns whether it differs from what was running.
+    fn swap_in(&mut self, arena: &Arena) -> bool {
+        let changed = self.run.as_mut().map(|run| run.reload(arena)).unwrap_or_default();
         if !changed.is_empty() {
             self.log.reloaded(&changed);
             self.input.in_control &= arena.has_player();
             self.look_again();
         }
+        !changed.is_empty()
     }
 
     pub(super) fn open_file(&mut self, path: &str) {

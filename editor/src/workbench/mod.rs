@@ -39,6 +39,8 @@ pub struct Workbench {
     project: Project,
     library: Library,
     watcher: Watcher,
+    /// Whether the game has taken in a save that the library has not.
+    is_check_owed: bool,
     /// The arena that should be running. It has no `run` until it first loads.
     arena_path: Option<String>,
     run: Option<Run>,
@@ -68,6 +70,7 @@ impl Workbench {
             project: opening.project,
             library: Library::default(),
             watcher: Watcher::new(),
+            is_check_owed: false,
             arena_path: None,
             run: None,
             staged: None,

@@ -135,6 +135,7 @@ pub fn settle(bench: &mut Workbench) {
 pub fn await_reload(bench: &mut Workbench) {
     let before = bench.log().reloads();
     poll_until(bench, |bench| bench.log().reloads() > before);
+    settle(bench);
 }
 
 pub fn step(bench: &mut Workbench, ticks: u32) {

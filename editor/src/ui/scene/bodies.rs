@@ -11,7 +11,7 @@ use super::labels::{Label, Rank};
 use super::level;
 use crate::ui::{theme, widgets};
 
-/// With more bots than this in view, only the selected one and the player are named.
+/// With more bots than this in view, only the selected one, the player and one of each kind are named.
 const MAX_NAMED: usize = 40;
 /// With more of one kind than this in view, their name says nothing that their look does not.
 const MAX_NAMESAKES: usize = 4;
@@ -38,16 +38,19 @@ pub fn show(canvas: &mut Canvas<'_>, sandbox: &Sandbox, selected: Option<u64>, h
         }
     }
     for kin in actors.chunk_by(|a, b| a.kind() == b.kind()) {
-        for body in kin {
+        let is_crowded = actors.len() > MAX_NAMED;
+        for (place, body) in kin.iter().enumerate() {
             let is_selected = Some(body.id()) == selected;
-            if is_selected || body.is_player() || actors.len() <= MAX_NAMED {
-                annotate(canvas, sandbox, body, is_selected, is_selected || kin.len() <= MAX_NAMESAKES);
+            let is_spokesman = is_crowded && place == 0;
+            if is_selected || body.is_player() || is_spokesman || !is_crowded {
+                annotate(canvas, sandbox, body, is_selected, is_selected || is_spokesman || kin.len() <= MAX_NAMESAKES);
             }
         }
     }
 }
 
-/// The name, colour and number of each sort of bot, if some are too many to be named one by one.
+/// The name, colour and number of each sort of bot, if some are too many to be named one by one
+/// and colour tells them apart.
 pub fn roster(sandbox: &Sandbox) -> Vec<(&str, Color32, usize)> {
     let mut sorts: Vec<(&str, Color32, usize)> = Vec::new();
     for body in sandbox.bodies().filter(BodyView::is_bot) {
@@ -59,7 +62,8 @@ pub fn roster(sandbox: &Sandbox) -> Vec<(&str, Color32, usize)> {
     }
     let counts = sorts.iter().map(|sort| sort.2);
     let is_crowded = counts.clone().sum::<usize>() > MAX_NAMED || counts.max() > Some(MAX_NAMESAKES);
-    if is_crowded { sorts } else { Vec::new() }
+    let is_a_key = sorts.iter().enumerate().all(|(at, sort)| sorts[..at].iter().all(|other| other.1 != sort.1));
+    if is_crowded && is_a_key { sorts } else { Vec::new() }
 }
 
 fn paint(painter: &Painter, body: &BodyView<'_>, centre: Pos2, radius: f32) {

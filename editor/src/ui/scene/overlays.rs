@@ -184,10 +184,11 @@ fn banners(ui: &Ui, bench: &Workbench, sandbox: &Sandbox, toast: &mut Toast) -> 
         banners.push((format!("{file} has an error. Its last good version is running."), theme::ERROR));
     }
     if bench.is_playing() {
-        let controls =
-            sandbox.arena().controls().iter().map(|it| format!("{} {}", it.key.replace("Mouse", "Mouse "), it.label));
+        let controls = sandbox.arena().controls().iter().map(|it| {
+            format!("{}: {}", it.key.replace("MouseLeft", "Click").replace("MouseRight", "Right-click"), it.label)
+        });
         let keys: Vec<String> =
-            ["WASD move".to_owned()].into_iter().chain(controls).chain(["Esc stop".to_owned()]).collect();
+            ["WASD: Move".to_owned()].into_iter().chain(controls).chain(["Esc: Stop".to_owned()]).collect();
         banners.push((keys.join("  ·  "), theme::TEXT));
     }
     if let Some(message) = bench.log().latest() {
