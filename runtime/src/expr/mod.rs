@@ -1,12 +1,11 @@
 //! Formulas: their syntax tree and parser.
 
-mod lexer;
 mod parser;
 
 use tropism_text::Span;
 
-pub(crate) use lexer::is_name;
 pub(crate) use parser::parse;
+pub(crate) use tropism_text::formula::is_name;
 
 use crate::library::Builtin;
 

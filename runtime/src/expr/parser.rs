@@ -2,8 +2,8 @@ use std::ops::Range;
 
 use tropism_text::{Report, Span, quoted};
 
-use super::lexer::{SyntaxError, Token, tokenise};
 use super::{Aggregate, Expr, ExprKind, Name, Operator};
+use tropism_text::formula::{SyntaxError, Token, tokenise};
 
 /// Bounds both brackets within brackets and chains such as `a + b + c`.
 const MAX_DEPTH: usize = 100;

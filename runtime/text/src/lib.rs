@@ -7,6 +7,7 @@
 mod extend;
 mod fields;
 mod files;
+pub mod formula;
 mod node;
 mod parse;
 mod problem;
@@ -18,7 +19,7 @@ pub use extend::{Document, DocumentKind};
 pub use fields::Fields;
 pub use files::{Disk, Files, MAX_FILE_BYTES, decode_text, normalise_path, resolve_path};
 pub use node::{Entry, Node, NodeKind};
-pub use parse::parse;
+pub use parse::{parse, skip_trivia};
 pub use problem::{Place, Problem, Problems, Report, Severity};
 pub use source::{SourceFile, Span};
 pub use suggest::{closest, did_you_mean, quoted, quoted_list};

@@ -29,7 +29,7 @@ pub fn parse(file: &Arc<SourceFile>, report: &Report) -> Option<Node> {
 }
 
 /// Skips white space and comments.
-pub(crate) fn skip_trivia(mut text: &str) -> &str {
+pub fn skip_trivia(mut text: &str) -> &str {
     let mut open_comments = 0_usize;
     loop {
         if let Some(rest) = text.strip_prefix("/*") {

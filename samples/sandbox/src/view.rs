@@ -78,6 +78,12 @@ impl<'a> BodyView<'a> {
         &self.kind.name
     }
 
+    /// The name of the spawn that it comes from, and which member of it this is. `None` if an
+    /// effect made it.
+    pub fn spawn(&self) -> Option<(&'a str, u32)> {
+        self.body.origin.map(|origin| (self.setup.spawns[usize::from(origin.spawn)].name.as_str(), origin.member))
+    }
+
     /// What to write beside it: the kind's `label`, or else a bot's kind. Often empty.
     pub fn label(&self) -> &'a str {
         &self.kind.label

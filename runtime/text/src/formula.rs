@@ -1,9 +1,11 @@
+//! The words and symbols of a formula, for the compiler and for editors.
+
 use std::ops::Range;
 
-use tropism_text::quoted;
+use crate::quoted;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Token<'a> {
+pub enum Token<'a> {
     Number(f32),
     Text(&'a str),
     Name(&'a str),
@@ -12,7 +14,7 @@ pub(super) enum Token<'a> {
     End,
 }
 
-pub(super) struct SyntaxError {
+pub struct SyntaxError {
     pub bytes: Range<usize>,
     pub message: String,
     pub hint: String,
@@ -24,7 +26,7 @@ impl SyntaxError {
     }
 }
 
-const KEYWORDS: [&str; 12] =
+pub const KEYWORDS: [&str; 12] =
     ["if", "then", "else", "let", "in", "where", "and", "or", "not", "true", "false", "nothing"];
 
 /// Each spelling and the symbol that it means, longest first.
@@ -40,17 +42,17 @@ fn starts_name(character: char) -> bool {
 }
 
 /// Anything beyond ASCII that is not space or punctuation counts, as accents may be separate marks.
-fn continues_name(character: char) -> bool {
+pub fn continues_name(character: char) -> bool {
     let is_mark = matches!(character, '\u{300}'..='\u{1FFF}' | '\u{3099}' | '\u{309A}') && !character.is_whitespace();
     character.is_alphanumeric() || character == '_' || is_mark
 }
 
 /// Whether a formula can refer to something by this name.
-pub(crate) fn is_name(text: &str) -> bool {
+pub fn is_name(text: &str) -> bool {
     text.starts_with(starts_name) && text.chars().all(continues_name) && !KEYWORDS.contains(&text)
 }
 
-pub(super) fn tokenise(source: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, SyntaxError> {
+pub fn tokenise(source: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, SyntaxError> {
     let mut tokens = Vec::new();
     let mut at = 0;
     while let Some(first) = source[at..].chars().next() {
