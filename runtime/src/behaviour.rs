@@ -2,8 +2,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use tropism_text::{Disk, Document, Files, Place, Problems, Report, SourceFile};
+use tropism_text::{Disk, Document, Files, Place, Problems, Report, Severity, SourceFile, Span};
 
+use crate::compile::QuerySpec;
+use crate::format::{Input, Named, Type};
 use crate::program::Program;
 use crate::{compile, format};
 
@@ -55,13 +57,38 @@ impl Behaviour {
             return Err(report.into_problems());
         };
         let spec = format::read(&document.root, &report);
-        let program = Arc::new(compile::compile(&spec, &report));
+        let program = Arc::new(compile::compile(&spec, None, &report));
         if report.has_errors() {
             return Err(report.into_problems());
         }
         let params = spec.params.into_iter().map(|param| param.item).collect();
         let warnings = report.into_problems();
         Ok(Self(Arc::new(Loaded { sources: document.sources, doc: spec.doc, params, program, warnings })))
+    }
+
+    /// Its program with one more formula, which may also use these attributes and globals.
+    pub(crate) fn with_query(&self, text: &str, inputs: &[(&str, Type)]) -> Result<Arc<Program>, Problems> {
+        let (report, file) = (Report::default(), SourceFile::new("formula", text));
+        let span = Span::new(&file, 0..text.len());
+        let input = |&(name, kind): &(&str, Type)| Named {
+            name: name.to_owned(),
+            span: span.clone(),
+            item: Input { kind, default: crate::Value::Nothing },
+        };
+        let query =
+            QuerySpec { formula: crate::expr::parse(text, &span, &report), inputs: inputs.iter().map(input).collect() };
+        let document =
+            Document::load(&BTreeMap::from_iter(self.owned_sources()), self.path(), format::BEHAVIOUR, &report);
+        let program =
+            document.map(|document| compile::compile(&format::read(&document.root, &report), Some(&query), &report));
+        let program = program.filter(|_| !report.has_errors()).map(Arc::new);
+        program.ok_or_else(|| {
+            report.into_problems().into_iter().filter(|problem| problem.severity == Severity::Error).collect()
+        })
+    }
+
+    pub(crate) fn owned_sources(&self) -> Vec<(String, String)> {
+        self.sources().map(|(path, text)| (path.to_owned(), text.to_owned())).collect()
     }
 
     /// From what [`Behaviour::sources`] gave. `compiled` saves compiling the same again.

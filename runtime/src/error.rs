@@ -27,6 +27,8 @@ pub enum Error {
     InvalidInput(String),
     /// A snapshot or a recording cannot be read.
     Damaged(String),
+    /// A [`Query`](crate::Query) does not fit the bot's behaviour.
+    Formula(crate::Problems),
 }
 
 impl Error {
@@ -53,6 +55,7 @@ impl fmt::Display for Error {
                 let separator = if hint.is_empty() { "" } else { "; " };
                 write!(f, "there is no {kind} called {}{separator}{hint}", quoted(name))
             }
+            Self::Formula(problems) => problems.fmt(f),
             Self::InvalidInput(cause) | Self::Damaged(cause) => f.write_str(cause),
         }
     }

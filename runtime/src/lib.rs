@@ -41,6 +41,7 @@ mod input;
 pub mod library;
 mod luck;
 mod program;
+pub mod record;
 mod space;
 mod tape;
 pub mod trace;
@@ -49,7 +50,7 @@ mod world;
 
 pub use behaviour::{Behaviour, Param};
 pub use error::{Error, Notice, NoticeKind};
-pub use explain::Inspector;
+pub use explain::{Inspector, Query};
 pub use input::{Bounds, Event, Grid, Spawn, Wall};
 pub use tropism_text::{Disk, Files, Place, Problem, Problems, Severity};
 pub use value::Value;

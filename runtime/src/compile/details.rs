@@ -33,7 +33,11 @@ impl<'s> Compiler<'s> {
             }
             (Some(attached), _) => Some(attached),
             (None, Some(read)) => Some(self.input(read, owner.scalar())),
-            (None, None) => self.built_in_detail(&owner, &name.text),
+            (None, None) => self.built_in_detail(&owner, &name.text).or_else(|| {
+                let other =
+                    self.other_inputs.iter().find(|input| input.name == name.text && owner.kind == Type::Entity)?;
+                Some(self.input(other, owner.scalar()))
+            }),
         };
         let Some(found) = found else { return self.unknown_detail(&owner, name) };
         let present = self.graph.and(owner.present, found.present);

@@ -34,16 +34,23 @@ use self::names::Definition;
 use self::scope::Scope;
 use self::stage::Context;
 use self::steering::HeldByTerm;
-use crate::format::Spec;
+use crate::expr::Expr;
+use crate::format::{Input, Named, Spec};
 use crate::graph::Graph;
 use crate::luck::{mix, mix_text};
 use crate::program::{CellId, Program, SenseView, ValuePlan};
 
-pub(crate) fn compile(spec: &Spec, report: &Report) -> Program {
+pub(crate) struct QuerySpec {
+    pub formula: Expr,
+    pub inputs: Vec<Named<Input>>,
+}
+
+pub(crate) fn compile(spec: &Spec, query: Option<&QuerySpec>, report: &Report) -> Program {
     let mut graph = Graph::default();
     let mut compiler = Compiler {
         spec,
         report,
+        other_inputs: &[],
         context: Context::new(&mut graph, ""),
         graph,
         program: Program::default(),
@@ -66,12 +73,15 @@ pub(crate) fn compile(spec: &Spec, report: &Report) -> Program {
     compiler.compile_states();
     compiler.compile_moves();
     compiler.compile_actions();
+    query.into_iter().for_each(|query| compiler.compile_query(query));
     compiler.finish()
 }
 
 struct Compiler<'s> {
     spec: &'s Spec,
     report: &'s Report,
+    /// Attributes and globals that a query may use though the behaviour does not declare them.
+    other_inputs: &'s [Named<Input>],
     graph: Graph,
     program: Program,
     context: Context,
@@ -92,7 +102,18 @@ struct Compiler<'s> {
     is_exhausted: bool,
 }
 
-impl Compiler<'_> {
+impl<'s> Compiler<'s> {
+    fn compile_query(&mut self, query: &'s QuerySpec) {
+        self.other_inputs = &query.inputs;
+        self.program.query = Some(self.stage("the formula", |compiler| {
+            let value = compiler.lower(&query.formula, &Scope::default());
+            let value = compiler.guard(value.bare(), "the formula");
+            let nodes = compiler.flatten(&value);
+            compiler.output(&nodes);
+            value.kind
+        }));
+    }
+
     /// Everything is lowered whether or not it is used, so that its mistakes are found.
     fn compile_definitions(&mut self) {
         let spec = self.spec;
@@ -123,9 +144,8 @@ impl Compiler<'_> {
 
     fn finish(mut self) -> Program {
         self.link_previous_copies();
-        let of_param = |hash, param: &crate::format::Named<crate::Param>| {
-            mix(mix_text(hash, &param.name), param.item.is_switch.into())
-        };
+        let of_param =
+            |hash, param: &Named<crate::Param>| mix(mix_text(hash, &param.name), param.item.is_switch.into());
         Program {
             fingerprint: self.spec.params.iter().fold(self.spec.fingerprint, of_param),
             graph: self.graph,

@@ -152,7 +152,13 @@ impl<'s> Compiler<'s> {
             None => {
                 match library::find(Family::Constant, name).filter(|builtin| scope.in_library || !builtin.is_hidden()) {
                     Some(builtin) => self.apply(builtin, &[], span, scope),
-                    None => self.unknown_name(name, span, scope),
+                    None => match self.other_inputs.iter().find(|input| input.name == name) {
+                        Some(global) => {
+                            let holder = self.graph.constant(GLOBALS_ROW as f32);
+                            self.input(global, holder)
+                        }
+                        None => self.unknown_name(name, span, scope),
+                    },
                 }
             }
         }

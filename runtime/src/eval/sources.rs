@@ -23,8 +23,8 @@ impl Surroundings<'_> {
         let is_searchable = center.is_finite() && range > 0.0;
         match source {
             Source::Near(set) if is_searchable => {
-                let key @ (set, scale) = (self.binding.tag_sets[set as usize], CellIndex::scale_for(range));
-                let tags = &shared.tag_sets[set as usize];
+                let key @ (_, scale) = (self.binding.tag_sets[set as usize], CellIndex::scale_for(range));
+                let tags = &self.binding.program.tag_sets[set as usize];
                 let fetch = || {
                     shared
                         .cell_indexes
@@ -33,8 +33,8 @@ impl Surroundings<'_> {
                 remembered(&mut self.cell_indexes, key, fetch).within(center, range, row as f32, limit, items);
             }
             Source::Nearest(set) if is_searchable => {
+                let tags = &self.binding.program.tag_sets[set as usize];
                 let set = self.binding.tag_sets[set as usize];
-                let tags = &shared.tag_sets[set as usize];
                 let fetch = || {
                     shared
                         .nearest_indexes

@@ -26,8 +26,8 @@ pub(crate) struct Surroundings<'a> {
     pub(super) least_reach: usize,
     pub(super) standings: &'a mut Vec<u64>,
     /// The indexes in use, kept to save asking the shared cache for each lane.
-    pub(super) cell_indexes: Vec<((u32, i32), Arc<CellIndex>)>,
-    pub(super) nearest_indexes: Vec<(u32, Arc<NearestIndex>)>,
+    pub(super) cell_indexes: Vec<((u64, i32), Arc<CellIndex>)>,
+    pub(super) nearest_indexes: Vec<(u64, Arc<NearestIndex>)>,
     pub(super) bouncers: Vec<(u32, Vec<Row>)>,
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Batch, Bots};
 use crate::graph::NodeId;
-use crate::program::StageId;
+use crate::program::{Cell, SensePlan, StageId};
 use crate::tape::{Emitted, Sink, Tape};
 use crate::trace::Reason;
 
@@ -59,6 +59,19 @@ impl Batch<'_> {
             }
             self.trace(id, Bots::first(1));
         }
+    }
+
+    /// Runs a stage between steps, leaving memories and held choices as they are.
+    pub fn ask(&mut self, stage: StageId, outputs: usize) -> Vec<f32> {
+        let bot = Bots::first(1);
+        self.mark_all_stale();
+        for (cell, fresh) in self.program.cells.iter().zip(self.fresh.iter_mut()) {
+            if matches!(cell, Cell::Memory(_) | Cell::Sense(SensePlan { hold: Some(_), .. })) {
+                *fresh = bot;
+            }
+        }
+        self.run(stage, bot);
+        (0..outputs).map(|out| self.output(stage, out)[0]).collect()
     }
 
     pub fn bring_up_to_date(&mut self, cell: usize) {

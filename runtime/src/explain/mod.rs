@@ -2,17 +2,19 @@
 
 mod actions;
 mod decision;
+mod query;
 mod reader;
 mod senses;
 mod steering;
 
+pub use self::query::Query;
 use self::reader::Reader;
 use crate::clock::Moment;
 use crate::eval::{Batch, Bots, Outbox, Scratch, Tracer};
 use crate::program::slot;
 use crate::tape::{Emitted, MAX_ITEMS, Sink};
 use crate::trace::{Explanation, FieldSamples};
-use crate::world::{Binding, Mind, Row, forget_the_dead};
+use crate::world::{Binding, Mind, Row, check_param, forget_the_dead};
 use crate::{Behaviour, Error, Notice, World};
 
 /// One bot's view of the next step, for a tool to question. It changes nothing in the world.
@@ -74,7 +76,6 @@ impl Inspector<'_> {
     }
 
     fn take_step(&mut self) {
-        self.after = self.before.clone();
         self.tracer = Tracer::default();
         let cells = self.binding.program.cells.len();
         let (was_read, Outbox { mut notices, .. }) = self.with_batch(&[], |batch| {
@@ -84,6 +85,26 @@ impl Inspector<'_> {
         notices.sort();
         notices.dedup();
         (self.was_read, self.notices) = (was_read, notices);
+    }
+
+    /// Takes the step again with these params in place of the bot's own, to see what would happen.
+    /// With `decides_now`, it does not wait for its next decision to come due.
+    pub fn suppose(&mut self, params: &[(&str, f32)], decides_now: bool) -> Result<(), Error> {
+        params.iter().try_for_each(|&(name, value)| check_param(self.behaviour, name, value))?;
+        let program = self.behaviour.program();
+        self.after = self.before.clone();
+        for (param, &slot) in self.behaviour.params().iter().zip(&program.params) {
+            if let Some(&(_, value)) = params.iter().find(|(name, _)| *name == param.name) {
+                self.after.slots[slot as usize] = value;
+            }
+        }
+        if let Some((_, timer)) = program.decision.as_ref().and_then(|plan| plan.timer.as_ref()).filter(|_| decides_now)
+        {
+            let deadline = &mut self.after.clocks[timer.deadline as usize];
+            *deadline = self.moment.now.min(*deadline);
+        }
+        self.take_step();
+        Ok(())
     }
 
     /// Everything that the bot senses, weighs and does.

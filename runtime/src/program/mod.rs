@@ -12,7 +12,7 @@ pub(crate) use typed::{Note, Typed};
 
 use crate::Value;
 use crate::clock::{Moment, Nanos};
-use crate::format::LayerSettings;
+use crate::format::{LayerSettings, Type};
 use crate::graph::{Clock, Graph, NodeId, Pair, Slot};
 use crate::tape::Tape;
 use crate::trace::Reason;
@@ -54,6 +54,8 @@ pub(crate) struct Program {
     /// For no state, then for each state.
     pub moves: Vec<MovePlan>,
     pub action_groups: Vec<ActionGroupPlan>,
+    /// Only for a [`Query`](crate::Query): the stage that outputs its value, and its type.
+    pub query: Option<(StageId, Type)>,
 }
 
 impl Program {

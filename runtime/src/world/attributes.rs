@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::entities::{Entities, Row};
+use crate::format::Type;
 use crate::graph::Column;
 use crate::luck::text_code;
 use crate::program::Channel;
@@ -52,6 +53,18 @@ impl Attributes {
 
     pub fn column(&mut self, entities: &mut Entities, attribute: Attribute, channel: Channel) -> Column {
         *self.entries[attribute.0 as usize].columns[channel as usize].get_or_insert_with(|| entities.add_column())
+    }
+
+    pub fn find_column(&self, name: &str, channel: Channel) -> Option<Column> {
+        self.entries[self.by_name.get(name)?.0 as usize].columns[channel as usize]
+    }
+
+    /// Each attribute that has been given or read, with a type that it has had.
+    pub fn kinds(&self) -> impl Iterator<Item = (&str, Type)> {
+        self.entries.iter().filter_map(|entry| {
+            let kinds = [Type::Number, Type::Vector, Type::Vector, Type::Entity, Type::Path];
+            Some((entry.name.as_str(), kinds[entry.columns.iter().position(Option::is_some)?]))
+        })
     }
 
     pub fn path(&self, row: Row, code: u32) -> &[Vec2] {

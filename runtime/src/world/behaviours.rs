@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::groups::{Binding, Group};
+use super::groups::Group;
 use super::{Row, World};
 use crate::graph::Column;
 use crate::program::slot;
+use crate::record::Command;
 use crate::{Behaviour, Error, Notice, NoticeKind};
 
 /// A behaviour that has been added to a [`World`]. It stays valid across reloads and snapshots.
@@ -28,7 +29,7 @@ pub(super) struct Registered {
     pub params: BTreeMap<String, f32>,
 }
 
-pub(super) fn check_param(behaviour: &Behaviour, name: &str, value: f32) -> Result<(), Error> {
+pub(crate) fn check_param(behaviour: &Behaviour, name: &str, value: f32) -> Result<(), Error> {
     let names = || behaviour.params().iter().map(|param| param.name.as_str());
     if !names().any(|known| known == name) {
         return Err(Error::unknown("param", name, names()));
@@ -41,6 +42,7 @@ impl World {
     pub fn add_behaviour(&mut self, behaviour: &Behaviour) -> BehaviourId {
         let group = self.group_for(behaviour);
         self.behaviours.push(Registered { behaviour: behaviour.clone(), group, params: BTreeMap::new() });
+        self.record(|| Command::AddBehaviour(behaviour.owned_sources()));
         BehaviourId(self.behaviours.len() as u32 - 1)
     }
 
@@ -77,6 +79,7 @@ impl World {
             self.seat(row, id, &migrated);
         }
         self.list_claims();
+        self.record(|| Command::Reload(id, behaviour.owned_sources()));
         Ok(())
     }
 
@@ -85,6 +88,7 @@ impl World {
         check_param(&self.registered(id)?.behaviour, name, value)?;
         self.behaviours[id.index()].params.insert(name.to_owned(), value);
         self.rows_running(id).into_iter().for_each(|row| self.write_params(row));
+        self.record(|| Command::Param(id, name.to_owned(), Some(value)));
         Ok(())
     }
 
@@ -92,6 +96,7 @@ impl World {
     pub fn clear_param(&mut self, id: BehaviourId, name: &str) -> Result<(), Error> {
         self.behaviours.get_mut(id.index()).ok_or(Error::ForeignHandle)?.params.remove(name);
         self.rows_running(id).into_iter().for_each(|row| self.write_params(row));
+        self.record(|| Command::Param(id, name.to_owned(), None));
         Ok(())
     }
 
@@ -107,19 +112,11 @@ impl World {
         }
         let shared = &mut self.shared;
         shared.state_names.extend(behaviour.states().map(str::to_owned));
-        let column = |(name, channel): &(String, _)| {
+        for (name, channel) in &program.attributes {
             let attribute = shared.attributes.handle(name);
-            shared.attributes.column(&mut shared.entities, attribute, *channel)
-        };
-        let columns = program.attributes.iter().map(column).collect();
-        let number = |tags: &Vec<String>| {
-            shared.tag_sets.iter().position(|known| known == tags).unwrap_or_else(|| {
-                shared.tag_sets.push(tags.clone());
-                shared.tag_sets.len() - 1
-            }) as u32
-        };
-        let tag_sets = program.tag_sets.iter().map(number).collect();
-        let group = Group::new(Binding { program: program.clone(), columns, tag_sets });
+            shared.attributes.column(&mut shared.entities, attribute, *channel);
+        }
+        let group = Group::new(shared.bind(program));
         // Reloads leave groups behind.
         let is_unused = |&index: &usize| self.behaviours.iter().all(|registered| registered.group != index);
         if let Some(unused) = (0..self.groups.len()).find(is_unused) {

@@ -8,6 +8,7 @@ use crate::eval::{Batch, Outbox};
 use crate::format::Type;
 use crate::graph::Column;
 use crate::program::{SPAWNED, slot};
+use crate::record::Command;
 use crate::{Behaviour, Error, Value};
 
 /// A bot, found.
@@ -39,14 +40,18 @@ impl World {
         self.bot_params.remove(&id);
         self.shared.claims.release(row);
         self.shared.entities.set(Column::STATE, row, 0.0);
-        let Some(behaviour) = behaviour else { return Ok(()) };
-        let mut mind = Mind::blank(&self.registered(behaviour)?.behaviour.program().layout);
+        behaviour.into_iter().for_each(|behaviour| self.awaken(row, behaviour));
+        self.record(|| Command::Behaviour(id, behaviour));
+        Ok(())
+    }
+
+    pub(super) fn awaken(&mut self, row: Row, behaviour: BehaviourId) {
+        let mut mind = Mind::blank(&self.behaviours[behaviour.index()].behaviour.program().layout);
         mind.clocks[SPAWNED as usize] = self.now;
         for (column, slot) in [(Column::HEADING, slot::HEADING), (Column::FACING, slot::FACING)] {
             mind.slots[slot as usize..][..2].copy_from_slice(&self.shared.entities.pair(column, row));
         }
         self.seat(row, behaviour, &mind);
-        Ok(())
     }
 
     /// Overrides a param for one bot. This comes before [`World::set_param`].
@@ -55,6 +60,7 @@ impl World {
         check_param(behaviour, name, value)?;
         self.bot_params.entry(id).or_default().insert(name.to_owned(), value);
         self.write_params(row);
+        self.record(|| Command::BotParam(id, name.to_owned(), Some(value)));
         Ok(())
     }
 
@@ -63,6 +69,7 @@ impl World {
         let row = self.bot(id)?.row;
         self.bot_params.get_mut(&id).map(|params| params.remove(name));
         self.write_params(row);
+        self.record(|| Command::BotParam(id, name.to_owned(), None));
         Ok(())
     }
 
@@ -72,6 +79,7 @@ impl World {
         let mute = behaviour.program().mutes.iter().find(|(label, _)| label == term);
         let &(_, slot) = mute.ok_or_else(|| Error::unknown("steering term", term, behaviour.terms()))?;
         self.mind_mut(row).0[slot as usize] = is_muted.into();
+        self.record(|| Command::Mute(id, term.to_owned(), is_muted));
         Ok(())
     }
 
@@ -82,7 +90,7 @@ impl World {
         let declared = || binding.program.memories.iter().enumerate().filter(|(_, memory)| memory.is_declared);
         let unknown = || Error::unknown("memory", name, declared().map(|(_, memory)| memory.name.as_str()));
         let (index, memory) = declared().find(|(_, memory)| memory.name == name).ok_or_else(unknown)?;
-        let stored = match (memory.store.shape.kind, value) {
+        let stored = match (memory.store.shape.kind, value.clone()) {
             (_, Value::Nothing) => vec![0.0; memory.store.width],
             (Type::Number, Value::Number(number)) => vec![1.0, number],
             (Type::Bool, Value::Bool(value)) => vec![1.0, value.into()],
@@ -108,6 +116,7 @@ impl World {
         {
             clocks[clock as usize] = mind.clocks[clock as usize];
         }
+        self.record(|| Command::Memory(id, name.to_owned(), value));
         Ok(())
     }
 
@@ -127,6 +136,7 @@ impl World {
             let undo = group.undo.0 as usize;
             clocks.copy_within(undo..undo + 2, group.actions[index].fired.0 as usize);
         }
+        self.record(|| Command::Refuse(id, action.to_owned()));
         Ok(())
     }
 

@@ -15,6 +15,9 @@ pub(crate) type Row = u32;
 
 /// Row 0 is the entity that is nothing, and this one has the globals as its attributes.
 pub(crate) const GLOBALS_ROW: Row = 1;
+
+/// The column of an attribute that nothing has.
+pub(super) const UNSET: Column = Column(Column::BUILT_IN);
 const RESERVED_ROWS: usize = 2;
 
 /// Rows must stay exact as numbers on a tape.
@@ -54,7 +57,8 @@ impl Kind {
 impl Default for Entities {
     fn default() -> Self {
         Self {
-            columns: vec![vec![0.0; RESERVED_ROWS]; Column::BUILT_IN as usize],
+            columns: [vec![vec![0.0; RESERVED_ROWS]; Column::BUILT_IN as usize], vec![vec![f32::NAN; RESERVED_ROWS]]]
+                .concat(),
             ids: vec![0; RESERVED_ROWS],
             kind_of: vec![0; RESERVED_ROWS],
             rows: FxHashMap::default(),

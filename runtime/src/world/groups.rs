@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::entities::{Entities, Row};
-use super::{BehaviourId, GLOBALS_ROW};
+use super::entities::{Entities, Row, UNSET};
+use super::{BehaviourId, GLOBALS_ROW, Shared};
 use crate::clock::{NEVER, Nanos};
 use crate::graph::{Column, Slot};
+use crate::luck::mix_text;
 use crate::program::{Layout, Program, slot};
 use crate::tape::row_of;
 
@@ -15,8 +16,19 @@ pub(crate) struct Binding {
     pub program: Arc<Program>,
     /// For each of the program's attributes.
     pub columns: Vec<Column>,
-    /// For each of the program's tag sets, the world's number for it.
-    pub tag_sets: Vec<u32>,
+    /// For each of the program's tag sets, a hash that names it in every program.
+    pub tag_sets: Vec<u64>,
+}
+
+impl Shared {
+    pub fn bind(&self, program: &Arc<Program>) -> Binding {
+        let columns = program
+            .attributes
+            .iter()
+            .map(|(name, channel)| self.attributes.find_column(name, *channel).unwrap_or(UNSET));
+        let tag_sets = program.tag_sets.iter().map(|tags| tags.iter().fold(0, |hash, tag| mix_text(hash, tag)));
+        Binding { program: program.clone(), columns: columns.collect(), tag_sets: tag_sets.collect() }
+    }
 }
 
 #[derive(Clone)]

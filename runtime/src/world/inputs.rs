@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::{Attribute, GLOBALS_ROW, Shared, World};
 use crate::graph::Column;
 use crate::luck::text_code;
+use crate::record::Command;
 use crate::{Bounds, Error, Event, Grid, Spawn, Value, Wall};
 
 const MAX_WALLS: usize = 1024;
@@ -37,7 +38,9 @@ impl World {
         let row = entities.add(id, &spawn, heading)?;
         attributes.welcome(entities, id, row);
         self.seats.resize(entities.ids.len(), None);
-        if spawn.behaviour.is_some() { self.set_behaviour(id, spawn.behaviour) } else { Ok(()) }
+        spawn.behaviour.into_iter().for_each(|behaviour| self.awaken(row, behaviour));
+        self.record(|| Command::spawn(id, &spawn));
+        Ok(())
     }
 
     /// Removes an entity. Its claims are freed, and every reference to it now reads as nothing.
@@ -55,6 +58,7 @@ impl World {
                 self.shared.add_event(Event { source: event.source.filter(|&source| source != id), ..event });
             }
         }
+        self.record(|| Command::Despawn(id));
         Ok(())
     }
 
@@ -65,17 +69,22 @@ impl World {
         Error::check_finite("a velocity", &velocity)?;
         self.shared.entities.move_to(row, position);
         self.shared.entities.set_pair(Column::VELOCITY, row, velocity);
+        self.record_motion(id, position, velocity);
         Ok(())
     }
 
     /// The way that an entity travels. A bot's follows its intent unless it is set. Zero is ignored.
     pub fn set_heading(&mut self, id: u64, heading: [f32; 2]) -> Result<(), Error> {
-        self.set_direction(id, Column::HEADING, unit("a heading", heading)?)
+        self.set_direction(id, Column::HEADING, unit("a heading", heading)?)?;
+        self.record(|| Command::Heading(id, heading));
+        Ok(())
     }
 
     /// The way that an entity looks. A bot's follows its intent unless it is set. Zero is ignored.
     pub fn set_facing(&mut self, id: u64, facing: [f32; 2]) -> Result<(), Error> {
-        self.set_direction(id, Column::FACING, unit("a facing", facing)?)
+        self.set_direction(id, Column::FACING, unit("a facing", facing)?)?;
+        self.record(|| Command::Facing(id, facing));
+        Ok(())
     }
 
     fn set_direction(&mut self, id: u64, column: Column, direction: Option<[f32; 2]>) -> Result<(), Error> {
@@ -90,18 +99,21 @@ impl World {
     pub fn set_radius(&mut self, id: u64, radius: f32) -> Result<(), Error> {
         check_size("a radius", radius)?;
         self.shared.entities.set(Column::RADIUS, self.shared.entities.row(id)?, radius);
+        self.record(|| Command::Radius(id, radius));
         Ok(())
     }
 
     /// An entity's side.
     pub fn set_team(&mut self, id: u64, team: u16) -> Result<(), Error> {
         self.shared.entities.set(Column::TEAM, self.shared.entities.row(id)?, team.into());
+        self.record(|| Command::Team(id, team));
         Ok(())
     }
 
     /// Replaces an entity's tags.
     pub fn set_tags(&mut self, id: u64, tags: &[&str]) -> Result<(), Error> {
         self.shared.entities.retag(self.shared.entities.row(id)?, tags);
+        self.record(|| Command::tags(id, tags));
         Ok(())
     }
 
@@ -114,14 +126,19 @@ impl World {
     /// type than a behaviour expects, reads as that behaviour's default.
     pub fn set_attribute(&mut self, id: u64, attribute: Attribute, value: impl Into<Value>) -> Result<(), Error> {
         let Shared { entities, attributes, .. } = &mut self.shared;
-        attributes.set(entities, entities.row(id)?, attribute, &value.into())
+        let value = value.into();
+        attributes.set(entities, entities.row(id)?, attribute, &value)?;
+        self.record_attribute(id, attribute, value);
+        Ok(())
     }
 
     /// Sets something that behaviours list under `globals`.
     pub fn set_global(&mut self, name: &str, value: impl Into<Value>) -> Result<(), Error> {
         let Shared { entities, attributes, .. } = &mut self.shared;
-        let attribute = attributes.handle(name);
-        attributes.set(entities, GLOBALS_ROW, attribute, &value.into())
+        let (attribute, value) = (attributes.handle(name), value.into());
+        attributes.set(entities, GLOBALS_ROW, attribute, &value)?;
+        self.record(|| Command::Global(name.to_owned(), value));
+        Ok(())
     }
 
     /// The edge of the world, or none.
@@ -139,6 +156,7 @@ impl World {
             None => {}
         }
         self.shared.level.set_bounds(bounds);
+        self.record(|| Command::Bounds(bounds));
         Ok(())
     }
 
@@ -152,6 +170,7 @@ impl World {
             check_size("a wall's radius", wall.radius)?;
         }
         self.shared.level.set_walls(walls);
+        self.record(|| Command::Walls(walls.to_vec()));
         Ok(())
     }
 
@@ -162,7 +181,8 @@ impl World {
             event.position.iter().chain(event.place.iter().flatten()).chain([&event.value]),
         )?;
         check_size("an event's range", event.range)?;
-        self.shared.add_event(event);
+        self.shared.add_event(event.clone());
+        self.record(|| Command::Emit(event));
         Ok(())
     }
 
@@ -170,17 +190,20 @@ impl World {
     /// stands until it is supplied again.
     pub fn supply(&mut self, id: u64, list: &str, entities: &[u64]) -> Result<(), Error> {
         self.shared.entities.row(id)?;
-        let mut entities = entities.to_vec();
-        entities.sort_unstable();
-        entities.dedup();
-        self.shared.supplied.entry(id).or_default().insert(list.to_owned(), entities);
+        let mut sorted = entities.to_vec();
+        sorted.sort_unstable();
+        sorted.dedup();
+        self.shared.supplied.entry(id).or_default().insert(list.to_owned(), sorted);
+        self.record(|| Command::Supply(id, list.to_owned(), entities.to_vec()));
         Ok(())
     }
 
     /// Gives the cells of a layer that behaviours declare as `Supplied`, for one team or for all.
     pub fn set_layer(&mut self, name: &str, team: Option<u16>, grid: Grid) -> Result<(), Error> {
         grid.check()?;
+        let copy = self.is_recording().then(|| grid.clone());
         self.shared.layers.supply(name, team, grid);
+        self.record(|| Command::Layer(name.to_owned(), team, copy.unwrap_or_default()));
         Ok(())
     }
 }

@@ -25,11 +25,13 @@ pub(crate) use layers::Mark;
 
 use self::attributes::Attributes;
 use self::behaviours::Registered;
+pub(crate) use self::behaviours::check_param;
 use self::entities::Entities;
 use self::groups::{Group, Seat};
 use self::layers::Layers;
 use crate::clock::Nanos;
 use crate::eval::Scratch;
+use crate::record::RecorderSlot;
 use crate::space::{Cache, CellIndex, Level, NearestIndex};
 use crate::{Event, Notice};
 
@@ -52,6 +54,7 @@ pub struct World {
     /// Raised between steps, and reported with the next.
     early_notices: Vec<Notice>,
     scratch: Scratch,
+    pub(crate) recorder: RecorderSlot,
 }
 
 /// What every bot sees alike. It does not change during a step.
@@ -69,10 +72,9 @@ pub(crate) struct Shared {
     pub claims: Claims,
     /// Of every behaviour, since a bot can read the state of any other.
     pub state_names: BTreeSet<String>,
-    pub tag_sets: Vec<Vec<String>>,
     /// By tag set and scale.
-    pub cell_indexes: Cache<(u32, i32), CellIndex>,
-    pub nearest_indexes: Cache<u32, NearestIndex>,
+    pub cell_indexes: Cache<(u64, i32), CellIndex>,
+    pub nearest_indexes: Cache<u64, NearestIndex>,
 }
 
 impl World {

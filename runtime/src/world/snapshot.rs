@@ -72,7 +72,7 @@ impl World {
     /// Everything that later steps depend on, behaviours included.
     pub fn snapshot(&self) -> Vec<u8> {
         let behaviours = self.behaviours.iter().map(|registered| SavedBehaviour {
-            sources: registered.behaviour.sources().map(|(path, text)| (path.to_owned(), text.to_owned())).collect(),
+            sources: registered.behaviour.owned_sources(),
             params: registered.params.clone(),
             slot_names: registered.behaviour.program().layout.slots.clone(),
             clock_names: registered.behaviour.program().layout.clocks.clone(),

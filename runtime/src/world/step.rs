@@ -6,6 +6,7 @@ use crate::clock::{Moment, Nanos, nanos};
 use crate::eval::{Batch, Outbox, Scratch};
 use crate::graph::Column;
 use crate::program::slot;
+use crate::record::Command;
 use crate::tape::LANES;
 use crate::{Error, Notice, NoticeKind};
 
@@ -79,6 +80,7 @@ impl World {
             )));
         }
         self.now = self.now.saturating_add(libm::round(seconds * 1e9) as Nanos);
+        self.record(|| Command::Skip(seconds));
         Ok(())
     }
 
@@ -102,6 +104,7 @@ impl World {
             }
         }
         if dt == 0.0 {
+            self.record(|| Command::Pause);
             return Ok(None);
         }
         attributes.forget_the_dead(entities);
@@ -132,5 +135,6 @@ impl World {
         self.notices.dedup();
         self.now = self.now.saturating_add(nanos(moment.dt));
         self.tick = self.tick.wrapping_add(1);
+        self.record_step(moment.dt);
     }
 }

@@ -1,8 +1,8 @@
 use tropism::trace::{Outcome, Reason, Section};
-use tropism::{Behaviour, Spawn, Value, World};
+use tropism::{Behaviour, Error, Query, Spawn, Value, World};
 
 use crate::determinism::busy;
-use crate::support::{DT, Game};
+use crate::support::{DT, Game, behaviour};
 
 #[test]
 fn an_explanation_foretells_the_step_and_changes_nothing() {
@@ -113,4 +113,42 @@ fn a_muted_term_is_shown_but_not_used_and_priority_shows_each_share() {
     game.set_muted(1, "a", true).unwrap();
     assert_eq!((shares(&game), game.why().velocity), (vec![0.0, 1.0, 0.0], [0.0, 100.0]));
     assert_eq!(game.why().steering.terms[0].vector, Some([0.75, 0.0]));
+}
+
+#[test]
+fn a_query_sees_the_bots_names_and_the_games_attributes_and_survives_a_reload() {
+    let body = r#"senses: { "target": Nearest(tag: "foe", every: 9, stagger: false) }, facing: "target",
+                  memory: { "steps": (start: 0, set: "steps + 1") }, states: { "idle": () }"#;
+    let mut game = Game::new(body);
+    game.thing(2, "foe", [3.0, 4.0]);
+    game.run(3);
+    game.thing(3, "foe", [1.0, 0.0]);
+    game.set(2, "armour", 7.0);
+    game.set_global("wave", 2.0).unwrap();
+    let mut query =
+        Query::new("if state == 'idle' then (steps + target.armour * wave, count(near('foe')) + target.distance)");
+    assert_eq!(query.evaluate(&game, 1, DT), Ok(Value::Vector([17.0, 7.0])));
+    game.world.reload(game.behaviour, &behaviour(&format!(r#"params: {{ "new": 1 }}, {body}"#))).unwrap();
+    assert_eq!(query.evaluate(&game, 1, DT), Ok(Value::Vector([17.0, 7.0])));
+    let Err(Error::Formula(problems)) = Query::new("1 + stpes").evaluate(&game, 1, DT) else {
+        panic!("it is misspelt")
+    };
+    assert_eq!((problems[0].place.column, problems[0].hint.as_deref()), (5, Some("did you mean `steps`?")));
+}
+
+#[test]
+fn a_step_can_be_supposed_with_other_params() {
+    let mut game = Game::new(
+        r#"params: { "fear": 0.5 }, decide: (every: 9, stagger: false), states: { "stay": (), "flee": (weight: "fear") }"#,
+    );
+    game.advance();
+    let mut inspector = game.inspect(1, DT).unwrap();
+    let mut state = |params: &[(&str, f32)], decides_now| {
+        inspector.suppose(params, decides_now).unwrap();
+        inspector.explain().decision.unwrap().current
+    };
+    assert_eq!(
+        [state(&[("fear", 2.0)], false), state(&[("fear", 2.0)], true), state(&[], true)],
+        [Some(0), Some(1), Some(0)]
+    );
 }

@@ -11,6 +11,7 @@ mod layers;
 mod memory;
 mod mistakes;
 mod neighbours;
+mod recording;
 mod reloading;
 mod scalar;
 mod senses;

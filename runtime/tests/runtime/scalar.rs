@@ -27,6 +27,8 @@ struct Scope<'a> {
 
 type Evaluate<T> = Rc<dyn Fn(&Scope) -> Option<T>>;
 
+type Fold = Box<dyn Fn(&[f32]) -> Option<f32>>;
+
 struct Formula<T> {
     text: String,
     evaluate: Evaluate<T>,
@@ -144,7 +146,7 @@ impl Builder {
             _ => {
                 let items = self.items(depth, Self::number);
                 let sum = |items: &[f32]| items.iter().fold(0.0, |sum, item| sum + item);
-                let (name, fold): (_, Box<dyn Fn(&[f32]) -> Option<f32>>) = match self.random.u8(..4) {
+                let (name, fold): (_, Fold) = match self.random.u8(..4) {
                     0 => ("sum", Box::new(move |items| Some(sum(items)))),
                     1 => ("mean", Box::new(move |items| items.first().map(|_| sum(items) / items.len() as f32))),
                     2 => (

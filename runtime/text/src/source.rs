@@ -74,10 +74,14 @@ impl Span {
         self.file.text[start..].lines().next().unwrap_or("")
     }
 
-    /// Where `bytes` of a string's value stand in the file, given the span of its literal.
+    /// Where `bytes` of a string's value stand in the file, given the span of its literal. A span
+    /// that is no literal is taken as the value itself.
     pub fn inside_string(&self, bytes: Range<usize>) -> Span {
         let literal = self.text();
-        let Some(quote) = literal.find('"') else { return self.clone() };
+        let is_literal = |&quote: &usize| literal[..quote].trim_start_matches('r').bytes().all(|byte| byte == b'#');
+        let Some(quote) = literal.find('"').filter(is_literal) else {
+            return Span::new(&self.file, self.bytes.start + bytes.start..self.bytes.start + bytes.end);
+        };
         let body = &literal[quote + 1..];
         let is_raw = quote > 0;
         let locate = |offset: usize| {

@@ -1,0 +1,71 @@
+//! Recordings: every write to a [`World`], every intent, and a snapshot now and then.
+//!
+//! Reasons are not stored. A [`Player`] rebuilds the world at any tick, and
+//! [`World::explain`] works them out again there. The runtime does no I/O: a game takes the bytes
+//! and puts them where it likes.
+//!
+//! ```
+//! use tropism::record::{Options, Recording};
+//!
+//! let mut world = tropism::World::new(0);
+//! world.start_recording(Options { max_seconds: 30.0, ..Options::default() });
+//! world.step(1.0 / 60.0)?;
+//!
+//! let verdict = Recording::read(&world.recording())?.verify()?;
+//! assert_eq!((verdict.ticks, verdict.differing.len()), (1, 0));
+//! # Ok::<(), tropism::Error>(())
+//! ```
+
+mod command;
+mod packet;
+mod player;
+mod prediction;
+mod recorder;
+mod recording;
+
+pub(crate) use command::Command;
+pub use player::{Note, Played, Player, StoredIntent};
+pub(crate) use recorder::RecorderSlot;
+pub use recording::{Recording, Verdict};
+
+use crate::World;
+use crate::luck::mix;
+
+/// How a world records. Write `..Options::default()` for the rest, as fields may be added.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Options {
+    /// Steps between snapshots. Fewer make seeking quicker and the recording larger.
+    pub keyframe_every: u32,
+    /// Past this size, the oldest part is dropped. The newest snapshot and what follows it always stay.
+    pub max_bytes: usize,
+    /// What is older than this is dropped. If it is infinite, what has been taken is dropped instead.
+    pub max_seconds: f32,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { keyframe_every: 120, max_bytes: 256 << 20, max_seconds: f32::INFINITY }
+    }
+}
+
+/// A digest of every intent of a run. It is the same on every platform.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct RunHash(pub u64);
+
+impl RunHash {
+    /// Call it after each step.
+    pub fn add(&mut self, world: &World) {
+        self.fold(world.intent_hash());
+    }
+
+    fn fold(&mut self, intent_hash: u64) {
+        self.0 = mix(self.0, intent_hash);
+    }
+}
+
+/// Sixteen hexadecimal digits.
+impl std::fmt::Display for RunHash {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
