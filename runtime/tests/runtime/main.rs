@@ -8,6 +8,7 @@ mod faults;
 mod formulas;
 mod inputs;
 mod layers;
+mod likeness;
 mod memory;
 mod mistakes;
 mod neighbours;
