@@ -73,7 +73,9 @@ fn paint(painter: &Painter, body: &BodyView<'_>, centre: Pos2, radius: f32) {
         painter.circle_filled(centre, radius, if is_actor { colour } else { colour.gamma_multiply(0.75) });
         return;
     }
-    let fill = theme::FLOOR.lerp_to_gamma(colour, if is_actor { 0.62 } else { 0.35 });
+    // Big things stay in the background, but one as small as a ball would get lost there.
+    let strength = if is_actor { 0.62 } else { egui::remap_clamp(radius, 8.0..=16.0, 0.95..=0.35) };
+    let fill = theme::FLOOR.lerp_to_gamma(colour, strength);
     let edge = Stroke::new(1.4, colour);
     if is_actor && body.shape() == Shape::Circle {
         painter.circle_filled(centre, radius + 1.2, theme::VOID);
