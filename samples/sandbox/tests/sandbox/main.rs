@@ -1,6 +1,8 @@
 //! The sandbox through its public API: each rule in a tiny arena, then the samples over whole runs.
 
 mod ball;
+mod ball_athlete;
+mod ball_matches;
 mod effects;
 mod games;
 mod mistakes;
