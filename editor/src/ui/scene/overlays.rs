@@ -128,8 +128,8 @@ fn title(ui: &Ui, painter: &Painter, inside: Rect, sandbox: &Sandbox) -> Rect {
 }
 
 fn roster(ui: &Ui, painter: &Painter, room: Rect, sandbox: &Sandbox) -> Option<Rect> {
-    let mut job = LayoutJob::default();
-    job.wrap = egui::text::TextWrapping::truncate_at_width(room.width() - 20.0);
+    let wrap = egui::text::TextWrapping::truncate_at_width(room.width() - 20.0);
+    let mut job = LayoutJob { wrap, ..LayoutJob::default() };
     for (kind, colour, count) in bodies::roster(sandbox) {
         job.append("●", if job.is_empty() { 0.0 } else { 12.0 }, TextFormat::simple(theme::BODY, colour));
         job.append(kind, 4.0, TextFormat::simple(theme::BODY, theme::TEXT));
