@@ -7,6 +7,7 @@ use tropism::{Behaviour, Error, World};
 use super::decision_line::DecisionLine;
 use super::output::{self, Failure, Notices};
 use super::scene::Scene;
+use super::scene_reader::Whole;
 use super::{Threads, scene_reader};
 
 #[derive(clap::Args)]
@@ -31,12 +32,12 @@ impl Decide {
         let mut notices = Notices::default();
         for (index, (scene, place)) in scenes.iter().enumerate() {
             let mut world = scene.set_up(&behaviour).map_err(|mistake| place.mistake(&mistake))?;
-            for tick in 0..scene.ticks {
+            for tick in 0..scene.ticks.0 {
                 let refused = |error: Error| place.failure(format!("at tick {tick}, {error}"));
                 scene.emit_events(&mut world, tick).map_err(refused)?;
-                let is_last = tick + 1 == scene.ticks;
+                let is_last = tick + 1 == scene.ticks.0;
                 if is_last || !self.last {
-                    for &id in &scene.agents {
+                    for &Whole(id) in &scene.agents {
                         let line = decision(&world, &behaviour, scene, id).map_err(refused)?;
                         output::print_json(&line.in_scene(index, tick))?;
                     }

@@ -7,12 +7,12 @@ use serde_json::Value as Json;
 use tropism::{Behaviour, Bounds, Error, Event, Spawn, Value, Wall, World};
 use tropism_text::{did_you_mean, quoted};
 
-use super::scene_reader::{Entries, Finite, Mistake, Point};
+use super::scene_reader::{Entries, Finite, Mistake, Point, Whole};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a scene, like {\"agents\": […], \"entities\": […]}")]
 pub struct Scene {
-    pub agents: Vec<u64>,
+    pub agents: Vec<Whole<u64>>,
     entities: Vec<Entity>,
     bounds: Option<[Finite; 4]>,
     #[serde(default)]
@@ -20,9 +20,9 @@ pub struct Scene {
     #[serde(default = "one_frame")]
     pub dt: Finite,
     #[serde(default = "one_tick")]
-    pub ticks: u64,
+    pub ticks: Whole<u64>,
     #[serde(default)]
-    seed: u64,
+    seed: Whole<u64>,
     #[serde(default)]
     params: Entries,
     #[serde(default)]
@@ -38,7 +38,7 @@ pub struct Scene {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an entity, like {\"id\": 1, \"pos\": [0, 0]}")]
 struct Entity {
-    id: u64,
+    id: Whole<u64>,
     pos: Point,
     #[serde(default)]
     tags: Vec<String>,
@@ -49,7 +49,7 @@ struct Entity {
     #[serde(default)]
     radius: Finite,
     #[serde(default)]
-    team: u16,
+    team: Whole<u16>,
     #[serde(default)]
     attrs: Entries,
     #[serde(default)]
@@ -73,10 +73,10 @@ struct SceneEvent {
     range: Finite,
     /// When it is heard.
     #[serde(default)]
-    tick: u64,
-    source: Option<u64>,
+    tick: Whole<u64>,
+    source: Option<Whole<u64>>,
     #[serde(default)]
-    team: u16,
+    team: Whole<u16>,
     #[serde(default)]
     value: Finite,
     place: Option<Point>,
@@ -86,8 +86,8 @@ fn one_frame() -> Finite {
     Finite(1.0 / 60.0)
 }
 
-fn one_tick() -> u64 {
-    1
+fn one_tick() -> Whole<u64> {
+    Whole(1)
 }
 
 /// Blames a refusal on a key of the scene.
@@ -99,7 +99,7 @@ impl Scene {
     /// The world just before the first tick.
     pub fn set_up(&self, behaviour: &Behaviour) -> Result<World, Mistake> {
         let agents = self.check()?;
-        let mut world = World::new(self.seed);
+        let mut world = World::new(self.seed.0);
         let id = world.add_behaviour(behaviour);
         for (name, json) in &self.params.0 {
             let number = match value_like(&Value::Number(0.0), name, json)? {
@@ -111,19 +111,21 @@ impl Scene {
         for entity in &self.entities {
             let spawn = Spawn {
                 tags: &entity.tags.iter().map(String::as_str).collect::<Vec<_>>(),
-                team: entity.team,
+                team: entity.team.0,
                 position: entity.pos.0,
                 velocity: entity.vel.0,
                 heading: entity.heading.0,
                 radius: entity.radius.0,
-                behaviour: agents.contains(&entity.id).then_some(id),
+                behaviour: agents.contains(&entity.id.0).then_some(id),
             };
-            world.spawn(entity.id, spawn).map_err(|error| Mistake::at("entities", error.to_string()).of(entity.id))?;
+            world
+                .spawn(entity.id.0, spawn)
+                .map_err(|error| Mistake::at("entities", error.to_string()).of(entity.id.0))?;
         }
         self.set_level(&mut world, behaviour)?;
         world.skip(self.time).map_err(at("time"))?;
         for entity in &self.entities {
-            entity.set_details(&mut world, behaviour).map_err(|mistake| mistake.of(entity.id))?;
+            entity.set_details(&mut world, behaviour).map_err(|mistake| mistake.of(entity.id.0))?;
         }
         Ok(world)
     }
@@ -133,14 +135,14 @@ impl Scene {
         if let Some((key, _)) = [("time", self.time), ("dt", self.dt.0.into())].iter().find(|(_, it)| *it < 0.0) {
             return Err(Mistake::at(key, format!("`{key}` cannot be negative")));
         }
-        if let Some(event) = self.events.iter().find(|event| event.tick >= self.ticks) {
+        if let Some(event) = self.events.iter().find(|event| event.tick.0 >= self.ticks.0) {
             let message =
-                format!("the event {} is at tick {}, after the scene has ended", quoted(&event.name), event.tick);
+                format!("the event {} is at tick {}, after the scene has ended", quoted(&event.name), event.tick.0);
             return Err(Mistake::at("events", message + "; raise `ticks`"));
         }
-        let entities: BTreeSet<u64> = self.entities.iter().map(|entity| entity.id).collect();
+        let entities: BTreeSet<u64> = self.entities.iter().map(|entity| entity.id.0).collect();
         let mut agents = BTreeSet::new();
-        for &id in &self.agents {
+        for &Whole(id) in &self.agents {
             if !entities.contains(&id) {
                 return Err(Mistake::at("agents", format!("agent {id} is not among the `entities`")));
             }
@@ -171,13 +173,13 @@ impl Scene {
     }
 
     pub fn emit_events(&self, world: &mut World, tick: u64) -> Result<(), Error> {
-        self.events.iter().filter(|event| event.tick == tick).try_for_each(|event| {
+        self.events.iter().filter(|event| event.tick.0 == tick).try_for_each(|event| {
             world.emit(Event {
                 name: event.name.clone(),
                 position: event.pos.0,
                 range: event.range.0,
-                source: event.source,
-                team: event.team,
+                source: event.source.map(|source| source.0),
+                team: event.team.0,
                 value: event.value.0,
                 place: event.place.map(|place| place.0),
             })
@@ -186,7 +188,7 @@ impl Scene {
 
     /// Agents take their intent's velocity, and everything moves. The step has already turned them.
     pub fn move_entities(&self, world: &mut World) -> Result<(), Error> {
-        for &Entity { id, vel, .. } in &self.entities {
+        for &Entity { id: Whole(id), vel, .. } in &self.entities {
             let velocity = world.intent(id).map_or(vel.0, |intent| intent.velocity());
             let position = world.entity(id).ok_or(Error::UnknownEntity(id))?.position;
             world.set_motion(id, [0, 1].map(|axis| position[axis] + velocity[axis] * self.dt.0), velocity)?;
@@ -200,11 +202,11 @@ impl Entity {
         for (name, json) in &self.attrs.0 {
             if let Some((_, default)) = behaviour.reads().iter().find(|(read, _)| read == name) {
                 let attribute = world.attribute(name);
-                world.set_attribute(self.id, attribute, value_like(default, name, json)?).map_err(at("entities"))?;
+                world.set_attribute(self.id.0, attribute, value_like(default, name, json)?).map_err(at("entities"))?;
             }
         }
         for (name, json) in &self.memory.0 {
-            world.set_memory(self.id, name, value_like(&Value::Nothing, name, json)?).map_err(at(name))?;
+            world.set_memory(self.id.0, name, value_like(&Value::Nothing, name, json)?).map_err(at(name))?;
         }
         Ok(())
     }
@@ -220,7 +222,9 @@ fn value_like(default: &Value, name: &str, json: &Json) -> Result<Value, Mistake
         Json::Array(items) => {
             point(json).map(Value::Vector).or_else(|| items.iter().map(point).collect::<Option<_>>().map(Value::Path))
         }
-        Json::Object(keys) => json["entity"].as_u64().filter(|_| keys.len() == 1).map(Value::Entity),
+        Json::Object(keys) => {
+            Whole::deserialize(&json["entity"]).ok().filter(|_| keys.len() == 1).map(|id| Value::Entity(id.0))
+        }
         Json::String(_) => None,
     };
     let (wanted, fits) = match default {

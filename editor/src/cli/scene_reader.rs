@@ -17,9 +17,8 @@ use super::scene::Scene;
 const MAX_BYTES: u64 = 256 << 20;
 
 /// Rust's words in serde's messages, and a designer's.
-const REWORDINGS: [(&str, &str); 10] = [
-    ("expected u64", "expected a whole number from 0 up"),
-    ("expected u16", "expected a whole number from 0 to 65535"),
+const REWORDINGS: [(&str, &str); 9] = [
+    ("expected a JSON number", "expected a whole number"),
     ("expected f64", "expected a number"),
     ("expected a sequence", "expected a list"),
     ("expected an array of length 4", "expected [min x, min y, max x, max y]"),
@@ -128,6 +127,24 @@ fn malformed(file: &std::sync::Arc<SourceFile>, error: &serde_json::Error) -> Fa
     let hint =
         if error.is_syntax() { "scenes are strict JSON: double quotes, no comments, no trailing commas" } else { "" };
     failure(&Span::new(file, end.saturating_sub(1)..end), message, hint.to_owned())
+}
+
+/// Some programs write every number with a point, so `7.0` will do.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(try_from = "serde_json::Number", bound = "T: TryFrom<u64>")]
+pub struct Whole<T>(pub T);
+
+impl<T: TryFrom<u64>> TryFrom<serde_json::Number> for Whole<T> {
+    type Error = String;
+
+    fn try_from(number: serde_json::Number) -> Result<Self, String> {
+        // Beyond this, reading it may already have rounded it.
+        let is_exact = |float: &f64| float.fract() == 0.0 && (0.0..9e15).contains(float);
+        let whole = number.as_u64().or(number.as_f64().filter(is_exact).map(|float| float as u64));
+        let most = u64::MAX >> (64 - 8 * size_of::<T>());
+        let mistake = || format!("expected a whole number from 0 to {most}, but found {number}");
+        whole.and_then(|whole| T::try_from(whole).ok()).map(Self).ok_or_else(mistake)
+    }
 }
 
 /// A number that an `f32` can hold.

@@ -25,6 +25,14 @@ Checked 1 file: 1 error, 0 warnings
 }
 
 #[test]
+fn a_place_is_the_same_whatever_ends_the_lines() {
+    for line_end in ["\n", "\r\n", "\r"] {
+        let text = format!("// A comment.\n{MISSPELT}").replace('\n', line_end);
+        assert_says(&Folder::with(&[("bot.ron", &text)]).tropism(&["check", "bot.ron"]).out, &["bot.ron:4:29: error"]);
+    }
+}
+
+#[test]
 fn each_kind_of_mistake_is_named() {
     let mistakes = [
         ("Behaviour(sences: {})", "did you mean `senses`?"),

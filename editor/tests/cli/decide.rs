@@ -89,10 +89,11 @@ fn there_is_a_line_for_each_scene_tick_and_agent_or_only_the_last_tick() {
 }
 
 #[test]
-fn scenes_saved_by_windows_programs_are_read() {
+fn scenes_are_read_as_other_programs_write_them() {
     let marked = format!("\u{FEFF}{LONE}");
     let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(ask(marked).lines(), ask(LONE).lines());
+    assert_eq!(ask(LONE.replace('1', "1.0")).lines(), ask(LONE).lines());
     assert_eq!(ask(utf16).lines(), ask(LONE).lines());
 }
 

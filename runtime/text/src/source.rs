@@ -13,7 +13,11 @@ pub struct SourceFile {
 
 impl SourceFile {
     pub fn new(path: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        let text = text.into();
+        let mut text: String = text.into();
+        // With the line ends of an old Mac, a `//` comment would swallow the rest of the file.
+        if !text.contains('\n') {
+            text = text.replace('\r', "\n");
+        }
         let after_newlines = text.match_indices('\n').map(|(at, _)| at + 1);
         let line_starts = std::iter::once(0).chain(after_newlines).collect();
         Arc::new(Self { path: path.into(), text, line_starts })

@@ -71,14 +71,20 @@ fn a_damaged_save_is_an_error() {
 fn arenas_stay_alive_and_do_not_grow() {
     for name in ["mass", "survival", "dodge", "robots"] {
         let mut sandbox = Sandbox::new(&sample(name), 1);
-        run(&mut sandbox, 1200);
-        let early = sandbox.save().len();
-        run(&mut sandbox, 7200);
-        let deaths = |sandbox: &Sandbox| sandbox.stats().behaviours.values().map(|stats| stats.deaths).sum::<u64>();
-        let before = deaths(&sandbox);
-        run(&mut sandbox, 3600);
-        assert!(deaths(&sandbox) > before, "{name} has gone quiet");
-        assert!(sandbox.save().len() < early * 3 / 2, "{name} grew from {early} to {}", sandbox.save().len());
+        // A save's size follows the population, so its peak over a long stretch is what counts.
+        let mut largest_save_and_deaths = |stretches: u32| {
+            let mut largest = 0;
+            for _ in 0..stretches {
+                run(&mut sandbox, 300);
+                largest = largest.max(sandbox.save().len());
+            }
+            (largest, sandbox.stats().behaviours.values().map(|stats| stats.deaths).sum::<u64>())
+        };
+        let (early, _) = largest_save_and_deaths(20);
+        let (_, deaths_before) = largest_save_and_deaths(8);
+        let (late, deaths) = largest_save_and_deaths(12);
+        assert!(deaths > deaths_before, "{name} has gone quiet");
+        assert!(late < early * 5 / 4, "{name} grew from {early} to {late}");
     }
 }
 
