@@ -7,8 +7,7 @@ use tropism::{Behaviour, Error, World};
 use super::decision_line::DecisionLine;
 use super::output::{self, Failure, Notices};
 use super::scene::Scene;
-use super::scene_reader::Whole;
-use super::{Threads, scene_reader};
+use super::scene_reader::{self, Whole};
 
 #[derive(clap::Args)]
 pub struct Decide {
@@ -19,8 +18,6 @@ pub struct Decide {
     /// Print only the last tick of each scene
     #[arg(long)]
     last: bool,
-    #[command(flatten)]
-    threads: Threads,
 }
 
 impl Decide {
@@ -28,7 +25,6 @@ impl Decide {
         let behaviour = Behaviour::load(&self.behaviour)?;
         output::warn(behaviour.warnings());
         let scenes = scene_reader::read(&self.scenes)?;
-        let step = if self.threads.start()? { World::step_in_parallel } else { World::step };
         let mut notices = Notices::default();
         for (index, (scene, place)) in scenes.iter().enumerate() {
             let mut world = scene.set_up(&behaviour).map_err(|mistake| place.mistake(&mistake))?;
@@ -42,7 +38,7 @@ impl Decide {
                         output::print_json(&line.in_scene(index, tick))?;
                     }
                 }
-                step(&mut world, scene.dt.0).map_err(refused)?;
+                world.step_in_parallel(scene.dt.0).map_err(refused)?;
                 notices.warn_of(world.notices(), format_args!("scene {index}, tick {tick}"));
                 if !is_last {
                     scene.move_entities(&mut world).map_err(refused)?;
@@ -57,6 +53,9 @@ impl Decide {
 fn decision(world: &World, behaviour: &Behaviour, scene: &Scene, id: u64) -> Result<DecisionLine, Error> {
     let mut inspector = world.inspect(id, scene.dt.0)?;
     let mut line = DecisionLine::of(&inspector.explain());
+    if scene.dt.0 == 0.0 {
+        line.clear_events();
+    }
     let probes = scene.probes();
     for field in behaviour.fields() {
         line.add_field(field, &inspector.sample_field(field, &probes)?);

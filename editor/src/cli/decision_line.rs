@@ -82,6 +82,12 @@ impl DecisionLine {
         Self { scene: Some(index), tick, ..self }
     }
 
+    /// For a step of no length, in which nothing is decided or fired.
+    pub fn clear_events(&mut self) {
+        self.decided = false;
+        self.actions.clear();
+    }
+
     pub fn add_field(&mut self, name: &str, samples: &FieldSamples) {
         let terms_at = |point: usize| samples.terms.iter().map(|(name, scores)| (name, scores[point])).collect();
         let probes = samples.total.iter().enumerate().map(|(point, &total)| Probe { total, terms: terms_at(point) });

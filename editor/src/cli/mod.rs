@@ -21,13 +21,17 @@ use output::Failure;
 ///
 /// With no subcommand, it opens the editor. The subcommands need no display.
 #[derive(Parser)]
-#[command(name = "tropism", version, args_conflicts_with_subcommands = true)]
+#[command(name = "tropism", version, override_usage = "tropism [OPTIONS] [PATH]\n       tropism <COMMAND>")]
 #[command(after_help = "Exit codes: 0 success, 1 a problem in your files, 2 a wrong call.")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
     editor: Editor,
+    /// Step bots on this many threads. The results are the same for any number
+    #[arg(long, global = true, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: u16,
 }
 
 #[derive(Subcommand)]
@@ -40,7 +44,7 @@ enum Command {
     Run(run::Run),
 }
 
-#[derive(Args)]
+#[derive(Args, Default, PartialEq)]
 struct Editor {
     /// A folder, an arena or a behaviour to open [default: the samples]
     path: Option<PathBuf>,
@@ -53,51 +57,37 @@ struct Editor {
     /// Select the bot with this id
     #[arg(long, value_name = "ID")]
     select: Option<u64>,
-    #[command(flatten)]
-    threads: Threads,
-}
-
-#[derive(Args)]
-struct Threads {
-    /// Step bots on this many threads. The results are the same for any number
-    #[arg(long = "threads", value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
-    count: u16,
-}
-
-impl Threads {
-    /// Sizes rayon's global pool, of which this thread is one. Returns whether it has others.
-    fn start(&self) -> Result<bool, Failure> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.count.into()).use_current_thread().build_global();
-        pool.map_err(|error| Failure::Message(format!("cannot start {} threads: {error}", self.count)))?;
-        Ok(self.count > 1)
-    }
 }
 
 /// Does what the program's arguments ask.
 pub fn main() -> ExitCode {
-    let outcome = match Cli::try_parse() {
-        Ok(Cli { command: Some(Command::Check(check)), .. }) => check.execute(),
-        Ok(Cli { command: Some(Command::Decide(decide)), .. }) => decide.execute(),
-        Ok(Cli { command: Some(Command::Run(run)), .. }) => run.execute(),
-        Ok(Cli { command: None, editor }) => editor.open(),
-        Err(error) => {
-            // The first word was taken for a path, so clap blames whatever follows it.
-            let editor = Cli::command().ignore_errors(true).try_get_matches().ok().filter(|_| error.use_stderr());
-            let mistake = editor.and_then(|editor| mistaken_subcommand(editor.get_one::<PathBuf>("path")?));
-            Err(mistake.unwrap_or_else(|| error.exit()))
-        }
-    };
-    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    parse().and_then(execute).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
-impl Editor {
-    fn open(self) -> Result<(), Failure> {
-        let Self { path, screenshot, tick, select, threads } = self;
-        if let Some(mistake) = path.as_deref().and_then(mistaken_subcommand) {
-            return Err(mistake);
-        }
-        threads.start()?;
-        ui::open(ui::Launch { path, screenshot, tick, select }).map_err(Failure::Message)
+fn parse() -> Result<Cli, Failure> {
+    // A misspelt subcommand is taken for a path, and clap would blame whatever follows it.
+    let lenient = Cli::command().ignore_errors(true).try_get_matches().ok();
+    match lenient.and_then(|matches| mistaken_subcommand(matches.get_one::<PathBuf>("path")?)) {
+        Some(mistake) => Err(mistake),
+        None => Ok(Cli::parse()),
+    }
+}
+
+fn execute(Cli { command, editor, threads }: Cli) -> Result<(), Failure> {
+    if command.is_some() && editor != Editor::default() {
+        let message =
+            "a subcommand cannot follow a path, `--screenshot`, `--tick` or `--select`, which are the editor's";
+        return Err(Failure::WrongCall(message.to_owned()));
+    }
+    // Everything steps on rayon's global pool, in which this thread counts as one.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).use_current_thread().build_global();
+    pool.map_err(|error| Failure::Message(format!("cannot start {threads} threads: {error}")))?;
+    let Editor { path, screenshot, tick, select } = editor;
+    match command {
+        Some(Command::Check(check)) => check.execute(),
+        Some(Command::Decide(decide)) => decide.execute(),
+        Some(Command::Run(run)) => run.execute(),
+        None => ui::open(ui::Launch { path, screenshot, tick, select }).map_err(Failure::Message),
     }
 }
 
@@ -106,7 +96,6 @@ fn mistaken_subcommand(path: &Path) -> Option<Failure> {
     let word = path.to_str().filter(|word| !word.contains(['.', '/', '\\']) && !path.exists())?;
     let cli = Cli::command();
     let hint = match closest(word, cli.get_subcommands().map(clap::Command::get_name)) {
-        Some(meant) if meant == word => format!("put {} before its options", quoted(meant)),
         Some(meant) => format!("did you mean `tropism {meant}`?"),
         None => "`tropism --help` lists the subcommands".to_owned(),
     };

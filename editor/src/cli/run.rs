@@ -8,7 +8,6 @@ use tropism::Disk;
 use tropism_sandbox::{Arena, BehaviourStats, PlayerInput, Sandbox, Stats};
 use tropism_text::quoted;
 
-use super::Threads;
 use super::output::{self, Failure, Notices, counted};
 
 #[derive(clap::Args)]
@@ -27,8 +26,6 @@ pub struct Run {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-    #[command(flatten)]
-    threads: Threads,
 }
 
 fn parse_setting(text: &str) -> Result<(String, f32), String> {
@@ -50,10 +47,9 @@ impl Run {
         for (name, value) in &self.settings {
             sandbox.set_param(name, *value).map_err(|error| Failure::WrongCall(error.to_string()))?;
         }
-        let step = if self.threads.start()? { Sandbox::step_in_parallel } else { Sandbox::step };
         let mut notices = Notices::default();
         for tick in 0..self.ticks {
-            step(&mut sandbox, &PlayerInput::default());
+            sandbox.step_in_parallel(&PlayerInput::default());
             notices.warn_of(sandbox.world().notices(), format_args!("tick {tick}"));
         }
 

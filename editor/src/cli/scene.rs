@@ -14,7 +14,7 @@ use super::scene_reader::{Entries, Finite, Mistake, Point, Whole};
 pub struct Scene {
     pub agents: Vec<Whole<u64>>,
     entities: Vec<Entity>,
-    bounds: Option<[Finite; 4]>,
+    bounds: Option<Vec<Finite>>,
     #[serde(default)]
     time: f64,
     #[serde(default = "one_frame")]
@@ -154,7 +154,11 @@ impl Scene {
     }
 
     fn set_level(&self, world: &mut World, behaviour: &Behaviour) -> Result<(), Mistake> {
-        let bounds = self.bounds.map(|[a, b, c, d]| Bounds::Box { min: [a.0, b.0], max: [c.0, d.0] });
+        let bounds = match self.bounds.as_deref() {
+            None => None,
+            Some([a, b, c, d]) => Some(Bounds::Box { min: [a.0, b.0], max: [c.0, d.0] }),
+            Some(_) => return Err(Mistake::at("bounds", "`bounds` is four numbers: [min x, min y, max x, max y]")),
+        };
         world.set_bounds(bounds).map_err(at("bounds"))?;
         let wall = |wall: &SceneWall| Wall { from: wall.from.0, to: wall.to.0, radius: wall.radius.0 };
         world.set_walls(&self.walls.iter().map(wall).collect::<Vec<_>>()).map_err(at("walls"))?;

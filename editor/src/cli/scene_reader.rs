@@ -17,11 +17,10 @@ use super::scene::Scene;
 const MAX_BYTES: u64 = 256 << 20;
 
 /// Rust's words in serde's messages, and a designer's.
-const REWORDINGS: [(&str, &str); 9] = [
+const REWORDINGS: [(&str, &str); 8] = [
     ("expected a JSON number", "expected a whole number"),
     ("expected f64", "expected a number"),
     ("expected a sequence", "expected a list"),
-    ("expected an array of length 4", "expected [min x, min y, max x, max y]"),
     ("invalid type:", "wrong type: found"),
     ("floating point", "the number"),
     ("EOF while parsing", "the text ends in the middle of"),

@@ -20,7 +20,7 @@ fn a_wrong_call_exits_with_2() {
         (&["decide", "bot.ron"], "<SCENES>"),
         (&["run", "pit.ron", "--ticks", "many"], "--ticks"),
         (&["run", "pit.ron", "--threads", "0"], "--threads"),
-        (&["--tick", "5", "run", "pit.ron"], "before its options"),
+        (&["--tick", "5", "run", "pit.ron"], "the editor's"),
     ];
     for (arguments, phrase) in calls {
         tropism(arguments).assert_fails(2, &[phrase]);

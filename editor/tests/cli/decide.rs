@@ -62,6 +62,14 @@ fn everything_moves_between_ticks_and_the_bounds_stop_nothing() {
 }
 
 #[test]
+fn a_tick_of_no_length_decides_and_fires_nothing() {
+    let entities = json!([{ "id": 1, "pos": [0, 0] }, { "id": 2, "pos": [9, 0], "tags": ["bait"] }]);
+    let line = ask(json!({ "dt": 0, "ticks": 2, "agents": [1], "entities": entities }).to_string()).lines().remove(1);
+    let facts = ["tick", "pos", "decided", "actions"].map(|key| line[key].clone());
+    assert_eq!(facts, [json!(1), json!([0.0, 0.0]), json!(false), json!([])]);
+}
+
+#[test]
 fn walls_block_sight_and_events_come_on_their_tick() {
     let scene = json!({
         "ticks": 3, "agents": [1], "walls": [{ "from": [50, -20], "to": [50, 20] }],
@@ -101,7 +109,7 @@ fn scenes_are_read_as_other_programs_write_them() {
 fn a_mistake_in_a_scene_is_named_with_its_place() {
     let with = |keys: &str| format!("{{{keys}, {}", &LONE[1..]);
     let entity = |keys: &str| format!(r#"{{"agents": [1], "entities": [{{"id": 1, {keys}}}]}}"#);
-    let mistakes: [(String, &[&str]); 22] = [
+    let mistakes: [(String, &[&str]); 23] = [
         (String::new(), &["<stdin>:1:1", "no scene"]),
         (format!("[{LONE}]"), &["1:1", "starts with `{`", "no list"]),
         (format!("{LONE}\n{{\"agents\": [1],"), &["<stdin>:2:", "ends in the middle"]),
@@ -115,6 +123,7 @@ fn a_mistake_in_a_scene_is_named_with_its_place() {
         (with(r#""dt": -1"#), &["1:2", "`dt` cannot be negative"]),
         (with(r#""time": -1"#), &["`time` cannot be negative"]),
         (with(r#""ticks": 1.5"#), &["1.5", "whole number"]),
+        (with(r#""bounds": [0, 0, 9, 9, 9]"#), &["1:2", "four numbers"]),
         (with(r#""bounds": [9, 9, 0, 0]"#), &["1:2", "bounds"]),
         (
             with(r#""events": [{"name": "noise", "pos": [0, 0], "range": 1, "tick": 1}]"#),

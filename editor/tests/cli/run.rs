@@ -20,7 +20,7 @@ fn the_seed_fixes_the_run() {
 fn the_number_of_threads_changes_nothing() {
     let arena = format!(r#"Arena(extends: {:?}, spawns: {{ "cells": (count: 3000) }})"#, format!("{ROOT}/{MASS}"));
     let folder = Folder::with(&[("crowd.ron", &arena)]);
-    let run = |threads| folder.tropism(&["run", "crowd.ron", "--ticks", "5", "--json", "--threads", threads]).lines();
+    let run = |threads| folder.tropism(&["--threads", threads, "run", "crowd.ron", "--ticks", "5", "--json"]).lines();
     assert_eq!(run("1"), run("4"));
 }
 
