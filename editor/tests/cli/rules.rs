@@ -267,7 +267,7 @@ fn the_prophet_flees_where_the_enemy_will_be_in_half_a_second() {
 #[test]
 fn the_herd_gathers_when_safe_and_scatters_under_threat() {
     let others =
-        [json!({ "id": 2, "tags": ["herd"], "pos": [60, 0] }), json!({ "id": 3, "tags": ["enemy"], "pos": [0, 100] })];
+        [json!({ "id": 2, "tags": ["herd"], "pos": [60, 0] }), json!({ "id": 3, "tags": ["enemy"], "pos": [0, 70] })];
     let pulls = |others| ["gather", "scatter"].map(|term| vector(&dodge_line("herd", others)["steering"][term]).x);
     let (safe, threatened) = (pulls(&others[..1]), pulls(&others));
     assert!(safe[0] > 0.0 && safe[1] == 0.0, "{safe:?}");

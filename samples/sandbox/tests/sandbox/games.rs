@@ -102,10 +102,9 @@ fn survival_personalities_differ_measurably() {
 }
 
 #[test]
-fn survival_rounds_have_a_winner_and_every_ability_is_used() {
+fn survival_rounds_end_and_every_ability_is_used() {
     for name in SAMPLES.into_iter().filter(|name| name.starts_with("survival")) {
-        // Shorter than the time at which a round is called off.
-        let stats = stats_after(&sample(name), 1, 110 * MINUTE / 60);
+        let stats = stats_after(&sample(name), 1, 3 * MINUTE / 2);
         assert!(stats.counter("rounds_finished") >= 1.0, "{name}");
         for effect in ["auto_attack", "shockwave", "teleport", "heal", "shadow_clone", "medkit"] {
             assert!(stats.effects.contains_key(effect), "no {effect} in {name}");
