@@ -1,6 +1,6 @@
 //! A few lines on how the game stands.
 
-use crate::format::Setup;
+use crate::format::{AttributeId, Setup};
 use crate::game::State;
 
 const MOST_TEAMS: usize = 8;
@@ -25,5 +25,17 @@ pub fn hud(setup: &Setup, state: &State) -> Vec<String> {
     if setup.ball.is_some() && state.tick < state.ball.kick_off_at {
         lines.push("Kick-off".to_owned());
     }
+    lines.extend(gauges(setup, state));
     lines
+}
+
+/// The player's attributes that have a `max_`. Its health is already a bar on its body.
+fn gauges(setup: &Setup, state: &State) -> Vec<String> {
+    let Some(player) = state.player.and_then(|id| state.bodies.find(id)) else { return Vec::new() };
+    let body = &state.bodies[player];
+    let gauges = body.attributes.iter().filter(|attribute| attribute.id != AttributeId::HP).filter_map(|attribute| {
+        let most = body.value(setup.ceilings[attribute.id.index()]?)?;
+        Some(format!("Your {}: {:.0} of {most:.0}", setup.attribute_name(attribute.id), attribute.value))
+    });
+    gauges.collect()
 }

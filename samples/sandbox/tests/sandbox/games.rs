@@ -134,6 +134,12 @@ fn the_survival_variants_change_size_speed_and_the_ring() {
 }
 
 #[test]
+fn the_survival_player_can_see_its_surge() {
+    let arena = variant("survival", r#"kinds: { "you": (attributes: { "surge": 40 }) }"#);
+    assert_eq!(Sandbox::new(&arena, 1).hud(), ["Round 1, 0:00", "Your surge: 40 of 100"]);
+}
+
+#[test]
 fn the_boss_is_the_first_enemy_with_its_usual_behaviour() {
     let sandbox = Sandbox::new(&sample("survival_boss"), 1);
     let boss = sandbox.body(1).unwrap();
