@@ -9,6 +9,7 @@ mod formulas;
 mod inputs;
 mod layers;
 mod likeness;
+mod manual;
 mod memory;
 mod mistakes;
 mod neighbours;
