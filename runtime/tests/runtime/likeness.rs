@@ -45,7 +45,7 @@ fn a_mistake_is_reported_once_with_its_cause() {
         (r#""a": All(tag: "x", where: "oops"), "b": All(like: "a")"#, "nothing is called `oops`"),
         (&copies, "too long"),
     ] {
-        let problems = try_behaviour(&format!("senses: {{ {senses} }}")).err().expect(expected);
+        let problems = try_behaviour(&format!("senses: {{ {senses} }}")).expect_err(expected);
         assert!(problems.len() == 1 && problems.to_string().contains(expected), "{expected}: {problems}");
     }
 }
