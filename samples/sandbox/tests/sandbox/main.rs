@@ -3,11 +3,14 @@
 mod ball;
 mod ball_athlete;
 mod ball_matches;
+mod basics;
 mod effects;
 mod games;
 mod mistakes;
 mod population;
 mod reloading;
 mod replay;
+mod squad;
+mod stealth;
 mod support;
 mod walls;

@@ -109,3 +109,22 @@ pub fn at(body: BodyView) -> Vec2 {
 pub fn assert_near(body: BodyView, expected: [f32; 2]) {
     assert!(at(body).distance(expected.into()) < 0.1, "{} is at {}, not {expected:?}", body.kind(), at(body));
 }
+
+/// Seeds 1 to `usual`, or to `TROPISM_SEEDS` for a wider check.
+pub fn seeds(usual: u64) -> std::ops::RangeInclusive<u64> {
+    1..=std::env::var("TROPISM_SEEDS").map_or(usual, |count| count.parse().expect("a number of seeds"))
+}
+
+/// Where to look when an assertion fails.
+pub fn moment(sandbox: &Sandbox) -> String {
+    format!("tick {} of seed {}", sandbox.tick(), sandbox.seed())
+}
+
+/// Empty before a bot's first decision.
+pub fn state(sandbox: &Sandbox, id: u64) -> &str {
+    sandbox.world().intent(id).and_then(|intent| intent.state()).unwrap_or_default()
+}
+
+pub fn line_distance(point: Vec2, from: Vec2, to: Vec2) -> f32 {
+    point.distance(from.lerp(to, ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0)))
+}
