@@ -1,11 +1,16 @@
 //! One frame: take in saves and time, lay the panels out, then carry out what they asked for.
 
+use std::time::{Duration, Instant};
+
 use egui::{CentralPanel, Context, Event, Frame, Margin, Panel, RawInput, Ui};
 
 use super::scene::Scene;
 use super::screenshot::Screenshot;
 use super::{Desk, View, drawer, files, inspector, keys, params, theme, toolbar, transport_bar};
 use crate::workbench::Workbench;
+
+/// What a frame spends on long jobs, such as a what-if.
+const WORK_PER_FRAME: Duration = Duration::from_millis(20);
 
 /// The editor's window, as an [`eframe::App`].
 pub struct Editor {
@@ -42,6 +47,9 @@ impl Editor {
             ui.ctx().request_repaint_after(wait);
         }
         self.bench.advance(ui.input(|input| input.stable_dt));
+        if self.bench.work(Instant::now() + WORK_PER_FRAME) {
+            ui.ctx().request_repaint();
+        }
         self.view.begin_frame(&self.bench);
 
         let mut commands = Vec::new();

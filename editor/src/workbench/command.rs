@@ -2,7 +2,7 @@
 
 use tropism_sandbox::PlayerInput;
 
-use super::{Run, Workbench};
+use super::{TimeCommand, Timeline, Workbench};
 
 /// Something that a person asks of the workbench.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,23 +26,21 @@ pub enum Command {
     UnmuteAll,
     /// Takes over the arena's player, or hands it back.
     SetPlaying(bool),
+    Time(TimeCommand),
 }
 
 impl Workbench {
     pub fn apply(&mut self, command: Command) {
         self.revision += 1;
         match command {
-            Command::TogglePause => self.transport.set_paused(!self.transport.is_paused()),
+            Command::TogglePause => self.toggle_pause(),
             Command::SetSpeed(speed) => self.transport.set_speed(speed),
             Command::StepForward => {
                 self.transport.set_paused(true);
                 self.step();
             }
-            Command::StepBack => {
-                self.transport.set_paused(true);
-                self.run.iter_mut().for_each(Run::step_back);
-                self.look_again();
-            }
+            Command::StepBack => self.seek(self.timeline().map_or(0, Timeline::tick).saturating_sub(1)),
+            Command::Time(command) => self.apply_to_time(command),
             Command::Restart(seed) => self.restart(seed),
             Command::Open(path) => self.open_file(&path),
             Command::Select(id) => self.select(id),
@@ -52,21 +50,38 @@ impl Workbench {
             Command::UnmuteAll => self.set_muted(Vec::new()),
             Command::SetPlaying(is_playing) => {
                 let in_control = is_playing && self.sandbox().is_some_and(|sandbox| sandbox.arena().has_player());
+                if in_control {
+                    self.play_on_from_here();
+                }
                 self.input = PlayerInput { in_control, ..PlayerInput::default() };
             }
         }
     }
 
     fn restart(&mut self, seed: u64) {
-        let Some(run) = &mut self.run else { return };
-        *run = Run::new(run.sandbox().arena(), seed);
-        self.focus.restart(run.sandbox());
+        let Some(old) = self.timeline() else { return };
+        if old.is_of_game() {
+            return self.move_playhead(0);
+        }
+        let timeline = Timeline::new(old.newest_files(), seed);
+        self.focus.restart(timeline.sandbox());
+        self.begin(Some(timeline));
+    }
+
+    /// Puts another timeline in place of the last, with the same cap.
+    pub(super) fn begin(&mut self, timeline: Option<Timeline>) {
+        let cap = self.timeline().map_or(Timeline::DEFAULT_CAP, Timeline::cap);
+        (self.timeline, self.is_recording_open) = (timeline, false);
+        self.with_timeline(|timeline| timeline.set_cap(cap));
+        self.muted.clear();
+        self.log.forget_warnings();
         self.log.forget_notices();
     }
 
     pub(super) fn select(&mut self, id: Option<u64>) {
-        if let Some(run) = &self.run {
-            self.focus.select(run.sandbox(), id);
+        if let Some(timeline) = &self.timeline {
+            self.focus.select(timeline.sandbox(), id);
+            self.read_muted();
         }
     }
 }

@@ -48,8 +48,8 @@ impl Wanted {
 /// The selection moved by itself.
 pub(super) struct Handover {
     pub message: String,
-    /// The bot that was being watched, and the one of its kind that replaces it.
-    pub succession: Option<(u64, u64)>,
+    /// Whether one of its kind replaces the bot that was being watched.
+    pub is_succession: bool,
 }
 
 #[derive(Default)]
@@ -63,6 +63,8 @@ pub struct Focus {
     predecessor: Option<u64>,
     explanation: Option<Explanation>,
     history: History,
+    /// Whether the history was gathered step by step for as far back as it can go.
+    is_history_whole: bool,
     /// When something last read each sense, in the present state.
     read_at: BTreeMap<String, f64>,
 }
@@ -70,6 +72,11 @@ pub struct Focus {
 impl Focus {
     pub fn id(&self) -> Option<u64> {
         self.selected.as_ref().map(|(id, _)| *id)
+    }
+
+    /// As in "hunter #4".
+    pub fn name(&self) -> Option<&str> {
+        self.selected.as_ref().map(|(_, name)| name.as_str())
     }
 
     /// What the selected bot will decide in the next step. A held choice comes with the
@@ -136,7 +143,7 @@ impl Focus {
     fn show(&mut self, body: Option<BodyView<'_>>) {
         self.selected = body.map(|body| (body.id(), name_of(&body)));
         self.explanation = None;
-        self.history = History::default();
+        (self.history, self.is_history_whole) = (History::default(), false);
         self.read_at.clear();
     }
 
@@ -149,9 +156,35 @@ impl Focus {
 
     pub(super) fn refresh(&mut self, sandbox: &Sandbox) -> Option<Handover> {
         let handover = self.hand_over(sandbox);
+        self.look(sandbox);
+        handover
+    }
+
+    /// The same, but the selection stays even if its bot is not there.
+    pub(super) fn look(&mut self, sandbox: &Sandbox) {
         self.history.forget_from(sandbox.time());
         self.explain(sandbox);
-        handover
+    }
+
+    /// The playhead has jumped to here.
+    pub(super) fn jump(&mut self, sandbox: &Sandbox, is_forward: bool) {
+        if is_forward {
+            self.history = History::default();
+        }
+        self.is_history_whole = false;
+        self.read_at.clear();
+    	self.look(sandbox);
+    }
+
+    /// The selection with no history, for gathering it again, if that is called for.
+    pub(super) fn to_retrace(&self) -> Option<Self> {
+        let selected = self.selected.clone().filter(|_| !self.is_history_whole);
+        selected.is_some().then(|| Self { selected, ..Self::default() })
+    }
+
+    pub(super) fn adopt(&mut self, retraced: Self) {
+        (self.history, self.explanation, self.read_at) = (retraced.history, retraced.explanation, retraced.read_at);
+        self.is_history_whole = true;
     }
 
     fn hand_over(&mut self, sandbox: &Sandbox) -> Option<Handover> {
@@ -164,7 +197,7 @@ impl Focus {
             return None;
         }
         let next = heir.or_else(|| sandbox.watched().filter(|_| self.wanted.is_some()));
-        let succession = heir.and_then(|heir| Some((self.predecessor.replace(heir.id())?, heir.id())));
+        let is_succession = heir.is_some_and(|heir| self.predecessor.replace(heir.id()).is_some());
         self.is_stand_in = heir.is_none() && self.wanted.is_some();
         self.show(next);
         let message = match (lost, &self.selected) {
@@ -176,7 +209,7 @@ impl Focus {
             (None, Some((_, next))) => format!("Now watching {next}"),
             (None, None) => return None,
         };
-        Some(Handover { message, succession })
+        Some(Handover { message, is_succession })
     }
 
     fn explain(&mut self, sandbox: &Sandbox) {

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use tropism::Files;
-use tropism_sandbox::{Arena, PlayerInput, Sandbox};
+use tropism_sandbox::{Arena, PlayerInput};
 
-use super::{FileKind, Focus, Run, Tone, Workbench, file_name, library, stage};
+use super::{FileKind, Focus, Timeline, Tone, Workbench, file_name, library, stage};
 
 impl Workbench {
     /// `wake` is called from another thread when a file changes, so that an idle window can
@@ -42,7 +42,7 @@ impl Workbench {
 
     /// The usual save: a sound edit to files that the game already runs. Returns whether it was one.
     fn reload_running_files(&mut self) -> bool {
-        let Some(running) = self.sandbox().map(Sandbox::arena) else { return false };
+        let Some(running) = self.running_files() else { return false };
         let saved =
             library::sources(running).filter_map(|(path, _)| Some((path.to_owned(), self.project.read(path).ok()?)));
         let saved: BTreeMap<String, String> = saved.collect();
@@ -51,26 +51,15 @@ impl Workbench {
     }
 
     fn reload(&mut self) {
-        let Some(run) = &self.run else {
+        let Some(running) = self.running_files() else {
             if let Some(file) = self.arena_path.clone().or_else(|| self.library.first_to_open()) {
                 self.open_file(&file);
             }
             return;
         };
-        if let Some(arena) = self.library.newest_good_version(run.sandbox().arena()) {
+        if let Some(arena) = self.library.newest_good_version(running).or_else(|| self.newest_behaviours()) {
             self.swap_in(&arena);
         }
-    }
-
-    /// Returns whether it differs from what was running.
-    fn swap_in(&mut self, arena: &Arena) -> bool {
-        let changed = self.run.as_mut().map(|run| run.reload(arena)).unwrap_or_default();
-        if !changed.is_empty() {
-            self.log.reloaded(&changed);
-            self.input.in_control &= arena.has_player();
-            self.look_again();
-        }
-        !changed.is_empty()
     }
 
     pub(super) fn open_file(&mut self, path: &str) {
@@ -82,8 +71,8 @@ impl Workbench {
             let arena = self.library.arena_for(path).unwrap_or_else(|| self.make_stage(path));
             self.open_arena(&arena);
         }
-        if let Some(run) = &self.run {
-            self.focus.seek_behaviour(run.sandbox(), path);
+        if let Some(timeline) = &self.timeline {
+            self.focus.seek_behaviour(timeline.sandbox(), path);
         }
     }
 
@@ -106,10 +95,9 @@ impl Workbench {
         self.arena_path = Some(path.to_owned());
         self.staged.take_if(|_| path != stage::PATH);
         self.read_files();
-        self.run = self.library.arena(path).map(|arena| Run::new(arena, arena.seed()));
+        self.begin(self.library.arena(path).map(|arena| Timeline::new(arena, arena.seed())));
         self.input = PlayerInput::default();
         self.focus = self.sandbox().map(Focus::on_watched).unwrap_or_default();
-        self.log.forget_notices();
-        self.revision += 1;
+        self.look_again();
     }
 }

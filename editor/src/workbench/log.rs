@@ -24,6 +24,7 @@ pub struct Log {
     latest: Option<Message>,
     notices: Vec<Notice>,
     reloads: u64,
+    warnings: Vec<String>,
 }
 
 impl Log {
@@ -39,6 +40,19 @@ impl Log {
     /// How many times saved files have been swapped into a running game.
     pub fn reloads(&self) -> u64 {
         self.reloads
+    }
+
+    /// What is wrong with the recording that is open.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    pub(super) fn warn_of_recording(&mut self, text: String) {
+        self.warnings.push(text);
+    }
+
+    pub(super) fn forget_warnings(&mut self) {
+        self.warnings.clear();
     }
 
     pub(super) fn say(&mut self, tone: Tone, text: String) {

@@ -1,37 +1,53 @@
 //! The editor without its window: a project's files, the game that runs them, and the bot that is
 //! being watched. Panels read a [`Workbench`] and change it only through [`Command`]s.
 
+mod background;
+mod changing;
 mod command;
 mod focus;
+mod gif;
 mod history;
 mod library;
 mod loading;
 mod log;
+mod markers;
 mod muting;
 mod opening;
+mod playhead;
 mod project;
-mod run;
+mod recordings;
+mod save_recording;
 mod stage;
 mod stepping;
+mod timeline;
 mod transport;
 mod watcher;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tropism::trace::{Explanation, FieldSamples};
 use tropism_sandbox::{PlayerInput, Sandbox};
 
 pub use command::Command;
 pub use focus::Focus;
+pub use gif::GifWriter;
 pub use history::{History, Moment, Series, SeriesKind};
 pub use library::{FileKind, Library, ProjectFile};
 pub use log::{Log, Message, Tone};
+pub use markers::{Marker, MarkerKind};
+pub use playhead::TimeCommand;
 pub use project::Project;
 pub(crate) use project::{is_skipped_folder, is_source};
+pub use recordings::RECORDING_EXTENSION;
+pub(crate) use recordings::read_recording;
+pub(crate) use save_recording::PartFile;
+pub(crate) use timeline::start_recording;
+pub use timeline::{Change, Difference, Edition, Firing, Ghost, GhostPath, Life, Scan, Timeline, WhatIf};
 pub use transport::Transport;
 
+use background::Retrace;
 use opening::Opening;
-use run::Run;
+use save_recording::Saving;
 use watcher::Watcher;
 
 /// An open project.
@@ -41,9 +57,16 @@ pub struct Workbench {
     watcher: Watcher,
     /// Whether the game has taken in a save that the library has not.
     is_check_owed: bool,
-    /// The arena that should be running. It has no `run` until it first loads.
+    /// The arena that should be running. It has no `timeline` until it first loads.
     arena_path: Option<String>,
-    run: Option<Run>,
+    timeline: Option<Timeline>,
+    /// Whether the timeline was opened from a recording, rather than run here.
+    is_recording_open: bool,
+    recording_path: Option<PathBuf>,
+    retrace: Option<Retrace>,
+    saving: Option<Saving>,
+    /// The selected bot's muted terms.
+    muted: Vec<String>,
     /// The behaviour for which a bare stage was last made.
     staged: Option<String>,
     transport: Transport,
@@ -54,9 +77,13 @@ pub struct Workbench {
 }
 
 impl Workbench {
-    /// Opens a folder, an arena or a behaviour, or the samples if there is no path. A file with
+    /// Opens a folder, an arena, a behaviour or a recording, or the samples if there is no path. A file with
     /// mistakes still opens, so that they can be shown.
     pub fn open(path: Option<&Path>) -> Result<Self, String> {
+        if let Some(path) = path.filter(|path| recordings::is_recording(path)) {
+            let mut bench = Self::start(Opening { project: Project::of_recording([], None), file: None });
+            return bench.open_recording(path).map(|()| bench);
+        }
         Ok(Self::start(path.map_or_else(|| Ok(Opening::samples()), Opening::at)?))
     }
 
@@ -72,7 +99,12 @@ impl Workbench {
             watcher: Watcher::new(),
             is_check_owed: false,
             arena_path: None,
-            run: None,
+            timeline: None,
+            is_recording_open: false,
+            recording_path: None,
+            retrace: None,
+            saving: None,
+            muted: Vec::new(),
             staged: None,
             transport: Transport::default(),
             focus: Focus::default(),
@@ -103,8 +135,13 @@ impl Workbench {
         self.arena_path.as_deref()
     }
 
+    /// The game at the playhead.
     pub fn sandbox(&self) -> Option<&Sandbox> {
-        self.run.as_ref().map(Run::sandbox)
+        self.timeline().map(Timeline::sandbox)
+    }
+
+    pub fn timeline(&self) -> Option<&Timeline> {
+        self.timeline.as_ref()
     }
 
     pub fn transport(&self) -> &Transport {
@@ -125,7 +162,7 @@ impl Workbench {
     }
 
     pub fn can_step_back(&self) -> bool {
-        self.run.as_ref().is_some_and(Run::can_step_back)
+        self.timeline().is_some_and(|timeline| timeline.tick() > timeline.ticks().start)
     }
 
     /// Changes whenever the game or the selection does, so a view knows when to redo costly work.

@@ -1,11 +1,11 @@
 //! Leaving out steering terms of the selected bot, to see what each does.
 
-use super::Workbench;
+use super::{Change, Workbench};
 
 impl Workbench {
     /// The selected bot's muted terms, in any state.
     pub fn muted(&self) -> &[String] {
-        self.run.as_ref().zip(self.focus.id()).map_or(&[], |(run, id)| run.muted(id))
+        &self.muted
     }
 
     /// Whether `term` is the only one of the selected bot's terms that is not muted.
@@ -30,9 +30,16 @@ impl Workbench {
     }
 
     pub(super) fn set_muted(&mut self, terms: Vec<String>) {
-        if let Some((run, id)) = self.run.as_mut().zip(self.focus.id()) {
-            run.set_muted(id, terms);
-            self.look_again();
+        let Some(bot) = self.focus.id() else { return };
+        let lacking = |these: &[String], those: &[String]| these.iter().filter(|it| !those.contains(it)).cloned().collect();
+        let changes: [(Vec<String>, bool); 2] = [(lacking(&terms, &self.muted), true), (lacking(&self.muted, &terms), false)];
+        for (terms, is_muted) in changes {
+            terms.into_iter().for_each(|term| self.change(Change::Mute { bot, term, is_muted }));
         }
+    }
+
+    pub(super) fn read_muted(&mut self) {
+        let muted = self.sandbox().zip(self.focus.id()).into_iter().flat_map(|(sandbox, id)| sandbox.world().muted(id));
+        self.muted = muted.map(str::to_owned).collect();
     }
 }

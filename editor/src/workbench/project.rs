@@ -20,6 +20,8 @@ const SKIPPED_FOLDERS: [&str; 2] = ["target", "node_modules"];
 pub struct Project {
     root: Option<PathBuf>,
     scanned: Vec<String>,
+    /// Files that count without being in a scanned folder.
+    listed: Vec<String>,
     in_memory: BTreeMap<String, String>,
 }
 
@@ -34,7 +36,7 @@ impl Project {
     /// Only the `scanned` folders under `root` are listed; `""` is the root itself.
     pub(super) fn on_disk(root: PathBuf, scanned: &[&str]) -> Self {
         let scanned = scanned.iter().map(|&folder| folder.to_owned()).collect();
-        Self { root: Some(root), scanned, in_memory: BTreeMap::new() }
+        Self { root: Some(root), scanned, listed: Vec::new(), in_memory: BTreeMap::new() }
     }
 
     pub(super) fn embedded() -> Self {
@@ -49,7 +51,24 @@ impl Project {
                 }
             }
         }
-        Self { root: None, scanned: Vec::new(), in_memory }
+        Self { root: None, scanned: Vec::new(), listed: Vec::new(), in_memory }
+    }
+
+    /// The sources that a recording carries. Those that are still on disk word for word, under the
+    /// working folder or a folder above the recording, are used from there, so that saving them reloads.
+    pub(super) fn of_recording<'a>(sources: impl IntoIterator<Item = (&'a str, &'a str)>, file: Option<&Path>) -> Self {
+        let mut in_memory: BTreeMap<String, String> =
+            sources.into_iter().map(|(path, text)| (path.to_owned(), text.to_owned())).collect();
+        let listed = in_memory.keys().cloned().collect();
+        let is_under = |root: &Path, path: &str, text: &str| {
+            is_source(Path::new(path)) && Disk.read(&root.join(path).to_string_lossy()).is_ok_and(|saved| saved == text)
+        };
+        let above = file.into_iter().flat_map(|file| file.ancestors().skip(1)).map(Path::to_owned);
+        let found = |root: &PathBuf| in_memory.iter().filter(|(path, text)| is_under(root, path, text)).count();
+        let roots = above.chain(std::env::current_dir()).map(|root| (found(&root), root));
+        let root = roots.filter(|(count, _)| *count > 0).min_by_key(|(count, _)| usize::MAX - count).map(|it| it.1);
+        in_memory.retain(|path, text| root.as_ref().is_none_or(|root| !is_under(root, path, text)));
+        Self { root, scanned: Vec::new(), listed, in_memory }
     }
 
     /// `None` for the built-in samples.
@@ -71,7 +90,7 @@ impl Project {
             let files = self.in_memory.keys().filter(|&path| path != super::stage::PATH).cloned().collect();
             return Scan { files, folders: Vec::new() };
         };
-        let mut scan = Scan { files: Vec::new(), folders: vec![root.clone()] };
+        let mut scan = Scan { files: self.listed.clone(), folders: vec![root.clone()] };
         let mut waiting: VecDeque<String> = self.scanned.iter().cloned().collect();
         while let Some(folder) = waiting.pop_front().filter(|_| scan.folders.len() < MAX_FOLDERS) {
             // A link may lead to a folder that has been seen already.

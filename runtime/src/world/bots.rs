@@ -83,6 +83,15 @@ impl World {
         Ok(())
     }
 
+    /// The labels of a bot's muted terms.
+    pub fn muted(&self, id: u64) -> impl Iterator<Item = &str> {
+        self.bot(id).into_iter().flat_map(|bot| {
+            let slots = bot.group.slots(bot.index);
+            let muted = bot.behaviour.program().mutes.iter().filter(move |&&(_, slot)| slots[slot as usize] != 0.0);
+            muted.map(|(label, _)| label.as_str())
+        })
+    }
+
     /// Writes one of a bot's memories, as its own rule would.
     pub fn set_memory(&mut self, id: u64, name: &str, value: impl Into<Value>) -> Result<(), Error> {
         let (bot, value) = (self.bot(id)?, value.into());

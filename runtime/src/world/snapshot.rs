@@ -102,6 +102,11 @@ impl World {
         Self::from_snapshot_reusing(bytes, &mut Vec::new())
     }
 
+    /// The same, but quicker, as it does not compile again those of its behaviours that are `known`.
+    pub fn from_snapshot_knowing(bytes: &[u8], known: &[Behaviour]) -> Result<Self, Error> {
+        Self::from_snapshot_reusing(bytes, &mut known.to_vec())
+    }
+
     /// Takes behaviours from `compiled` where their sources match, and adds the others to it.
     pub(crate) fn from_snapshot_reusing(bytes: &[u8], compiled: &mut Vec<Behaviour>) -> Result<Self, Error> {
         let (checked, sum) = bytes.split_last_chunk().ok_or_else(|| damaged("it is too short"))?;

@@ -17,7 +17,11 @@ impl Arena {
     /// Reads an arena, what it `extends` and its behaviours, reporting all their problems at once.
     pub fn load(files: &dyn Files, path: &str) -> Result<Self, Problems> {
         let (setup, behaviours) = format::read(files, path)?;
-        Ok(Self { setup: Arc::new(setup), behaviours: behaviours.into() })
+        Ok(Self::new(setup, behaviours))
+    }
+
+    pub(crate) fn new(setup: Setup, behaviours: Vec<Behaviour>) -> Self {
+        Self { setup: Arc::new(setup), behaviours: behaviours.into() }
     }
 
     /// The file's name, without its folder and `.ron`.

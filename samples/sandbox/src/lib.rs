@@ -18,6 +18,7 @@ mod error;
 mod format;
 mod game;
 mod input;
+mod mirror;
 mod rules;
 mod sandbox;
 mod space;

@@ -2,7 +2,7 @@ use tropism::{Behaviour, Bounds, Wall, World};
 use tropism_text::did_you_mean;
 
 use crate::game::{self, Body, Cache, Game, State};
-use crate::{Arena, BehaviourStats, BodyView, Error, Flash, PlayerInput, Route, Stats, rules};
+use crate::{Arena, BehaviourStats, BodyView, Error, Flash, PlayerInput, Route, Stats, mirror, rules};
 
 /// A running game.
 ///
@@ -14,6 +14,8 @@ pub struct Sandbox {
     world: World,
     state: State,
     cache: Cache,
+    /// The length of the next step, if it only mirrors another game.
+    mirrored_dt: Option<f32>,
 }
 
 impl Sandbox {
@@ -29,7 +31,20 @@ impl Sandbox {
 
     fn assemble(arena: Arena, mut world: World, state: State) -> Self {
         let cache = Cache::new(&arena.setup, &mut world);
-        Self { arena, world, state, cache }
+        Self { arena, world, state, cache, mirrored_dt: None }
+    }
+
+    /// Another game's world, dressed so that it can be looked at like a sandbox: a kind for each
+    /// behaviour and set of tags, and a body for each entity. Stepping it does nothing. `frame`
+    /// stands in for bounds if the world has none.
+    pub fn mirror(name: &str, world: World, dt: f32, frame: Bounds) -> Self {
+        let (arena, state) = mirror::reflect(name, &world, dt, frame);
+        Self { mirrored_dt: Some(dt), ..Self::assemble(arena, world, state) }
+    }
+
+    /// Whether it was made by [`Sandbox::mirror`].
+    pub fn is_mirror(&self) -> bool {
+        self.mirrored_dt.is_some()
     }
 
     fn game(&mut self) -> Game<'_> {
@@ -38,13 +53,19 @@ impl Sandbox {
 
     /// Lets the bots decide, carries out their intents and the rules, and tells the world.
     pub fn step(&mut self, input: &PlayerInput) {
-        rules::step(&mut self.game(), input, World::step);
+        self.step_with(input, World::step);
     }
 
     /// The same step, with the bots deciding on the caller's rayon pool.
     #[cfg(feature = "parallel")]
     pub fn step_in_parallel(&mut self, input: &PlayerInput) {
-        rules::step(&mut self.game(), input, World::step_in_parallel);
+        self.step_with(input, World::step_in_parallel);
+    }
+
+    fn step_with(&mut self, input: &PlayerInput, decide: fn(&mut World, f32) -> Result<(), tropism::Error>) {
+        if !self.is_mirror() {
+            rules::step(&mut self.game(), input, decide);
+        }
     }
 
     /// The arena in force, with any reloaded behaviours.
@@ -59,7 +80,7 @@ impl Sandbox {
 
     /// The seconds in one step.
     pub fn dt(&self) -> f32 {
-        self.arena.dt()
+        self.mirrored_dt.unwrap_or(self.arena.dt())
     }
 
     /// How many steps have been taken.
@@ -134,7 +155,7 @@ impl Sandbox {
     /// Continues a saved game bit for bit, with the behaviours that it was running. `arena` must
     /// have the text that was in force; follow with [`Sandbox::reload_arena`] to try another.
     pub fn restore(arena: &Arena, bytes: &[u8]) -> Result<Self, Error> {
-        let (state, world) = game::restore(&arena.setup, bytes)?;
+        let (state, world) = game::restore(&arena.setup, arena.behaviours(), bytes)?;
         let mut arena = arena.clone();
         for &id in &state.behaviours {
             arena.replace_behaviour(world.behaviour(id).ok_or(Error::DamagedSave)?);

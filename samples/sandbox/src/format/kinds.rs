@@ -35,7 +35,7 @@ const SETTINGS: [&str; 20] = [
 ];
 const NO_TEAM_COLOUR: Colour = [0xB0, 0xB6, 0xC0];
 /// Told apart with any colour vision.
-const TEAM_COLOURS: [Colour; 6] = [
+pub const TEAM_COLOURS: [Colour; 6] = [
     [0x56, 0xB4, 0xE9],
     [0xE6, 0x9F, 0x00],
     [0x00, 0x9E, 0x73],

@@ -23,7 +23,7 @@ use tropism_text::{Document, DocumentKind, Node, Report, SourceFile};
 
 pub use effects::{Effect, Trigger};
 pub use formula::{Formula, Inputs, Role};
-pub use kinds::Kind;
+pub use kinds::{Kind, TEAM_COLOURS};
 pub use layout::Shrink;
 pub use names::{AttributeId, KindSet};
 pub use player::{Cue, Player};

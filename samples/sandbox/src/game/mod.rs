@@ -15,7 +15,7 @@ use glam::Vec2;
 use tropism::World;
 
 pub use bodies::Handle;
-pub use body::{Body, Buff, Origin, Shove};
+pub use body::{Attribute, Body, Buff, Origin, Shove};
 pub use cache::Cache;
 pub use lifecycle::Birth;
 pub use migrate::migrate;

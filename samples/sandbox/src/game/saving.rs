@@ -1,6 +1,6 @@
 //! A save is a checksum, the arena's fingerprint, the state and then the runtime's snapshot.
 
-use tropism::World;
+use tropism::{Behaviour, World};
 
 use super::State;
 use super::random::mix;
@@ -20,7 +20,7 @@ pub fn save(setup: &Setup, state: &State, world: &World) -> Vec<u8> {
     bytes
 }
 
-pub fn restore(setup: &Setup, bytes: &[u8]) -> Result<(State, World), Error> {
+pub fn restore(setup: &Setup, known: &[Behaviour], bytes: &[u8]) -> Result<(State, World), Error> {
     let (checksum, rest) = bytes.split_first_chunk().ok_or(Error::DamagedSave)?;
     if u64::from_le_bytes(*checksum) != hash_bytes(LAYOUT_VERSION, rest) {
         return Err(Error::DamagedSave);
@@ -30,7 +30,7 @@ pub fn restore(setup: &Setup, bytes: &[u8]) -> Result<(State, World), Error> {
         return Err(Error::OtherArena);
     }
     let (state, snapshot) = postcard::take_from_bytes(rest).map_err(|_| Error::DamagedSave)?;
-    Ok((state, World::from_snapshot(snapshot)?))
+    Ok((state, World::from_snapshot_knowing(snapshot, known)?))
 }
 
 fn fingerprint(setup: &Setup) -> u64 {

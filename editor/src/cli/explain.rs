@@ -1,0 +1,151 @@
+//! `tropism explain`
+
+use std::path::PathBuf;
+
+use tropism::record::Recording;
+use tropism::trace::{Explanation, Formula, Outcome};
+use tropism::{Behaviour, Error, Value, World};
+
+use super::decision_line::DecisionLine;
+use super::output::{self, Failure};
+use super::{Threads, replay};
+
+#[derive(clap::Args)]
+pub struct Explain {
+    /// The recording
+    file: PathBuf,
+    /// The step to explain, counted from 0
+    #[arg(long, value_name = "N")]
+    tick: u64,
+    /// The bot's id
+    #[arg(long, value_name = "ID")]
+    agent: u64,
+    /// Print one JSON line, as `decide` does
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Explain {
+    pub fn execute(self) -> Result<(), Failure> {
+        let recording = replay::open(&self.file)?;
+        let failure = |cause: String| Failure::Message(format!("{}: {cause}", self.file.display()));
+        let refused = |error: Error| failure(error.to_string());
+        if !holds(&recording, self.tick) {
+            return Err(failure(missing_tick(&recording, self.tick)));
+        }
+        let mut player = recording.play_from(self.tick).map_err(refused)?;
+        if self.threads.start()? {
+            player.use_threads();
+        }
+        let world = player.world().clone();
+        let behaviour = world.intent(self.agent).and_then(|intent| world.behaviour(intent.behaviour()));
+        let behaviour = behaviour.ok_or_else(|| failure(missing_bot(&world, self.agent)))?;
+        let mut inspector = world.inspect(self.agent, player.dt()).map_err(refused)?;
+        let why = inspector.explain();
+        if player.step(&recording).is_ok_and(|played| played.is_some_and(|played| !played.matches)) {
+            output::say("warning: at this tick, some bot decides otherwise in this release than was recorded");
+        }
+        if !self.json {
+            return output::print(in_words(&why, behaviour, world.time()));
+        }
+        let mut line = DecisionLine::of(&why).in_scene(0, self.tick);
+        for field in behaviour.fields() {
+            line.add_field(field, &inspector.sample_field(field, &[]).map_err(refused)?);
+        }
+        output::print_json(&line)
+    }
+}
+
+/// The step after the last can be explained too, unless damage may have cut off some of its inputs.
+fn holds(recording: &Recording, tick: u64) -> bool {
+    recording.spans().iter().any(|span| span.contains(&tick)) || tick == recording.ticks().end && recording.damage().is_none()
+}
+
+fn missing_tick(recording: &Recording, tick: u64) -> String {
+    let spans = recording.spans().into_iter().filter(|span| !span.is_empty());
+    let spans: Vec<String> = spans.map(|span| format!("{} to {}", span.start, span.end - 1)).collect();
+    let held = if spans.is_empty() { "no steps".to_owned() } else { format!("ticks {}", spans.join(", ")) };
+    format!("tick {tick} is not in the recording, which holds {held}")
+}
+
+fn missing_bot(world: &World, id: u64) -> String {
+    const LISTED: usize = 12;
+    let name = |id| Some(format!("{id} ({})", world.behaviour(world.intent(id)?.behaviour())?.name()));
+    let bots: Vec<String> = world.entities().filter_map(|entity| name(entity.id)).take(LISTED).collect();
+    let hint = if bots.is_empty() { String::new() } else { format!("; the bots there include {}", bots.join(", ")) };
+    format!("no bot has the id {id} at tick {}{hint}", world.tick())
+}
+
+type Rows = Vec<(String, String)>;
+
+fn in_words(why: &Explanation, behaviour: &Behaviour, time: f64) -> String {
+    let (position, velocity) = (Value::Vector(why.position), Value::Vector(why.velocity));
+    let mut lines = vec![
+        format!("{} #{} at tick {} ({time:.2} s), running {}", behaviour.name(), why.id, why.tick, behaviour.path()),
+        format!("at {position}, with the velocity {velocity}"),
+    ];
+    let values = why.values.iter().map(|it| (it.name.clone(), format!("{}  {}", it.value, written(it))));
+    let memory = why.memory.iter().filter(|memory| memory.is_declared).map(|memory| {
+        let since = memory.set_at.map(|tick| format!("  set at tick {tick}")).unwrap_or_default();
+        (memory.name.clone(), format!("{}{since}", memory.value))
+    });
+    let fired = why.actions.iter().filter(|action| action.outcome == Outcome::Fired).map(|action| {
+        let payload: Vec<String> = action.payload.iter().map(|entry| format!("{} {}", entry.name, entry.value)).collect();
+        (action.name.clone(), payload.join(", "))
+    });
+    let sections: [(&str, Rows); 6] = [
+        ("states", states(why)),
+        ("steering", steering(why)),
+        ("senses", senses(why)),
+        ("values", values.collect()),
+        ("memory", memory.collect()),
+        ("actions fired", fired.collect()),
+    ];
+    for (title, rows) in sections.into_iter().filter(|(_, rows)| !rows.is_empty()) {
+        let width = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
+        lines.push(format!("\n{title}"));
+        lines.extend(rows.iter().map(|(name, text)| format!("  {name:width$}  {text}").trim_end().to_owned()));
+    }
+    lines.extend(why.notices.iter().map(|notice| format!("\nwarning: {notice}")));
+    lines.join("\n")
+}
+
+fn states(why: &Explanation) -> Rows {
+    let Some(decision) = &why.decision else { return Vec::new() };
+    let rows = decision.states.iter().enumerate().map(|(at, state)| {
+        let mut text = Value::Number(state.weight).to_string();
+        if decision.current == Some(at) {
+            text += "  <- in this state";
+            text.extend(decision.entered_at.map(|tick| format!(" since tick {tick}")));
+            text.extend(decision.decided_at.map(|tick| format!(", last chosen at tick {tick}")));
+        }
+        (state.name.clone(), text)
+    });
+    rows.collect()
+}
+
+fn steering(why: &Explanation) -> Rows {
+    let rows = why.steering.terms.iter().map(|term| {
+        let vector = if term.is_muted { "muted".to_owned() } else { term.vector.map_or(Value::Nothing, Value::Vector).to_string() };
+        (term.formula.name.clone(), format!("{vector}  {}", written(&term.formula)))
+    });
+    rows.collect()
+}
+
+fn senses(why: &Explanation) -> Rows {
+    const LISTED: usize = 8;
+    let rows = why.senses.iter().map(|sense| {
+        let mut held: Vec<String> = sense.held.iter().take(LISTED).map(|found| found.value.to_string()).collect();
+        held.extend((sense.held.len() > LISTED).then(|| format!("and {} more", sense.held.len() - LISTED)));
+        held.extend(held.is_empty().then(|| Value::Nothing.to_string()));
+        held.extend(sense.chosen_at.filter(|&tick| tick < why.tick).map(|tick| format!("chosen at tick {tick}")));
+        (sense.name.clone(), held.join(", "))
+    });
+    rows.collect()
+}
+
+fn written(formula: &Formula) -> String {
+    format!("[{}:{}]", crate::workbench::file_name(&formula.place.file), formula.place.line)
+}

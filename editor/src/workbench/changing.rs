@@ -1,0 +1,99 @@
+//! Changes to the game: made at once in the present, and tried as a what-if in the past.
+
+use std::collections::BTreeMap;
+
+use tropism::{Behaviour, Files};
+use tropism_sandbox::Arena;
+
+use super::library::sources;
+use super::timeline::changed_files;
+use super::{Change, Timeline, Tone, Workbench, file_name};
+
+impl Workbench {
+    /// Every change to the game goes through here, so that the timeline can repeat it.
+    pub fn change(&mut self, change: Change) {
+        let watched = self.focus.id();
+        self.rewind_with(|timeline| timeline.edit(change, watched));
+    }
+
+    /// For what may move the playhead back, or rewrite the past behind it.
+    pub(super) fn rewind_with<T>(&mut self, work: impl FnOnce(&mut Timeline) -> Result<T, String>) -> Option<T> {
+        let before = self.timeline()?.edition();
+        let result = self.with_timeline(work);
+        if let Some(timeline) = self.timeline.as_ref().filter(|timeline| timeline.edition() != before) {
+            self.focus.jump(timeline.sandbox(), false);
+        }
+        self.look_again();
+        result
+    }
+
+    /// The arena and behaviours that were last taken in. At a past tick, the sandbox has older ones.
+    pub(super) fn running_files(&self) -> Option<&Arena> {
+        self.timeline().map(Timeline::newest_files)
+    }
+
+    /// A file's text as the game had it at the playhead, which is what the lines in a bot's reasons
+    /// refer to. `None` if the game does not use it.
+    pub fn text_in_force(&self, path: &str) -> Option<&str> {
+        sources(self.sandbox()?.arena()).find(|source| source.0 == path).map(|(_, text)| text)
+    }
+
+    /// Returns whether it differs from what was running.
+    pub(super) fn swap_in(&mut self, arena: &Arena) -> bool {
+        let changed = self.running_files().map(|running| changed_files(running, arena)).unwrap_or_default();
+        if !changed.is_empty() {
+            self.log.reloaded(&changed);
+            self.input.in_control &= arena.has_player();
+            self.change(Change::Arena(arena.clone()));
+        }
+        !changed.is_empty()
+    }
+
+    /// A game's recording has no arena file: this is its stand-in, with each behaviour that still loads.
+    pub(super) fn newest_behaviours(&self) -> Option<Arena> {
+        let running = self.timeline().filter(|timeline| timeline.is_of_game())?.newest_files();
+        let mut arena = running.clone();
+        for saved in running.behaviours().iter().filter_map(|old| Behaviour::load_from(&self.project, old.path()).ok()) {
+            arena.replace_behaviour(&saved);
+        }
+        Some(arena)
+    }
+
+    /// Goes back to the old future, and puts back the files that the what-if changed.
+    pub(super) fn drop_what_if(&mut self) {
+        let Some(tried) = self.running_files().cloned() else { return };
+        let Some(before) = self.rewind_with(Timeline::drop_what_if).flatten() else { return };
+        let tried: BTreeMap<&str, &str> = sources(&tried).collect();
+        self.log.say(Tone::Plain, "Dropped the change".to_owned());
+        for (path, text) in sources(&before).collect::<BTreeMap<_, _>>() {
+            // One that has been edited since, or that has a mistake, holds work that was never tried.
+            let is_as_tried = |tried: &&str| *tried != text && self.project.read(path).is_ok_and(|saved| saved == *tried);
+            if tried.get(path).is_some_and(is_as_tried)
+                && let Err(cause) = self.put_back(path, text)
+            {
+                self.log.say(Tone::Warning, format!("Cannot put {} back: {cause}", file_name(path)));
+            }
+        }
+        self.read_files();
+    }
+
+    fn put_back(&mut self, path: &str, text: &str) -> std::io::Result<()> {
+        match self.project.locate(path) {
+            Some(file) => std::fs::write(file, text)?,
+            None => self.project.keep_in_memory(path, text.to_owned()),
+        }
+        Ok(())
+    }
+
+    /// A person cannot play in a future that is already written.
+    pub(super) fn play_on_from_here(&mut self) {
+        if self.timeline().is_some_and(|timeline| timeline.is_in_past() || timeline.what_if().is_some()) {
+            self.rewind_with(|timeline| {
+                timeline.forget_future();
+                Ok(())
+            });
+            self.log.say(Tone::Plain, "Playing on from here, in place of what came after".to_owned());
+        }
+        self.timeline.iter_mut().for_each(|timeline| timeline.is_looping = false);
+    }
+}

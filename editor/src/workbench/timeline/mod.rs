@@ -1,0 +1,300 @@
+//! All that has happened in a game, and a playhead that can stand anywhere in it.
+//!
+//! A [`track::Track`] is one course of events. Its source is either a sandbox run, which is simulated
+//! again from the nearest save, or another game's recording, which is replayed. A what-if is a second
+//! track that shares the first one's past. Long jobs are done a slice at a time, between frames.
+
+mod change;
+mod export;
+mod feed;
+mod game_log;
+mod ghosts;
+mod lives;
+mod notes;
+mod run_log;
+mod scan;
+mod track;
+mod what_if;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
+
+use tropism_sandbox::{Arena, PlayerInput, Sandbox};
+
+pub use change::Change;
+pub(super) use change::changed_files;
+pub(super) use export::Export;
+pub use ghosts::{Ghost, Path as GhostPath};
+pub use lives::{Firing, Life};
+pub(crate) use notes::start_recording;
+pub use scan::Scan;
+pub use what_if::{Difference, WhatIf};
+
+use feed::Feed;
+use track::{Cursor, Source, Track};
+
+/// One version of the past.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Edition {
+    /// No two have the same, even in different timelines.
+    pub number: u64,
+    /// It is the same as the edition before, up to this tick.
+    pub from: u64,
+}
+
+impl Edition {
+    fn starting(from: u64) -> Self {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        Self { number: COUNT.fetch_add(1, Ordering::Relaxed) + 1, from }
+    }
+}
+
+/// What came of asking the playhead to take a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Step {
+    New,
+    Replayed,
+    /// The next step is still being read or worked out.
+    Waiting,
+    AtEnd,
+}
+
+pub struct Timeline {
+    track: Track,
+    /// The playhead.
+    cursor: Cursor,
+    /// The files as they were last taken in, wherever the playhead is.
+    newest: Arena,
+    what_if: Option<WhatIf>,
+    feed: Option<Feed>,
+    /// The files at the end of what the feed has read, and whether the workbench has yet to see them.
+    files_read: Arena,
+    has_new_files: bool,
+    is_live: bool,
+    cap: usize,
+    edition: Edition,
+    /// Until then, one edition stands for all the rewrites since the last that was seen.
+    is_edition_seen: bool,
+    warnings: Vec<String>,
+    pub(super) bookmarks: BTreeSet<u64>,
+    pub(super) range: Option<Range<u64>>,
+    pub(super) is_looping: bool,
+}
+
+impl Timeline {
+    /// In bytes.
+    pub const DEFAULT_CAP: usize = 64 << 20;
+
+    pub(super) fn new(arena: &Arena, seed: u64) -> Self {
+        let (track, cursor) = Track::of_run(Sandbox::new(arena, seed));
+        Self::over(track, cursor)
+    }
+
+    fn over(track: Track, cursor: Cursor) -> Self {
+        Self {
+            newest: cursor.sandbox().arena().clone(),
+            files_read: cursor.sandbox().arena().clone(),
+            track,
+            cursor,
+            what_if: None,
+            feed: None,
+            has_new_files: false,
+            is_live: false,
+            cap: Self::DEFAULT_CAP,
+            edition: Edition::starting(0),
+            is_edition_seen: false,
+            warnings: Vec::new(),
+            bookmarks: BTreeSet::new(),
+            range: None,
+            is_looping: false,
+        }
+    }
+
+    /// The game at the playhead.
+    pub fn sandbox(&self) -> &Sandbox {
+        self.cursor.sandbox()
+    }
+
+    /// Where the playhead is.
+    pub fn tick(&self) -> u64 {
+        self.cursor.tick()
+    }
+
+    /// The steps that can be visited. The playhead can also stand at the end.
+    pub fn ticks(&self) -> Range<u64> {
+        self.track.ticks()
+    }
+
+    /// The same, with what is still being read or worked out.
+    pub fn extent(&self) -> Range<u64> {
+        let coming = self.what_if.iter().map(|open| open.original.ticks().end).chain(self.feed.iter().map(|it| it.end));
+        self.ticks().start..coming.fold(self.ticks().end, u64::max)
+    }
+
+    /// The stretches that a game's recording lacks.
+    pub fn gaps(&self) -> Vec<Range<u64>> {
+        self.track.gaps()
+    }
+
+    pub fn is_in_past(&self) -> bool {
+        self.tick() < self.extent().end
+    }
+
+    /// Whether it is a recording that can only be replayed, as the sandbox did not make it.
+    pub fn is_of_game(&self) -> bool {
+        matches!(self.track.source, Source::Game(_))
+    }
+
+    /// Whether a running game is still adding to it.
+    pub fn is_live(&self) -> bool {
+        self.is_live
+    }
+
+    /// Every bot that it holds, living or dead, by id.
+    pub fn lives(&self) -> &BTreeMap<u64, Life> {
+        self.track.lives.by_id()
+    }
+
+    pub fn life(&self, id: u64) -> Option<&Life> {
+        self.lives().get(&id)
+    }
+
+    /// Each reload, param change and mute, with its tick.
+    pub fn edits(&self) -> impl Iterator<Item = (u64, &str)> {
+        let made = self.track.edits.iter().flat_map(|(&tick, edits)| edits.iter().map(move |logged| (tick, logged)));
+        let recorded = self.game().into_iter().flat_map(|log| &log.reloads).map(|(tick, label)| (*tick, label.as_str()));
+        made.filter_map(|(tick, logged)| Some((tick, logged.label.as_deref()?))).chain(recorded)
+    }
+
+    /// Where this release decides otherwise than the one that made the recording.
+    pub fn differing(&self) -> &[Range<u64>] {
+        self.game().map_or(&[], |log| &log.differing)
+    }
+
+    fn game(&self) -> Option<&game_log::GameLog> {
+        if let Source::Game(log) = &self.track.source { Some(log) } else { None }
+    }
+
+    pub fn bookmarks(&self) -> &BTreeSet<u64> {
+        &self.bookmarks
+    }
+
+    /// The ticks that a person has picked out, to loop or to save.
+    pub fn range(&self) -> Option<Range<u64>> {
+        let (range, held) = (self.range.as_ref()?, self.extent());
+        Some(range.start.max(held.start)..range.end.min(held.end)).filter(|range| !range.is_empty())
+    }
+
+    pub fn is_looping(&self) -> bool {
+        self.is_looping && self.range().is_some()
+    }
+
+    /// The memory that the past takes. A what-if's second future is extra.
+    pub fn byte_len(&self) -> usize {
+        self.what_if.as_ref().map_or(&self.track, |open| &open.original).byte_len()
+    }
+
+    /// Past this many bytes, the oldest part is forgotten.
+    pub fn cap(&self) -> usize {
+        self.cap
+    }
+
+    pub fn edition(&self) -> Edition {
+        self.edition
+    }
+
+    pub(super) fn newest_files(&self) -> &Arena {
+        &self.newest
+    }
+
+    /// The files, if the recording that is being read has reloaded some since the last call.
+    pub(super) fn take_new_files(&mut self) -> Option<Arena> {
+        std::mem::take(&mut self.has_new_files).then(|| self.newest.clone())
+    }
+
+    pub(super) fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    pub(super) fn set_cap(&mut self, bytes: usize) -> Result<(), String> {
+        self.cap = bytes;
+        self.fit_under_cap()
+    }
+
+    fn fit_under_cap(&mut self) -> Result<(), String> {
+        if self.what_if.is_some() || self.track.byte_len() <= self.cap || self.is_of_game() && !self.is_live {
+            return Ok(());
+        }
+        self.track.shrink_to(self.cap, self.tick());
+        self.bookmarks = self.bookmarks.split_off(&self.ticks().start);
+        if self.tick() < self.ticks().start { self.seek(0) } else { Ok(()) }
+    }
+
+    pub(super) fn seek(&mut self, tick: u64) -> Result<(), String> {
+        self.track.seek(&mut self.cursor, tick)
+    }
+
+    pub(super) fn step(&mut self, input: PlayerInput) -> Result<Step, String> {
+        if self.track.replay(&mut self.cursor)? {
+            return Ok(Step::Replayed);
+        }
+        Ok(match &self.what_if {
+            Some(open) if open.is_finished() => Step::AtEnd,
+            Some(_) => Step::Waiting,
+            None if self.feed.is_some() => Step::Waiting,
+            None if self.is_of_game() => Step::AtEnd,
+            None => {
+                self.track.extend(&mut self.cursor, Some(input))?;
+                self.fit_under_cap()?;
+                Step::New
+            }
+        })
+    }
+
+    /// Makes an edit now if the playhead is in the present, and otherwise tries it as a what-if.
+    pub(super) fn edit(&mut self, edit: Change, watched: Option<u64>) -> Result<(), String> {
+        let files = if let Change::Arena(arena) = &edit { Some(arena.clone()) } else { None };
+        if self.is_in_past() || self.what_if.is_some() || self.feed.is_some() || self.is_of_game() {
+            self.try_edit(Some(edit), watched)?;
+        } else {
+            self.track.edit(&mut self.cursor, edit);
+        }
+        files.into_iter().for_each(|files| self.newest = files);
+        Ok(())
+    }
+
+    /// Makes the playhead the present, for a person to play on from there.
+    pub(super) fn forget_future(&mut self) {
+        self.track = self.track.fork(&mut self.cursor);
+        self.track.forget_plans();
+        (self.what_if, self.feed) = (None, None);
+        self.bookmarks.split_off(&(self.tick() + 1));
+        self.rewrite(self.tick());
+        if !changed_files(self.sandbox().arena(), &self.newest).is_empty() {
+            self.track.edit(&mut self.cursor, Change::Arena(self.newest.clone()));
+        }
+    }
+
+    fn rewrite(&mut self, from: u64) {
+        let is_seen = std::mem::take(&mut self.is_edition_seen);
+        self.edition = Edition::starting(if is_seen { from } else { from.min(self.edition.from) });
+    }
+
+    pub(super) fn mark_edition_seen(&mut self) {
+        self.is_edition_seen = true;
+    }
+
+    /// Works out more of the what-if, or else reads more of the recording. True if there is more.
+    pub(super) fn work(&mut self, deadline: Instant) -> Result<bool, String> {
+        if let Some(what_if) = &mut self.what_if {
+            what_if.work(&mut self.track, deadline)?;
+            return Ok(!what_if.is_finished());
+        }
+        if self.is_loading() {
+            self.read_on(deadline)?;
+        }
+        Ok(self.is_loading())
+    }
+}
