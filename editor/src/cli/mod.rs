@@ -3,7 +3,9 @@
 mod check;
 mod decide;
 mod decision_line;
+mod explain;
 mod output;
+mod replay;
 mod run;
 mod scene;
 mod scene_reader;
@@ -42,11 +44,15 @@ enum Command {
     Decide(decide::Decide),
     /// Run an arena without a window, and print its statistics
     Run(run::Run),
+    /// Work every tick of a recording out again, and check that it is the same
+    Replay(replay::Replay),
+    /// Print one bot's reasons at one tick of a recording
+    Explain(explain::Explain),
 }
 
 #[derive(Args, Default, PartialEq)]
 struct Editor {
-    /// A folder, an arena or a behaviour to open [default: the samples]
+    /// A folder, an arena, a behaviour or a recording to open [default: the samples]
     path: Option<PathBuf>,
     /// Save a picture of the window, then exit
     #[arg(long, value_name = "OUT.png")]
@@ -87,6 +93,8 @@ fn execute(Cli { command, editor, threads }: Cli) -> Result<(), Failure> {
         Some(Command::Check(check)) => check.execute(),
         Some(Command::Decide(decide)) => decide.execute(),
         Some(Command::Run(run)) => run.execute(),
+        Ok(Cli { command: Some(Command::Replay(replay)), .. }) => replay.execute(),
+        Ok(Cli { command: Some(Command::Explain(explain)), .. }) => explain.execute(),
         None => ui::open(ui::Launch { path, screenshot, tick, select }).map_err(Failure::Message),
     }
 }

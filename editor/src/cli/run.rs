@@ -1,7 +1,9 @@
 //! `tropism run`
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use tropism::Disk;
@@ -9,6 +11,10 @@ use tropism_sandbox::{Arena, BehaviourStats, PlayerInput, Sandbox, Stats};
 use tropism_text::quoted;
 
 use super::output::{self, Failure, Notices, counted};
+use crate::workbench::{is_source, start_recording};
+
+/// Ticks between writes, so that a run that is stopped leaves a recording of nearly all of it.
+const WRITE_EVERY: u64 = 60;
 
 #[derive(clap::Args)]
 pub struct Run {
@@ -23,6 +29,9 @@ pub struct Run {
     /// Set a param in every behaviour that has it, or in one, as in `grazer.threat_weight=4`
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = parse_setting)]
     settings: Vec<(String, f32)>,
+    /// Write a recording, for `replay`, `explain` and the editor
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -47,14 +56,19 @@ impl Run {
         for (name, value) in &self.settings {
             sandbox.set_param(name, *value).map_err(|error| Failure::WrongCall(error.to_string()))?;
         }
+        let mut tape = self.record.as_deref().map(|path| Tape::start(path, &mut sandbox)).transpose()?;
         let mut notices = Notices::default();
         for tick in 0..self.ticks {
             sandbox.step_in_parallel(&PlayerInput::default());
             notices.warn_of(sandbox.world().notices(), format_args!("tick {tick}"));
+            if tick % WRITE_EVERY == 0 {
+                tape.iter_mut().try_for_each(|tape| tape.write(&mut sandbox))?;
+            }
         }
+        tape.iter_mut().try_for_each(|tape| tape.write(&mut sandbox))?;
 
         // As text, since many JSON readers round a 64-bit number.
-        let hash = format!("{:016x}", sandbox.hash());
+        let hash = sandbox.run_hash().to_string();
         let (name, seed, ticks, stats) = (arena.name(), sandbox.seed(), sandbox.tick(), sandbox.stats());
         if self.json {
             return output::print_json(
@@ -66,6 +80,31 @@ impl Run {
         sections.retain(|section| !section.is_empty());
         output::print(sections.join("\n\n"))
     }
+}
+
+/// The file that a run is being recorded to.
+struct Tape<'a> {
+    path: &'a Path,
+    file: File,
+}
+
+impl<'a> Tape<'a> {
+    fn start(path: &'a Path, sandbox: &mut Sandbox) -> Result<Self, Failure> {
+        if is_source(path) {
+            let hint = "give it a name such as `run.trec`";
+            return Err(Failure::WrongCall(format!("a recording cannot be written to a .ron file; {hint}")));
+        }
+        start_recording(sandbox, Vec::new());
+        Ok(Self { path, file: File::create(path).map_err(|error| cannot_write(path, &error))? })
+    }
+
+    fn write(&mut self, sandbox: &mut Sandbox) -> Result<(), Failure> {
+        self.file.write_all(&sandbox.world_mut().take_recording()).map_err(|error| cannot_write(self.path, &error))
+    }
+}
+
+fn cannot_write(path: &Path, error: &std::io::Error) -> Failure {
+    Failure::Message(format!("cannot write {}: {error}", path.display()))
 }
 
 fn table(behaviours: &BTreeMap<String, BehaviourStats>) -> String {

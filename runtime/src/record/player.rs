@@ -26,6 +26,7 @@ pub struct Player {
     dt: f32,
     has_diverged: bool,
     hash: RunHash,
+    decide: fn(&mut World, f32) -> Result<(), Error>,
 }
 
 /// One step of a recording.
@@ -90,6 +91,7 @@ impl Player {
             dt: 1.0 / 60.0,
             has_diverged: false,
             hash: RunHash::default(),
+            decide: World::step,
         };
         player.enter(recording, chunk)?;
         player.catch_up(recording)?;
@@ -106,6 +108,12 @@ impl Player {
     pub fn diverge(&mut self) -> &mut World {
         self.has_diverged = true;
         &mut self.world
+    }
+
+    /// Makes later steps run on the caller's rayon pool.
+    #[cfg(feature = "parallel")]
+    pub fn use_threads(&mut self) {
+        self.decide = World::step_in_parallel;
     }
 
     /// The next step, counted from 0.
@@ -142,7 +150,7 @@ impl Player {
         self.catch_up(recording)?;
         let Some((dt, stored_hash, changes)) = self.next.take() else { return Ok(None) };
         let tick = self.tick();
-        self.world.step(dt).map_err(|error| damaged(tick, error))?;
+        (self.decide)(&mut self.world, dt).map_err(|error| damaged(tick, error))?;
         let hash = self.world.intent_hash();
         self.hash.fold(hash);
         let played = Played {

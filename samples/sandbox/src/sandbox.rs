@@ -1,3 +1,4 @@
+use tropism::record::RunHash;
 use tropism::{Behaviour, Bounds, Wall, World};
 use tropism_text::did_you_mean;
 
@@ -96,6 +97,11 @@ impl Sandbox {
     /// A hash of every intent, position and attribute in the run so far.
     pub fn hash(&self) -> u64 {
         self.state.hash
+    }
+
+    /// A hash of the intents alone, which a replay of the run's recording also gives.
+    pub fn run_hash(&self) -> RunHash {
+        RunHash(self.state.run_hash)
     }
 
     /// The runtime's side of the game.

@@ -18,6 +18,8 @@ pub struct State {
     /// The tick and the time at which the tick rate was last set.
     pub epoch: (u64, f64),
     pub hash: u64,
+    /// The bits of a `RunHash`.
+    pub run_hash: u64,
     pub random: Random,
     pub last_id: u64,
     /// One for each of the arena's behaviours.
@@ -100,6 +102,7 @@ impl State {
             tick: 0,
             epoch: (0, 0.0),
             hash: seed,
+            run_hash: 0,
             random: Random(super::random::mix(seed, 0)),
             last_id: 0,
             totals: Totals { behaviours: vec![BehaviourStats::default(); behaviours.len()], ..Totals::default() },

@@ -24,6 +24,7 @@ pub use collision::COLLISION_CHECKS;
 pub use hud::hud;
 
 use tropism::World;
+use tropism::record::RunHash;
 
 use crate::PlayerInput;
 use crate::format::Setup;
@@ -47,6 +48,10 @@ pub fn resume(game: &mut Game, before: &Setup) {
 pub fn step(game: &mut Game, input: &PlayerInput, decide: fn(&mut World, f32) -> Result<(), tropism::Error>) {
     let result = decide(game.world, game.setup.dt());
     game.check(result);
+    // Before any bot dies, and its intent goes with it.
+    let mut run_hash = RunHash(game.state.run_hash);
+    run_hash.add(game.world);
+    game.state.run_hash = run_hash.0;
     game.state.tick += 1;
     ageing::fade_flashes(game);
 
