@@ -60,7 +60,8 @@ impl Explain {
 
 /// The step after the last can be explained too, unless damage may have cut off some of its inputs.
 fn holds(recording: &Recording, tick: u64) -> bool {
-    recording.spans().iter().any(|span| span.contains(&tick)) || tick == recording.ticks().end && recording.damage().is_none()
+    recording.spans().iter().any(|span| span.contains(&tick))
+        || tick == recording.ticks().end && recording.damage().is_none()
 }
 
 fn missing_tick(recording: &Recording, tick: u64) -> String {
@@ -92,7 +93,8 @@ fn in_words(why: &Explanation, behaviour: &Behaviour, time: f64) -> String {
         (memory.name.clone(), format!("{}{since}", memory.value))
     });
     let fired = why.actions.iter().filter(|action| action.outcome == Outcome::Fired).map(|action| {
-        let payload: Vec<String> = action.payload.iter().map(|entry| format!("{} {}", entry.name, entry.value)).collect();
+        let payload: Vec<String> =
+            action.payload.iter().map(|entry| format!("{} {}", entry.name, entry.value)).collect();
         (action.name.clone(), payload.join(", "))
     });
     let sections: [(&str, Rows); 6] = [
@@ -128,7 +130,11 @@ fn states(why: &Explanation) -> Rows {
 
 fn steering(why: &Explanation) -> Rows {
     let rows = why.steering.terms.iter().map(|term| {
-        let vector = if term.is_muted { "muted".to_owned() } else { term.vector.map_or(Value::Nothing, Value::Vector).to_string() };
+        let vector = if term.is_muted {
+            "muted".to_owned()
+        } else {
+            term.vector.map_or(Value::Nothing, Value::Vector).to_string()
+        };
         (term.formula.name.clone(), format!("{vector}  {}", written(&term.formula)))
     });
     rows.collect()

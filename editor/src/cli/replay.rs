@@ -58,7 +58,8 @@ impl Replay {
             }))?;
         } else {
             let start = if first > 0 { format!(" from tick {first}") } else { String::new() };
-            let gaps = if gaps.is_empty() { String::new() } else { format!(" with {}", counted(gaps.len() as u64, "gap")) };
+            let gaps =
+                if gaps.is_empty() { String::new() } else { format!(" with {}", counted(gaps.len() as u64, "gap")) };
             let verdict = if differing.is_empty() { "; every tick is as it was recorded" } else { "" };
             output::print(format_args!("{name}: {}{start}{gaps}, hash {hash}{verdict}", counted(ticks, "tick")))?;
         }

@@ -53,7 +53,8 @@ impl Workbench {
     pub(super) fn newest_behaviours(&self) -> Option<Arena> {
         let running = self.timeline().filter(|timeline| timeline.is_of_game())?.newest_files();
         let mut arena = running.clone();
-        for saved in running.behaviours().iter().filter_map(|old| Behaviour::load_from(&self.project, old.path()).ok()) {
+        for saved in running.behaviours().iter().filter_map(|old| Behaviour::load_from(&self.project, old.path()).ok())
+        {
             arena.replace_behaviour(&saved);
         }
         Some(arena)
@@ -67,7 +68,8 @@ impl Workbench {
         self.log.say(Tone::Plain, "Dropped the change".to_owned());
         for (path, text) in sources(&before).collect::<BTreeMap<_, _>>() {
             // One that has been edited since, or that has a mistake, holds work that was never tried.
-            let is_as_tried = |tried: &&str| *tried != text && self.project.read(path).is_ok_and(|saved| saved == *tried);
+            let is_as_tried =
+                |tried: &&str| *tried != text && self.project.read(path).is_ok_and(|saved| saved == *tried);
             if tried.get(path).is_some_and(is_as_tried)
                 && let Err(cause) = self.put_back(path, text)
             {

@@ -173,7 +173,7 @@ impl Focus {
         }
         self.is_history_whole = false;
         self.read_at.clear();
-    	self.look(sandbox);
+        self.look(sandbox);
     }
 
     /// The selection with no history, for gathering it again, if that is called for.

@@ -66,7 +66,11 @@ impl GifWriter {
     }
 }
 
-fn encode(file: &PartFile, inbox: &Receiver<Option<RgbaImage>>, waiting: &AtomicUsize) -> Result<(), Box<dyn std::error::Error>> {
+fn encode(
+    file: &PartFile,
+    inbox: &Receiver<Option<RgbaImage>>,
+    waiting: &AtomicUsize,
+) -> Result<(), Box<dyn std::error::Error>> {
     let mut out = BufWriter::new(file);
     let mut encoder = GifEncoder::new_with_speed(&mut out, QUANTISER_SPEED);
     encoder.set_repeat(Repeat::Infinite)?;
@@ -75,7 +79,8 @@ fn encode(file: &PartFile, inbox: &Receiver<Option<RgbaImage>>, waiting: &Atomic
     let mut size = None;
     while let Some(mut picture) = inbox.recv()? {
         let longest = picture.width().max(picture.height()).max(LONGEST_SIDE);
-        let [width, height] = *size.get_or_insert([picture.width(), picture.height()].map(|it| (it * LONGEST_SIDE / longest).max(1)));
+        let [width, height] =
+            *size.get_or_insert([picture.width(), picture.height()].map(|it| (it * LONGEST_SIDE / longest).max(1)));
         if picture.dimensions() != (width, height) {
             picture = resize(&picture, width, height, FilterType::Triangle);
         }

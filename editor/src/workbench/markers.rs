@@ -32,10 +32,12 @@ impl Workbench {
     /// In no particular order.
     pub fn markers(&self) -> Vec<Marker> {
         let Some(timeline) = self.timeline() else { return Vec::new() };
-        let at = |tick: u64, kind, label: &str| Marker { ticks: tick..tick + 1, bot: None, kind, label: label.to_owned() };
+        let at =
+            |tick: u64, kind, label: &str| Marker { ticks: tick..tick + 1, bot: None, kind, label: label.to_owned() };
         let mut markers: Vec<Marker> = Vec::new();
         for (tick, label) in timeline.edits() {
-            let is_same_drag = |last: &&mut Marker| tick < last.ticks.end + DRAG_GAP && subject(&last.label) == subject(label);
+            let is_same_drag =
+                |last: &&mut Marker| tick < last.ticks.end + DRAG_GAP && subject(&last.label) == subject(label);
             match markers.last_mut().filter(is_same_drag) {
                 Some(last) => (last.ticks.end, last.label) = (last.ticks.end.max(tick + 1), label.to_owned()),
                 None => markers.push(at(tick, MarkerKind::Edit, label)),
@@ -45,7 +47,8 @@ impl Workbench {
         let mismatch = at(0, MarkerKind::Mismatch, "this release decides otherwise than the one that recorded it");
         markers.extend(timeline.differing().iter().map(|ticks| Marker { ticks: ticks.clone(), ..mismatch.clone() }));
         let difference = timeline.what_if().and_then(|what_if| what_if.difference());
-        markers.extend(difference.map(|it| Marker { bot: Some(it.bot), ..at(it.tick, MarkerKind::Difference, &it.text) }));
+        markers
+            .extend(difference.map(|it| Marker { bot: Some(it.bot), ..at(it.tick, MarkerKind::Difference, &it.text) }));
         markers
     }
 }

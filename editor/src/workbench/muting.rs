@@ -31,8 +31,10 @@ impl Workbench {
 
     pub(super) fn set_muted(&mut self, terms: Vec<String>) {
         let Some(bot) = self.focus.id() else { return };
-        let lacking = |these: &[String], those: &[String]| these.iter().filter(|it| !those.contains(it)).cloned().collect();
-        let changes: [(Vec<String>, bool); 2] = [(lacking(&terms, &self.muted), true), (lacking(&self.muted, &terms), false)];
+        let lacking =
+            |these: &[String], those: &[String]| these.iter().filter(|it| !those.contains(it)).cloned().collect();
+        let changes: [(Vec<String>, bool); 2] =
+            [(lacking(&terms, &self.muted), true), (lacking(&self.muted, &terms), false)];
         for (terms, is_muted) in changes {
             terms.into_iter().for_each(|term| self.change(Change::Mute { bot, term, is_muted }));
         }

@@ -18,7 +18,10 @@ pub enum TimeCommand {
     /// Pauses at this tick, or at the nearest that there is.
     Seek(u64),
     /// Seeks, and selects a bot there.
-    Visit { tick: u64, bot: u64 },
+    Visit {
+        tick: u64,
+        bot: u64,
+    },
     /// For a bot that decides at every tick, these go by its changes of state and its actions.
     NextDecision,
     PreviousDecision,

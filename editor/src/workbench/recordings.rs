@@ -37,7 +37,8 @@ pub(crate) fn read_recording(path: &Path) -> Result<(Recording, Option<String>),
     let bytes = read().map_err(|error: std::io::Error| format!("cannot read {name}: {error}"))?;
     let recording = Recording::read(&bytes).map_err(|error| format!("{name}: {error}"))?;
     let end = recording.ticks().end;
-    let warning = recording.damage().map(|cause| format!("{name} is damaged, and opens only up to tick {end}: {cause}"));
+    let warning =
+        recording.damage().map(|cause| format!("{name} is damaged, and opens only up to tick {end}: {cause}"));
     Ok((recording, warning))
 }
 
@@ -45,7 +46,8 @@ impl Workbench {
     pub(super) fn open_recording(&mut self, path: &Path) -> Result<(), String> {
         let (recording, warning) = read_recording(path)?;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let timeline = Timeline::of_recording(&name, recording).map_err(|cause| format!("{}: {cause}", path.display()))?;
+        let timeline =
+            Timeline::of_recording(&name, recording).map_err(|cause| format!("{}: {cause}", path.display()))?;
         self.recording_path = std::path::absolute(path).ok();
         self.show_recording(timeline);
         warning.into_iter().for_each(|warning| self.log.warn_of_recording(warning));

@@ -83,7 +83,9 @@ impl Workbench {
     pub(super) fn save_on(&mut self, deadline: Instant) -> bool {
         let Some(mut saving) = self.saving.take() else { return false };
         match saving.advance(deadline) {
-            Ok(()) if saving.export.is_finished() => self.log.say(Tone::Good, format!("Saved {}", saving.file.path.display())),
+            Ok(()) if saving.export.is_finished() => {
+                self.log.say(Tone::Good, format!("Saved {}", saving.file.path.display()))
+            }
             Ok(()) => self.saving = Some(saving),
             Err(cause) => self.log.say(Tone::Warning, format!("Cannot save {}: {cause}", saving.file.path.display())),
         }

@@ -82,7 +82,8 @@ impl Workbench {
     fn after_step(&mut self, is_new: bool) {
         let Some(timeline) = &self.timeline else { return };
         self.log.take_notices(timeline.sandbox().world().notices());
-        if self.is_recording_open && !is_new && !timeline.is_in_past() && !timeline.is_looping() && !timeline.is_live() {
+        if self.is_recording_open && !is_new && !timeline.is_in_past() && !timeline.is_looping() && !timeline.is_live()
+        {
             self.transport.set_paused(true);
         }
         self.follow_selection(is_new);
@@ -91,7 +92,8 @@ impl Workbench {
     /// Moves the selection on if its bot is gone, unless the playhead is likely to meet it again.
     fn follow_selection(&mut self, is_new: bool) {
         let Some(timeline) = &self.timeline else { return };
-        let is_to_come = self.focus.id().and_then(|id| timeline.life(id)).is_some_and(|it| it.ticks().start > timeline.tick());
+        let is_to_come =
+            self.focus.id().and_then(|id| timeline.life(id)).is_some_and(|it| it.ticks().start > timeline.tick());
         if is_to_come || timeline.is_looping() || timeline.what_if().is_some() {
             return self.look_again();
         }

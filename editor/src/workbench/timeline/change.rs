@@ -14,8 +14,16 @@ pub enum Change {
     /// Swaps in whichever of the arena's files and behaviours differ from those running.
     Arena(Arena),
     /// Overrides a param for every bot of the behaviour at this path. `None` undoes that.
-    Param { behaviour: String, name: String, value: Option<f32> },
-    Mute { bot: u64, term: String, is_muted: bool },
+    Param {
+        behaviour: String,
+        name: String,
+        value: Option<f32>,
+    },
+    Mute {
+        bot: u64,
+        term: String,
+        is_muted: bool,
+    },
 }
 
 impl Change {

@@ -21,7 +21,8 @@ pub struct Export {
 impl Timeline {
     /// In a what-if, it is of the new future, unless that is only a guess at a game's.
     pub(in crate::workbench) fn export(&self, ticks: Range<u64>) -> Result<Export, String> {
-        let track = self.what_if.as_ref().filter(|_| self.is_of_game()).map_or(&self.track, |open| &open.original).clone();
+        let track =
+            self.what_if.as_ref().filter(|_| self.is_of_game()).map_or(&self.track, |open| &open.original).clone();
         let mut cursor = track.cursor_at(ticks.start)?;
         let ticks = cursor.tick()..ticks.end.clamp(cursor.tick(), track.ticks().end.max(cursor.tick()));
         if let Place::Run(sandbox) = &mut cursor.place {

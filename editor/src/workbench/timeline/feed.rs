@@ -43,7 +43,9 @@ impl Rerun {
         let agrees = self.player.world().intent_hash() == cursor.world().intent_hash();
         match self.player.step(&self.recording).map_err(|error| error.to_string())? {
             None => Ok(false),
-            Some(played) if agrees && played.matches && played.tick == cursor.tick() => track.extend(cursor, Some(self.input)),
+            Some(played) if agrees && played.matches && played.tick == cursor.tick() => {
+                track.extend(cursor, Some(self.input))
+            }
             Some(played) => Err(format!("by tick {} it goes differently in this release", played.tick)),
         }
     }

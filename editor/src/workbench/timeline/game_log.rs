@@ -47,7 +47,8 @@ impl GamePlace {
     }
 
     pub fn sandbox(&self) -> &Sandbox {
-        self.mirror.get_or_init(|| Sandbox::mirror(&self.name, self.player.world().clone(), self.player.dt(), self.frame))
+        self.mirror
+            .get_or_init(|| Sandbox::mirror(&self.name, self.player.world().clone(), self.player.dt(), self.frame))
     }
 }
 
@@ -57,7 +58,14 @@ impl GameLog {
         let first = recording.play_from(ticks.start).map_err(|error| error.to_string())?;
         let last = recording.play_from(ticks.end).ok();
         let frame = frame_round([Some(&first), last.as_ref()].into_iter().flatten().map(Player::world));
-        Ok(Self { recording, differing: Vec::new(), reloads: Vec::new(), name: name.into(), frame, checkpoints: Vec::new() })
+        Ok(Self {
+            recording,
+            differing: Vec::new(),
+            reloads: Vec::new(),
+            name: name.into(),
+            frame,
+            checkpoints: Vec::new(),
+        })
     }
 
     /// A place at `tick`, or in a what-if, at the last checkpoint before it.

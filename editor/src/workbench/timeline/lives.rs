@@ -145,7 +145,8 @@ impl Lives {
 
     pub fn byte_len(&self) -> usize {
         let of = |life: &Life| {
-            let lists = life.changes.capacity() * size_of::<(u64, Status)>() + life.firings.capacity() * size_of::<Firing>();
+            let lists =
+                life.changes.capacity() * size_of::<(u64, Status)>() + life.firings.capacity() * size_of::<Firing>();
             2 * size_of::<Life>() + lists
         };
         self.by_id.values().map(of).sum()

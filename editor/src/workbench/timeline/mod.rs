@@ -164,7 +164,8 @@ impl Timeline {
     /// Each reload, param change and mute, with its tick.
     pub fn edits(&self) -> impl Iterator<Item = (u64, &str)> {
         let made = self.track.edits.iter().flat_map(|(&tick, edits)| edits.iter().map(move |logged| (tick, logged)));
-        let recorded = self.game().into_iter().flat_map(|log| &log.reloads).map(|(tick, label)| (*tick, label.as_str()));
+        let recorded =
+            self.game().into_iter().flat_map(|log| &log.reloads).map(|(tick, label)| (*tick, label.as_str()));
         made.filter_map(|(tick, logged)| Some((tick, logged.label.as_deref()?))).chain(recorded)
     }
 

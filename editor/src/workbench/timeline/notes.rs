@@ -36,12 +36,24 @@ impl ArenaFiles {
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Note {
-    Start { files: ArenaFiles, save: Vec<u8>, bookmarks: Vec<u64> },
+    Start {
+        files: ArenaFiles,
+        save: Vec<u8>,
+        bookmarks: Vec<u64>,
+    },
     /// It holds until the next.
     Input(PlayerInput),
     Arena(ArenaFiles),
-    Param { behaviour: String, name: String, value: Option<f32> },
-    Mute { bot: u64, term: String, is_muted: bool },
+    Param {
+        behaviour: String,
+        name: String,
+        value: Option<f32>,
+    },
+    Mute {
+        bot: u64,
+        term: String,
+        is_muted: bool,
+    },
 }
 
 impl Note {

@@ -58,7 +58,9 @@ impl Cursor {
     pub fn kind_of(&self, id: u64) -> &str {
         let kind = match &self.place {
             Place::Run(sandbox) => sandbox.body(id).map(|body| body.kind()),
-            Place::Game(_) => self.world().intent(id).and_then(|it| Some(self.world().behaviour(it.behaviour())?.name())),
+            Place::Game(_) => {
+                self.world().intent(id).and_then(|it| Some(self.world().behaviour(it.behaviour())?.name()))
+            }
         };
         kind.unwrap_or("bot")
     }

@@ -109,12 +109,22 @@ fn difference(tick: u64, old: &Cursor, new: &Cursor, counts_movement: bool) -> O
     let (decision, bot) = found.min_by_key(|(decision, id)| (decision.is_none(), *id))?;
     let position = new.world().entity(bot)?.position;
     let text = format!("{} #{bot} {}", new.kind_of(bot), decision.as_deref().unwrap_or("moves differently"));
-    (decision.is_some() || counts_movement).then(|| Difference { tick, bot, position, is_decision: decision.is_some(), text })
+    (decision.is_some() || counts_movement).then(|| Difference {
+        tick,
+        bot,
+        position,
+        is_decision: decision.is_some(),
+        text,
+    })
 }
 
 fn other_decision(was: &Intent<'_>, now: &Intent<'_>) -> Option<String> {
     if was.state() != now.state() {
-        return Some(format!("is in {} instead of {}", now.state().unwrap_or("no state"), was.state().unwrap_or("none")));
+        return Some(format!(
+            "is in {} instead of {}",
+            now.state().unwrap_or("no state"),
+            was.state().unwrap_or("none")
+        ));
     }
     let only_in = |one: &Intent<'_>, other: &Intent<'_>| {
         let extra = one.actions().find(|action| other.actions().all(|theirs| theirs.name() != action.name()));
@@ -162,7 +172,8 @@ impl Timeline {
         }
         self.cursor = new.clone();
         let (old, new) = (Some(old), Some(new));
-        self.what_if = Some(WhatIf { ticks, edits, changes, original, files_before, old, new, difference: None, ghosts });
+        self.what_if =
+            Some(WhatIf { ticks, edits, changes, original, files_before, old, new, difference: None, ghosts });
         self.rewrite(from);
         Ok(())
     }
