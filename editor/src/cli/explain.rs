@@ -8,7 +8,7 @@ use tropism::{Behaviour, Error, Value, World};
 
 use super::decision_line::DecisionLine;
 use super::output::{self, Failure};
-use super::{Threads, replay};
+use super::replay;
 
 #[derive(clap::Args)]
 pub struct Explain {
@@ -23,8 +23,6 @@ pub struct Explain {
     /// Print one JSON line, as `decide` does
     #[arg(long)]
     json: bool,
-    #[command(flatten)]
-    threads: Threads,
 }
 
 impl Explain {
@@ -36,9 +34,6 @@ impl Explain {
             return Err(failure(missing_tick(&recording, self.tick)));
         }
         let mut player = recording.play_from(self.tick).map_err(refused)?;
-        if self.threads.start()? {
-            player.use_threads();
-        }
         let world = player.world().clone();
         let behaviour = world.intent(self.agent).and_then(|intent| world.behaviour(intent.behaviour()));
         let behaviour = behaviour.ok_or_else(|| failure(missing_bot(&world, self.agent)))?;

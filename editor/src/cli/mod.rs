@@ -93,8 +93,8 @@ fn execute(Cli { command, editor, threads }: Cli) -> Result<(), Failure> {
         Some(Command::Check(check)) => check.execute(),
         Some(Command::Decide(decide)) => decide.execute(),
         Some(Command::Run(run)) => run.execute(),
-        Ok(Cli { command: Some(Command::Replay(replay)), .. }) => replay.execute(),
-        Ok(Cli { command: Some(Command::Explain(explain)), .. }) => explain.execute(),
+        Some(Command::Replay(replay)) => replay.execute(),
+        Some(Command::Explain(explain)) => explain.execute(),
         None => ui::open(ui::Launch { path, screenshot, tick, select }).map_err(Failure::Message),
     }
 }

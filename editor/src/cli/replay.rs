@@ -6,7 +6,6 @@ use serde_json::json;
 use tropism::SEMANTICS_VERSION;
 use tropism::record::Recording;
 
-use super::Threads;
 use super::output::{self, Failure, counted};
 use crate::workbench::read_recording;
 
@@ -17,8 +16,6 @@ pub struct Replay {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-    #[command(flatten)]
-    threads: Threads,
 }
 
 /// Reads as much as is whole, and warns of the rest.
@@ -33,9 +30,7 @@ impl Replay {
         let (recording, name) = (open(&self.file)?, self.file.display());
         let first = recording.ticks().start;
         let mut player = recording.play_from(first).map_err(|error| Failure::Message(format!("{name}: {error}")))?;
-        if self.threads.start()? {
-            player.use_threads();
-        }
+        player.use_threads();
         let (mut ticks, mut differing, mut damage) = (0, Vec::new(), recording.damage().map(str::to_owned));
         loop {
             match player.step(&recording) {
