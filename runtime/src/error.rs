@@ -25,7 +25,7 @@ pub enum Error {
     },
     /// An input is not finite, or is outside its limits.
     InvalidInput(String),
-    /// A snapshot or a recording cannot be read.
+    /// A bundle, a snapshot or a recording cannot be read.
     Damaged(String),
     /// A [`Query`](crate::Query) does not fit the bot's behaviour.
     Formula(crate::Problems),

@@ -29,8 +29,11 @@
 #![warn(missing_docs)]
 
 mod behaviour;
+mod bundle;
 mod clock;
 mod compile;
+pub mod contract;
+mod debug_lines;
 mod error;
 mod eval;
 mod explain;
@@ -46,14 +49,20 @@ mod space;
 mod tape;
 pub mod trace;
 mod value;
+#[cfg(feature = "watch")]
+mod watcher;
 mod world;
 
 pub use behaviour::{Behaviour, Param};
+pub use bundle::Bundle;
+pub use debug_lines::DebugLine;
 pub use error::{Error, Notice, NoticeKind};
 pub use explain::{Inspector, Query};
 pub use input::{Bounds, Event, Grid, Spawn, Wall};
 pub use tropism_text::{Disk, Files, Place, Problem, Problems, Severity};
 pub use value::Value;
+#[cfg(feature = "watch")]
+pub use watcher::Watcher;
 pub use world::{Attribute, BehaviourId, FiredAction, Intent, World};
 
 /// Rises whenever a release changes any result.

@@ -6,6 +6,7 @@ use super::Compiler;
 use super::calls::Arguments;
 use super::names::Definition;
 use super::scope::Scope;
+use crate::contract::{Input, InputKind};
 use crate::expr::{Expr, ExprKind};
 use crate::format::{Candidates, Named, Pick, Type};
 use crate::graph::{Column, LoopId, Native, NodeId, ONE, Op, Pair, Source, Unary, ZERO};
@@ -204,6 +205,13 @@ impl<'s> Compiler<'s> {
         }) as u32
     }
 
+    /// Adds the event or list that a setting names to the contract.
+    fn input_code(&mut self, kind: InputKind, param: &str, scope: &Scope<'s>) -> Option<u32> {
+        let name = self.quoted_name(param, scope)?;
+        self.program.inputs.push(Input::named(kind, name));
+        Some(text_code(name) as u32)
+    }
+
     pub(super) fn named_tag_set(&mut self, param: &str, scope: &Scope<'s>) -> Option<u32> {
         self.quoted_name(param, scope).map(|tag| self.tag_set(vec![tag.to_owned()]))
     }
@@ -283,7 +291,7 @@ impl<'s> Compiler<'s> {
                 Branch { item: item.with_detail("gap", Typed::number(found[4])), ..branch }
             }
             "Heard" => {
-                let code = text_code(self.quoted_name("event", scope)?) as u32;
+                let code = self.input_code(InputKind::Event, "event", scope)?;
                 let branch = self.open(Source::Events(code), &[active], span)?;
                 let event = self.graph.call(Native::Event, &branch.item.parts);
                 let item = Typed::vector([event[0], event[1]])
@@ -297,7 +305,7 @@ impl<'s> Compiler<'s> {
                 Branch { keys: item.parts.clone(), item, ..branch }
             }
             "Supplied" => {
-                let code = text_code(self.quoted_name("list", scope)?) as u32;
+                let code = self.input_code(InputKind::List, "list", scope)?;
                 let branch = self.open(Source::Supplied(code), &[active], span)?;
                 self.of_entities(branch)
             }

@@ -5,6 +5,7 @@ use tropism_text::{Span, closest, did_you_mean, quoted};
 use super::Compiler;
 use super::scope::{Binding, Scope};
 use super::stage::Fault;
+use crate::contract::{Input, InputKind};
 use crate::format::{Named, Type};
 use crate::graph::NodeId;
 use crate::library::{self, Family};
@@ -83,6 +84,13 @@ impl<'s> Compiler<'s> {
             inputs.iter().map(|input| (input.name.clone(), input.item.default.clone())).collect()
         };
         (self.program.reads, self.program.globals) = (defaults(&spec.reads), defaults(&spec.globals));
+        for (kind, section) in [(InputKind::Attribute, &spec.reads), (InputKind::Global, &spec.globals)] {
+            self.program.inputs.extend(section.iter().map(|Named { name, item, .. }| Input {
+                value_type: Some(item.kind.public()),
+                default: item.default.clone(),
+                ..Input::named(kind, name)
+            }));
+        }
     }
 
     fn declare<T>(&mut self, section: &'s [Named<T>], definition: fn(usize) -> Definition) {

@@ -37,6 +37,8 @@ pub(crate) struct Program {
     pub mutes: Vec<(String, Slot)>,
     pub reads: Vec<(String, Value)>,
     pub globals: Vec<(String, Value)>,
+    /// The attributes, globals, events and lists of its contract.
+    pub inputs: Vec<crate::contract::Input>,
     /// The columns past the built-in ones.
     pub attributes: Vec<(String, Channel)>,
     pub tag_sets: Vec<Vec<String>>,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::entities::{Entities, Row};
+use crate::contract::{InputKind, ValueType};
 use crate::format::Type;
 use crate::graph::Column;
 use crate::luck::text_code;
@@ -34,6 +35,8 @@ struct Entry {
     code: u32,
     /// Indexed by [`Channel`].
     columns: [Option<Column>; 5],
+    /// On entities, then as a global: a bit for each [`ValueType`] that it has ever been given.
+    written: [u8; 2],
 }
 
 impl Attributes {
@@ -42,13 +45,30 @@ impl Attributes {
             return known;
         }
         let handle = Attribute(self.entries.len() as u32);
-        self.entries.push(Entry { name: name.to_owned(), code: text_code(name) as u32, columns: [None; 5] });
+        self.entries.push(Entry {
+            name: name.to_owned(),
+            code: text_code(name) as u32,
+            columns: [None; 5],
+            written: [0; 2],
+        });
         self.by_name.insert(name.to_owned(), handle);
         handle
     }
 
     pub fn names(&self) -> impl Iterator<Item = (&str, Attribute)> {
         self.entries.iter().zip(0..).map(|(entry, index)| (entry.name.as_str(), Attribute(index)))
+    }
+
+    /// Each name that has been set, with the types of value that it was given.
+    pub fn ever_written(&self) -> impl Iterator<Item = ((InputKind, &str), Vec<ValueType>)> {
+        use ValueType::{Entity, Nothing, Number, Path, Vector};
+        self.entries.iter().flat_map(|entry| {
+            let uses = [InputKind::Attribute, InputKind::Global].into_iter().zip(entry.written);
+            uses.filter(|&(_, bits)| bits != 0).map(|(kind, bits)| {
+                let types = [Nothing, Number, Vector, Entity, Path].into_iter();
+                ((kind, entry.name.as_str()), types.filter(|&it| bits & (1 << it as u8) != 0).collect())
+            })
+        })
     }
 
     pub fn column(&mut self, entities: &mut Entities, attribute: Attribute, channel: Channel) -> Column {
@@ -72,8 +92,9 @@ impl Attributes {
     }
 
     pub fn set(&mut self, entities: &mut Entities, row: Row, attribute: Attribute, value: &Value) -> Result<(), Error> {
-        let entry = self.entries.get(attribute.0 as usize).ok_or(Error::ForeignHandle)?;
+        let entry = self.entries.get_mut(attribute.0 as usize).ok_or(Error::ForeignHandle)?;
         check(&entry.name, value)?;
+        entry.written[usize::from(row == super::GLOBALS_ROW)] |= 1 << stored_type(value) as u8;
         for &column in entry.columns.iter().flatten() {
             entities.set(column, row, f32::NAN);
         }
@@ -141,6 +162,16 @@ impl Attributes {
                 }
             }
         }
+    }
+}
+
+fn stored_type(value: &Value) -> ValueType {
+    match value {
+        Value::Number(_) | Value::Bool(_) => ValueType::Number,
+        Value::Vector(_) => ValueType::Vector,
+        Value::Entity(_) => ValueType::Entity,
+        Value::Path(_) => ValueType::Path,
+        Value::Nothing | Value::Text(_) => ValueType::Nothing,
     }
 }
 

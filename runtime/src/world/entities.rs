@@ -181,6 +181,11 @@ impl Entities {
         &self.kinds[self.kind_of[row as usize] as usize].tags
     }
 
+    /// Kinds outlast their last entity.
+    pub fn tags_ever_used(&self) -> impl Iterator<Item = &str> {
+        self.kinds.iter().flat_map(|kind| &kind.tags).map(String::as_str)
+    }
+
     pub fn has_any_tag(&self, row: Row, tags: &[String]) -> bool {
         self.is_alive(row) && self.kinds[self.kind_of[row as usize] as usize].has_any(tags)
     }

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::{Attribute, GLOBALS_ROW, Shared, World};
+use crate::contract::InputKind;
 use crate::graph::Column;
 use crate::luck::text_code;
 use crate::record::Command;
@@ -181,6 +182,7 @@ impl World {
             event.position.iter().chain(event.place.iter().flatten()).chain([&event.value]),
         )?;
         check_size("an event's range", event.range)?;
+        self.shared.written.note(InputKind::Event, &event.name);
         self.shared.add_event(event.clone());
         self.record(|| Command::Emit(event));
         Ok(())
@@ -190,6 +192,7 @@ impl World {
     /// stands until it is supplied again.
     pub fn supply(&mut self, id: u64, list: &str, entities: &[u64]) -> Result<(), Error> {
         self.shared.entities.row(id)?;
+        self.shared.written.note(InputKind::List, list);
         let mut sorted = entities.to_vec();
         sorted.sort_unstable();
         sorted.dedup();

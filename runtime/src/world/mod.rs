@@ -69,6 +69,7 @@ pub(crate) struct Shared {
     /// By bot and the list's name. Each is sorted.
     pub supplied: BTreeMap<u64, BTreeMap<String, Vec<u64>>>,
     pub layers: Layers,
+    pub written: crate::contract::Written,
     pub claims: Claims,
     /// Of every behaviour, since a bot can read the state of any other.
     pub state_names: BTreeSet<String>,

@@ -1,7 +1,9 @@
 //! The runtime, through its public API alone.
 
 mod actions;
+mod bundles;
 mod claims;
+mod contracts;
 mod determinism;
 mod explaining;
 mod faults;

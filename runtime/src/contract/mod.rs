@@ -1,0 +1,141 @@
+//! What a behaviour wants from a game and gives back, and whether the game keeps its side.
+
+mod audit;
+
+use std::fmt;
+
+pub(crate) use audit::Written;
+pub use audit::{Mismatch, MismatchKind};
+
+use crate::format::Type;
+use crate::{Behaviour, Value};
+
+/// The names that a behaviour and a game must agree on.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contract {
+    /// What it reads, by kind and then by name.
+    pub inputs: Vec<Input>,
+    /// What it can fire, in written order.
+    pub actions: Vec<Action>,
+    /// The senses that [`Intent::target`](crate::Intent::target) can be asked for.
+    pub targets: Vec<(String, ValueType)>,
+}
+
+/// Something that a behaviour reads from the game.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Input {
+    /// How the game supplies it.
+    pub kind: InputKind,
+    /// Its name.
+    pub name: String,
+    /// Set for an attribute or a global.
+    pub value_type: Option<ValueType>,
+    /// What an attribute or a global reads as until it is supplied.
+    pub default: Value,
+}
+
+/// The ways in which a game tells bots something by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum InputKind {
+    /// See [`Spawn::tags`](crate::Spawn::tags).
+    Tag,
+    /// See [`World::set_attribute`](crate::World::set_attribute).
+    Attribute,
+    /// See [`World::set_global`](crate::World::set_global).
+    Global,
+    /// See [`World::emit`](crate::World::emit).
+    Event,
+    /// See [`World::supply`](crate::World::supply).
+    List,
+    /// See [`World::set_layer`](crate::World::set_layer).
+    Layer,
+}
+
+/// Which sort of [`Value`] something is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each is the `Value` of that name")]
+pub enum ValueType {
+    Nothing,
+    Number,
+    Bool,
+    Vector,
+    Entity,
+    Text,
+    Path,
+}
+
+/// Something that a bot can ask the game to do.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Action {
+    /// Its name.
+    pub name: String,
+    /// The values under its `with`.
+    pub payload: Vec<(String, ValueType)>,
+    /// The event that other bots hear when it fires. The game need not emit that one.
+    pub shout: Option<String>,
+}
+
+impl Behaviour {
+    /// The names of the senses that [`Intent::target`](crate::Intent::target) can be asked for.
+    pub fn targets(&self) -> impl Iterator<Item = &str> {
+        self.program().senses.iter().filter(|sense| sense.cell.is_some()).map(|sense| sense.name.as_str())
+    }
+
+    /// What it reads from a game, and what it gives back.
+    pub fn contract(&self) -> Contract {
+        let program = self.program();
+        let tags = program.tag_sets.iter().flatten().map(|tag| Input::named(InputKind::Tag, tag));
+        let supplied = program.layers.iter().filter(|layer| layer.settings.is_none());
+        let layers = supplied.map(|layer| Input::named(InputKind::Layer, &layer.name));
+        let mut inputs: Vec<Input> = program.inputs.iter().cloned().chain(tags).chain(layers).collect();
+        inputs.sort_by(|one, other| (one.kind, &one.name).cmp(&(other.kind, &other.name)));
+        inputs.dedup();
+        let actions = program.action_groups.iter().flat_map(|group| &group.actions).map(|plan| Action {
+            name: plan.name.clone(),
+            payload: plan.payload.iter().map(|(note, _)| (note.name.clone(), note.value.kind.public())).collect(),
+            shout: plan.shout.as_ref().map(|(event, _)| event.clone()),
+        });
+        let picking = program.senses.iter().filter(|sense| sense.cell.is_some());
+        let targets = picking.map(|sense| (sense.name.clone(), sense.record.kind.public())).collect();
+        Contract { inputs, actions: actions.collect(), targets }
+    }
+}
+
+impl Input {
+    pub(crate) fn named(kind: InputKind, name: &str) -> Self {
+        Self { kind, name: name.to_owned(), value_type: None, default: Value::Nothing }
+    }
+}
+
+impl Type {
+    pub(crate) fn public(self) -> ValueType {
+        match self {
+            Self::Number => ValueType::Number,
+            Self::Bool => ValueType::Bool,
+            Self::Vector => ValueType::Vector,
+            Self::Entity => ValueType::Entity,
+            Self::Text => ValueType::Text,
+            Self::Path => ValueType::Path,
+            Self::Nothing | Self::Invalid => ValueType::Nothing,
+        }
+    }
+}
+
+/// In lower case.
+impl fmt::Display for InputKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// In lower case.
+impl fmt::Display for ValueType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
