@@ -23,22 +23,16 @@ pub struct Check {
 }
 
 #[derive(Default)]
-struct Findings {
+pub(super) struct Findings {
     files: BTreeSet<String>,
-    problems: Vec<Problem>,
+    pub problems: Vec<Problem>,
+    /// Those that load, and those that the arenas run.
+    pub behaviours: Vec<Behaviour>,
 }
 
 impl Check {
     pub fn execute(self) -> Result<(), Failure> {
-        let mut findings = Findings::default();
-        for path in &self.paths {
-            if path.is_dir() {
-                findings.check_folder(path);
-            } else {
-                let path = text_of(path);
-                findings.check_file(&path, kind_of(&path).unwrap_or(FileKind::Behaviour));
-            }
-        }
+        let findings = Findings::of(&self.paths);
         let problems: Problems = findings.problems.into_iter().collect();
         let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
         let warnings = problems.len() - errors;
@@ -62,6 +56,19 @@ impl Check {
 }
 
 impl Findings {
+    pub fn of(paths: &[PathBuf]) -> Self {
+        let mut findings = Self::default();
+        for path in paths {
+            if path.is_dir() {
+                findings.check_folder(path);
+            } else {
+                let path = text_of(path);
+                findings.check_file(&path, kind_of(&path).unwrap_or(FileKind::Behaviour));
+            }
+        }
+        findings
+    }
+
     fn check_folder(&mut self, folder: &Path) {
         let mut is_empty = true;
         let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(|entry| {
@@ -99,8 +106,14 @@ impl Findings {
     fn check_file(&mut self, path: &str, kind: FileKind) {
         if self.files.insert(path.to_owned()) {
             let (Ok(problems) | Err(problems)) = match kind {
-                FileKind::Arena => Arena::load(&Disk, path).map(|arena| arena.warnings()),
-                FileKind::Behaviour => Behaviour::load(path).map(|behaviour| behaviour.warnings().clone()),
+                FileKind::Arena => Arena::load(&Disk, path).map(|arena| {
+                    self.behaviours.extend_from_slice(arena.behaviours());
+                    arena.warnings()
+                }),
+                FileKind::Behaviour => Behaviour::load(path).map(|behaviour| {
+                    self.behaviours.push(behaviour.clone());
+                    behaviour.warnings().clone()
+                }),
             };
             self.problems.extend(problems);
         }

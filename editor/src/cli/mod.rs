@@ -4,6 +4,7 @@ mod check;
 mod decide;
 mod decision_line;
 mod explain;
+mod export;
 mod output;
 mod replay;
 mod run;
@@ -42,6 +43,8 @@ enum Command {
     Check(check::Check),
     /// Put a bot in a scene, and print its decision with its reasons
     Decide(decide::Decide),
+    /// Pack behaviours into one bundle for a game
+    Export(export::Export),
     /// Run an arena without a window, and print its statistics
     Run(run::Run),
     /// Work every tick of a recording out again, and check that it is the same
@@ -92,6 +95,7 @@ fn execute(Cli { command, editor, threads }: Cli) -> Result<(), Failure> {
     match command {
         Some(Command::Check(check)) => check.execute(),
         Some(Command::Decide(decide)) => decide.execute(),
+        Some(Command::Export(export)) => export.execute(),
         Some(Command::Run(run)) => run.execute(),
         Some(Command::Replay(replay)) => replay.execute(),
         Some(Command::Explain(explain)) => explain.execute(),

@@ -4,6 +4,7 @@
 mod background;
 mod changing;
 mod command;
+pub mod export;
 mod focus;
 mod gif;
 mod history;

@@ -4,6 +4,7 @@ mod calls;
 mod cases;
 mod check;
 mod decide;
+mod export;
 mod rules;
 mod run;
 mod support;

@@ -78,6 +78,10 @@ impl Folder {
         std::fs::write(path, bytes).unwrap();
     }
 
+    pub fn read(&self, path: &str) -> Vec<u8> {
+        std::fs::read(self.0.path().join(path)).unwrap()
+    }
+
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = command(arguments);
         command.current_dir(self.0.path());

@@ -1,0 +1,56 @@
+//! `tropism export`
+
+use std::path::{Path, PathBuf};
+
+use tropism::{Behaviour, Problems, Severity};
+
+use super::check::Findings;
+use super::output::{self, Failure, counted};
+use crate::workbench::export::{Format, export};
+
+#[derive(clap::Args)]
+pub struct Export {
+    /// Behaviours, folders to search for them, or arenas, which stand for the behaviours that they run
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The bundle to write, such as bots.tropism
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// Write this too. Its ending says what: the contract (.md), resolved JSON (.json), that JSON's schema
+    /// (.schema.json), params (.csv), or constants (.rs, .h, .cs, .ts)
+    #[arg(long, value_name = "FILE", value_parser = extra)]
+    also: Vec<(PathBuf, Format)>,
+}
+
+fn extra(path: &str) -> Result<(PathBuf, Format), String> {
+    let endings = || Format::EXTRAS.map(|(_, ending, _)| ending).join(", ");
+    let format =
+        Format::of_extra(Path::new(path)).ok_or_else(|| format!("its name must end in one of {}", endings()))?;
+    Ok((path.into(), format))
+}
+
+impl Export {
+    pub fn execute(self) -> Result<(), Failure> {
+        let findings = Findings::of(&self.paths);
+        let problems: Problems = findings.problems.into_iter().collect();
+        output::warn(&problems);
+        let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
+        if errors > 0 {
+            return Err(Failure::Message(format!(
+                "nothing was exported, because of {}",
+                counted(errors as u64, "error")
+            )));
+        }
+        let behaviours = findings.behaviours.iter().map(by_full_path).collect::<Result<Vec<_>, _>>()?;
+        let files: Vec<_> = [(self.output, Format::Bundle)].into_iter().chain(self.also).collect();
+        let bundle = export(&behaviours, &files).map_err(Failure::Message)?;
+        let written: Vec<_> = files.iter().map(|(path, _)| path.to_string_lossy()).collect();
+        let count = counted(bundle.behaviours().count() as u64, "behaviour");
+        output::print(format_args!("Exported {count} to {}", written.join(", ")))
+    }
+}
+
+/// So that the bundle does not depend on how each path was spelt, or on the working directory.
+fn by_full_path(behaviour: &Behaviour) -> Result<Behaviour, Problems> {
+    Behaviour::load(std::path::absolute(behaviour.path()).unwrap_or_else(|_| behaviour.path().into()))
+}

@@ -1,0 +1,51 @@
+//! Params, changed while the game runs.
+
+use std::ffi::c_char;
+
+use crate::pointers::text;
+use crate::status::TropismStatus;
+use crate::worlds::{TropismWorld, with};
+
+/// Overrides a param for every bot of a behaviour, present and future. A switch is 0 or 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tropism_set_param(
+    world: TropismWorld,
+    behaviour: *const c_char,
+    name: *const c_char,
+    value: f32,
+) -> TropismStatus {
+    with(world, |it| {
+        let (behaviour, name) = unsafe { (text(behaviour, "behaviour")?, text(name, "name")?) };
+        Ok(it.world.set_param(it.world.find_behaviour(behaviour)?, name, value)?)
+    })
+}
+
+/// Undoes `tropism_set_param`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tropism_clear_param(
+    world: TropismWorld,
+    behaviour: *const c_char,
+    name: *const c_char,
+) -> TropismStatus {
+    with(world, |it| {
+        let (behaviour, name) = unsafe { (text(behaviour, "behaviour")?, text(name, "name")?) };
+        Ok(it.world.clear_param(it.world.find_behaviour(behaviour)?, name)?)
+    })
+}
+
+/// Overrides a param for one bot. This comes before `tropism_set_param`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tropism_set_bot_param(
+    world: TropismWorld,
+    id: u64,
+    name: *const c_char,
+    value: f32,
+) -> TropismStatus {
+    with(world, |it| Ok(it.world.set_bot_param(id, unsafe { text(name, "name") }?, value)?))
+}
+
+/// Undoes `tropism_set_bot_param`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tropism_clear_bot_param(world: TropismWorld, id: u64, name: *const c_char) -> TropismStatus {
+    with(world, |it| Ok(it.world.clear_bot_param(id, unsafe { text(name, "name") }?)?))
+}

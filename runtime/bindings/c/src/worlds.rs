@@ -1,0 +1,128 @@
+//! Handles. Each is a number that is never used again, so a stale one cannot reach another's world.
+
+use std::collections::BTreeMap;
+use std::ffi::{CString, c_char};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use tropism::{BehaviourId, Bundle, World};
+
+use crate::debugging::TropismLine;
+use crate::deciding::{TropismAction, TropismIntent};
+use crate::pointers::{many, optional_text, output};
+use crate::status::{Failure, Outcome, TROPISM_INTERNAL, TROPISM_STALE_HANDLE, TropismStatus, guard};
+use crate::types::{Names, TropismVec2};
+
+/// Rises when a struct or a signature changes.
+pub const TROPISM_ABI_VERSION: u32 = 1;
+
+/// A world. 0 is no world.
+pub type TropismWorld = usize;
+
+/// A world, and all that it has lent to the caller.
+#[derive(Default)]
+pub(crate) struct Hosted {
+    pub world: World,
+    pub names: Names,
+    pub intents: Vec<TropismIntent>,
+    pub actions: Vec<TropismAction>,
+    pub lines: Vec<TropismLine>,
+    pub target_path: Vec<TropismVec2>,
+    pub action_path: Vec<TropismVec2>,
+    pub notices: CString,
+    pub mismatches: CString,
+    pub saved: Vec<u8>,
+    pub taken: Vec<u8>,
+    pub copied: Vec<u8>,
+}
+
+// SAFETY: its raw pointers lead only into its own `names`, which move with it.
+unsafe impl Send for Hosted {}
+
+impl Hosted {
+    pub unsafe fn behaviour(&self, name: *const c_char) -> Outcome<Option<BehaviourId>> {
+        Ok(unsafe { optional_text(name, "behaviour") }?.map(|name| self.world.find_behaviour(name)).transpose()?)
+    }
+}
+
+struct Registry {
+    last: TropismWorld,
+    worlds: BTreeMap<TropismWorld, Arc<Mutex<Hosted>>>,
+}
+
+fn registry() -> MutexGuard<'static, Registry> {
+    static REGISTRY: Mutex<Registry> = Mutex::new(Registry { last: 0, worlds: BTreeMap::new() });
+    REGISTRY.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(crate) fn register(world: World) -> TropismWorld {
+    let Registry { last, worlds } = &mut *registry();
+    *last += 1;
+    worlds.insert(*last, Arc::new(Mutex::new(Hosted { world, ..Hosted::default() })));
+    *last
+}
+
+fn stale(handle: TropismWorld) -> Failure {
+    Failure(TROPISM_STALE_HANDLE, format!("there is no world {handle}: it has been freed, or was never made"))
+}
+
+pub(crate) fn with(handle: TropismWorld, call: impl FnOnce(&mut Hosted) -> Outcome) -> TropismStatus {
+    guard(|| {
+        let hosted = registry().worlds.get(&handle).cloned().ok_or_else(|| stale(handle))?;
+        let broken = |_| Failure(TROPISM_INTERNAL, "this world met a bug in Tropism, and can only be freed".to_owned());
+        call(&mut *hosted.lock().map_err(broken)?)
+    })
+}
+
+/// The library's `TROPISM_ABI_VERSION`, which should be the header's.
+#[unsafe(no_mangle)]
+pub extern "C" fn tropism_abi_version() -> u32 {
+    TROPISM_ABI_VERSION
+}
+
+/// Makes an empty world. The seed decides every random draw.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tropism_world_new(seed: u64, out: *mut TropismWorld) -> TropismStatus {
+    guard(|| {
+        let out = unsafe { output(out, "out") }?;
+        out.write(register(World::new(seed)));
+        Ok(())
+    })
+}
+
+/// Frees a world and all that it has lent. Freeing 0 does nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn tropism_world_free(world: TropismWorld) -> TropismStatus {
+    guard(|| {
+        let mut registry = registry();
+        let freed = registry.worlds.remove(&world);
+        if registry.worlds.is_empty() {
+            // An emptied map keeps a node, which leak checkers would report.
+            registry.worlds = BTreeMap::new();
+        }
+        drop(registry);
+        if freed.is_some() || world == 0 { Ok(()) } else { Err(stale(world)) }
+    })
+}
+
+/// Adds the behaviours of a bundle. Call it again to reload: bots keep their memory by name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tropism_load_bundle(world: TropismWorld, bytes: *const u8, length: usize) -> TropismStatus {
+    with(world, |it| Ok(it.world.load_bundle(&Bundle::read(unsafe { many(bytes, length, "bytes") }?)?)?))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ffi::CStr;
+
+    use super::*;
+    use crate::status::{TROPISM_OK, tropism_last_error};
+
+    #[test]
+    fn a_panic_becomes_an_error_and_stops_only_its_own_world() {
+        let [broken, sound] = [0, 1].map(|seed| register(World::new(seed)));
+        assert_eq!(with(broken, |_| panic!("on purpose")), TROPISM_INTERNAL);
+        assert_eq!(unsafe { CStr::from_ptr(tropism_last_error()) }, c"a bug in Tropism: on purpose");
+        assert_eq!([broken, sound].map(|world| with(world, |_| Ok(()))), [TROPISM_INTERNAL, TROPISM_OK]);
+        assert_eq!([broken, sound].map(|world| tropism_world_free(world)), [TROPISM_OK; 2]);
+    }
+}
