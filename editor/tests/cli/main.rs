@@ -5,6 +5,7 @@ mod cases;
 mod check;
 mod decide;
 mod export;
+mod recordings;
 mod rules;
 mod run;
 mod support;

@@ -2,6 +2,9 @@
 
 mod controls;
 mod opening;
+mod recordings;
 mod reloading;
 mod support;
+mod timeline;
+mod what_if;
 mod window;
