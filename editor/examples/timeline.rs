@@ -1,0 +1,124 @@
+//! What the timeline costs: `cargo run --release --example timeline [MINUTES]`.
+//!
+//! It drives the workbench as the window does, on one thread. `MINUTES` shortens the ten-minute
+//! runs, and the hour in proportion.
+
+use std::error::Error;
+use std::path::Path;
+use std::time::Instant;
+
+use tropism_editor::workbench::{Change, Command, TimeCommand, Timeline, Workbench};
+
+const TICKS_A_MINUTE: u64 = 3600;
+const SEEKS: usize = 200;
+const WHAT_IFS: usize = 9;
+const MEGABYTE: f64 = 1e6;
+
+/// Each is a sample, changed so that 100 bots are alive at nearly every tick.
+const CROWDS: [(&str, &str); 2] = [
+    ("mass", r#"bounds: Box(size: (3600, 2700)), spawns: { "cells": (count: 99, respawn: 0.1) }"#),
+    (
+        "survival",
+        r#"bounds: Circle(radius: 1500), shrink: Remove, rounds: Remove, effects: { "sudden_death": Remove },
+           spawns: {
+               "first_enemy": (respawn: 0.1, when: Remove),
+               "enemies": (count: 98, respawn: 0.1, when: Remove),
+               "you": (respawn: 0.1, when: Remove),
+           }"#,
+    ),
+];
+
+fn main() -> Result<(), Box<dyn Error>> {
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
+    let minutes: u64 = std::env::args().nth(1).map_or(Ok(10), |text| text.parse())?;
+    let (arenas, scratch) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples/arenas"), tempfile::tempdir()?);
+    survival(&arenas.join("survival.ron"), &scratch.path().join("survival.trec"), minutes.max(1))?;
+    for (name, changes) in CROWDS {
+        let (parent, file) = (arenas.join(name).with_extension("ron"), scratch.path().join(name).with_extension("ron"));
+        std::fs::write(&file, format!("Arena(extends: {parent:?}, {changes})"))?;
+        crowd(name, &file, minutes.max(1))?;
+    }
+    Ok(())
+}
+
+fn open(arena: &Path) -> Result<Workbench, Box<dyn Error>> {
+    let bench = Workbench::open(Some(arena))?;
+    match bench.timeline() {
+        Some(_) => Ok(bench),
+        None => Err(format!("{} does not load: {:?}", arena.display(), bench.library().problems()).into()),
+    }
+}
+
+fn timeline(bench: &Workbench) -> &Timeline {
+    bench.timeline().expect("it was there on opening")
+}
+
+fn ask(bench: &mut Workbench, command: TimeCommand) {
+    bench.apply(Command::Time(command));
+}
+
+fn survival(arena: &Path, file: &Path, minutes: u64) -> Result<(), Box<dyn Error>> {
+    let mut bench = open(arena)?;
+    println!("Survival, with a bot selected and the default cap of {:.0} MB", Timeline::DEFAULT_CAP as f64 / MEGABYTE);
+    for part in 1..=9 {
+        bench.run_to(part * minutes * TICKS_A_MINUTE, None)?;
+        let (held, kept) = (timeline(&bench).byte_len() as f64 / MEGABYTE, timeline(&bench).ticks().count() as u64);
+        let resident = resident_bytes().map_or("unknown".to_owned(), |bytes| format!("{:.1} MB", bytes / MEGABYTE));
+        println!("  minute {:3}: holds {:3} minutes in {held:.1} MB; the process has {resident}", part * minutes, kept / TICKS_A_MINUTE);
+    }
+    let end = timeline(&bench).ticks().end;
+    ask(&mut bench, TimeCommand::SetRange(Some(end - minutes * TICKS_A_MINUTE..end)));
+    ask(&mut bench, TimeCommand::Save(file.to_owned()));
+    bench.finish_work();
+    println!("  as a file: {:.2} MB a minute", file.metadata()?.len() as f64 / MEGABYTE / minutes as f64);
+    Ok(())
+}
+
+fn crowd(name: &str, arena: &Path, minutes: u64) -> Result<(), Box<dyn Error>> {
+    let (mut bench, end, mut random) = (open(arena)?, minutes * TICKS_A_MINUTE, fastrand::Rng::with_seed(1));
+    bench.run_to(end, None)?;
+    let (held, bots) = (timeline(&bench).ticks(), timeline(&bench).sandbox().world().intents().count());
+    println!("{name}, {bots} bots, ticks {held:?} in {:.1} MB", timeline(&bench).byte_len() as f64 / MEGABYTE);
+
+    let seeks = (0..SEEKS).map(|_| timed(|| ask(&mut bench, TimeCommand::Seek(random.u64(held.clone())))));
+    report("seek", seeks.collect());
+
+    let behaviours = timeline(&bench).sandbox().arena().behaviours().to_vec();
+    let what_ifs = (0..WHAT_IFS).map(|_| {
+        let from = random.u64(held.start..end - 600);
+        ask(&mut bench, TimeCommand::Seek(from));
+        bench.apply(Command::Select(None));
+        let behaviour = &behaviours[random.usize(..behaviours.len())];
+        let param = &behaviour.params()[random.usize(..behaviour.params().len())];
+        let (name, value) = (param.name.clone(), Some(param.value * 2.0 + 1.0));
+        let spent = timed(|| {
+            bench.change(Change::Param { behaviour: behaviour.path().to_owned(), name, value });
+            while timeline(&bench).ticks().end < from + 600 {
+                bench.work(Instant::now());
+            }
+        });
+        ask(&mut bench, TimeCommand::DropWhatIf);
+        spent
+    });
+    report("ten seconds of what-if, with ghosts", what_ifs.collect());
+    Ok(())
+}
+
+/// In milliseconds.
+fn timed(work: impl FnOnce()) -> f64 {
+    let started = Instant::now();
+    work();
+    started.elapsed().as_secs_f64() * 1e3
+}
+
+fn report(what: &str, mut times: Vec<f64>) {
+    times.sort_by(f64::total_cmp);
+    println!("  {what}: median {:.1} ms, slowest {:.1} ms, of {}", times[times.len() / 2], times[times.len() - 1], times.len());
+}
+
+/// Only on Linux.
+fn resident_bytes() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.split_whitespace().next()?;
+    Some(kibibytes.parse::<f64>().ok()? * 1024.0)
+}
