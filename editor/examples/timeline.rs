@@ -64,7 +64,11 @@ fn survival(arena: &Path, file: &Path, minutes: u64) -> Result<(), Box<dyn Error
         bench.run_to(part * minutes * TICKS_A_MINUTE, None)?;
         let (held, kept) = (timeline(&bench).byte_len() as f64 / MEGABYTE, timeline(&bench).ticks().count() as u64);
         let resident = resident_bytes().map_or("unknown".to_owned(), |bytes| format!("{:.1} MB", bytes / MEGABYTE));
-        println!("  minute {:3}: holds {:3} minutes in {held:.1} MB; the process has {resident}", part * minutes, kept / TICKS_A_MINUTE);
+        println!(
+            "  minute {:3}: holds {:3} minutes in {held:.1} MB; the process has {resident}",
+            part * minutes,
+            kept / TICKS_A_MINUTE
+        );
     }
     let end = timeline(&bench).ticks().end;
     ask(&mut bench, TimeCommand::SetRange(Some(end - minutes * TICKS_A_MINUTE..end)));
@@ -113,7 +117,12 @@ fn timed(work: impl FnOnce()) -> f64 {
 
 fn report(what: &str, mut times: Vec<f64>) {
     times.sort_by(f64::total_cmp);
-    println!("  {what}: median {:.1} ms, slowest {:.1} ms, of {}", times[times.len() / 2], times[times.len() - 1], times.len());
+    println!(
+        "  {what}: median {:.1} ms, slowest {:.1} ms, of {}",
+        times[times.len() / 2],
+        times[times.len() - 1],
+        times.len()
+    );
 }
 
 /// Only on Linux.

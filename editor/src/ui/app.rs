@@ -75,6 +75,7 @@ impl Editor {
         Panel::top("toolbar").resizable(false).exact_size(42.0).frame(bar).show(ui, |ui| toolbar::show(ui, desk));
         let transport = Panel::bottom("transport").resizable(false).exact_size(42.0).frame(bar);
         transport.show(ui, |ui| transport_bar::show(ui, desk));
+        super::timeline::show(ui, desk);
         Panel::left("project").default_size(244.0).size_range(180.0..=380.0).frame(side).show(ui, |ui| {
             let height = ui.available_height();
             let lower = Panel::bottom("params").resizable(true).default_size(height * 0.42).frame(side);

@@ -3,9 +3,10 @@
 use egui::{Context, Key, Modifiers, RichText, Ui};
 use tropism_sandbox::PlayerInput;
 
+use super::timeline::ask;
 use super::view::Arrows;
 use super::{Desk, theme};
-use crate::workbench::{Command, Workbench};
+use crate::workbench::{Command, TimeCommand, Workbench};
 
 struct Shortcut {
     keys: &'static [Key],
@@ -19,10 +20,15 @@ const fn shortcut(keys: &'static [Key], written: &'static str, does: &'static st
 }
 
 /// None of these is a key that an arena may bind, or that moves the player.
-const SHORTCUTS: [Shortcut; 15] = [
+const SHORTCUTS: &[Shortcut] = &[
     shortcut(&[Key::Space], "Space", "Play or pause", |desk| desk.commands.push(Command::TogglePause)),
     shortcut(&[Key::Period], ".", "Step forward", |desk| desk.commands.push(Command::StepForward)),
     shortcut(&[Key::Comma], ",", "Step back", |desk| desk.commands.push(Command::StepBack)),
+    shortcut(&[Key::CloseBracket], "]", "Next decision", |desk| ask(desk, TimeCommand::NextDecision)),
+    shortcut(&[Key::OpenBracket], "[", "Last decision", |desk| ask(desk, TimeCommand::PreviousDecision)),
+    shortcut(&[Key::End], "End", "Go to the present", |desk| ask(desk, TimeCommand::Seek(u64::MAX))),
+    shortcut(&[Key::M], "M", "Bookmark this tick", |desk| ask(desk, TimeCommand::ToggleBookmark)),
+    shortcut(&[Key::C], "C", "Loop a range", |desk| ask(desk, TimeCommand::ToggleLoop)),
     shortcut(&[Key::Plus, Key::Equals], "+", "Faster", |desk| {
         desk.commands.push(Command::SetSpeed(desk.bench.transport().faster()));
     }),

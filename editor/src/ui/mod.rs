@@ -12,6 +12,7 @@ mod scene;
 mod screenshot;
 mod source;
 mod theme;
+mod timeline;
 mod toolbar;
 mod transport_bar;
 mod view;
@@ -32,7 +33,7 @@ const HEADLESS_HINT: &str = "The subcommands need no window: try `tropism check`
 /// What to open.
 #[derive(Clone, Debug, Default)]
 pub struct Launch {
-    /// A folder, an arena or a behaviour. `None` opens the samples.
+    /// A folder, an arena, a behaviour or a recording. `None` opens the samples.
     pub path: Option<PathBuf>,
     /// Saves the window to this PNG file and closes it.
     pub screenshot: Option<PathBuf>,
@@ -52,6 +53,7 @@ struct Desk<'a> {
 /// Shows the editor until its window is closed. The error is a message for a person.
 pub fn open(launch: Launch) -> Result<(), String> {
     let mut bench = Workbench::open(launch.path.as_deref())?;
+    bench.log().warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
     if !has_display() {
         return Err(format!("there is no display to open the editor on.\n{HEADLESS_HINT}"));
     }

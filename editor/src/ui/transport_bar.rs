@@ -18,8 +18,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             clock(ui, sandbox);
             divider(ui);
             speeds(ui, desk);
-            divider(ui);
-            seed(ui, desk, sandbox);
+            if !sandbox.is_mirror() {
+                divider(ui);
+                seed(ui, desk, sandbox);
+            }
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| status(ui, desk));
     });
@@ -30,7 +32,7 @@ fn buttons(ui: &mut Ui, desk: &mut Desk<'_>) {
         keys::restart(desk, 0);
     }
     let back = ui.add_enabled_ui(desk.bench.can_step_back(), |ui| Icon::StepBack.button(ui, "Step back", ",")).inner;
-    if back.on_disabled_hover_text("Steps go back as far as the last reload or mute").clicked() {
+    if back.on_disabled_hover_text("This is the first tick on the timeline").clicked() {
         desk.commands.push(Command::StepBack);
     }
     let (icon, name) = if desk.bench.transport().is_paused() { (Icon::Play, "Play") } else { (Icon::Pause, "Pause") };
@@ -90,6 +92,7 @@ fn status(ui: &mut Ui, desk: &mut Desk<'_>) {
     }
     divider(ui);
     let idle = match desk.bench.project().root() {
+        None if desk.bench.is_recording_open() => "A recording, with its own copy of each file",
         Some(_) => "Save a file to see it take effect",
         None => "Built-in samples: open a folder with `tropism PATH` to edit",
     };

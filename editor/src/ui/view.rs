@@ -97,6 +97,7 @@ pub struct View {
     pub heat_shown: Option<HeatSource>,
     pub camera: Camera,
     pub palette: Palette,
+    pub timeline: super::timeline::TimelineView,
     pub drawer: Drawer,
     /// The values that a person has added to the plot or taken off it.
     pub plotted: BTreeMap<String, bool>,
@@ -123,6 +124,10 @@ impl View {
                 self.palette.learn(behaviour.states());
                 self.palette.learn(behaviour.terms().chain(behaviour.states()));
             }
+        }
+        if let Some(behaviour) = bench.sandbox().and_then(|sandbox| bench.focus().behaviour(sandbox)) {
+            // At another tick it may be another version.
+            self.palette.learn(behaviour.states().chain(behaviour.actions()));
         }
         if let Some(why) = bench.focus().explanation() {
             let terms = why.steering.terms.iter().map(|term| term.formula.name.as_str());

@@ -37,7 +37,10 @@ fn a_replay_has_the_runs_ticks_and_hash_on_any_number_of_threads() {
     let (folder, run, _) = recorded();
     for threads in ["1", "3"] {
         let replay = &folder.tropism(&["replay", "run.trec", "--json", "--threads", threads]).lines()[0];
-        assert_eq!([&replay["ticks"], &replay["hash"], &replay["differing"]], [&run["ticks"], &run["hash"], &json!([])]);
+        assert_eq!(
+            [&replay["ticks"], &replay["hash"], &replay["differing"]],
+            [&run["ticks"], &run["hash"], &json!([])]
+        );
     }
     assert_says(&folder.tropism(&["replay", "run.trec"]).out, &["400 ticks", run["hash"].as_str().unwrap()]);
 }
@@ -47,7 +50,10 @@ fn explain_gives_a_decide_line_for_a_bot_that_is_long_dead() {
     let (folder, ..) = recorded();
     let explain = |tick, agent| folder.tropism(&["explain", "run.trec", "--tick", tick, "--agent", agent, "--json"]);
     let line = &explain("60", "1").lines()[0];
-    assert_eq!([&line["tick"], &line["state"], &line["senses"]], [&json!(60), &json!("chase"), &json!({ "prey": [2] })]);
+    assert_eq!(
+        [&line["tick"], &line["state"], &line["senses"]],
+        [&json!(60), &json!("chase"), &json!({ "prey": [2] })]
+    );
     assert_eq!((vector(&line["pos"]).round().x, vector(&line["velocity"]).x), (230.0, 30.0));
     assert_eq!(explain("170", "1").lines()[0]["state"], "rest");
     explain("300", "1").assert_fails(1, &["no bot has the id 1 at tick 300", "3 (fox)"]);

@@ -23,7 +23,8 @@ fn pieces_of_a_game(folder: &Folder) -> Vec<Vec<u8>> {
     folder.edit(PARENT, "\"rest\": (weight: 1,", "\"rest\": (weight: \"30 * hunger\",");
     let texts = [PARENT, CHILD].map(|path| (path.to_owned(), std::fs::read_to_string(folder.path(path)).unwrap()));
     let mut world = World::new(3);
-    let behaviour = Some(world.add_behaviour(&Behaviour::load_from(&std::collections::BTreeMap::from(texts), CHILD).unwrap()));
+    let behaviour =
+        Some(world.add_behaviour(&Behaviour::load_from(&std::collections::BTreeMap::from(texts), CHILD).unwrap()));
     world.spawn(7, Spawn { behaviour, team: 2, radius: 5.0, ..Spawn::default() }).unwrap();
     world.spawn(9, Spawn { tags: &["hen"], position: [300.0, 0.0], ..Spawn::default() }).unwrap();
     world.start_recording(Options { keyframe_every: 1000, ..Options::default() });
@@ -56,7 +57,11 @@ fn a_saved_range_opens_without_its_project_and_can_be_changed() {
     let mut bench = open(&elsewhere);
     assert_eq!((timeline(&bench).ticks(), timeline(&bench).is_of_game()), (120..500, false));
     let marked: Vec<_> = bench.markers().iter().map(|marker| (marker.kind, marker.ticks.start)).collect();
-    assert!([(MarkerKind::Edit, 200), (MarkerKind::Edit, 300), (MarkerKind::Bookmark, 250)].iter().all(|it| marked.contains(it)));
+    assert!(
+        [(MarkerKind::Edit, 200), (MarkerKind::Edit, 300), (MarkerKind::Bookmark, 250)]
+            .iter()
+            .all(|it| marked.contains(it))
+    );
     assert_eq!([500, 120].map(|tick| hash_at(&mut bench, tick)), [hashes[500], hashes[120]]);
     assert!(bench.library().text(PARENT).unwrap().contains("\"speed\": 90") && bench.library().problems().is_empty());
     set(&mut bench, "speed", 5.0);

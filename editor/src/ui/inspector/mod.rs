@@ -22,7 +22,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     let bench = desk.bench;
     widgets::panel_body(ui, "inspector", |ui| {
         let Some((sandbox, body)) = bench.sandbox().and_then(|it| Some((it, it.body(bench.focus().id()?)?))) else {
-            return widgets::note(ui, "Click a bot in the arena to see why it does what it does.");
+            let absent = bench.focus().name().map(|name| format!("{name} is not here at this tick. "));
+            let invitation = "Click a bot in the arena to see why it does what it does.";
+            return widgets::note(ui, &(absent.unwrap_or_default() + invitation));
         };
         header(ui, &body, bench.focus().behaviour(sandbox).map_or("It runs no behaviour.", |it| it.doc()));
         if body.is_player() && bench.is_playing() && body.is_bot() {

@@ -5,6 +5,7 @@ mod camera;
 mod canvas;
 mod choices;
 mod crowd;
+mod ghosts;
 mod heat;
 mod heat_scale;
 mod labels;
@@ -105,6 +106,9 @@ impl Scene {
         }
         if let Some(why) = why.filter(|_| shown.senses) {
             senses::candidates(canvas, why);
+        }
+        if let Some(timeline) = desk.bench.timeline() {
+            ghosts::show(canvas, timeline, focus.id());
         }
         bodies::show(canvas, sandbox, focus.id(), hovered.map(|body| body.id()));
         marks::flashes(canvas, sandbox);

@@ -25,7 +25,12 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
     if toggle(ui, timeline.bookmarks().contains(&timeline.tick()), "Bookmark", "Mark this tick, or unmark it  (M)") {
         ask(desk, TimeCommand::ToggleBookmark);
     }
-    if toggle(ui, timeline.is_looping(), "Loop", "Play a range over and over. Shift-drag on the timeline to pick one  (C)") {
+    if toggle(
+        ui,
+        timeline.is_looping(),
+        "Loop",
+        "Play a range over and over. Shift-drag on the timeline to pick one  (C)",
+    ) {
         ask(desk, TimeCommand::ToggleLoop);
     }
     if let Some(range) = timeline.range() {
@@ -41,7 +46,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
         recording_menu(ui, desk);
         memory_menu(ui, desk, timeline);
         divider(ui);
-        let end_name = if desk.bench.is_recording_open() && !timeline.is_live() { "To the end" } else { "To the present" };
+        let end_name =
+            if desk.bench.is_recording_open() && !timeline.is_live() { "To the end" } else { "To the present" };
         if timeline.is_in_past() && toggle(ui, false, end_name, "Go to the last tick  (End)") {
             ask(desk, TimeCommand::Seek(u64::MAX));
         }
@@ -52,7 +58,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
 /// Every bot that the timeline holds. Choosing one that is not here goes to where it is.
 fn bot_picker(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
     let (focus, now) = (desk.bench.focus(), timeline.tick());
-    let menu = ComboBox::from_id_salt("bot").width(150.0).truncate().selected_text(focus.name().unwrap_or("Choose a bot"));
+    let menu =
+        ComboBox::from_id_salt("bot").width(150.0).truncate().selected_text(focus.name().unwrap_or("Choose a bot"));
     let menu = menu.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
         ui.set_min_width(250.0);
         let filter = &mut desk.view.timeline.bot_filter;
@@ -65,21 +72,26 @@ fn bot_picker(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
         let all = timeline.lives().iter().map(|(&id, life)| (id, life.ticks(), title(id, life)));
         let mut bots: Vec<_> = all.filter(|bot| bot.2.to_lowercase().contains(&filter.trim().to_lowercase())).collect();
         bots.sort_by_key(|(_, ticks, _)| ticks.start.saturating_sub(now).max((now + 1).saturating_sub(ticks.end)));
-        ScrollArea::vertical().max_height(300.0).auto_shrink([false, true]).show_rows(ui, 24.0, bots.len(), |ui, rows| {
-            for (bot, ticks, title) in &bots[rows] {
-                let ink = if ticks.contains(&now) { theme::text() } else { theme::faint() };
-                if ui.selectable_label(focus.id() == Some(*bot), RichText::new(title).color(ink)).clicked() {
-                    desk.commands.push(match ticks.contains(&now) {
-                        true => Command::Select(Some(*bot)),
-                        false => Command::Time(TimeCommand::Visit {
-                            tick: now.min(ticks.end.saturating_sub(1)).max(ticks.start),
-                            bot: *bot,
-                        }),
-                    });
-                    ui.close();
+        ScrollArea::vertical().max_height(300.0).auto_shrink([false, true]).show_rows(
+            ui,
+            24.0,
+            bots.len(),
+            |ui, rows| {
+                for (bot, ticks, title) in &bots[rows] {
+                    let ink = if ticks.contains(&now) { theme::TEXT } else { theme::FAINT };
+                    if ui.selectable_label(focus.id() == Some(*bot), RichText::new(title).color(ink)).clicked() {
+                        desk.commands.push(match ticks.contains(&now) {
+                            true => Command::Select(Some(*bot)),
+                            false => Command::Time(TimeCommand::Visit {
+                                tick: now.min(ticks.end.saturating_sub(1)).max(ticks.start),
+                                bot: *bot,
+                            }),
+                        });
+                        ui.close();
+                    }
                 }
-            }
-        });
+            },
+        );
     });
     menu.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ComboBox, true, "Bots, living and dead"));
     menu.response.on_hover_text("Every bot on the timeline, living or dead");
@@ -87,8 +99,9 @@ fn bot_picker(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
 
 fn memory_menu(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
     let used = timeline.byte_len() as f64 / MEGABYTE as f64;
-    let title = RichText::new(format!("{used:.1} of {} MB", timeline.cap() / MEGABYTE)).color(theme::muted());
-    let button = ui.add(egui::Button::selectable(false, title)).on_hover_text("The memory that the past takes, and its cap");
+    let title = RichText::new(format!("{used:.1} of {} MB", timeline.cap() / MEGABYTE)).color(theme::MUTED);
+    let button =
+        ui.add(egui::Button::selectable(false, title)).on_hover_text("The memory that the past takes, and its cap");
     egui::Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         ui.set_width(250.0);
         ui.label("Everything is recorded. Past the cap, the oldest part is forgotten.");
@@ -109,7 +122,7 @@ fn memory_menu(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
 }
 
 fn recording_menu(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let button = ui.add(egui::Button::selectable(false, RichText::new("Recording").color(theme::muted())));
+    let button = ui.add(egui::Button::selectable(false, RichText::new("Recording").color(theme::MUTED)));
     egui::Popup::menu(&button).show(|ui| {
         for job in [Job::Save, Job::Gif, Job::Open] {
             if ui.button(format!("{}…", job.title())).clicked() {
@@ -117,7 +130,10 @@ fn recording_menu(ui: &mut Ui, desk: &mut Desk<'_>) {
             }
         }
         ui.separator();
-        let again = ui.add_enabled(desk.bench.timeline().is_some_and(Timeline::is_in_past), egui::Button::new("Simulate again from here"));
+        let again = ui.add_enabled(
+            desk.bench.timeline().is_some_and(Timeline::is_in_past),
+            egui::Button::new("Simulate again from here"),
+        );
         if again.on_hover_text("A what-if with no change, to check that the future repeats").clicked() {
             ask(desk, TimeCommand::Resimulate);
         }
@@ -132,16 +148,16 @@ fn status(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
         if ui.button("Cancel").clicked() {
             desk.view.timeline.film = None;
         }
-        (format!("Making the GIF: {}", percent(progress)), theme::accent())
+        (format!("Making the GIF: {}", percent(progress)), theme::ACCENT)
     } else if let Some(progress) = desk.bench.saving_progress() {
-        (format!("Saving: {}", percent(progress)), theme::accent())
+        (format!("Saving: {}", percent(progress)), theme::ACCENT)
     } else if timeline.is_loading() && !timeline.is_live() && timeline.what_if().is_none() {
         let share = (held.end - held.start) as f32 / (extent.end - extent.start).max(1) as f32;
-        (format!("Reading the recording: {}", percent(share)), theme::accent())
+        (format!("Reading the recording: {}", percent(share)), theme::ACCENT)
     } else if !desk.bench.log().warnings().is_empty() {
-        (desk.bench.log().warnings().join(". "), theme::warning())
+        (desk.bench.log().warnings().join(". "), theme::WARNING)
     } else if timeline.is_in_past() && timeline.what_if().is_none() {
-        ("In the past: change a param or a file to see another future".to_owned(), theme::faint())
+        ("In the past: change a param or a file to see another future".to_owned(), theme::FAINT)
     } else {
         return;
     };

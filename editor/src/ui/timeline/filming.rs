@@ -75,7 +75,10 @@ pub fn roll(ctx: &Context, desk: &mut Desk<'_>, timeline: &Timeline) {
         film.asked += 1;
         // Stepping keeps the trail, which a seek would have to gather again.
         let next = film.tick_of(film.asked);
-        match next.checked_sub(timeline.tick()).filter(|&steps| steps <= film.stride as u64 + 1 && timeline.gaps().is_empty()) {
+        match next
+            .checked_sub(timeline.tick())
+            .filter(|&steps| steps <= film.stride as u64 + 1 && timeline.gaps().is_empty())
+        {
             Some(steps) => desk.commands.extend((0..steps).map(|_| Command::StepForward)),
             None => ask(desk, TimeCommand::Seek(next)),
         }

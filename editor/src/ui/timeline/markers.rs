@@ -15,10 +15,10 @@ const MOST_DESCRIBED: usize = 5;
 
 fn colour(kind: MarkerKind) -> Color32 {
     match kind {
-        MarkerKind::Fault | MarkerKind::Difference => theme::warning(),
-        MarkerKind::Mismatch | MarkerKind::Breakpoint => theme::error(),
-        MarkerKind::Edit => theme::builtin(),
-        MarkerKind::Bookmark => theme::accent(),
+        MarkerKind::Fault | MarkerKind::Difference => theme::WARNING,
+        MarkerKind::Mismatch | MarkerKind::Breakpoint => theme::ERROR,
+        MarkerKind::Edit => theme::rgb([0x82, 0xB8, 0xFF]),
+        MarkerKind::Bookmark => theme::ACCENT,
     }
 }
 
@@ -28,7 +28,9 @@ fn outline(kind: MarkerKind) -> &'static [(f32, f32)] {
         MarkerKind::Fault => &[(0.0, -4.5), (5.0, 4.0), (-5.0, 4.0)],
         MarkerKind::Mismatch => &[(-1.5, -5.0), (1.5, -5.0), (1.5, 5.0), (-1.5, 5.0)],
         MarkerKind::Edit => &[(-3.5, -3.5), (3.5, -3.5), (3.5, 3.5), (-3.5, 3.5)],
-        MarkerKind::Breakpoint => &[(-1.8, -4.3), (1.8, -4.3), (4.3, -1.8), (4.3, 1.8), (1.8, 4.3), (-1.8, 4.3), (-4.3, 1.8), (-4.3, -1.8)],
+        MarkerKind::Breakpoint => {
+            &[(-1.8, -4.3), (1.8, -4.3), (4.3, -1.8), (4.3, 1.8), (1.8, 4.3), (-1.8, 4.3), (-4.3, 1.8), (-4.3, -1.8)]
+        }
         MarkerKind::Bookmark => &[(-4.0, -5.0), (4.0, -5.0), (4.0, 1.5), (0.0, 5.5), (-4.0, 1.5)],
         MarkerKind::Difference => &[(0.0, -6.0), (6.0, 0.0), (0.0, 6.0), (-6.0, 0.0)],
     }
@@ -44,22 +46,26 @@ pub fn paint<'a>(
     selected: Option<u64>,
     pointer: Option<Pos2>,
 ) -> Vec<&'a Marker> {
-    let is_lit = |marker: &Marker| marker.kind == MarkerKind::Difference || marker.bot.is_none() || marker.bot == selected;
+    let is_lit =
+        |marker: &Marker| marker.kind == MarkerKind::Difference || marker.bot.is_none() || marker.bot == selected;
     let mut shown: Vec<_> = markers.iter().filter_map(|marker| Some((marker, axis.span(&marker.ticks)?))).collect();
     shown.sort_by_key(|(marker, _)| (is_lit(marker), marker.kind));
     let (mut pointed, mut taken, y) = (Vec::new(), BTreeSet::new(), rows.center());
     for (marker, span) in shown {
         let gap = pointer.filter(|at| rows.expand(2.0).contains(at.y)).map(|at| (at.x - span.clamp(at.x)).abs());
-        pointed.extend(gap.filter(|&gap| gap < REACH).map(|_| (marker, pointer.is_some_and(|at| at.x > span.min + REACH))));
+        pointed.extend(
+            gap.filter(|&gap| gap < REACH).map(|_| (marker, pointer.is_some_and(|at| at.x > span.min + REACH))),
+        );
         if !taken.insert((is_lit(marker), marker.kind, (span.min / 3.0) as i32, (span.max / 3.0) as i32)) {
             continue;
         }
-        let ink = if is_lit(marker) { colour(marker.kind) } else { theme::raised().lerp_to_gamma(colour(marker.kind), 0.35) };
+        let ink =
+            if is_lit(marker) { colour(marker.kind) } else { theme::RAISED.lerp_to_gamma(colour(marker.kind), 0.35) };
         if span.span() > REACH {
             painter.hline(span, y + 3.0, (2.0, ink));
         }
         let corners = outline(marker.kind).iter().map(|&(right, down)| pos2(span.min + right, y + down)).collect();
-        painter.add(Shape::convex_polygon(corners, ink, Stroke::new(0.5, theme::void())));
+        painter.add(Shape::convex_polygon(corners, ink, Stroke::new(0.5, theme::VOID)));
     }
     // A marker's head comes before another's tail.
     pointed.reverse();
