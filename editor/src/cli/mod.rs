@@ -5,11 +5,13 @@ mod decide;
 mod decision_line;
 mod explain;
 mod export;
+mod new;
 mod output;
 mod replay;
 mod run;
 mod scene;
 mod scene_reader;
+mod set;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -39,6 +41,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write a small working project to start from
+    New(new::New),
+    /// Change params in a file, and leave the rest of it as it is
+    Set(set::Set),
     /// Report the mistakes in behaviours and arenas
     Check(check::Check),
     /// Put a bot in a scene, and print its decision with its reasons
@@ -93,6 +99,8 @@ fn execute(Cli { command, editor, threads }: Cli) -> Result<(), Failure> {
     pool.map_err(|error| Failure::Message(format!("cannot start {threads} threads: {error}")))?;
     let Editor { path, screenshot, tick, select } = editor;
     match command {
+        Some(Command::New(new)) => new.execute(),
+        Some(Command::Set(set)) => set.execute(),
         Some(Command::Check(check)) => check.execute(),
         Some(Command::Decide(decide)) => decide.execute(),
         Some(Command::Export(export)) => export.execute(),

@@ -37,7 +37,7 @@ pub struct Run {
     json: bool,
 }
 
-fn parse_setting(text: &str) -> Result<(String, f32), String> {
+pub(super) fn parse_setting(text: &str) -> Result<(String, f32), String> {
     let (name, value) = text.split_once('=').ok_or("write a name, `=` and a number, as in `speed=120`")?;
     let number = match value.trim() {
         "true" => Some(1.0),

@@ -43,6 +43,7 @@ impl Editor {
 
     /// Draws one frame.
     pub fn show(&mut self, ui: &mut Ui) {
+        theme::follow(ui.ctx());
         if let Some(wait) = self.bench.poll_files() {
             ui.ctx().request_repaint_after(wait);
         }
@@ -70,8 +71,8 @@ impl Editor {
     }
 
     fn panels(ui: &mut Ui, desk: &mut Desk<'_>, scene: &mut Scene) {
-        let bar = Frame::new().fill(theme::BAR).inner_margin(Margin::symmetric(12, 0));
-        let side = Frame::new().fill(theme::PANEL);
+        let bar = Frame::new().fill(theme::bar()).inner_margin(Margin::symmetric(12, 0));
+        let side = Frame::new().fill(theme::panel());
         Panel::top("toolbar").resizable(false).exact_size(42.0).frame(bar).show(ui, |ui| toolbar::show(ui, desk));
         let transport = Panel::bottom("transport").resizable(false).exact_size(42.0).frame(bar);
         transport.show(ui, |ui| transport_bar::show(ui, desk));

@@ -99,7 +99,7 @@ fn header(ui: &mut Ui, desk: &mut Desk<'_>, path: Option<&str>) {
         {
             ui.ctx().copy_text(file.display().to_string());
         }
-        ui.add(Label::new(RichText::new(path).font(theme::CODE).color(theme::MUTED)).truncate());
+        ui.add(Label::new(RichText::new(path).font(theme::CODE).color(theme::muted())).truncate());
     });
 }
 
@@ -114,27 +114,27 @@ fn problems(ui: &mut Ui, desk: &mut Desk<'_>) {
         (problem.severity, !open.is_some_and(|file| file.problems.iter().any(|it| it == problem)))
     });
     for problem in problems {
-        let colour = if problem.severity == Severity::Error { theme::ERROR } else { theme::WARNING };
+        let colour = if problem.severity == Severity::Error { theme::error() } else { theme::warning() };
         entry(ui, colour, |ui| {
             if ui.link(RichText::new(problem.place.to_string()).font(theme::CODE).color(colour)).clicked() {
                 desk.view.drawer.show_place(&problem.place);
             }
-            ui.label(widgets::prose(&problem.message, theme::BRIGHT));
+            ui.label(widgets::prose(&problem.message, theme::bright()));
             if !problem.excerpt.trim().is_empty() {
                 ui.label(excerpt(problem, colour));
             }
             if let Some(hint) = &problem.hint {
-                ui.label(widgets::prose(&format!("Hint: {hint}"), theme::MUTED));
+                ui.label(widgets::prose(&format!("Hint: {hint}"), theme::muted()));
             }
         });
     }
     for notice in notices {
-        entry(ui, theme::WARNING, |ui| drop(ui.label(widgets::prose(&notice.to_string(), theme::TEXT))));
+        entry(ui, theme::warning(), |ui| drop(ui.label(widgets::prose(&notice.to_string(), theme::text()))));
     }
 }
 
 fn entry(ui: &mut Ui, colour: egui::Color32, contents: impl FnOnce(&mut Ui)) {
-    let frame = Frame::new().fill(theme::WELL).corner_radius(4).inner_margin(Margin::symmetric(12, 7));
+    let frame = Frame::new().fill(theme::well()).corner_radius(4).inner_margin(Margin::symmetric(12, 7));
     let shown = frame.show(ui, |ui| {
         ui.set_width(ui.available_width());
         ui.spacing_mut().item_spacing.y = 4.0;
@@ -147,11 +147,11 @@ fn entry(ui: &mut Ui, colour: egui::Color32, contents: impl FnOnce(&mut Ui)) {
 
 /// The faulty line, with the characters at fault marked.
 fn excerpt(problem: &Problem, colour: egui::Color32) -> LayoutJob {
-    let plain = TextFormat::simple(theme::CODE, theme::TEXT);
+    let plain = TextFormat::simple(theme::CODE, theme::text());
     let marked = TextFormat { color: colour, background: colour.gamma_multiply(0.18), ..plain.clone() };
     let part = |from: usize, count: usize| problem.excerpt.chars().skip(from).take(count).collect::<String>();
     let mut job = LayoutJob::default();
-    job.append(&format!("{} | ", problem.place.line), 0.0, TextFormat::simple(theme::CODE, theme::FAINT));
+    job.append(&format!("{} | ", problem.place.line), 0.0, TextFormat::simple(theme::CODE, theme::faint()));
     job.append(part(0, problem.marked.start).trim_start(), 0.0, plain.clone());
     job.append(&part(problem.marked.start, problem.marked.len()), 0.0, marked);
     job.append(&part(problem.marked.end, usize::MAX), 0.0, plain);

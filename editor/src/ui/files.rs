@@ -35,7 +35,7 @@ fn arenas(ui: &mut Ui, desk: &mut Desk<'_>) {
         let is_variant = family(path).is_some_and(|head| head != path.trim_end_matches(".ron"));
         if !is_variant || family(path) == open_family || file.is_broken() {
             let is_open = open == Some(path);
-            let mark = if is_open { Mark::Dot(theme::ACCENT) } else { Mark::Ring(theme::WALL) };
+            let mark = if is_open { Mark::Dot(theme::accent()) } else { Mark::Ring(theme::wall()) };
             let indent = if is_variant { 15.0 } else { 0.0 };
             file_row(ui, desk, path, file, Row { mark, indent, is_selected: is_open, ..Row::default() });
         }
@@ -74,7 +74,7 @@ fn folder_row(ui: &mut Ui, folder: &str, files: usize, at_first: bool) -> bool {
     let key = format!("{folder} {at_first}");
     let icon = if widgets::is_unfolded(ui, &key, at_first, false) { Icon::Unfolded } else { Icon::Folded };
     let name = format!("{}/", if folder.is_empty() { "." } else { file_name(folder) });
-    let (value, value_colour) = (files.to_string(), Some(theme::FAINT));
+    let (value, value_colour) = (files.to_string(), Some(theme::faint()));
     let row = Row { name: &name, mark: Mark::Icon(icon), value, value_colour, ..Row::default() }.show(ui);
     widgets::is_unfolded(ui, &key, at_first, row.clicked())
 }
@@ -82,10 +82,10 @@ fn folder_row(ui: &mut Ui, folder: &str, files: usize, at_first: bool) -> bool {
 fn file_row<'a>(ui: &mut Ui, desk: &mut Desk<'_>, path: &'a str, file: &ProjectFile, row: Row<'a>) {
     let own = file.problems.iter().filter(|problem| problem.place.file == path).map(|problem| problem.severity).min();
     let (value, colour) = match own {
-        Some(Severity::Error) => ("error", theme::ERROR),
-        _ if file.is_broken() => ("blocked", theme::FAINT),
-        Some(_) => ("warning", theme::WARNING),
-        None => ("", theme::FAINT),
+        Some(Severity::Error) => ("error", theme::error()),
+        _ if file.is_broken() => ("blocked", theme::faint()),
+        Some(_) => ("warning", theme::warning()),
+        None => ("", theme::faint()),
     };
     let is_open = row.is_selected;
     let row = Row { name: file_stem(path), value: value.to_owned(), value_colour: Some(colour), ..row }.show(ui);
@@ -95,11 +95,11 @@ fn file_row<'a>(ui: &mut Ui, desk: &mut Desk<'_>, path: &'a str, file: &ProjectF
         }
         if let Some(problem) = file.problems.iter().find(|it| it.severity == Severity::Error) {
             ui.colored_label(
-                theme::ERROR,
+                theme::error(),
                 format!("{}, line {}, has an error.", file_name(&problem.place.file), problem.place.line),
             );
         }
-        ui.label(egui::RichText::new(path).font(theme::CODE).color(theme::FAINT));
+        ui.label(egui::RichText::new(path).font(theme::CODE).color(theme::faint()));
     });
     if row.double_clicked() || row.secondary_clicked() || (row.clicked() && is_open) {
         desk.view.drawer.show_file(path);

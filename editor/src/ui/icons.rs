@@ -49,7 +49,7 @@ impl Icon {
             Self::Unfolded => line(&[(-3.5, -1.5), (0.0, 2.0), (3.5, -1.5)], 1.3),
             Self::Logo => {
                 line(&[(-6.0, 8.0), (-6.0, 4.0), (-5.0, 0.8), (-3.0, -1.8), (0.0, -3.6)], 2.4);
-                painter.circle_filled(centre + vec2(5.5, -5.5), 3.2, theme::WARNING);
+                painter.circle_filled(centre + vec2(5.5, -5.5), 3.2, theme::warning());
             }
         }
     }
@@ -61,10 +61,10 @@ impl Icon {
         response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), name));
         let is_lit = response.hovered() || response.has_focus();
         let (fill, ink) = match (is_main, is_lit) {
-            (true, true) => (theme::BRIGHT, theme::VOID),
-            (true, false) => (theme::ACCENT, theme::VOID),
-            (false, true) => (theme::HOVER, theme::BRIGHT),
-            (false, false) => (Color32::TRANSPARENT, theme::TEXT),
+            (true, true) => (theme::bright(), theme::void()),
+            (true, false) => (theme::accent(), theme::void()),
+            (false, true) => (theme::hover(), theme::bright()),
+            (false, false) => (Color32::TRANSPARENT, theme::text()),
         };
         ui.painter().rect_filled(rect, 5.0, fill);
         self.paint(ui.painter(), rect.center(), ink);

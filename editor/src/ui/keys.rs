@@ -119,11 +119,11 @@ pub fn help(ctx: &Context, desk: &mut Desk<'_>) {
     }
     let frame = egui::Frame::popup(&ctx.global_style()).inner_margin(20);
     let modal = egui::Modal::new(egui::Id::unique("keys")).frame(frame).show(ctx, |ui| {
-        ui.label(RichText::new("Keys and mouse").font(theme::strong(ctx, 15.0)).color(theme::BRIGHT));
+        ui.label(RichText::new("Keys and mouse").font(theme::strong(ctx, 15.0)).color(theme::bright()));
         ui.add_space(8.0);
         egui::Grid::new("keys").spacing([24.0, 3.0]).min_row_height(18.0).show(ui, |ui| {
             for (keys, does) in SHORTCUTS.iter().map(|it| (it.written, it.does)).chain(OTHER_CONTROLS) {
-                ui.label(RichText::new(keys).font(theme::CODE).color(theme::ACCENT));
+                ui.label(RichText::new(keys).font(theme::CODE).color(theme::accent()));
                 ui.label(does);
                 ui.end_row();
             }

@@ -42,7 +42,7 @@ impl Palette {
     }
 
     pub fn colour(&self, name: &str) -> Color32 {
-        self.swatches.get(name).map_or(theme::TEXT, |&swatch| to_colour(oklab(swatch)))
+        self.swatches.get(name).map_or(theme::text(), |&swatch| theme::readable(to_colour(oklab(swatch))))
     }
 }
 

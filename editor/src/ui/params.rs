@@ -31,13 +31,13 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
 fn param_row(ui: &mut Ui, behaviour: &Behaviour, param: &Param, value: f32) -> egui::Response {
     let is_inherited = param.place.file != behaviour.path();
     let (origin, colour) = match (value != param.value, is_inherited) {
-        (true, _) => ("arena", theme::WARNING),
-        (false, true) => (file_stem(&param.place.file), theme::MUTED),
-        (false, false) => ("", theme::ACCENT),
+        (true, _) => ("arena", theme::warning()),
+        (false, true) => (file_stem(&param.place.file), theme::muted()),
+        (false, false) => ("", theme::accent()),
     };
     let text = if param.is_switch { (value != 0.0).to_string() } else { number(value) };
     let doc = (!param.doc.is_empty()).then(|| {
-        let mut job = LayoutJob::simple(param.doc.clone(), theme::SMALL, theme::FAINT, ui.available_width() - 10.0);
+        let mut job = LayoutJob::simple(param.doc.clone(), theme::SMALL, theme::faint(), ui.available_width() - 10.0);
         job.wrap.max_rows = 2;
         ui.painter().layout_job(job)
     });
@@ -47,16 +47,16 @@ fn param_row(ui: &mut Ui, behaviour: &Behaviour, param: &Param, value: f32) -> e
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{} = {text}", param.name)));
     let (painter, rect) = (ui.painter(), whole.shrink2(vec2(5.0, 0.0)));
     if response.hovered() {
-        painter.rect_filled(whole, 4.0, theme::RAISED);
+        painter.rect_filled(whole, 4.0, theme::raised());
     }
     let mut y = rect.top() + 12.0;
-    let ink = if origin.is_empty() || value != param.value { colour } else { theme::TEXT };
+    let ink = if origin.is_empty() || value != param.value { colour } else { theme::text() };
     let end = painter.text(pos2(rect.right(), y), Align2::RIGHT_CENTER, &text, theme::CODE, ink).left() - 6.0;
-    let name = fitted(painter, &param.name, theme::BODY, theme::TEXT, end - rect.left());
+    let name = fitted(painter, &param.name, theme::BODY, theme::text(), end - rect.left());
     let start = put(painter, pos2(rect.left(), y), Align2::LEFT_CENTER, name).right() + 6.0;
     if !origin.is_empty() && end - start > 24.0 {
         let origin =
-            fitted(painter, &format!("↑ {origin}"), egui::FontId::proportional(10.0), theme::FAINT, end - start);
+            fitted(painter, &format!("↑ {origin}"), egui::FontId::proportional(10.0), theme::faint(), end - start);
         put(painter, pos2(start, y + 0.5), Align2::LEFT_CENTER, origin);
     }
     if let Some(doc) = doc {
@@ -65,8 +65,8 @@ fn param_row(ui: &mut Ui, behaviour: &Behaviour, param: &Param, value: f32) -> e
     if let Some([low, high]) = param.range {
         y += 13.0;
         let font = egui::FontId::monospace(9.0);
-        let from = painter.text(pos2(rect.left(), y), Align2::LEFT_CENTER, number(low), font.clone(), theme::FAINT);
-        let to = painter.text(pos2(rect.right(), y), Align2::RIGHT_CENTER, number(high), font, theme::FAINT);
+        let from = painter.text(pos2(rect.left(), y), Align2::LEFT_CENTER, number(low), font.clone(), theme::faint());
+        let to = painter.text(pos2(rect.right(), y), Align2::RIGHT_CENTER, number(high), font, theme::faint());
         let across = from.right().max(rect.left() + 17.0) + 4.0..=to.left().min(rect.right() - 17.0) - 4.0;
         let share = (value - low) / (high - low).max(f32::EPSILON);
         widgets::paint_bar(
@@ -77,12 +77,12 @@ fn param_row(ui: &mut Ui, behaviour: &Behaviour, param: &Param, value: f32) -> e
         );
     }
     response.on_hover_ui(|ui| {
-        ui.label(RichText::new(&param.name).color(theme::BRIGHT));
+        ui.label(RichText::new(&param.name).color(theme::bright()));
         if !param.doc.is_empty() {
             ui.label(&param.doc);
         }
         if value != param.value {
-            ui.colored_label(theme::WARNING, format!("The arena overrides the file's {}.", number(param.value)));
+            ui.colored_label(theme::warning(), format!("The arena overrides the file's {}.", number(param.value)));
         }
         let verb = if is_inherited { "Inherited from" } else { "Set in" };
         ui.weak(format!("{verb} {}, line {}. Click to see it.", file_name(&param.place.file), param.place.line));

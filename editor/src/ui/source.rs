@@ -11,9 +11,6 @@ const LINE_HEIGHT: f32 = 17.0;
 const GUTTER: f32 = 52.0;
 /// Longer lines are cut: laying out a megabyte on one line would stall the window.
 const MAX_COLUMNS: usize = 400;
-const STRING: Color32 = Color32::from_rgb(0xA5, 0xD6, 0xA7);
-const NUMBER: Color32 = Color32::from_rgb(0xF2, 0xB8, 0x80);
-const TYPE: Color32 = Color32::from_rgb(0x82, 0xB8, 0xFF);
 
 /// A file, and perhaps a line of it to pick out.
 pub struct Spot {
@@ -33,7 +30,7 @@ pub fn show(ui: &mut Ui, library: &Library, spot: &mut Spot) {
         return widgets::panel_body(ui, "no source", |ui| widgets::note(ui, "This file cannot be read."));
     };
     let lines: Vec<&str> = text.lines().collect();
-    ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, theme::WELL);
+    ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, theme::well());
     ui.spacing_mut().item_spacing.y = 0.0;
     let mut area = ScrollArea::both().id_salt(&spot.path).auto_shrink(false);
     if let Some(line) = spot.line.filter(|_| !std::mem::replace(&mut spot.is_scrolled_to, true)) {
@@ -43,9 +40,9 @@ pub fn show(ui: &mut Ui, library: &Library, spot: &mut Spot) {
         for (line, text) in rows.map(|row| (row as u32 + 1, lines[row])) {
             let problem = library.problems().iter().find(|it| it.place.line == line && it.place.file == spot.path);
             let tint = match problem.map(|problem| problem.severity) {
-                Some(Severity::Error) => Some(theme::ERROR),
-                Some(_) => Some(theme::WARNING),
-                None => (spot.line == Some(line)).then_some(theme::ACCENT),
+                Some(Severity::Error) => Some(theme::error()),
+                Some(_) => Some(theme::warning()),
+                None => (spot.line == Some(line)).then_some(theme::accent()),
             };
             let response = line_row(ui, line, text, tint);
             if let Some(problem) = problem {
@@ -69,7 +66,7 @@ fn line_row(ui: &mut Ui, line: u32, text: &str, tint: Option<Color32>) -> egui::
         );
     }
     let start = rect.left_center() + vec2(GUTTER, 0.0);
-    painter.text(start - vec2(14.0, 0.0), Align2::RIGHT_CENTER, line, theme::CODE, tint.unwrap_or(theme::FAINT));
+    painter.text(start - vec2(14.0, 0.0), Align2::RIGHT_CENTER, line, theme::CODE, tint.unwrap_or(theme::faint()));
     widgets::put(painter, start, Align2::LEFT_CENTER, galley);
     response
 }
@@ -80,11 +77,11 @@ fn highlighted(mut rest: &str) -> LayoutJob {
     while let Some(first) = rest.chars().next() {
         let word = rest.find(|c: char| !(c.is_alphanumeric() || c == '_' || c == '.')).unwrap_or(rest.len());
         let (length, colour) = match first {
-            '/' if rest.starts_with("//") => (rest.len(), theme::FAINT),
-            '"' => (rest[1..].find('"').map_or(rest.len(), |end| end + 2), STRING),
-            '0'..='9' | '.' => (word, NUMBER),
-            _ if word > 0 => (word, if first.is_uppercase() { TYPE } else { theme::TEXT }),
-            _ => (first.len_utf8(), theme::MUTED),
+            '/' if rest.starts_with("//") => (rest.len(), theme::faint()),
+            '"' => (rest[1..].find('"').map_or(rest.len(), |end| end + 2), theme::string()),
+            '0'..='9' | '.' => (word, theme::number()),
+            _ if word > 0 => (word, if first.is_uppercase() { theme::builtin() } else { theme::text() }),
+            _ => (first.len_utf8(), theme::muted()),
         };
         job.append(&rest[..length], 0.0, TextFormat::simple(theme::CODE, colour));
         rest = &rest[length..];

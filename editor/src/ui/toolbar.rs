@@ -12,8 +12,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     ui.horizontal_centered(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         let (logo, _) = ui.allocate_exact_size(vec2(24.0, 24.0), Sense::hover());
-        Icon::Logo.paint(ui.painter(), logo.center(), theme::ACCENT);
-        ui.label(RichText::new("Tropism").font(theme::strong(ui.ctx(), 15.0)).color(theme::BRIGHT));
+        Icon::Logo.paint(ui.painter(), logo.center(), theme::accent());
+        ui.label(RichText::new("Tropism").font(theme::strong(ui.ctx(), 15.0)).color(theme::bright()));
         ui.add_space((ui.available_width() - 992.0).clamp(12.0, 140.0));
         arrows(ui, desk);
         divider(ui);
@@ -28,7 +28,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
 }
 
 fn arrows(ui: &mut Ui, desk: &mut Desk<'_>) {
-    ui.label(RichText::new("Arrows ").color(theme::FAINT));
+    ui.label(RichText::new("Arrows ").color(theme::faint()));
     let choices = [
         (Arrows::Selected, "Selected", "Steering arrows on the selected bot  (V)"),
         (Arrows::All, "All", "Steering arrows on every bot in view  (V)"),
@@ -42,7 +42,7 @@ fn arrows(ui: &mut Ui, desk: &mut Desk<'_>) {
 }
 
 fn heatmap(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let label = ui.label(RichText::new("Heatmap ").color(theme::FAINT));
+    let label = ui.label(RichText::new("Heatmap ").color(theme::faint()));
     let (available, shown) = (HeatSource::available(desk.bench), desk.view.heat_shown.clone());
     let nothing = if available.is_empty() { "No fields" } else { "None" };
     let title = shown.as_ref().map_or(nothing.to_owned(), HeatSource::title);

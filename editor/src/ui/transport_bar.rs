@@ -47,8 +47,8 @@ fn buttons(ui: &mut Ui, desk: &mut Desk<'_>) {
 fn clock(ui: &mut Ui, sandbox: &Sandbox) {
     let hundredths = (sandbox.time() * 100.0).round() as u64;
     let time = format!("{:02}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100);
-    ui.label(RichText::new(time).font(egui::FontId::monospace(13.0)).color(theme::BRIGHT));
-    ui.label(RichText::new(format!(" tick {:<5}", sandbox.tick())).font(theme::CODE).color(theme::FAINT));
+    ui.label(RichText::new(time).font(egui::FontId::monospace(13.0)).color(theme::bright()));
+    ui.label(RichText::new(format!(" tick {:<5}", sandbox.tick())).font(theme::CODE).color(theme::faint()));
 }
 
 fn speeds(ui: &mut Ui, desk: &mut Desk<'_>) {
@@ -64,7 +64,7 @@ fn speeds(ui: &mut Ui, desk: &mut Desk<'_>) {
 }
 
 fn seed(ui: &mut Ui, desk: &mut Desk<'_>, sandbox: &Sandbox) {
-    let label = ui.label(RichText::new("Seed ").color(theme::FAINT));
+    let label = ui.label(RichText::new("Seed ").color(theme::faint()));
     let mut seed = sandbox.seed();
     let field = ui.add(DragValue::new(&mut seed).speed(0.05).update_while_editing(false)).labelled_by(label.id);
     if field.on_hover_text("Type a seed to restart with it").changed() && seed != sandbox.seed() {
@@ -80,11 +80,11 @@ fn status(ui: &mut Ui, desk: &mut Desk<'_>) {
     let warnings = desk.bench.library().problems().len() - errors + desk.bench.log().notices().len();
     let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let (text, colour) = match (errors, warnings) {
-        (0, 0) => ("No problems".to_owned(), theme::MUTED),
-        (0, _) => (counted(warnings, "warning"), theme::WARNING),
-        _ => (counted(errors, "error"), theme::ERROR),
+        (0, 0) => ("No problems".to_owned(), theme::muted()),
+        (0, _) => (counted(warnings, "warning"), theme::warning()),
+        _ => (counted(errors, "error"), theme::error()),
     };
-    for (tab, text, colour) in [(Tab::Problems, text, colour), (Tab::Source, "Source".to_owned(), theme::MUTED)] {
+    for (tab, text, colour) in [(Tab::Problems, text, colour), (Tab::Source, "Source".to_owned(), theme::muted())] {
         let is_open = desk.view.drawer.tab() == Some(tab);
         if ui.add(egui::Button::selectable(is_open, RichText::new(text).color(colour))).clicked() {
             desk.view.drawer.toggle(tab);
@@ -97,5 +97,5 @@ fn status(ui: &mut Ui, desk: &mut Desk<'_>) {
         None => "Built-in samples: open a folder with `tropism PATH` to edit",
     };
     let text = desk.bench.log().latest().map_or(idle, |message| &message.text);
-    ui.add(Label::new(RichText::new(text).font(theme::SMALL).color(theme::FAINT)).truncate());
+    ui.add(Label::new(RichText::new(text).font(theme::SMALL).color(theme::faint())).truncate());
 }

@@ -38,7 +38,7 @@ pub fn fitted(painter: &Painter, text: &str, font: FontId, colour: Color32, widt
 
 pub fn put(painter: &Painter, at: Pos2, anchor: Align2, galley: Arc<Galley>) -> Rect {
     let rect = anchor.anchor_size(at, galley.size());
-    painter.galley(rect.min, galley, theme::TEXT);
+    painter.galley(rect.min, galley, theme::text());
     rect
 }
 
@@ -59,12 +59,12 @@ pub fn section(ui: &mut Ui, title: &str, aside: &str, contents: impl FnOnce(&mut
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 26.0), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::DisclosureTriangle, true, title));
     let is_open = is_unfolded(ui, title, true, response.clicked());
-    let (painter, ink) = (ui.painter(), if response.hovered() { theme::BRIGHT } else { theme::MUTED });
+    let (painter, ink) = (ui.painter(), if response.hovered() { theme::bright() } else { theme::muted() });
     (if is_open { Icon::Unfolded } else { Icon::Folded }).paint(painter, rect.left_center() + vec2(9.0, 0.0), ink);
     let mut job = LayoutJob::simple_singleline(title.to_uppercase(), theme::strong(ui.ctx(), 10.5), ink);
     job.sections.iter_mut().for_each(|section| section.format.extra_letter_spacing = 0.8);
     let heading = put(painter, rect.left_center() + vec2(20.0, 0.0), Align2::LEFT_CENTER, painter.layout_job(job));
-    let aside = fitted(painter, aside, theme::SMALL, theme::FAINT, rect.right() - heading.right() - 16.0);
+    let aside = fitted(painter, aside, theme::SMALL, theme::faint(), rect.right() - heading.right() - 16.0);
     put(painter, rect.right_center() - vec2(5.0, 0.0), Align2::RIGHT_CENTER, aside);
     if is_open {
         ui.push_id(title, contents);
@@ -85,7 +85,7 @@ pub fn is_unfolded(ui: &Ui, name: &str, at_first: bool, was_clicked: bool) -> bo
 /// Quiet text that wraps, in line with the rows around it.
 pub fn note(ui: &mut Ui, text: &str) {
     Frame::new().inner_margin(Margin::symmetric(5, 3)).show(ui, |ui| {
-        ui.add(egui::Label::new(RichText::new(text).font(theme::SMALL).color(theme::MUTED)).wrap());
+        ui.add(egui::Label::new(RichText::new(text).font(theme::SMALL).color(theme::muted())).wrap());
     });
 }
 
@@ -93,7 +93,7 @@ pub fn note(ui: &mut Ui, text: &str) {
 pub fn prose(text: &str, colour: Color32) -> LayoutJob {
     let plain = egui::TextFormat { valign: egui::Align::Center, ..egui::TextFormat::simple(theme::BODY, colour) };
     let code =
-        egui::TextFormat { font_id: theme::CODE, color: theme::BRIGHT, background: theme::RAISED, ..plain.clone() };
+        egui::TextFormat { font_id: theme::CODE, color: theme::bright(), background: theme::raised(), ..plain.clone() };
     let mut job = LayoutJob::default();
     for (part, format) in text.split('`').zip([plain, code].into_iter().cycle()) {
         job.append(part, 0.0, format);
@@ -103,10 +103,10 @@ pub fn prose(text: &str, colour: Color32) -> LayoutJob {
 
 /// A backing for things that float over the arena.
 pub fn card() -> Frame {
-    let fill = theme::BAR.gamma_multiply(0.94);
+    let fill = theme::bar().gamma_multiply(0.94);
     Frame::new()
         .fill(fill)
-        .stroke(Stroke::new(1.0, theme::LINE))
+        .stroke(Stroke::new(1.0, theme::line()))
         .corner_radius(6)
         .inner_margin(Margin::symmetric(10, 7))
 }
@@ -151,7 +151,7 @@ impl Row<'_> {
         }
         let painter = ui.painter();
         if self.is_selected || response.hovered() || response.has_focus() {
-            painter.rect_filled(whole, 4.0, if response.hovered() { theme::HOVER } else { theme::RAISED });
+            painter.rect_filled(whole, 4.0, if response.hovered() { theme::hover() } else { theme::raised() });
         }
         let (left, right, y) =
             (whole.left() + 5.0 + self.indent, whole.right() - 5.0 - self.reserved, whole.center().y);
@@ -161,13 +161,13 @@ impl Row<'_> {
             Mark::None => {}
             Mark::Dot(colour) => _ = painter.circle_filled(centre, 4.0, colour.gamma_multiply(fade)),
             Mark::Ring(colour) => _ = painter.circle_stroke(centre, 3.2, (1.4, colour.gamma_multiply(fade))),
-            Mark::Icon(icon) => icon.paint(painter, centre, theme::FAINT),
+            Mark::Icon(icon) => icon.paint(painter, centre, theme::faint()),
         }
         let left = if matches!(self.mark, Mark::None) { left } else { left + 15.0 };
         let ink = match (self.is_selected, self.is_dim) {
-            (true, _) => theme::BRIGHT,
-            (false, true) => theme::MUTED.gamma_multiply(0.85),
-            (false, false) => theme::TEXT,
+            (true, _) => theme::bright(),
+            (false, true) => theme::muted().gamma_multiply(0.85),
+            (false, false) => theme::text(),
         };
         let value = fitted(painter, &self.value, theme::CODE, self.value_colour.unwrap_or(ink), (right - left) * 0.6);
         let mut name_end = put(painter, pos2(right, y), Align2::RIGHT_CENTER, value).left() - 8.0;
@@ -177,7 +177,7 @@ impl Row<'_> {
             paint_bar(painter, track, span, colour.gamma_multiply(fade));
             if let Some(notch) = self.notch {
                 let x = track.left() + track.width() * notch.clamp(0.0, 1.0);
-                painter.vline(x, y - 5.0..=y + 5.0, (1.0, theme::BRIGHT.gamma_multiply(0.7)));
+                painter.vline(x, y - 5.0..=y + 5.0, (1.0, theme::bright().gamma_multiply(0.7)));
             }
             name_end = start - 6.0;
         }
@@ -188,7 +188,7 @@ impl Row<'_> {
 }
 
 pub fn paint_bar(painter: &Painter, track: Rect, span: [f32; 2], colour: Color32) {
-    painter.rect_filled(track, 2.0, theme::VOID);
+    painter.rect_filled(track, 2.0, theme::void());
     let [a, b] = span.map(|share| track.left() + track.width() * share.clamp(0.0, 1.0));
     if (a - b).abs() > 0.3 {
         painter.rect_filled(Rect::from_x_y_ranges(a.min(b)..=a.max(b), track.y_range()), 2.0, colour);
@@ -203,11 +203,11 @@ pub fn signed_row<'a>(name: &'a str, score: f32, largest: f32, colour: Color32) 
 
 /// A button that stays lit while something is on.
 pub fn toggle(ui: &mut Ui, is_on: bool, text: &str, tip: &str) -> bool {
-    let ink = if is_on { theme::ACCENT } else { theme::MUTED };
+    let ink = if is_on { theme::accent() } else { theme::muted() };
     ui.add(egui::Button::selectable(is_on, RichText::new(text).color(ink))).on_hover_text(tip).clicked()
 }
 
 pub fn divider(ui: &mut Ui) {
     let (rect, _) = ui.allocate_exact_size(vec2(9.0, 20.0), Sense::hover());
-    ui.painter().vline(rect.center().x, rect.y_range(), (1.0, theme::LINE));
+    ui.painter().vline(rect.center().x, rect.y_range(), (1.0, theme::line()));
 }

@@ -2,7 +2,7 @@
 
 use tropism_sandbox::PlayerInput;
 
-use super::{TimeCommand, Timeline, Workbench};
+use super::{Edit, FileCommand, TimeCommand, Timeline, Workbench};
 
 /// Something that a person asks of the workbench.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +27,14 @@ pub enum Command {
     /// Takes over the arena's player, or hands it back.
     SetPlaying(bool),
     Time(TimeCommand),
+    /// Changes files, as one step that can be undone.
+    Edit(Edit),
+    File(FileCommand),
+    /// Brings up a file in the text editor, at a line counted from 1.
+    Show {
+        path: String,
+        line: Option<u32>,
+    },
 }
 
 impl Workbench {
@@ -41,6 +49,9 @@ impl Workbench {
             }
             Command::StepBack => self.seek(self.timeline().map_or(0, Timeline::tick).saturating_sub(1)),
             Command::Time(command) => self.apply_to_time(command),
+            Command::Edit(edit) => self.make_edit(&edit),
+            Command::File(command) => self.apply_to_files(command),
+            Command::Show { path, line } => self.show(path, line),
             Command::Restart(seed) => self.restart(seed),
             Command::Open(path) => self.open_file(&path),
             Command::Select(id) => self.select(id),

@@ -97,7 +97,7 @@ impl Library {
         self.files.get(path)
     }
 
-    /// The text as it was last saved, mistakes and all.
+    /// The text as it was last checked, mistakes and all.
     pub fn text(&self, path: &str) -> Option<&str> {
         self.texts.get(path)?.as_deref().ok()
     }
@@ -109,6 +109,18 @@ impl Library {
 
     pub fn error_count(&self) -> usize {
         self.problems.iter().filter(|problem| is_error(problem)).count()
+    }
+
+    /// Those of every arena and behaviour.
+    pub(super) fn paths(&self) -> Vec<String> {
+        self.files.keys().filter(|&path| path != stage::PATH).cloned().collect()
+    }
+
+    /// The files that load, and read one that `is_changed`.
+    pub(super) fn sound_readers_of(&self, is_changed: impl Fn(&str) -> bool) -> Vec<(&str, FileKind)> {
+        let sound = self.files.iter().filter(|(_, file)| !file.is_broken());
+        let readers = sound.filter(|(_, file)| file.reads.iter().any(|path| is_changed(path)));
+        readers.map(|(path, file)| (path.as_str(), file.kind)).collect()
     }
 
     pub(super) fn include(&mut self, path: &str) {

@@ -17,6 +17,10 @@ impl Workbench {
 
     /// Takes in saves that have settled. Returns how soon to call again, if one is under way.
     pub fn poll_files(&mut self) -> Option<Duration> {
+        if self.is_dragging() {
+            // Reading the files would take back what is being dragged.
+            return None;
+        }
         let is_saved = self.watcher.take_settled_change();
         if is_saved && !self.is_check_owed && self.reload_running_files() {
             // Checking every other file that shares them takes longer, so the change is drawn first.
@@ -31,6 +35,8 @@ impl Workbench {
 
     /// Whether any file is new, changed or gone.
     pub(super) fn read_files(&mut self) -> bool {
+        self.find_conflicts();
+        self.update_recovery();
         let scan = self.project.scan();
         let mut has_changed = self.library.refresh(&self.project, &scan.files, self.arena_path.as_deref());
         if self.dress_stage() {
@@ -50,7 +56,7 @@ impl Workbench {
         is_edited && Arena::load(&saved, running.path()).is_ok_and(|arena| self.swap_in(&arena))
     }
 
-    fn reload(&mut self) {
+    pub(super) fn reload(&mut self) {
         let Some(running) = self.running_files() else {
             if let Some(file) = self.arena_path.clone().or_else(|| self.library.first_to_open()) {
                 self.open_file(&file);

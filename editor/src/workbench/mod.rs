@@ -4,6 +4,7 @@
 mod background;
 mod changing;
 mod command;
+mod editing;
 pub mod export;
 mod focus;
 mod gif;
@@ -20,6 +21,7 @@ mod recordings;
 mod save_recording;
 mod stage;
 mod stepping;
+pub mod syntax;
 mod timeline;
 mod transport;
 mod watcher;
@@ -30,6 +32,7 @@ use tropism::trace::{Explanation, FieldSamples};
 use tropism_sandbox::{PlayerInput, Sandbox};
 
 pub use command::Command;
+pub use editing::{Draft, Edit, FileCommand, Rewrite, Shown, Trouble, Undo, saving, write_starter};
 pub use focus::Focus;
 pub use gif::GifWriter;
 pub use history::{History, Moment, Series, SeriesKind};
@@ -56,6 +59,7 @@ pub struct Workbench {
     project: Project,
     library: Library,
     watcher: Watcher,
+    editing: editing::Editing,
     /// Whether the game has taken in a save that the library has not.
     is_check_owed: bool,
     /// The arena that should be running. It has no `timeline` until it first loads.
@@ -98,6 +102,7 @@ impl Workbench {
             project: opening.project,
             library: Library::default(),
             watcher: Watcher::new(),
+            editing: Default::default(),
             is_check_owed: false,
             arena_path: None,
             timeline: None,

@@ -8,6 +8,8 @@ use include_dir::{Dir, include_dir};
 use tropism::{Disk, Files};
 use tropism_text::normalise_path;
 
+use super::Draft;
+
 static BEHAVIOURS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../behaviours");
 static ARENAS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../samples/arenas");
 pub(super) const SAMPLE_FOLDERS: [&str; 2] = ["behaviours", "samples/arenas"];
@@ -23,6 +25,8 @@ pub struct Project {
     /// Files that count without being in a scanned folder.
     listed: Vec<String>,
     in_memory: BTreeMap<String, String>,
+    /// These are read in place of the files.
+    pub(super) drafts: BTreeMap<String, Draft>,
 }
 
 /// What a look through the project found.
@@ -36,7 +40,7 @@ impl Project {
     /// Only the `scanned` folders under `root` are listed; `""` is the root itself.
     pub(super) fn on_disk(root: PathBuf, scanned: &[&str]) -> Self {
         let scanned = scanned.iter().map(|&folder| folder.to_owned()).collect();
-        Self { root: Some(root), scanned, listed: Vec::new(), in_memory: BTreeMap::new() }
+        Self { root: Some(root), scanned, listed: Vec::new(), in_memory: BTreeMap::new(), drafts: BTreeMap::new() }
     }
 
     pub(super) fn embedded() -> Self {
@@ -51,7 +55,7 @@ impl Project {
                 }
             }
         }
-        Self { root: None, scanned: Vec::new(), listed: Vec::new(), in_memory }
+        Self { root: None, scanned: Vec::new(), listed: Vec::new(), in_memory, drafts: BTreeMap::new() }
     }
 
     /// The sources that a recording carries. Those that are still on disk word for word, under the
@@ -68,7 +72,7 @@ impl Project {
         let roots = above.chain(std::env::current_dir()).map(|root| (found(&root), root));
         let root = roots.filter(|(count, _)| *count > 0).min_by_key(|(count, _)| usize::MAX - count).map(|it| it.1);
         in_memory.retain(|path, text| root.as_ref().is_none_or(|root| !is_under(root, path, text)));
-        Self { root, scanned: Vec::new(), listed, in_memory }
+        Self { root, scanned: Vec::new(), listed, in_memory, drafts: BTreeMap::new() }
     }
 
     /// `None` for the built-in samples.
@@ -85,7 +89,21 @@ impl Project {
         self.in_memory.insert(path.to_owned(), text);
     }
 
+    /// A file's text, leaving aside any unsaved changes.
+    pub(super) fn read_saved(&self, path: &str) -> io::Result<String> {
+        match self.locate(path) {
+            Some(file) => Disk.read(&file.to_string_lossy()),
+            None => self.in_memory.read(path),
+        }
+    }
+
     pub(super) fn scan(&self) -> Scan {
+        let mut scan = self.scan_saved();
+        scan.files.extend(self.drafts.keys().cloned());
+        scan
+    }
+
+    fn scan_saved(&self) -> Scan {
         let Some(root) = &self.root else {
             let files = self.in_memory.keys().filter(|&path| path != super::stage::PATH).cloned().collect();
             return Scan { files, folders: Vec::new() };
@@ -129,10 +147,7 @@ impl Project {
 
 impl Files for Project {
     fn read(&self, path: &str) -> io::Result<String> {
-        match self.locate(path) {
-            Some(file) => Disk.read(&file.to_string_lossy()),
-            None => self.in_memory.read(path),
-        }
+        self.drafts.get(path).map_or_else(|| self.read_saved(path), |draft| Ok(draft.text.clone()))
     }
 }
 

@@ -55,6 +55,11 @@ impl Watcher {
         lock(&self.shared).wake = Some(Box::new(wake));
     }
 
+    /// Text has changed in a way that no folder will report.
+    pub fn note_change(&self) {
+        lock(&self.shared).note_change();
+    }
+
     /// Watches these folders and no others. Folders rather than files, since a save by rename
     /// replaces the file; and all of them afresh, since a folder can be replaced too.
     pub fn watch(&mut self, folders: impl Iterator<Item = PathBuf>) {

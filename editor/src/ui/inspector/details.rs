@@ -101,7 +101,8 @@ fn sense_tooltip(ui: &mut Ui, sense: &Sense) {
 pub fn values(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
     list(ui, "Values", "right-click to plot", &why.values, |ui, value| {
         let is_plotted = plot::is_plotted(desk.view, why, &value.name);
-        let mark = if is_plotted { Mark::Dot(desk.view.palette.colour(&value.name)) } else { Mark::Ring(theme::WALL) };
+        let mark =
+            if is_plotted { Mark::Dot(desk.view.palette.colour(&value.name)) } else { Mark::Ring(theme::wall()) };
         let is_dim = value.value == Value::Nothing;
         let row =
             Row { name: &value.name, mark, value: describe(desk, &value.value), is_dim, ..Row::default() }.show(ui);
@@ -146,8 +147,8 @@ pub fn actions(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
     list(ui, "Actions", "", &why.actions, |ui, action| {
         let is_lit =
             action.outcome == Outcome::Fired || action.fired_at.is_some_and(|tick| tick + AFTERGLOW > why.tick);
-        let mark = if is_lit { Mark::Dot(theme::ACCENT) } else { Mark::Ring(theme::WALL) };
-        let value_colour = Some(if action.outcome == Outcome::Fired { theme::ACCENT } else { theme::MUTED });
+        let mark = if is_lit { Mark::Dot(theme::accent()) } else { Mark::Ring(theme::wall()) };
+        let value_colour = Some(if action.outcome == Outcome::Fired { theme::accent() } else { theme::muted() });
         let row = Row { name: &action.name, mark, value: outcome(action), value_colour, ..Row::default() }.show(ui);
         link(desk, row, &action.name, &action.place, |ui| {
             action.conditions.iter().chain(&action.payload).for_each(|formula| unfold(ui, formula, 1));

@@ -52,12 +52,12 @@ fn header(ui: &mut Ui, body: &BodyView<'_>, doc: &str) {
             let (dot, _) = ui.allocate_exact_size(vec2(14.0, 20.0), Sense::hover());
             ui.painter().circle_filled(dot.center(), 6.0, theme::rgb(body.colour()));
             let team = if body.team() == 0 { String::new() } else { format!("  team {}", body.team()) };
-            let name = RichText::new(body.kind()).font(theme::strong(ui.ctx(), 16.0)).color(theme::BRIGHT);
+            let name = RichText::new(body.kind()).font(theme::strong(ui.ctx(), 16.0)).color(theme::bright());
             ui.scope(|ui| {
                 ui.set_max_width(ui.available_width() - 100.0);
                 ui.add(Label::new(name).truncate());
             });
-            ui.add(Label::new(RichText::new(format!("#{}{team}", body.id())).color(theme::FAINT)).truncate());
+            ui.add(Label::new(RichText::new(format!("#{}{team}", body.id())).color(theme::faint())).truncate());
         });
     });
     if !doc.is_empty() {
@@ -73,7 +73,7 @@ fn attributes(ui: &mut Ui, body: &BodyView<'_>) {
             Row { name, value: widgets::number(value), ..Row::default() }.show(ui);
         }
         for (name, left) in body.buffs() {
-            Row { name, value: format!("{left:.1} s left"), value_colour: Some(theme::ACCENT), ..Row::default() }
+            Row { name, value: format!("{left:.1} s left"), value_colour: Some(theme::accent()), ..Row::default() }
                 .show(ui);
         }
     });
@@ -91,7 +91,7 @@ fn link(desk: &mut Desk<'_>, row: Response, name: &str, place: &Place, tooltip: 
         ui.spacing_mut().interact_size.y = 14.0;
         tooltip(ui);
         let text = format!("{}, line {}. Click to see it.", file_name(&place.file), place.line);
-        ui.label(RichText::new(text).font(theme::SMALL).color(theme::FAINT));
+        ui.label(RichText::new(text).font(theme::SMALL).color(theme::faint()));
     });
 }
 
@@ -111,9 +111,9 @@ fn unfold(ui: &mut Ui, formula: &Formula, depth: usize) {
     } else {
         format!("{}: ", formula.name)
     };
-    add(&name, depth as f32 * 12.0, theme::MUTED);
-    add(&formula.text.split_whitespace().collect::<Vec<_>>().join(" "), 0.0, theme::TEXT);
-    add(&format!(" = {}", formula.value), 0.0, theme::ACCENT);
+    add(&name, depth as f32 * 12.0, theme::muted());
+    add(&formula.text.split_whitespace().collect::<Vec<_>>().join(" "), 0.0, theme::text());
+    add(&format!(" = {}", formula.value), 0.0, theme::accent());
     job.wrap.max_rows = 4;
     ui.label(job);
     for part in formula.parts.iter().take(MAX_PARTS).filter(|_| depth + 1 < MAX_DEPTH) {

@@ -79,7 +79,7 @@ pub fn show(ui: &mut Ui, desk: &Desk<'_>, why: &Explanation, kind: SeriesKind) {
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Plot over time"));
     let well = outer.shrink2(vec2(5.0, 0.0));
     let painter = ui.painter_at(well);
-    painter.rect_filled(well, 5.0, theme::WELL);
+    painter.rect_filled(well, 5.0, theme::well());
     let inside = Rect::from_min_max(well.min + vec2(32.0, 10.0), well.max - vec2(8.0, 33.0));
     let recorded = history.moments.front().map_or(0.0, |first| sandbox.time() - first.time);
     let span = recorded.clamp(SHORTEST_SPAN, History::SECONDS);
@@ -97,7 +97,7 @@ pub fn show(ui: &mut Ui, desk: &Desk<'_>, why: &Explanation, kind: SeriesKind) {
         let top = round_up(peak(series).max(1.0));
         let bottom = if series.points.iter().any(|point| point.1 < 0.0) { -top } else { 0.0 };
         let is_first = key.x == inside.right();
-        let colour = if is_first { theme::TEXT } else { desk.view.palette.colour(&series.name) };
+        let colour = if is_first { theme::text() } else { desk.view.palette.colour(&series.name) };
         for line in axes.lines(series, [bottom, top], dt) {
             painter.extend(Shape::dashed_line(&line, Stroke::new(1.0, colour), 3.0, 3.0));
         }
@@ -106,9 +106,9 @@ pub fn show(ui: &mut Ui, desk: &Desk<'_>, why: &Explanation, kind: SeriesKind) {
         key.x = widgets::put(&painter, key, Align2::RIGHT_CENTER, text).left() - 8.0;
     }
     if key.x == inside.right() {
-        painter.text(key, Align2::RIGHT_CENTER, "now", AXIS, theme::FAINT);
+        painter.text(key, Align2::RIGHT_CENTER, "now", AXIS, theme::faint());
     }
-    painter.text(pos2(inside.left(), key.y), Align2::LEFT_CENTER, format!("-{span:.0} s"), AXIS, theme::FAINT);
+    painter.text(pos2(inside.left(), key.y), Align2::LEFT_CENTER, format!("-{span:.0} s"), AXIS, theme::faint());
     for series in history.series.iter().filter(|series| series.kind == kind && unweighted.is_none()) {
         let width = if desk.view.highlight.as_ref() == Some(&series.name) { 2.6 } else { 1.5 };
         for line in axes.lines(series, [0.0, top], dt) {
@@ -117,7 +117,7 @@ pub fn show(ui: &mut Ui, desk: &Desk<'_>, why: &Explanation, kind: SeriesKind) {
     }
     let nearest = |x: f32| history.moments.iter().min_by_key(|moment| ((axes.x(moment.time) - x).abs() * 16.0) as u32);
     if let Some(moment) = response.hover_pos().and_then(|pointer| nearest(pointer.x)) {
-        painter.vline(axes.x(moment.time), inside.y_range(), (1.0, theme::MUTED));
+        painter.vline(axes.x(moment.time), inside.y_range(), (1.0, theme::muted()));
         let shown = history.series.iter().filter(|series| series.kind == kind || is_value_shown(series));
         response.on_hover_ui_at_pointer(|ui| readout(ui, desk, moment, shown));
     }
@@ -126,8 +126,8 @@ pub fn show(ui: &mut Ui, desk: &Desk<'_>, why: &Explanation, kind: SeriesKind) {
 fn grid(painter: &Painter, inside: Rect, top: f32) {
     for share in [0.0, 0.5, 1.0] {
         let y = inside.bottom() - share * inside.height();
-        painter.hline(inside.x_range(), y, (1.0, theme::LINE.gamma_multiply(0.7)));
-        painter.text(pos2(inside.left() - 4.0, y), Align2::RIGHT_CENTER, number(top * share), AXIS, theme::FAINT);
+        painter.hline(inside.x_range(), y, (1.0, theme::line().gamma_multiply(0.7)));
+        painter.text(pos2(inside.left() - 4.0, y), Align2::RIGHT_CENTER, number(top * share), AXIS, theme::faint());
     }
 }
 
@@ -170,10 +170,10 @@ fn bands(painter: &Painter, desk: &Desk<'_>, axes: &Axes, history: &History, dt:
     let decisions: Vec<f32> =
         moments.iter().filter(|moment| moment.decided).map(|moment| axes.x(moment.time)).collect();
     for pair in decisions.chunk_by(|a, b| b - a < CLOSEST_TICKS) {
-        painter.vline(pair[0], y - 6.0..=y - 1.0, (1.0, theme::MUTED));
+        painter.vline(pair[0], y - 6.0..=y - 1.0, (1.0, theme::muted()));
     }
     for moment in moments.iter().filter(|moment| !moment.fired.is_empty()) {
-        painter.circle(pos2(axes.x(moment.time), y + 3.0), 2.5, Color32::WHITE, (1.0, theme::WELL));
+        painter.circle(pos2(axes.x(moment.time), y + 3.0), 2.5, theme::bright(), (1.0, theme::well()));
     }
 }
 

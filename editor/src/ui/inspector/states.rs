@@ -19,7 +19,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation, decision: &Deci
         }
         sequence(ui, desk, decision);
         let (line, _) = ui.allocate_exact_size(vec2(ui.available_width(), 22.0), Sense::hover());
-        let reason = widgets::fitted(ui.painter(), &reason(decision), theme::SMALL, theme::MUTED, line.width() - 10.0);
+        let reason =
+            widgets::fitted(ui.painter(), &reason(decision), theme::SMALL, theme::muted(), line.width() - 10.0);
         widgets::put(ui.painter(), line.left_center() + vec2(5.0, 0.0), Align2::LEFT_CENTER, reason);
         plot::show(ui, desk, why, SeriesKind::StateWeight);
     });
@@ -132,7 +133,7 @@ fn sequence(ui: &mut Ui, desk: &Desk<'_>, decision: &Decision) {
         };
         let fade = if Some(step) == reached { 0.42 } else { 0.16 };
         widgets::paint_bar(painter, cell, [0.0, done], desk.view.palette.colour(name).gamma_multiply(fade));
-        let ink = if Some(step) == reached { theme::BRIGHT } else { theme::MUTED };
+        let ink = if Some(step) == reached { theme::bright() } else { theme::muted() };
         let text = widgets::fitted(
             painter,
             &format!("{}{name}", if step == 0 { "" } else { "› " }),

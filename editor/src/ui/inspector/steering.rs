@@ -46,7 +46,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
             });
         }
         let result = length(steering.result);
-        let (mark, bar) = (Mark::Dot(theme::BRIGHT), Some(([0.0, result / top], theme::BRIGHT)));
+        let (mark, bar) = (Mark::Dot(theme::bright()), Some(([0.0, result / top], theme::bright())));
         let row = Row { name: "result", mark, bar, value: steady(result), reserved: SWITCHES, ..Row::default() };
         row.show(ui).on_hover_ui(|ui| {
             ui.weak("The terms combined, which `motion` turns into a velocity.");
@@ -54,7 +54,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
         });
         hold_height(ui, why);
         if !desk.bench.muted().is_empty() {
-            let (value, value_colour) = (format!("{} muted", desk.bench.muted().len()), Some(theme::WARNING));
+            let (value, value_colour) = (format!("{} muted", desk.bench.muted().len()), Some(theme::warning()));
             let row = Row { name: "Unmute all", value, value_colour, indent: 15.0, ..Row::default() }.show(ui);
             if row.on_hover_text(desk.bench.muted().join(", ")).clicked() {
                 desk.commands.push(Command::UnmuteAll);
@@ -78,10 +78,11 @@ fn hold_height(ui: &mut Ui, why: &Explanation) {
 
 fn switches(ui: &Ui, desk: &mut Desk<'_>, row: Rect, term: &str, is_muted: bool) {
     let at = |from_right: f32| Rect::from_center_size(row.right_center() - vec2(from_right, 0.0), Vec2::splat(SWITCH));
-    if switch(ui, at(SWITCH * 1.5 + 5.0), &format!("Mute {term}"), is_muted.then_some(theme::WARNING)) {
+    if switch(ui, at(SWITCH * 1.5 + 5.0), &format!("Mute {term}"), is_muted.then_some(theme::warning())) {
         desk.commands.push(Command::ToggleMute(term.to_owned()));
     }
-    if switch(ui, at(SWITCH * 0.5 + 3.0), &format!("Solo {term}"), desk.bench.is_solo(term).then_some(theme::ACCENT)) {
+    if switch(ui, at(SWITCH * 0.5 + 3.0), &format!("Solo {term}"), desk.bench.is_solo(term).then_some(theme::accent()))
+    {
         desk.commands.push(Command::ToggleSolo(term.to_owned()));
     }
 }
@@ -90,8 +91,8 @@ fn switches(ui: &Ui, desk: &mut Desk<'_>, row: Rect, term: &str, is_muted: bool)
 fn switch(ui: &Ui, rect: Rect, name: &str, lit: Option<Color32>) -> bool {
     let response = ui.interact(rect, ui.scope_id().with(name), Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, lit.is_some(), name));
-    let unlit = if response.hovered() { (theme::WALL, theme::BRIGHT) } else { (theme::RAISED, theme::MUTED) };
-    let (fill, ink) = lit.map_or(unlit, |colour| (colour, theme::VOID));
+    let unlit = if response.hovered() { (theme::wall(), theme::bright()) } else { (theme::raised(), theme::muted()) };
+    let (fill, ink) = lit.map_or(unlit, |colour| (colour, theme::void()));
     ui.painter().rect_filled(rect, 3.0, fill);
     ui.painter().text(rect.center(), Align2::CENTER_CENTER, &name[..1], theme::strong(ui.ctx(), 9.5), ink);
     response.on_hover_text(format!("{name}, for this bot only")).clicked()

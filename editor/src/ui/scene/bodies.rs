@@ -29,9 +29,9 @@ pub fn show(canvas: &mut Canvas<'_>, sandbox: &Sandbox, selected: Option<u64>, h
             paint(&canvas.painter, &body, centre, radius);
         }
         if Some(body.id()) == selected {
-            canvas.painter.circle_stroke(centre, radius + 4.0, (1.6, theme::BRIGHT));
+            canvas.painter.circle_stroke(centre, radius + 4.0, (1.6, theme::bright()));
         } else if Some(body.id()) == hovered {
-            canvas.painter.circle_stroke(centre, radius + 4.0, (1.0, theme::MUTED));
+            canvas.painter.circle_stroke(centre, radius + 4.0, (1.0, theme::muted()));
         }
         if body.is_bot() || body.is_player() || !body.label().is_empty() {
             actors.push(body);
@@ -75,10 +75,10 @@ fn paint(painter: &Painter, body: &BodyView<'_>, centre: Pos2, radius: f32) {
     }
     // Big things stay in the background, but one as small as a ball would get lost there.
     let strength = if is_actor { 0.62 } else { egui::remap_clamp(radius, 8.0..=16.0, 0.95..=0.35) };
-    let fill = theme::FLOOR.lerp_to_gamma(colour, strength);
+    let fill = theme::floor().lerp_to_gamma(colour, strength);
     let edge = Stroke::new(1.4, colour);
     if is_actor && body.shape() == Shape::Circle {
-        painter.circle_filled(centre, radius + 1.2, theme::VOID);
+        painter.circle_filled(centre, radius + 1.2, theme::void());
     }
     let polygon = |corners: &[Vec2]| {
         let corners = corners.iter().map(|&corner| centre + corner * radius).collect();
@@ -96,7 +96,7 @@ fn paint(painter: &Painter, body: &BodyView<'_>, centre: Pos2, radius: f32) {
     };
     if is_actor && body.shape() != Shape::Triangle {
         let pip = (radius * 0.2).clamp(1.2, 3.5);
-        painter.circle_filled(centre + facing * (radius - pip - 2.0), pip, theme::BRIGHT);
+        painter.circle_filled(centre + facing * (radius - pip - 2.0), pip, theme::bright());
     }
     if body.buffs().next().is_some() && body.shape() != Shape::Ring {
         painter.circle_stroke(centre, radius + 1.5, (2.0, colour.gamma_multiply(0.3)));
@@ -109,7 +109,7 @@ fn annotate(canvas: &mut Canvas<'_>, sandbox: &Sandbox, body: &BodyView<'_>, is_
     if let Some(health) = body.health() {
         let track =
             Rect::from_center_size(centre + vec2(0.0, radius + 8.0), vec2((radius * 2.0).clamp(18.0, 48.0), 3.0));
-        let colour = if health > 0.35 { Color32::from_rgb(0x9A, 0xD8, 0xB0) } else { theme::ERROR };
+        let colour = if health > 0.35 { theme::rgb([0x9A, 0xD8, 0xB0]) } else { theme::error() };
         widgets::paint_bar(&canvas.painter, track, [0.0, health], colour);
         canvas.labels.keep_clear_of_line(track.left_center(), track.right_center());
     }
@@ -126,14 +126,14 @@ fn annotate(canvas: &mut Canvas<'_>, sandbox: &Sandbox, body: &BodyView<'_>, is_
     if name.is_empty() && state.is_none() && size.is_none() {
         return;
     }
-    let (rank, ink) = if is_selected { (Rank::Selected, theme::BRIGHT) } else { (Rank::Name, theme::TEXT) };
+    let (rank, ink) = if is_selected { (Rank::Selected, theme::bright()) } else { (Rank::Name, theme::text()) };
     let mut label = Label::new(rank, name, ink, centre).beside(Vec2::UP, radius + if is_selected { 8.0 } else { 4.0 });
     if let Some(state) = state {
         let colour = canvas.colour(&state);
         label = label.and(state, colour);
     }
     if let Some(size) = size {
-        label = label.and(format!("{size:.0}"), theme::MUTED);
+        label = label.and(format!("{size:.0}"), theme::muted());
     }
     canvas.labels.add(label);
 }

@@ -74,7 +74,7 @@ impl<'a> Canvas<'a> {
         let along = (to - from).normalized();
         let head = (4.0 + width * 2.2).min(from.distance(to));
         let (neck, side) = (to - along * head, along.rot90() * head * 0.48);
-        let edge = theme::VOID.gamma_multiply(0.6 * f32::from(colour.a()) / 255.0);
+        let edge = theme::void().gamma_multiply(0.6 * f32::from(colour.a()) / 255.0);
         for (grow, colour) in [(1.0, edge), (0.0, colour)] {
             self.painter.line_segment([from, neck + along * 0.5], Stroke::new(width + 2.0 * grow, colour));
             let tip = vec![to, neck - side, neck + side];

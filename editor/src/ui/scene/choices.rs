@@ -68,7 +68,7 @@ fn mark(canvas: &mut Canvas<'_>, sandbox: &Sandbox, alike: &[Choice<'_>], tether
         label = label.and(&other.sense.name, canvas.colour(&other.sense.name));
     }
     if let Some(score) = found.score.filter(|_| found.value.entity().is_none()) {
-        label = label.and(steady(score), theme::MUTED);
+        label = label.and(steady(score), theme::muted());
     }
-    canvas.labels.add(if is_active { label } else { label.and("idle", theme::FAINT) });
+    canvas.labels.add(if is_active { label } else { label.and("idle", theme::faint()) });
 }

@@ -127,7 +127,7 @@ impl Heatmap {
         (2..mesh.vertices.len() as u32).for_each(|corner| mesh.add_triangle(0, corner - 1, corner));
         painter.add(mesh);
         let inside = picture.contours.iter().filter(|line| level::contains(bounds, line[0].into()));
-        let stroke = (1.0, Color32::from_white_alpha(14));
+        let stroke = (1.0, crate::ui::theme::bright().gamma_multiply(0.055));
         painter.extend(inside.map(|line| Shape::line_segment(line.map(|end| canvas.at(end.into())), stroke)));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use egui::{Color32, Pos2, Rect, Shape, Stroke, Vec2};
+use egui::{Pos2, Rect, Shape, Stroke, Vec2};
 use tropism::Bounds;
 use tropism_sandbox::Sandbox;
 
@@ -37,20 +37,20 @@ pub fn outline(canvas: &Canvas<'_>, bounds: Bounds) -> Vec<Pos2> {
 
 pub fn floor(canvas: &Canvas<'_>, sandbox: &Sandbox) {
     if sandbox.bounds() != sandbox.full_bounds() {
-        let lost = theme::VOID.lerp_to_gamma(theme::ERROR, 0.035);
-        canvas.painter.add(Shape::convex_polygon(outline(canvas, sandbox.full_bounds()), lost, (1.0, theme::LINE)));
+        let lost = theme::void().lerp_to_gamma(theme::error(), 0.035);
+        canvas.painter.add(Shape::convex_polygon(outline(canvas, sandbox.full_bounds()), lost, (1.0, theme::line())));
     }
-    canvas.painter.add(Shape::convex_polygon(outline(canvas, sandbox.bounds()), theme::FLOOR, Stroke::NONE));
+    canvas.painter.add(Shape::convex_polygon(outline(canvas, sandbox.bounds()), theme::floor(), Stroke::NONE));
 }
 
 /// The grid, the edge and the routes, which go over a heatmap.
 pub fn markings(canvas: &Canvas<'_>, sandbox: &Sandbox) {
     grid(canvas, sandbox.bounds());
-    canvas.painter.add(Shape::closed_line(outline(canvas, sandbox.bounds()), Stroke::new(1.5, theme::WALL)));
+    canvas.painter.add(Shape::closed_line(outline(canvas, sandbox.bounds()), Stroke::new(1.5, theme::wall())));
     for route in sandbox.routes() {
         let points = canvas.path(&route.points);
-        canvas.dashed(&points, Stroke::new(1.0, theme::WALL.gamma_multiply(0.8)));
-        points.iter().for_each(|&corner| _ = canvas.painter.circle_filled(corner, 2.0, theme::WALL));
+        canvas.dashed(&points, Stroke::new(1.0, theme::wall().gamma_multiply(0.8)));
+        points.iter().for_each(|&corner| _ = canvas.painter.circle_filled(corner, 2.0, theme::wall()));
     }
 }
 
@@ -58,7 +58,7 @@ fn grid(canvas: &Canvas<'_>, bounds: Bounds) {
     let least = GRID_GAP / canvas.camera.zoom();
     let unit = 10f32.powf(least.log10().floor());
     let gap = [1.0, 2.0, 5.0].into_iter().map(|step| step * unit).find(|&gap| gap >= least).unwrap_or(10.0 * unit);
-    let (whole, stroke) = (extent(bounds), Stroke::new(1.0, Color32::from_white_alpha(5)));
+    let (whole, stroke) = (extent(bounds), Stroke::new(1.0, theme::bright().gamma_multiply(0.025)));
     let shown = whole.intersect(canvas.camera.visible());
     for (axis, other) in [(0, 1), (1, 0)] {
         for line in (shown.min[axis] / gap).ceil() as i64..=(shown.max[axis] / gap).floor() as i64 {
@@ -79,7 +79,7 @@ fn grid(canvas: &Canvas<'_>, bounds: Bounds) {
 
 pub fn walls(canvas: &Canvas<'_>, sandbox: &Sandbox) {
     // A dark edge first, so that they stand out from a heatmap.
-    for (grow, colour) in [(1.2, theme::VOID), (0.0, theme::WALL.lerp_to_gamma(theme::MUTED, 0.3))] {
+    for (grow, colour) in [(1.2, theme::void()), (0.0, theme::wall().lerp_to_gamma(theme::muted(), 0.3))] {
         for wall in sandbox.walls() {
             let (ends, radius) =
                 ([canvas.at(wall.from), canvas.at(wall.to)], canvas.length(wall.radius).max(1.0) + grow);
@@ -88,6 +88,6 @@ pub fn walls(canvas: &Canvas<'_>, sandbox: &Sandbox) {
         }
     }
     for (centre, radius) in sandbox.obstacles() {
-        canvas.painter.circle(canvas.at(centre), canvas.length(radius), theme::HOVER, (1.5, theme::WALL));
+        canvas.painter.circle(canvas.at(centre), canvas.length(radius), theme::hover(), (1.5, theme::wall()));
     }
 }

@@ -18,7 +18,7 @@ pub fn trail(canvas: &Canvas<'_>, history: &History) {
     let recent: Vec<_> = history.moments.iter().filter(|moment| now - moment.time < TRAIL_SECONDS).collect();
     for pair in recent.windows(2) {
         let ends = [canvas.at(pair[0].position), canvas.at(pair[1].position)];
-        let colour = pair[0].state.as_ref().map_or(theme::MUTED, |state| canvas.colour(state));
+        let colour = pair[0].state.as_ref().map_or(theme::muted(), |state| canvas.colour(state));
         let freshness = 1.0 - ((now - pair[0].time) / TRAIL_SECONDS) as f32;
         canvas.painter.line_segment(ends, (2.0, colour.gamma_multiply(0.5 * freshness)));
     }
@@ -50,12 +50,14 @@ pub fn flashes(canvas: &mut Canvas<'_>, sandbox: &Sandbox) {
     }
     for event in sandbox.world().events() {
         let centre = canvas.at(event.position);
-        canvas.painter.circle_stroke(centre, canvas.length(event.range), (1.0, theme::WARNING.gamma_multiply(0.5)));
+        canvas.painter.circle_stroke(centre, canvas.length(event.range), (1.0, theme::warning().gamma_multiply(0.5)));
         named.push((&event.name, centre));
     }
     for (index, &(name, at)) in named.iter().enumerate() {
         if !named[index + 1..].iter().any(|later| later.0 == name && later.1.distance(at) < 80.0) {
-            canvas.labels.add(Label::new(Rank::Name, format!("“{name}”"), theme::WARNING, at).beside(Vec2::DOWN, 14.0));
+            canvas
+                .labels
+                .add(Label::new(Rank::Name, format!("“{name}”"), theme::warning(), at).beside(Vec2::DOWN, 14.0));
         }
     }
 }
@@ -87,7 +89,7 @@ pub fn memories(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
         }
         let label = Label::new(Rank::Target, &memory.name, colour, at).beside(Vec2::DOWN, radius + 3.0);
         let fading = memory.forgotten_in.map(|left| format!("{left:.1} s"));
-        canvas.labels.add(fading.into_iter().fold(label, |label, left| label.and(left, theme::MUTED)));
+        canvas.labels.add(fading.into_iter().fold(label, |label, left| label.and(left, theme::muted())));
     }
 }
 
@@ -105,8 +107,8 @@ pub fn claims(canvas: &mut Canvas<'_>, sandbox: &Sandbox, claims: &[Claim]) {
             canvas.painter.line_segment([badge, subject], (1.2, colour.gamma_multiply(0.5)));
             canvas.painter.add(Shape::closed_line(diamond(subject), Stroke::new(1.2, colour)));
         }
-        canvas.painter.add(Shape::convex_polygon(diamond(badge), colour, (1.0, theme::VOID)));
-        let label = Label::new(Rank::Name, "holds", theme::MUTED, badge).and(&claim.name, colour);
+        canvas.painter.add(Shape::convex_polygon(diamond(badge), colour, (1.0, theme::void())));
+        let label = Label::new(Rank::Name, "holds", theme::muted(), badge).and(&claim.name, colour);
         canvas.labels.add(label.beside(way.rot90(), 7.0));
     }
 }

@@ -52,7 +52,7 @@ impl Scene {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Arena view"));
-        ui.painter().rect_filled(rect, 0.0, theme::VOID);
+        ui.painter().rect_filled(rect, 0.0, theme::void());
         let bench = desk.bench;
         let Some(sandbox) = bench.sandbox() else { return overlays::nothing_running(ui, rect, bench) };
 

@@ -86,15 +86,15 @@ fn score_scales<'a>(view: &View, why: &'a Explanation) -> Vec<([f32; 2], Vec<&'a
 }
 
 fn ring_key(ui: &Ui, painter: &Painter, inside: Rect) -> Rect {
-    let mut job = LayoutJob::simple_singleline("Context ring".to_owned(), theme::SMALL, theme::TEXT);
-    for (text, colour) in [("● interest", steering::INTEREST), ("● danger", theme::ERROR)] {
+    let mut job = LayoutJob::simple_singleline("Context ring".to_owned(), theme::SMALL, theme::text());
+    for (text, colour) in [("● interest", steering::INTEREST), ("● danger", theme::error())] {
         job.append(text, 10.0, TextFormat::simple(theme::SMALL, colour));
     }
-    chip(ui, painter, inside.right_bottom(), Align2::RIGHT_BOTTOM, job, theme::LINE)
+    chip(ui, painter, inside.right_bottom(), Align2::RIGHT_BOTTOM, job, theme::line())
 }
 
 fn backing(painter: &Painter, rect: Rect, edge: Color32) {
-    painter.rect(rect, 6.0, theme::BAR.gamma_multiply(0.94), (1.0, edge), egui::StrokeKind::Inside);
+    painter.rect(rect, 6.0, theme::bar().gamma_multiply(0.94), (1.0, edge), egui::StrokeKind::Inside);
 }
 
 /// Painted text is invisible to screen readers unless it is announced.
@@ -109,7 +109,7 @@ fn chip(ui: &Ui, painter: &Painter, at: egui::Pos2, anchor: Align2, job: LayoutJ
     let rect = anchor.anchor_size(at, galley.size() + vec2(20.0, 12.0));
     backing(painter, rect, edge);
     announce(ui, rect, galley.text());
-    painter.galley(rect.min + vec2(10.0, 6.0), galley, theme::TEXT);
+    painter.galley(rect.min + vec2(10.0, 6.0), galley, theme::text());
     rect
 }
 
@@ -119,12 +119,12 @@ fn title(ui: &Ui, painter: &Painter, inside: Rect, sandbox: &Sandbox) -> Rect {
     job.append(
         sandbox.arena().name(),
         0.0,
-        TextFormat::simple(theme::strong(ui.ctx(), theme::BODY.size), theme::BRIGHT),
+        TextFormat::simple(theme::strong(ui.ctx(), theme::BODY.size), theme::bright()),
     );
     for line in sandbox.hud() {
-        job.append(&line, 14.0, TextFormat::simple(theme::BODY, theme::MUTED));
+        job.append(&line, 14.0, TextFormat::simple(theme::BODY, theme::muted()));
     }
-    chip(ui, painter, inside.left_top(), Align2::LEFT_TOP, job, theme::LINE)
+    chip(ui, painter, inside.left_top(), Align2::LEFT_TOP, job, theme::line())
 }
 
 fn roster(ui: &Ui, painter: &Painter, room: Rect, sandbox: &Sandbox) -> Option<Rect> {
@@ -132,23 +132,23 @@ fn roster(ui: &Ui, painter: &Painter, room: Rect, sandbox: &Sandbox) -> Option<R
     let mut job = LayoutJob { wrap, ..LayoutJob::default() };
     for (kind, colour, count) in bodies::roster(sandbox) {
         job.append("●", if job.is_empty() { 0.0 } else { 12.0 }, TextFormat::simple(theme::BODY, colour));
-        job.append(kind, 4.0, TextFormat::simple(theme::BODY, theme::TEXT));
-        job.append(&count.to_string(), 4.0, TextFormat::simple(theme::BODY, theme::MUTED));
+        job.append(kind, 4.0, TextFormat::simple(theme::BODY, theme::text()));
+        job.append(&count.to_string(), 4.0, TextFormat::simple(theme::BODY, theme::muted()));
     }
     (!job.is_empty() && room.width() > 80.0)
-        .then(|| chip(ui, painter, room.right_top(), Align2::RIGHT_TOP, job, theme::LINE))
+        .then(|| chip(ui, painter, room.right_top(), Align2::RIGHT_TOP, job, theme::line()))
 }
 
 fn legend(ui: &Ui, painter: &Painter, rect: Rect, title: &str, [low, high]: [f32; 2], colour: &dyn Fn(f32) -> Color32) {
     const STEPS: u32 = 32;
-    backing(painter, rect, theme::LINE);
+    backing(painter, rect, theme::line());
     announce(ui, rect, &format!("Legend: {title}"));
     let inside = rect.shrink2(vec2(10.0, 5.0));
     put(
         painter,
         inside.left_top(),
         Align2::LEFT_TOP,
-        fitted(painter, title, theme::SMALL, theme::TEXT, inside.width()),
+        fitted(painter, title, theme::SMALL, theme::text(), inside.width()),
     );
     let bar = Rect::from_min_size(inside.min + vec2(0.0, 17.0), vec2(inside.width(), 8.0));
     let mut mesh = Mesh::default();
@@ -158,16 +158,16 @@ fn legend(ui: &Ui, painter: &Painter, rect: Rect, title: &str, [low, high]: [f32
     }
     (0..2 * STEPS).for_each(|at| mesh.add_triangle(at, at + 1, at + 2));
     painter.add(mesh);
-    painter.rect_stroke(bar, 0.0, (1.0, theme::LINE), egui::StrokeKind::Outside);
+    painter.rect_stroke(bar, 0.0, (1.0, theme::line()), egui::StrokeKind::Outside);
     let tick = |share: f32, anchor, score: f32| {
         let at = bar.lerp_inside(vec2(share, 1.0)) + vec2(0.0, 3.0);
-        painter.text(at, anchor, number(score), FontId::monospace(9.0), theme::MUTED);
+        painter.text(at, anchor, number(score), FontId::monospace(9.0), theme::muted());
     };
     tick(0.0, Align2::LEFT_TOP, low);
     tick(1.0, Align2::RIGHT_TOP, high);
     let zero = -low / (high - low);
     if zero > 0.0 && zero < 1.0 {
-        painter.vline(bar.lerp_inside(vec2(zero, 0.0)).x, bar.y_range().expand(1.0), (1.0, theme::MUTED));
+        painter.vline(bar.lerp_inside(vec2(zero, 0.0)).x, bar.y_range().expand(1.0), (1.0, theme::muted()));
     }
     if (0.3..0.76).contains(&zero) {
         tick(zero, Align2::CENTER_TOP, 0.0);
@@ -181,7 +181,7 @@ fn banners(ui: &Ui, bench: &Workbench, sandbox: &Sandbox, toast: &mut Toast) -> 
         open.iter().flat_map(|file| file.problems.iter()).find(|it| it.severity == tropism::Severity::Error)
     {
         let file = file_name(&problem.place.file);
-        banners.push((format!("{file} has an error. Its last good version is running."), theme::ERROR));
+        banners.push((format!("{file} has an error. Its last good version is running."), theme::error()));
     }
     if bench.is_playing() {
         let controls = sandbox.arena().controls().iter().map(|it| {
@@ -189,7 +189,7 @@ fn banners(ui: &Ui, bench: &Workbench, sandbox: &Sandbox, toast: &mut Toast) -> 
         });
         let keys: Vec<String> =
             ["WASD: Move".to_owned()].into_iter().chain(controls).chain(["Esc: Stop".to_owned()]).collect();
-        banners.push((keys.join("  ·  "), theme::TEXT));
+        banners.push((keys.join("  ·  "), theme::text()));
     }
     if let Some(message) = bench.log().latest() {
         let now = ui.input(|input| input.time);
@@ -217,7 +217,7 @@ pub fn nothing_running(ui: &mut Ui, view: Rect, bench: &Workbench) {
     let area = Rect::from_center_size(view.center(), vec2(380.0, 110.0));
     ui.scope_builder(egui::UiBuilder::new().max_rect(area), |ui| {
         widgets::card().inner_margin(18).show(ui, |ui| {
-            ui.label(RichText::new(heading).font(theme::strong(ui.ctx(), 15.0)).color(theme::BRIGHT));
+            ui.label(RichText::new(heading).font(theme::strong(ui.ctx(), 15.0)).color(theme::bright()));
             ui.weak(advice);
         });
     });

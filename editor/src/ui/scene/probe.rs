@@ -74,7 +74,7 @@ fn case_for(ui: &mut Ui, desk: &mut Desk<'_>, sense: &Sense, candidate: &Candida
     let standing = if candidate.is_chosen { "chosen" } else { "candidate" };
     heading(ui, &format!("{} {standing}", sense.name), candidate.found.score.map(steady).unwrap_or_default());
     for (clause, _) in sense.clauses.iter().zip(&candidate.passed).filter(|(_, passed)| !**passed) {
-        Row { name: &clause.name, value: "fails".to_owned(), value_colour: Some(theme::ERROR), ..Row::default() }
+        Row { name: &clause.name, value: "fails".to_owned(), value_colour: Some(theme::error()), ..Row::default() }
             .show(ui);
     }
     let scores =

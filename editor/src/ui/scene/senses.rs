@@ -80,14 +80,14 @@ pub fn reaches(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
         let (inside, from) = (canvas.camera.viewport().shrink(50.0), sense.cone.map_or(0, |_| rim.len() / 2));
         if let Some(&at) = rim[from..].iter().find(|&&at| inside.contains(at) && at.distance(centre) > 40.0) {
             let label = Label::new(Rank::Detail, &sense.name, colour.gamma_multiply(0.8), at);
-            let label = label.and(sense.range.map(number).unwrap_or_default(), theme::FAINT);
+            let label = label.and(sense.range.map(number).unwrap_or_default(), theme::faint());
             canvas.labels.add(label.beside((at - centre).normalized(), 1.0));
         }
     }
 }
 
 pub fn cones_of_another(canvas: &Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
-    let colour = sandbox.body(why.id).map_or(theme::TEXT, |body| theme::rgb(body.colour()));
+    let colour = sandbox.body(why.id).map_or(theme::text(), |body| theme::rgb(body.colour()));
     if let Some(sense) = why.senses.iter().find(|sense| sense.cone.is_some() && sense.is_active) {
         cone(canvas, sandbox, why, sense, colour, 0.5);
     }
@@ -129,7 +129,7 @@ pub fn candidates(canvas: &Canvas<'_>, why: &Explanation) {
             let (found, is_rejected) = (&candidate.found, candidate.passed.contains(&false));
             let merit = found.score.map(|score| share(score, range));
             let colour = merit.map_or(canvas.colour(&sense.name).gamma_multiply(0.6), palette::of_score);
-            let line = if is_rejected { theme::FAINT.gamma_multiply(0.2) } else { colour.gamma_multiply(0.6) };
+            let line = if is_rejected { theme::faint().gamma_multiply(0.2) } else { colour.gamma_multiply(0.6) };
             let Some(at) = spot(&canvas.camera, why, found) else { continue };
             if let Some(path) = path_of(found) {
                 bouncing(canvas, path, Stroke::new(1.0, line));
@@ -137,8 +137,8 @@ pub fn candidates(canvas: &Canvas<'_>, why: &Explanation) {
                 painter.line_segment([canvas.at(why.position).lerp(at, 0.4), at], (1.0, line));
             }
             match is_rejected {
-                true => painter.circle_stroke(at, 1.8, (1.0, theme::FAINT)),
-                false => painter.circle(at, 2.2 + 1.4 * merit.unwrap_or(0.0), colour, (1.0, theme::VOID)),
+                true => painter.circle_stroke(at, 1.8, (1.0, theme::faint())),
+                false => painter.circle(at, 2.2 + 1.4 * merit.unwrap_or(0.0), colour, (1.0, theme::void())),
             };
         }
         let samples = sense.samples.iter().map(|sample| [sample.score; 2]);

@@ -60,7 +60,7 @@ pub fn of_selected(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation
     // The result is a broad arrow under the terms, so it shows even when it is one term's alone.
     let result = hub.ends(steering.result);
     if let Some((from, to, way)) = result {
-        canvas.arrow(from, to + way * 4.0, 5.0, theme::BRIGHT);
+        canvas.arrow(from, to + way * 4.0, 5.0, theme::bright());
         canvas.labels.keep_clear_of_line(from, to);
     }
     let mut arrows: Vec<_> = steering.terms.iter().filter_map(|term| Some((term, hub.ends(term.vector?)?))).collect();
@@ -81,10 +81,10 @@ pub fn of_selected(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation
         }
         canvas.labels.keep_clear_of_line(from, to);
         let label = Label::new(Rank::Arrow, name, canvas.colour(name), to).beside(way, 7.0);
-        canvas.labels.add(if term.is_muted { label.and("muted", theme::MUTED) } else { label });
+        canvas.labels.add(if term.is_muted { label.and("muted", theme::muted()) } else { label });
     }
     if let Some((_, to, way)) = result {
-        canvas.labels.add(Label::new(Rank::Arrow, "result", theme::BRIGHT, to).beside(way, 7.0));
+        canvas.labels.add(Label::new(Rank::Arrow, "result", theme::bright(), to).beside(way, 7.0));
     }
 }
 
@@ -95,7 +95,7 @@ pub fn of_another(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation)
         points_per_unit: LONGEST_ON_OTHERS / strongest(&why.steering),
     };
     if let Some((from, to, way)) = hub.ends(why.steering.result) {
-        canvas.arrow(from, to + way * 2.0, 2.6, theme::TEXT);
+        canvas.arrow(from, to + way * 2.0, 2.6, theme::text());
     }
     for term in why.steering.terms.iter().filter(|term| term.share > 0.0 && !term.is_danger) {
         let Some((from, to, way)) = term.vector.and_then(|vector| hub.ends(vector)) else { continue };
@@ -114,7 +114,7 @@ fn ring(canvas: &Canvas<'_>, hub: &Hub, steering: &Steering) {
     for slot in &steering.ring {
         let start = Vec2::from(slot.direction).angle() - width / 2.0;
         let danger = slot.danger.clamp(0.0, 1.0);
-        let band = theme::WALL.lerp_to_gamma(theme::ERROR, danger.sqrt());
+        let band = theme::wall().lerp_to_gamma(theme::error(), danger.sqrt());
         canvas.painter.line(arc(hub.centre, inner - 4.0, start, width), Stroke::new(2.0 + 3.0 * danger, band));
         let depth = RING_DEPTH * slot.interest / most;
         if depth > 0.5 {

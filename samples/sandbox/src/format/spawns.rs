@@ -51,6 +51,17 @@ pub enum Place {
     Ahead(f32),
 }
 
+impl Place {
+    /// Moving one point of a list leaves the members of the other points alone.
+    pub fn is_same_for(&self, member: u32, other: &Self) -> bool {
+        let point = |points: &[Vec2]| points[member as usize % points.len()];
+        match (self, other) {
+            (Self::Points(ours), Self::Points(theirs)) => point(ours) == point(theirs),
+            _ => self == other,
+        }
+    }
+}
+
 impl Reader<'_> {
     pub fn spawn(&self, entry: &Entry, kinds: &[Kind], routes: &[Route]) -> Spawn {
         let fields = entry.value.fields("a spawn", &SETTINGS, self.report);

@@ -70,13 +70,13 @@ pub fn send_home(game: &mut Game, handle: Handle) {
 /// After a reload: starts new spawns, and applies each edited `count`, `at` and `respawn`.
 pub fn follow_edits(game: &mut Game, before: &Setup) {
     let mut present = vec![Vec::new(); game.setup.spawns.len()];
-    let mut has_moved = vec![false; game.setup.spawns.len()];
+    let mut old_places = vec![None; game.setup.spawns.len()];
     for (index, spawn) in game.setup.spawns.iter().enumerate() {
         let Some(old) = before.spawn_called(&spawn.name).map(|old| &before.spawns[old]) else {
             book(game, index);
             continue;
         };
-        has_moved[index] = old.at != spawn.at;
+        old_places[index] = Some(&old.at);
         if old.count.text != spawn.count.text {
             let wanted = count(game, index);
             let had = std::mem::replace(&mut game.state.spawners[index].wanted, wanted);
@@ -91,7 +91,7 @@ pub fn follow_edits(game: &mut Game, before: &Setup) {
             present[spawn].push(member);
             if member >= game.state.spawners[spawn].wanted {
                 game.remove(handle);
-            } else if has_moved[spawn] {
+            } else if old_places[spawn].is_some_and(|old| !old.is_same_for(member, &game.setup.spawns[spawn].at)) {
                 send_home(game, handle);
             }
         }

@@ -1,0 +1,22 @@
+//! `tropism new`
+
+use std::path::PathBuf;
+
+use super::output::{self, Failure};
+use crate::workbench::write_starter;
+
+#[derive(clap::Args)]
+pub struct New {
+    /// The project's folder, which is made if need be. Nothing in it is overwritten
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+impl New {
+    pub fn execute(self) -> Result<(), Failure> {
+        let written = write_starter(&self.folder).map_err(Failure::Message)?;
+        written.iter().try_for_each(|path| output::print(self.folder.join(path).display()))?;
+        output::say(format_args!("Open it with `tropism {}`.", self.folder.display()));
+        Ok(())
+    }
+}

@@ -1,0 +1,51 @@
+//! New projects.
+
+use std::path::Path;
+
+use tropism::Files;
+
+use super::saving;
+use crate::workbench::Workbench;
+
+const STARTER: [(&str, &str); 3] = [
+    ("arenas/yard.ron", include_str!("../../../assets/starter/arenas/yard.ron")),
+    ("behaviours/fox.ron", include_str!("../../../assets/starter/behaviours/fox.ron")),
+    ("behaviours/starving_fox.ron", include_str!("../../../assets/starter/behaviours/starving_fox.ron")),
+];
+
+/// Writes a small working project, and returns the paths of its files within `folder`.
+pub fn write_starter(folder: &Path) -> Result<[&'static str; 3], String> {
+    write_new_files(folder, &STARTER).map(|()| STARTER.map(|(path, _)| path))
+}
+
+/// Writes nothing if any of them is there already.
+fn write_new_files(folder: &Path, files: &[(&str, &str)]) -> Result<(), String> {
+    if let Some((taken, _)) = files.iter().find(|(path, _)| folder.join(path).symlink_metadata().is_ok()) {
+        return Err(format!("{} is there already; choose another folder", folder.join(taken).display()));
+    }
+    if folder.is_file() {
+        return Err(format!("{} is a file, not a folder", folder.display()));
+    }
+    std::fs::create_dir_all(folder).map_err(|error| format!("cannot make the folder {}: {error}", folder.display()))?;
+    files.iter().try_for_each(|(path, text)| saving::save(&folder.join(path), text))
+}
+
+impl Workbench {
+    /// Writes every file as it stands in the editor into another folder, which takes over what was unsaved.
+    pub fn save_as_project(&mut self, folder: &Path) -> Result<(), String> {
+        let paths = self.library.paths();
+        if let Some(outside) = paths.iter().find(|path| path.starts_with("../") || Path::new(path).has_root()) {
+            return Err(format!("{outside} lies outside the project, so it has no place in a copy"));
+        }
+        let texts: Vec<_> = paths.iter().filter_map(|path| Some((path, self.project.read(path).ok()?))).collect();
+        write_new_files(folder, &texts.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect::<Vec<_>>())?;
+        self.forget_drafts();
+        Ok(())
+    }
+
+    /// Gives up all unsaved text, so that it does not come back the next time.
+    pub fn forget_drafts(&mut self) {
+        self.project.drafts.clear();
+        self.update_recovery();
+    }
+}

@@ -1,0 +1,71 @@
+use std::collections::BTreeMap;
+
+use tropism::Files;
+use tropism_text::{Document, DocumentKind, Node, NodeKind, Report};
+
+use super::{Key, children, find};
+use crate::workbench::FileKind;
+
+/// A file and all that it extends: what they come to together, and what each says itself.
+pub struct Lineage {
+    merged: Node,
+    /// The file, then its parent, and so on.
+    generations: Vec<Node>,
+}
+
+impl Lineage {
+    /// `None` if one of them is missing or is not valid RON.
+    pub fn load(files: &dyn Files, path: &str) -> Option<Self> {
+        let is_arena = FileKind::declared_by(&files.read(path).ok()?) == Some(FileKind::Arena);
+        let kind = DocumentKind { root: if is_arena { "Arena" } else { "Behaviour" }, format: u64::MAX };
+        let report = Report::default();
+        let document = Document::load(files, path, kind, &report)?;
+        let generations = document.sources.iter().map(|file| tropism_text::parse(file, &report));
+        Some(Self { generations: generations.collect::<Option<_>>()?, merged: document.root })
+    }
+
+    /// From the `sources` of a behaviour or an arena.
+    pub fn of<'a>(sources: impl Iterator<Item = (&'a str, &'a str)>) -> Option<Self> {
+        let sources: Vec<_> = sources.map(|(path, text)| (path.to_owned(), text.to_owned())).collect();
+        let path = sources.first()?.0.clone();
+        Self::load(&BTreeMap::from_iter(sources), &path)
+    }
+
+    pub fn path(&self) -> &str {
+        self.generations[0].span.file().path()
+    }
+
+    /// The file, then its parent, and so on.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.generations.iter().map(|root| root.span.file().path())
+    }
+
+    /// The value in force. Its span says which file wrote it last.
+    pub fn get(&self, keys: &[Key]) -> Option<&Node> {
+        find(&self.merged, keys)
+    }
+
+    pub fn number(&self, keys: &[Key]) -> Option<f32> {
+        if let NodeKind::Number(number) = self.get(keys)?.kind { Some(number as f32) } else { None }
+    }
+
+    pub fn text(&self, keys: &[Key]) -> Option<&str> {
+        if let NodeKind::Text(text) = &self.get(keys)?.kind { Some(text) } else { None }
+    }
+
+    /// The names of the entries there, in written order.
+    pub fn names(&self, keys: &[Key]) -> Vec<String> {
+        let entries = self.get(keys).map(children).unwrap_or_default();
+        entries.into_iter().filter_map(|(key, _)| if let Key::Name(name) = key { Some(name) } else { None }).collect()
+    }
+
+    /// What the file itself writes there.
+    pub fn own(&self, keys: &[Key]) -> Option<&Node> {
+        find(&self.generations[0], keys)
+    }
+
+    /// What the nearest ancestor writes there.
+    pub fn inherited(&self, keys: &[Key]) -> Option<&Node> {
+        self.generations[1..].iter().find_map(|root| find(root, keys)).filter(|node| node.name() != "Remove")
+    }
+}
