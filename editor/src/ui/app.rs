@@ -1,13 +1,17 @@
 //! One frame: take in saves and time, lay the panels out, then carry out what they asked for.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use egui::{CentralPanel, Context, Event, Frame, Margin, Panel, RawInput, Ui};
+use egui::{CentralPanel, Context, Event, Frame, Key, Margin, Panel, RawInput, Theme, Ui, ViewportCommand};
 
-use super::scene::Scene;
 use super::screenshot::Screenshot;
-use super::{Desk, View, drawer, files, inspector, keys, params, theme, toolbar, transport_bar};
-use crate::workbench::Workbench;
+use super::shell::dialogs::{self, Dialog};
+use super::shell::dock::Dock;
+use super::shell::settings::Settings;
+use super::shell::{Departure, menus, unsaved};
+use super::{Desk, View, keys, theme, toolbar, transport_bar};
+use crate::workbench::{Command, FileCommand, Workbench, write_starter};
 
 /// What a frame spends on long jobs, such as a what-if.
 const WORK_PER_FRAME: Duration = Duration::from_millis(20);
@@ -16,16 +20,40 @@ const WORK_PER_FRAME: Duration = Duration::from_millis(20);
 pub struct Editor {
     bench: Workbench,
     view: View,
-    scene: Scene,
+    dock: Dock,
     screenshot: Option<Screenshot>,
+    /// Where settings and copies of unsaved text are kept, and the settings as they are there.
+    home: Option<(PathBuf, Settings)>,
+    title: String,
 }
 
 impl Editor {
-    pub fn new(ctx: &Context, mut bench: Workbench) -> Self {
+    pub fn new(ctx: &Context, bench: Workbench) -> Self {
         theme::install(ctx);
+        let (view, dock) = (View::default(), Dock::new(None));
+        let mut editor = Self { bench, view, dock, screenshot: None, home: None, title: String::new() };
+        editor.settle_in(ctx);
+        editor
+    }
+
+    /// Takes up the settings and the unsaved text that are kept in this folder, and keeps them there.
+    pub fn with_home(mut self, ctx: &Context, home: Option<PathBuf>) -> Self {
+        let Some(home) = home else { return self };
+        let settings = Settings::load(&home);
+        ctx.set_theme(if settings.is_light { Theme::Light } else { Theme::Dark });
+        ctx.set_zoom_factor(settings.zoom.unwrap_or(1.0).clamp(0.5, 3.0));
+        (self.dock, self.view.settings) = (Dock::new(settings.layout.as_ref()), settings.clone());
+        self.home = Some((home, settings));
+        self.settle_in(ctx);
+        self
+    }
+
+    /// For a project that has just been opened.
+    fn settle_in(&mut self, ctx: &Context) {
         let waker = ctx.clone();
-        bench.on_file_change(move || waker.request_repaint());
-        Self { bench, view: View::default(), scene: Scene::default(), screenshot: None }
+        self.bench.on_file_change(move || waker.request_repaint());
+        self.bench.project().root().inspect(|root| self.view.settings.visit(root));
+        self.home.iter().for_each(|(home, _)| self.bench.keep_drafts_in(&home.join("unsaved")));
     }
 
     pub(super) fn with_screenshot(self, screenshot: Option<Screenshot>) -> Self {
@@ -56,42 +84,101 @@ impl Editor {
         let mut commands = Vec::new();
         let mut desk = Desk { bench: &self.bench, view: &mut self.view, commands: &mut commands };
         keys::shortcuts(ui, &mut desk);
-        Self::panels(ui, &mut desk, &mut self.scene);
+        menus::shortcuts(ui.ctx(), &mut desk);
+        Self::panels(ui, &mut desk, &mut self.dock);
+        dialogs::show(ui.ctx(), &mut desk);
         keys::help(ui.ctx(), &mut desk);
 
-        self.bench.steer(keys::player_input(ui, &self.bench, self.scene.pointer()));
+        self.bench.steer(keys::player_input(ui, &self.bench, self.view.scene.pointer()));
+        commands.extend(end_of_drag(ui, &self.bench));
         let is_running = !self.bench.transport().is_paused() && self.bench.sandbox().is_some();
         if is_running || !commands.is_empty() || self.view.is_stale(&self.bench) {
             ui.ctx().request_repaint();
         }
         commands.into_iter().for_each(|command| self.bench.apply(command));
+        self.follow_departures(ui.ctx());
+        self.remember(ui.ctx());
         if let Some(screenshot) = &self.screenshot {
             screenshot.after_frame(ui.ctx());
         }
     }
 
-    fn panels(ui: &mut Ui, desk: &mut Desk<'_>, scene: &mut Scene) {
+    fn panels(ui: &mut Ui, desk: &mut Desk<'_>, dock: &mut Dock) {
         let bar = Frame::new().fill(theme::bar()).inner_margin(Margin::symmetric(12, 0));
-        let side = Frame::new().fill(theme::panel());
         Panel::top("toolbar").resizable(false).exact_size(42.0).frame(bar).show(ui, |ui| toolbar::show(ui, desk));
         let transport = Panel::bottom("transport").resizable(false).exact_size(42.0).frame(bar);
         transport.show(ui, |ui| transport_bar::show(ui, desk));
         super::timeline::show(ui, desk);
-        Panel::left("project").default_size(244.0).size_range(180.0..=380.0).frame(side).show(ui, |ui| {
-            let height = ui.available_height();
-            let lower = Panel::bottom("params").resizable(true).default_size(height * 0.42).frame(side);
-            lower.size_range(90.0..=(height - 240.0).max(90.0)).show(ui, |ui| params::show(ui, desk));
-            CentralPanel::no_frame().show(ui, |ui| files::show(ui, desk));
-        });
-        let right = Panel::right("inspector").default_size(320.0).size_range(270.0..=480.0).frame(side);
-        right.show(ui, |ui| inspector::show(ui, desk));
-        if desk.view.drawer.is_open() {
-            let tallest = (ui.available_height() * 0.7).max(120.0);
-            let lower = Panel::bottom("drawer").resizable(true).default_size(230.0).size_range(120.0..=tallest);
-            lower.frame(side).show(ui, |ui| drawer::show(ui, desk));
-        }
-        CentralPanel::no_frame().show(ui, |ui| scene.show(ui, desk));
+        unsaved::show(ui, desk);
+        CentralPanel::no_frame().show(ui, |ui| dock.show(ui, desk));
     }
+
+    /// Quits or opens another project, but asks first if there is unsaved text.
+    fn follow_departures(&mut self, ctx: &Context) {
+        let has_drafts = self.bench.drafts().next().is_some();
+        let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        let mut departure = self.view.departure.take().or(dropped.map(|path| Departure::Open(Some(path))));
+        if has_drafts && ctx.input(|input| input.viewport().close_requested()) {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            departure = Some(Departure::Quit);
+        }
+        let Some(departure) = departure.or(self.view.departure_once_saved.take().filter(|_| !has_drafts)) else {
+            return;
+        };
+        ctx.request_repaint();
+        if has_drafts && !matches!(departure, Departure::SaveAs(_)) {
+            self.view.dialog = Some(Dialog::Leaving(departure));
+        } else if let Err(error) = self.depart(ctx, &departure) {
+            self.view.dialog = Dialog::after_failure(departure, super::widgets::sentence(&error));
+        }
+    }
+
+    fn depart(&mut self, ctx: &Context, departure: &Departure) -> Result<(), String> {
+        self.bench = match departure {
+            Departure::Quit => {
+                ctx.send_viewport_cmd(ViewportCommand::Close);
+                return Ok(());
+            }
+            Departure::Open(path) => Workbench::open(path.as_deref())?,
+            Departure::Start(folder) => write_starter(folder).and_then(|_| Workbench::open(Some(folder)))?,
+            Departure::SaveAs(folder) => {
+                self.bench.save_as_project(folder)?;
+                let mut copy = Workbench::open(Some(folder))?;
+                let arena = self.bench.arena_path().filter(|path| copy.library().file(path).is_some());
+                arena.into_iter().for_each(|path| copy.apply(Command::Open(path.to_owned())));
+                copy
+            }
+        };
+        self.view = self.view.for_another_project();
+        self.settle_in(ctx);
+        Ok(())
+    }
+
+    fn remember(&mut self, ctx: &Context) {
+        let project = self.bench.project().root().and_then(|root| root.file_name()).map(|name| name.to_string_lossy());
+        let unsaved = if self.bench.drafts().next().is_some() { "*" } else { "" };
+        let title = format!("{unsaved}{} - Tropism", project.unwrap_or("Samples".into()));
+        if std::mem::replace(&mut self.title, title) != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(self.title.clone()));
+        }
+        let Some((home, saved)) = self.home.as_mut().filter(|_| !ctx.input(|input| input.pointer.any_down())) else {
+            return;
+        };
+        let settings = &mut self.view.settings;
+        (settings.is_light, settings.zoom) = (ctx.theme() == Theme::Light, Some(ctx.zoom_factor()));
+        settings.layout = self.dock.layout();
+        if saved != settings {
+            settings.save(home);
+            *saved = settings.clone();
+        }
+    }
+}
+
+/// Whichever panel began a drag, it ends here, so that none can be left hanging.
+fn end_of_drag(ui: &Ui, bench: &Workbench) -> Option<Command> {
+    let (is_cancelled, is_held) = ui.input(|input| (input.key_pressed(Key::Escape), input.pointer.any_down()));
+    let end = if is_cancelled { FileCommand::CancelDrag } else { FileCommand::Release };
+    (bench.is_dragging() && (is_cancelled || !is_held)).then_some(Command::File(end))
 }
 
 impl eframe::App for Editor {

@@ -6,6 +6,7 @@ use egui::Ui;
 use tropism::Severity;
 
 use super::icons::Icon;
+use super::shell::dialogs::Dialog;
 use super::widgets::{self, Mark, Row};
 use super::{Desk, theme};
 use crate::workbench::{Command, FileKind, ProjectFile, file_name, file_stem};
@@ -84,6 +85,7 @@ fn file_row<'a>(ui: &mut Ui, desk: &mut Desk<'_>, path: &'a str, file: &ProjectF
     let (value, colour) = match own {
         Some(Severity::Error) => ("error", theme::error()),
         _ if file.is_broken() => ("blocked", theme::faint()),
+        _ if desk.bench.draft(path).is_some() => ("unsaved", theme::warning()),
         Some(_) => ("warning", theme::warning()),
         None => ("", theme::faint()),
     };
@@ -101,8 +103,16 @@ fn file_row<'a>(ui: &mut Ui, desk: &mut Desk<'_>, path: &'a str, file: &ProjectF
         }
         ui.label(egui::RichText::new(path).font(theme::CODE).color(theme::faint()));
     });
-    if row.double_clicked() || row.secondary_clicked() || (row.clicked() && is_open) {
-        desk.view.drawer.show_file(path);
+    row.context_menu(|ui| {
+        if ui.button("Edit the text").clicked() {
+            desk.view.show_file(path);
+        }
+        if file.kind == FileKind::Behaviour && ui.button("New personality from this…").clicked() {
+            desk.view.dialog = Some(Dialog::new_behaviour(Some(path.to_owned())));
+        }
+    });
+    if row.double_clicked() || (row.clicked() && is_open) {
+        desk.view.show_file(path);
     } else if row.clicked() {
         desk.commands.push(Command::Open(path.to_owned()));
     }

@@ -54,6 +54,18 @@ impl Icon {
         }
     }
 
+    /// One that fits in a row of a list.
+    pub fn small_button(self, ui: &mut Ui, name: &str) -> Response {
+        let (rect, response) = ui.allocate_exact_size(Vec2::splat(19.0), Sense::click());
+        let is_lit = response.hovered() || response.has_focus();
+        if is_lit {
+            ui.painter().rect_filled(rect, 4.0, theme::hover());
+        }
+        self.paint(ui.painter(), rect.center(), if is_lit { theme::bright() } else { theme::faint() });
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), name));
+        response.on_hover_text(name)
+    }
+
     /// `name` is for screen readers and the tooltip, which also gives the `key`.
     pub fn button(self, ui: &mut Ui, name: &str, key: &str) -> Response {
         let is_main = matches!(self, Self::Play | Self::Pause);

@@ -51,18 +51,21 @@ const SHORTCUTS: &[Shortcut] = &[
     shortcut(&[Key::P], "P", "Play as the player", |desk| {
         desk.commands.push(Command::SetPlaying(!desk.bench.is_playing()));
     }),
-    shortcut(&[Key::Escape], "Esc", "Stop playing, or close the source", |desk| match desk.bench.is_playing() {
+    shortcut(&[Key::Escape], "Esc", "Stop playing, or close the drawer", |desk| match desk.bench.is_playing() {
         true => desk.commands.push(Command::SetPlaying(false)),
-        false => desk.view.drawer.close(),
+        false => desk.view.docking.close_drawer(),
     }),
     shortcut(&[Key::F1, Key::Questionmark], "F1", "This list", |desk| desk.view.is_help_open ^= true),
 ];
 
-const OTHER_CONTROLS: [(&str, &str); 5] = [
+const OTHER_CONTROLS: [(&str, &str); 8] = [
     ("Click", "Select a bot"),
     ("Double-click", "Follow it"),
     ("Drag", "Pan (middle button while playing)"),
     ("Wheel", "Zoom"),
+    ("Ctrl+Space", "Complete a name in the text"),
+    ("Ctrl + - 0", "Interface larger, smaller, as at first"),
+    ("Esc while dragging", "Put it back"),
     ("WASD, arrows", "Move the player while playing"),
 ];
 
@@ -71,7 +74,8 @@ pub fn restart(desk: &mut Desk<'_>, seeds_on: u64) {
 }
 
 pub fn shortcuts(ui: &Ui, desk: &mut Desk<'_>) {
-    if ui.ctx().text_edit_focused() || egui::Popup::is_any_open(ui.ctx()) {
+    let is_busy = desk.view.dialog.is_some() || desk.bench.is_dragging();
+    if is_busy || ui.ctx().text_edit_focused() || egui::Popup::is_any_open(ui.ctx()) {
         return;
     }
     // The list of keys needs Escape to close itself.
@@ -122,9 +126,17 @@ pub fn help(ctx: &Context, desk: &mut Desk<'_>) {
         ui.label(RichText::new("Keys and mouse").font(theme::strong(ctx, 15.0)).color(theme::bright()));
         ui.add_space(8.0);
         egui::Grid::new("keys").spacing([24.0, 3.0]).min_row_height(18.0).show(ui, |ui| {
-            for (keys, does) in SHORTCUTS.iter().map(|it| (it.written, it.does)).chain(OTHER_CONTROLS) {
-                ui.label(RichText::new(keys).font(theme::CODE).color(theme::accent()));
-                ui.label(does);
+            let plain = SHORTCUTS.iter().map(|it| (it.written, it.does)).chain(OTHER_CONTROLS);
+            let menus = super::shell::menus::ITEMS
+                .iter()
+                .map(|it| (ctx.format_shortcut(&it.keys), it.name.trim_end_matches('…')));
+            let rows: Vec<_> = plain.map(|(keys, does)| (keys.to_owned(), does)).chain(menus).collect();
+            let (left, right) = rows.split_at(rows.len().div_ceil(2));
+            for (index, first) in left.iter().enumerate() {
+                for (keys, does) in [first].into_iter().chain(right.get(index)) {
+                    ui.label(RichText::new(keys).font(theme::CODE).color(theme::accent()));
+                    ui.label(*does);
+                }
                 ui.end_row();
             }
         });

@@ -1,16 +1,18 @@
 //! The window. Panels read the workbench and queue commands for it.
 
 mod app;
-mod drawer;
 mod files;
 mod icons;
 mod inspector;
 mod keys;
 mod palette;
+mod panels;
 mod params;
+mod problems;
 mod scene;
 mod screenshot;
-mod source;
+mod shell;
+mod text;
 mod theme;
 mod timeline;
 mod toolbar;
@@ -22,7 +24,7 @@ use std::path::PathBuf;
 
 pub use app::Editor;
 
-use crate::workbench::{Command, Workbench};
+use crate::workbench::{Command, Edit, FileCommand, Workbench};
 use screenshot::Screenshot;
 use view::View;
 
@@ -50,6 +52,20 @@ struct Desk<'a> {
     commands: &'a mut Vec<Command>,
 }
 
+impl<'a> Desk<'a> {
+    /// That of the selected bot.
+    fn behaviour(&self) -> Option<&'a tropism::Behaviour> {
+        self.bench.focus().behaviour(self.bench.sandbox()?)
+    }
+
+    /// For a control that can be dragged: the edit is tried while a button is down, and made on release.
+    fn adjust(&mut self, ui: &egui::Ui, edit: Edit) {
+        let is_held = ui.input(|input| input.pointer.any_down()) && ui.ctx().dragged_id().is_some();
+        let is_part_of_drag = is_held || self.bench.is_dragging();
+        self.commands.push(if is_part_of_drag { Command::File(FileCommand::Drag(edit)) } else { Command::Edit(edit) });
+    }
+}
+
 /// Shows the editor until its window is closed. The error is a message for a person.
 pub fn open(launch: Launch) -> Result<(), String> {
     let mut bench = Workbench::open(launch.path.as_deref())?;
@@ -73,9 +89,12 @@ pub fn open(launch: Launch) -> Result<(), String> {
         .with_inner_size([1440.0, 900.0])
         .with_min_inner_size([1060.0, 620.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
+    // A screenshot looks the same whoever takes it.
+    let home = shell::settings::home().filter(|_| screenshot.is_none());
     let theirs = screenshot.clone();
-    let create: eframe::AppCreator<'_> =
-        Box::new(|creation| Ok(Box::new(Editor::new(&creation.egui_ctx, bench).with_screenshot(theirs))));
+    let create: eframe::AppCreator<'_> = Box::new(|creation| {
+        Ok(Box::new(Editor::new(&creation.egui_ctx, bench).with_home(&creation.egui_ctx, home).with_screenshot(theirs)))
+    });
     eframe::run_native("Tropism", options, create).map_err(|error| window_error(&error))?;
     match screenshot {
         Some(screenshot) if has_game => screenshot.save(),

@@ -1,90 +1,182 @@
-//! The selected bot's params: value, range, doc and where each is written.
+//! The selected bot's params, as sliders that write to its file.
 
-use egui::text::LayoutJob;
-use egui::{Align2, Rect, RichText, Role, Sense, Ui, WidgetInfo, pos2, vec2};
-use tropism::{Behaviour, Param};
+use egui::{Align, DragValue, Frame, Label, Layout, Margin, RichText, Sense, Slider, SliderClamping, Ui};
+use tropism::Param;
 
-use super::widgets::{self, fitted, number, put};
-use super::{Desk, theme};
-use crate::workbench::{file_name, file_stem};
+use super::icons::Icon;
+use super::{Desk, theme, widgets};
+use crate::workbench::syntax::{Key, Lineage, number_text};
+use crate::workbench::{Command, Edit, file_name, file_stem};
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let focus = desk.bench.focus();
-    let behaviour = desk.bench.sandbox().and_then(|sandbox| focus.behaviour(sandbox));
     widgets::panel_body(ui, "params", |ui| {
-        widgets::section(ui, "Params", behaviour.map_or("", |it| file_name(it.path())), |ui| {
-            let Some(behaviour) = behaviour else { return widgets::note(ui, "Select a bot to see its params.") };
-            if behaviour.params().is_empty() {
-                widgets::note(ui, "This behaviour has none.");
-            }
-            let in_force = focus.explanation().map_or(&[][..], |why| &why.params);
-            for param in behaviour.params() {
-                let value = in_force.iter().find(|(name, _)| *name == param.name).map_or(param.value, |it| it.1);
-                if param_row(ui, behaviour, param, value).clicked() {
-                    desk.view.drawer.show_place(&param.place);
-                }
-            }
-        });
+        let Some(behaviour) = desk.behaviour() else { return widgets::note(ui, "Select a bot to tune its params.") };
+        let lineage = desk.bench.lineage(behaviour.path());
+        destination(ui, desk, behaviour.path(), behaviour.sources().nth(1).is_some());
+        if behaviour.params().is_empty() {
+            widgets::note(ui, "This behaviour has no params. Add one from its outline.");
+        }
+        let in_force = desk.bench.focus().explanation().map_or(&[][..], |why| &why.params);
+        for param in behaviour.params() {
+            let value = in_force.iter().find(|(name, _)| *name == param.name).map_or(param.value, |it| it.1);
+            let tuning = Tuning::of(desk, behaviour.path(), lineage.as_deref(), param);
+            // If the selection moves on in the middle of a drag, the drag must not move with it.
+            ui.push_id((behaviour.path(), &param.name), |ui| {
+                Frame::new().inner_margin(Margin::symmetric(5, 4)).show(ui, |ui| row(ui, desk, param, value, &tuning));
+            });
+        }
     });
 }
 
-fn param_row(ui: &mut Ui, behaviour: &Behaviour, param: &Param, value: f32) -> egui::Response {
-    let is_inherited = param.place.file != behaviour.path();
-    let (origin, colour) = match (value != param.value, is_inherited) {
-        (true, _) => ("arena", theme::warning()),
-        (false, true) => (file_stem(&param.place.file), theme::muted()),
-        (false, false) => ("", theme::accent()),
-    };
-    let text = if param.is_switch { (value != 0.0).to_string() } else { number(value) };
-    let doc = (!param.doc.is_empty()).then(|| {
-        let mut job = LayoutJob::simple(param.doc.clone(), theme::SMALL, theme::faint(), ui.available_width() - 10.0);
-        job.wrap.max_rows = 2;
-        ui.painter().layout_job(job)
+/// Names the file, and lets a person choose where changes to what it inherits go.
+pub fn destination(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, has_parent: bool) {
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if has_parent {
+                let tip = "Change inherited values in the parent that sets them, and so for all its personalities. \
+                           Otherwise this file gets an override.";
+                ui.checkbox(&mut desk.view.edits_parents, RichText::new("Edit parent").font(theme::SMALL))
+                    .on_hover_text(tip);
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add_space(5.0);
+                let name = Label::new(RichText::new(file_name(path)).font(theme::CODE).color(theme::muted()));
+                if ui.add(name.truncate().sense(Sense::click())).on_hover_text("Show its text").clicked() {
+                    desk.view.show_file(path);
+                }
+            });
+        });
     });
-    let height =
-        23.0 + if param.range.is_some() { 11.0 } else { 0.0 } + doc.as_ref().map_or(0.0, |doc| doc.size().y + 1.0);
-    let (whole, response) = ui.allocate_exact_size(vec2(ui.available_width(), height + 3.0), Sense::click());
-    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{} = {text}", param.name)));
-    let (painter, rect) = (ui.painter(), whole.shrink2(vec2(5.0, 0.0)));
-    if response.hovered() {
-        painter.rect_filled(whole, 4.0, theme::raised());
-    }
-    let mut y = rect.top() + 12.0;
-    let ink = if origin.is_empty() || value != param.value { colour } else { theme::text() };
-    let end = painter.text(pos2(rect.right(), y), Align2::RIGHT_CENTER, &text, theme::CODE, ink).left() - 6.0;
-    let name = fitted(painter, &param.name, theme::BODY, theme::text(), end - rect.left());
-    let start = put(painter, pos2(rect.left(), y), Align2::LEFT_CENTER, name).right() + 6.0;
-    if !origin.is_empty() && end - start > 24.0 {
-        let origin =
-            fitted(painter, &format!("↑ {origin}"), egui::FontId::proportional(10.0), theme::faint(), end - start);
-        put(painter, pos2(start, y + 0.5), Align2::LEFT_CENTER, origin);
-    }
-    if let Some(doc) = doc {
-        y = put(painter, pos2(rect.left(), y + 9.0), Align2::LEFT_TOP, doc).bottom() - 6.0;
-    }
-    if let Some([low, high]) = param.range {
-        y += 13.0;
-        let font = egui::FontId::monospace(9.0);
-        let from = painter.text(pos2(rect.left(), y), Align2::LEFT_CENTER, number(low), font.clone(), theme::faint());
-        let to = painter.text(pos2(rect.right(), y), Align2::RIGHT_CENTER, number(high), font, theme::faint());
-        let across = from.right().max(rect.left() + 17.0) + 4.0..=to.left().min(rect.right() - 17.0) - 4.0;
-        let share = (value - low) / (high - low).max(f32::EPSILON);
-        widgets::paint_bar(
-            painter,
-            Rect::from_x_y_ranges(across, y - 1.5..=y + 1.5),
-            [0.0, share],
-            colour.gamma_multiply(0.8),
-        );
-    }
-    response.on_hover_ui(|ui| {
-        ui.label(RichText::new(&param.name).color(theme::bright()));
-        if !param.doc.is_empty() {
-            ui.label(&param.doc);
+    ui.add_space(3.0);
+}
+
+/// Where a param's value comes from, and where a new one goes.
+struct Tuning {
+    file: String,
+    /// Set if the bot's kind overrides it in the arena.
+    in_arena: Option<Vec<Key>>,
+    origin: String,
+    explanation: String,
+    is_inherited: bool,
+    reset: Option<(String, Edit)>,
+}
+
+impl Tuning {
+    fn of(desk: &Desk<'_>, path: &str, lineage: Option<&Lineage>, param: &Param) -> Self {
+        let (name, writer) = (&param.name, &param.place.file);
+        let own = Self {
+            file: path.to_owned(),
+            in_arena: None,
+            origin: String::new(),
+            explanation: format!("Set in {}.", file_name(writer)),
+            is_inherited: false,
+            reset: None,
+        };
+        let body = desk.bench.sandbox().zip(desk.bench.focus().id()).and_then(|(sandbox, id)| sandbox.body(id));
+        if let Some((body, arena)) = body.zip(desk.bench.arena_path().and_then(|path| desk.bench.lineage(path)))
+            && let Some(keys) = arena.through_likes(body.kind(), &Key::path(&["params", name]))
+        {
+            let (file, back) = (arena.path().to_owned(), number_text(param.value));
+            let reset = Some((back, Edit::Remove { file: file.clone(), keys: keys.clone() }));
+            let explanation = format!("The arena overrides it for the kind {}.", keys[1].text());
+            return Self { file, in_arena: Some(keys), origin: "arena".to_owned(), explanation, reset, ..own };
         }
-        if value != param.value {
-            ui.colored_label(theme::warning(), format!("The arena overrides the file's {}.", number(param.value)));
+        if writer != path {
+            let file = if desk.view.edits_parents { writer.clone() } else { own.file.clone() };
+            let explanation =
+                format!("Inherited from {}. A change is written to {}.", file_name(writer), file_name(&file));
+            return Self { file, origin: format!("↑ {}", file_stem(writer)), explanation, is_inherited: true, ..own };
         }
-        let verb = if is_inherited { "Inherited from" } else { "Set in" };
-        ui.weak(format!("{verb} {}, line {}. Click to see it.", file_name(&param.place.file), param.place.line));
-    })
+        let Some(parents) = lineage.and_then(|lineage| lineage.inherited_param(name)) else { return own };
+        let (back, parent) = (parents.span.text().to_owned(), file_name(parents.span.file().path()));
+        let explanation = format!("Overrides the {back} in {parent}.");
+        Self { explanation, reset: Some((back, Edit::ResetParam { file: path.to_owned(), name: name.clone() })), ..own }
+    }
+
+    fn edit(&self, param: &Param, value: f32) -> Edit {
+        match self.in_arena.clone() {
+            Some(keys) if param.is_switch => {
+                Edit::Set { file: self.file.clone(), keys, value: (value != 0.0).to_string() }
+            }
+            Some(keys) => Edit::Set { file: self.file.clone(), keys, value: number_text(value) },
+            None => Edit::SetParam { file: self.file.clone(), name: param.name.clone(), value },
+        }
+    }
+}
+
+fn row(ui: &mut Ui, desk: &mut Desk<'_>, param: &Param, before: f32, tuning: &Tuning) {
+    let (mut value, range) = (before, span(ui, param, before));
+    let colour = if tuning.is_inherited { theme::muted() } else { theme::accent() };
+    ui.spacing_mut().item_spacing = egui::vec2(4.0, 1.0);
+    ui.spacing_mut().button_padding = egui::vec2(5.0, 1.0);
+    let heading = |ui: &mut Ui| {
+        if param.is_switch {
+            let mut is_on = value != 0.0;
+            widgets::named(ui.add(egui::Checkbox::without_text(&mut is_on)), &param.name);
+            value = f32::from(is_on);
+        } else {
+            ui.visuals_mut().override_text_color = Some(colour);
+            let field = widgets::number_field(DragValue::new(&mut value), (range[1] - range[0]) / 200.0);
+            widgets::named(ui.add(field), &format!("{} = {}", param.name, widgets::number(before)));
+            ui.visuals_mut().override_text_color = None;
+        }
+        if let Some((back, reset)) = &tuning.reset
+            && Icon::Restart.small_button(ui, &format!("Reset {} to {back}", param.name)).clicked()
+        {
+            desk.commands.push(Command::Edit(reset.clone()));
+        }
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            let name = ui.add(Label::new(&param.name).truncate().sense(Sense::click()));
+            if name.on_hover_text(format!("{} Click to see the line.", tuning.explanation)).clicked() {
+                desk.view.show_place(&param.place);
+            }
+            let ink = if tuning.in_arena.is_some() { theme::warning() } else { theme::faint() };
+            ui.add(Label::new(RichText::new(&tuning.origin).font(theme::SMALL).color(ink)).truncate());
+        });
+    };
+    ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), 19.0), Layout::right_to_left(Align::Center), heading);
+    if !param.doc.is_empty() {
+        ui.add(Label::new(RichText::new(&param.doc).font(theme::SMALL).color(theme::faint())).wrap());
+    }
+    if !param.is_switch {
+        ui.horizontal(|ui| slider(ui, &param.name, &mut value, range, colour));
+    }
+    if value != before {
+        desk.adjust(ui, tuning.edit(param, value));
+    }
+}
+
+fn slider(ui: &mut Ui, name: &str, value: &mut f32, [low, high]: [f32; 2], colour: egui::Color32) {
+    let end =
+        |ui: &mut Ui, number: f32| ui.label(RichText::new(widgets::number(number)).size(9.5).color(theme::faint()));
+    ui.spacing_mut().interact_size.y = 13.0;
+    ui.spacing_mut().slider_rail_height = 4.0;
+    let left = ui.cursor().left();
+    let used = end(ui, low).rect.right() - left;
+    ui.add_space((14.0 - used).max(0.0));
+    ui.spacing_mut().slider_width = ui.available_width() - 28.0;
+    let visuals = ui.visuals_mut();
+    visuals.selection.bg_fill = colour;
+    for widget in [&mut visuals.widgets.inactive, &mut visuals.widgets.hovered, &mut visuals.widgets.active] {
+        widget.fg_stroke.color = colour;
+    }
+    let slider = Slider::new(value, low..=high).clamping(SliderClamping::Never).show_value(false).trailing_fill(true);
+    widgets::named(ui.add(slider.handle_shape(egui::style::HandleShape::Circle)), &format!("{name} slider"));
+    end(ui, high);
+}
+
+/// A param with no range gets one around its value, which holds still while the slider is in use.
+fn span(ui: &Ui, param: &Param, value: f32) -> [f32; 2] {
+    let is_held = ui.input(|input| input.pointer.any_down());
+    let id = ui.scope_id().with("span");
+    let kept =
+        ui.data(|data| data.get_temp::<[f32; 2]>(id)).filter(|[low, high]| is_held || (*low..=*high).contains(&value));
+    let span = param.range.or(kept).unwrap_or_else(|| {
+        let twice = if value == 0.0 { 1.0 } else { (value.abs() * 2.0).min(1e30) };
+        let unit = 10f32.powf(twice.log10().floor());
+        let end = (twice / unit).ceil() * unit;
+        [if value < 0.0 { -end } else { 0.0 }, end]
+    });
+    ui.data_mut(|data| data.insert_temp(id, span));
+    span
 }

@@ -13,8 +13,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         ui.spacing_mut().item_spacing.x = 4.0;
         let (logo, _) = ui.allocate_exact_size(vec2(24.0, 24.0), Sense::hover());
         Icon::Logo.paint(ui.painter(), logo.center(), theme::accent());
-        ui.label(RichText::new("Tropism").font(theme::strong(ui.ctx(), 15.0)).color(theme::bright()));
-        ui.add_space((ui.available_width() - 992.0).clamp(12.0, 140.0));
+        super::shell::menus::show(ui, desk);
+        ui.add_space((ui.available_width() - 1000.0).clamp(4.0, 80.0));
         arrows(ui, desk);
         divider(ui);
         heatmap(ui, desk);
@@ -77,8 +77,6 @@ fn with_its_terms(desk: &Desk<'_>, whole: &HeatSource) -> Vec<HeatSource> {
 }
 
 fn right_end(ui: &mut Ui, desk: &mut Desk<'_>) {
-    desk.view.is_help_open ^= toggle(ui, false, "Keys", "Every shortcut  (F1)");
-    divider(ui);
     let has_player = desk.bench.sandbox().is_some_and(|sandbox| sandbox.arena().has_player());
     let is_playing = desk.bench.is_playing();
     let button = egui::Button::new(if is_playing { "Stop playing" } else { "Play as player" }).selected(is_playing);

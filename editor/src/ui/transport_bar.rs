@@ -1,9 +1,8 @@
 //! The bottom bar: time, speed and seed, and how the files stand.
 
-use egui::{Align, DragValue, Label, Layout, RichText, Ui};
+use egui::{Align, DragValue, Layout, RichText, Ui};
 use tropism_sandbox::Sandbox;
 
-use super::drawer::Tab;
 use super::icons::Icon;
 use super::widgets::{divider, toggle};
 use super::{Desk, keys, theme};
@@ -23,7 +22,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
                 seed(ui, desk, sandbox);
             }
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| status(ui, desk));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| super::problems::status(ui, desk));
     });
 }
 
@@ -73,29 +72,4 @@ fn seed(ui: &mut Ui, desk: &mut Desk<'_>, sandbox: &Sandbox) {
     if Icon::Dice.button(ui, "Restart with the next seed", "N").clicked() {
         keys::restart(desk, 1);
     }
-}
-
-fn status(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let errors = desk.bench.library().error_count();
-    let warnings = desk.bench.library().problems().len() - errors + desk.bench.log().notices().len();
-    let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-    let (text, colour) = match (errors, warnings) {
-        (0, 0) => ("No problems".to_owned(), theme::muted()),
-        (0, _) => (counted(warnings, "warning"), theme::warning()),
-        _ => (counted(errors, "error"), theme::error()),
-    };
-    for (tab, text, colour) in [(Tab::Problems, text, colour), (Tab::Source, "Source".to_owned(), theme::muted())] {
-        let is_open = desk.view.drawer.tab() == Some(tab);
-        if ui.add(egui::Button::selectable(is_open, RichText::new(text).color(colour))).clicked() {
-            desk.view.drawer.toggle(tab);
-        }
-    }
-    divider(ui);
-    let idle = match desk.bench.project().root() {
-        None if desk.bench.is_recording_open() => "A recording, with its own copy of each file",
-        Some(_) => "Save a file to see it take effect",
-        None => "Built-in samples: open a folder with `tropism PATH` to edit",
-    };
-    let text = desk.bench.log().latest().map_or(idle, |message| &message.text);
-    ui.add(Label::new(RichText::new(text).font(theme::SMALL).color(theme::faint())).truncate());
 }

@@ -2,11 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use tropism::Place;
 use tropism::trace::Sense;
 
-use super::drawer::Drawer;
 use super::palette::Palette;
-use super::scene::Camera;
+use super::panels::{PROBLEMS, TEXT};
+use super::scene::{Camera, Scene};
+use super::shell::dialogs::Dialog;
+use super::shell::dock::Docking;
+use super::shell::{Departure, settings::Settings};
+use super::text::Text;
 use crate::workbench::Workbench;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -98,7 +103,16 @@ pub struct View {
     pub camera: Camera,
     pub palette: Palette,
     pub timeline: super::timeline::TimelineView,
-    pub drawer: Drawer,
+    pub scene: Scene,
+    pub text: Text,
+    pub docking: Docking,
+    pub settings: Settings,
+    pub dialog: Option<Dialog>,
+    pub departure: Option<Departure>,
+    /// It happens only if this frame's commands leave nothing unsaved.
+    pub departure_once_saved: Option<Departure>,
+    /// Whether a change to something inherited goes to the parent that sets it.
+    pub edits_parents: bool,
     /// The values that a person has added to the plot or taken off it.
     pub plotted: BTreeMap<String, bool>,
     pub is_help_open: bool,
@@ -107,13 +121,22 @@ pub struct View {
     last_highlight: Option<String>,
     arena: Option<String>,
     reloads: Option<u64>,
+    /// The number of the last file that the workbench asked to show.
+    shown_file: u64,
+    errors: usize,
+    /// Whether an error opened the problems, in which case they close again once it is mended.
+    opened_problems: bool,
 }
 
 impl View {
     pub fn begin_frame(&mut self, bench: &Workbench) {
         self.last_highlight = self.highlight.take();
         self.heat_shown = self.heat_source(bench);
-        self.drawer.follow_errors(bench.library().error_count());
+        self.follow_errors(bench.library().error_count());
+        if let Some(shown) = bench.shown().filter(|shown| shown.number != self.shown_file) {
+            self.shown_file = shown.number;
+            self.show_line(&shown.path, shown.line);
+        }
         let arena = bench.sandbox().map(|sandbox| sandbox.arena());
         if self.arena.as_deref() != arena.map(|arena| arena.path()) {
             self.arena = arena.map(|arena| arena.path().to_owned());
@@ -136,9 +159,48 @@ impl View {
         }
     }
 
+    pub fn for_another_project(&mut self) -> Self {
+        Self { settings: std::mem::take(&mut self.settings), ..Self::default() }
+    }
+
+    /// Brings the panel of that title to the front.
+    pub fn open_panel(&mut self, title: &'static str) {
+        self.docking.set_open(title, true);
+    }
+
+    pub fn toggle_panel(&mut self, title: &'static str) {
+        self.docking.set_open(title, !self.docking.is_in_front(title));
+    }
+
+    pub fn show_file(&mut self, path: &str) {
+        self.show_line(path, None);
+    }
+
+    pub fn show_place(&mut self, place: &Place) {
+        self.show_line(&place.file, Some(place.line));
+    }
+
+    fn show_line(&mut self, path: &str, line: Option<u32>) {
+        self.text.go_to(path, line);
+        self.open_panel(TEXT);
+    }
+
+    /// The text editor shows problems itself, and must not be covered while someone types.
+    fn follow_errors(&mut self, errors: usize) {
+        if errors > self.errors && !self.docking.is_in_front(TEXT) && !self.docking.is_in_front(PROBLEMS) {
+            self.opened_problems = true;
+            self.open_panel(PROBLEMS);
+        } else if errors == 0 && std::mem::take(&mut self.opened_problems) {
+            self.docking.set_open(PROBLEMS, false);
+        }
+        self.errors = errors;
+    }
+
     /// Whether a panel has changed something that another had already drawn.
     pub fn is_stale(&self, bench: &Workbench) -> bool {
-        self.highlight != self.last_highlight || self.heat_shown != self.heat_source(bench)
+        self.docking.has_requests()
+            || self.highlight != self.last_highlight
+            || self.heat_shown != self.heat_source(bench)
     }
 
     /// The heatmap to draw. A choice that this bot lacks gives way to one that it has.

@@ -211,3 +211,24 @@ pub fn divider(ui: &mut Ui) {
     let (rect, _) = ui.allocate_exact_size(vec2(9.0, 20.0), Sense::hover());
     ui.painter().vline(rect.center().x, rect.y_range(), (1.0, theme::line()));
 }
+
+/// Gives a control that has no text of its own a name, for screen readers.
+pub fn named(response: Response, name: &str) -> Response {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
+    response
+}
+
+/// Shows a number as a file would have it, and takes a typed one only when it is finished.
+pub fn number_field(field: egui::DragValue<'_>, speed: f32) -> egui::DragValue<'_> {
+    let written = |number: f64, _| crate::workbench::syntax::number_text(number as f32);
+    let parse = |text: &str| text.trim().parse().ok().filter(|&number: &f64| (number as f32).is_finite());
+    field.speed(speed).update_while_editing(false).custom_formatter(written).custom_parser(parse)
+}
+
+/// A reason, made into a sentence.
+pub fn sentence(reason: &str) -> String {
+    let (first, _) = reason.split_once(' ').unwrap_or_default();
+    let is_plain_word = !first.is_empty() && first.bytes().all(|byte| byte.is_ascii_lowercase());
+    let text = if is_plain_word { reason[..1].to_uppercase() + &reason[1..] } else { reason.to_owned() };
+    if text.ends_with(['.', '?']) { text } else { text + "." }
+}

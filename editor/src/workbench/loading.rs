@@ -42,6 +42,7 @@ impl Workbench {
         if self.dress_stage() {
             has_changed |= self.library.refresh(&self.project, &scan.files, self.arena_path.as_deref());
         }
+        self.forget_lineages();
         self.watcher.watch(scan.folders.into_iter().chain(self.project.folders_of(self.library.paths_read())));
         has_changed
     }

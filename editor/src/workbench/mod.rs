@@ -4,12 +4,15 @@
 mod background;
 mod changing;
 mod command;
+mod completion;
 mod editing;
 pub mod export;
 mod focus;
 mod gif;
 mod history;
+pub mod level;
 mod library;
+mod live_values;
 mod loading;
 mod log;
 mod markers;
@@ -24,6 +27,7 @@ mod stepping;
 pub mod syntax;
 mod timeline;
 mod transport;
+mod vocabulary;
 mod watcher;
 
 use std::path::{Path, PathBuf};
@@ -32,6 +36,7 @@ use tropism::trace::{Explanation, FieldSamples};
 use tropism_sandbox::{PlayerInput, Sandbox};
 
 pub use command::Command;
+pub use completion::{Choice, Completions};
 pub use editing::{Draft, Edit, FileCommand, Rewrite, Shown, Trouble, Undo, saving, write_starter};
 pub use focus::Focus;
 pub use gif::GifWriter;

@@ -17,6 +17,9 @@ const LONGEST_WAIT: Duration = Duration::from_millis(150);
 /// How often files are read where the system will not report changes.
 const POLL: Duration = Duration::from_millis(200);
 
+/// Typed text is checked and run once the keys have been still for this long.
+const TYPING_PAUSE: Duration = Duration::from_millis(300);
+
 #[derive(Default)]
 struct Shared {
     /// When the first and the latest unhandled events came.
@@ -37,6 +40,7 @@ pub(super) struct Watcher {
     shared: Arc<Mutex<Shared>>,
     folders: BTreeSet<PathBuf>,
     next_poll: Option<Instant>,
+    typing_ends: Option<Instant>,
 }
 
 impl Watcher {
@@ -48,7 +52,7 @@ impl Watcher {
                 lock(&theirs).note_change();
             }
         });
-        Self { system: system.ok(), shared, folders: BTreeSet::new(), next_poll: None }
+        Self { system: system.ok(), shared, folders: BTreeSet::new(), next_poll: None, typing_ends: None }
     }
 
     pub fn on_change(&mut self, wake: impl Fn() + Send + 'static) {
@@ -56,8 +60,8 @@ impl Watcher {
     }
 
     /// Text has changed in a way that no folder will report.
-    pub fn note_change(&self) {
-        lock(&self.shared).note_change();
+    pub fn note_typing(&mut self) {
+        self.typing_ends = Some(Instant::now() + TYPING_PAUSE);
     }
 
     /// Watches these folders and no others. Folders rather than files, since a save by rename
@@ -84,13 +88,13 @@ impl Watcher {
     /// How long until files should be read again, if they should.
     pub fn due_in(&self) -> Option<Duration> {
         let settled = lock(&self.shared).burst.map(|(first, last)| (last + QUIET).min(first + LONGEST_WAIT));
-        settled.or(self.next_poll).map(|due| due.saturating_duration_since(Instant::now()))
+        settled.or(self.typing_ends).or(self.next_poll).map(|due| due.saturating_duration_since(Instant::now()))
     }
 
     pub fn take_settled_change(&mut self) -> bool {
         let is_due = self.due_in() == Some(Duration::ZERO);
         if is_due {
-            lock(&self.shared).burst = None;
+            (lock(&self.shared).burst, self.typing_ends) = (None, None);
         }
         is_due
     }

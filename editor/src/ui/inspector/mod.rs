@@ -85,7 +85,7 @@ fn link(desk: &mut Desk<'_>, row: Response, name: &str, place: &Place, tooltip: 
         desk.view.highlight = Some(name.to_owned());
     }
     if row.clicked() {
-        desk.view.drawer.show_place(place);
+        desk.view.show_place(place);
     }
     row.on_hover_ui(|ui| {
         ui.spacing_mut().interact_size.y = 14.0;

@@ -21,8 +21,8 @@ pub fn show(canvas: &mut Canvas<'_>, timeline: &Timeline, selected: Option<u64>)
     if let Some(difference) = what_if.difference() {
         let at = canvas.at(difference.position);
         let corners = [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|corner| at + corner * 7.0).to_vec();
-        canvas.painter.add(Shape::convex_polygon(corners, theme::WARNING, (1.5, theme::VOID)));
-        let label = Label::new(Rank::Selected, &difference.text, theme::WARNING, at);
+        canvas.painter.add(Shape::convex_polygon(corners, theme::warning(), (1.5, theme::void())));
+        let label = Label::new(Rank::Selected, &difference.text, theme::warning(), at);
         canvas.labels.add(label.beside(Vec2::DOWN, 12.0));
     }
 }
@@ -37,7 +37,7 @@ fn paths(canvas: &mut Canvas<'_>, timeline: &Timeline, ghost: &Ghost, is_selecte
         return;
     }
     let (width, strength) = if is_selected { (2.0, 0.95) } else { (1.0, 0.4) };
-    let [old_ink, new_ink] = [theme::TEXT, theme::ACCENT].map(|colour| colour.gamma_multiply(strength));
+    let [old_ink, new_ink] = [theme::text(), theme::accent()].map(|colour| colour.gamma_multiply(strength));
     canvas.dashed(&old, Stroke::new(width * 0.8, old_ink));
     new.windows(2).for_each(|pair| _ = canvas.painter.line_segment([pair[0], pair[1]], (width, new_ink)));
 
@@ -48,7 +48,7 @@ fn paths(canvas: &mut Canvas<'_>, timeline: &Timeline, ghost: &Ghost, is_selecte
         canvas.painter.line(arc(was, radius, 0.0, std::f32::consts::TAU), Stroke::new(1.0, old_ink));
     }
     if let Some((old_end, new_end)) = old.last().zip(new.last()).filter(|(a, b)| is_selected && is_apart(a, b)) {
-        canvas.labels.add(Label::new(Rank::Target, "before", theme::TEXT, *old_end).beside(Vec2::UP, 6.0));
-        canvas.labels.add(Label::new(Rank::Target, "with the change", theme::ACCENT, *new_end).beside(Vec2::UP, 6.0));
+        canvas.labels.add(Label::new(Rank::Target, "before", theme::text(), *old_end).beside(Vec2::UP, 6.0));
+        canvas.labels.add(Label::new(Rank::Target, "with the change", theme::accent(), *new_end).beside(Vec2::UP, 6.0));
     }
 }

@@ -43,18 +43,24 @@ pub struct Scene {
     pointer: Option<[f32; 2]>,
 }
 
+pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let mut scene = std::mem::take(&mut desk.view.scene);
+    scene.show(ui, desk);
+    desk.view.scene = scene;
+}
+
 impl Scene {
     /// The point of the arena under the pointer.
     pub fn pointer(&self) -> Option<[f32; 2]> {
         self.pointer
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Arena view"));
         ui.painter().rect_filled(rect, 0.0, theme::void());
         let bench = desk.bench;
-        let Some(sandbox) = bench.sandbox() else { return overlays::nothing_running(ui, rect, bench) };
+        let Some(sandbox) = bench.sandbox() else { return overlays::nothing_running(ui, rect, desk) };
 
         let selected = bench.focus().id().and_then(|id| sandbox.body(id));
         let followed = sandbox.player().filter(|_| bench.is_playing()).or(selected);

@@ -206,12 +206,13 @@ fn banners(ui: &Ui, bench: &Workbench, sandbox: &Sandbox, toast: &mut Toast) -> 
     banners
 }
 
-pub fn nothing_running(ui: &mut Ui, view: Rect, bench: &Workbench) {
+pub fn nothing_running(ui: &mut Ui, view: Rect, desk: &mut Desk<'_>) {
+    let bench = desk.bench;
     let (heading, advice) = match bench.arena_path() {
         Some(_) => ("This cannot run yet", "Mend the errors and save, and it will start by itself."),
         None => (
             "No arenas or behaviours here",
-            "Save a .ron file in this folder and it will open. For the samples, run `tropism` with no path.",
+            "Start from a small working game, or save a .ron file in this folder and it will open.",
         ),
     };
     let area = Rect::from_center_size(view.center(), vec2(380.0, 110.0));
@@ -219,6 +220,11 @@ pub fn nothing_running(ui: &mut Ui, view: Rect, bench: &Workbench) {
         widgets::card().inner_margin(18).show(ui, |ui| {
             ui.label(RichText::new(heading).font(theme::strong(ui.ctx(), 15.0)).color(theme::bright()));
             ui.weak(advice);
+            if let Some(root) = bench.project().root().filter(|_| bench.arena_path().is_none())
+                && ui.button("Start a project here").clicked()
+            {
+                desk.view.departure = Some(crate::ui::shell::Departure::Start(root.to_owned()));
+            }
         });
     });
 }

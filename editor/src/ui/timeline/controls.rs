@@ -78,7 +78,7 @@ fn bot_picker(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
             bots.len(),
             |ui, rows| {
                 for (bot, ticks, title) in &bots[rows] {
-                    let ink = if ticks.contains(&now) { theme::TEXT } else { theme::FAINT };
+                    let ink = if ticks.contains(&now) { theme::text() } else { theme::faint() };
                     if ui.selectable_label(focus.id() == Some(*bot), RichText::new(title).color(ink)).clicked() {
                         desk.commands.push(match ticks.contains(&now) {
                             true => Command::Select(Some(*bot)),
@@ -99,7 +99,7 @@ fn bot_picker(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
 
 fn memory_menu(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
     let used = timeline.byte_len() as f64 / MEGABYTE as f64;
-    let title = RichText::new(format!("{used:.1} of {} MB", timeline.cap() / MEGABYTE)).color(theme::MUTED);
+    let title = RichText::new(format!("{used:.1} of {} MB", timeline.cap() / MEGABYTE)).color(theme::muted());
     let button =
         ui.add(egui::Button::selectable(false, title)).on_hover_text("The memory that the past takes, and its cap");
     egui::Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
@@ -122,7 +122,7 @@ fn memory_menu(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
 }
 
 fn recording_menu(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let button = ui.add(egui::Button::selectable(false, RichText::new("Recording").color(theme::MUTED)));
+    let button = ui.add(egui::Button::selectable(false, RichText::new("Recording").color(theme::muted())));
     egui::Popup::menu(&button).show(|ui| {
         for job in [Job::Save, Job::Gif, Job::Open] {
             if ui.button(format!("{}…", job.title())).clicked() {
@@ -148,16 +148,16 @@ fn status(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
         if ui.button("Cancel").clicked() {
             desk.view.timeline.film = None;
         }
-        (format!("Making the GIF: {}", percent(progress)), theme::ACCENT)
+        (format!("Making the GIF: {}", percent(progress)), theme::accent())
     } else if let Some(progress) = desk.bench.saving_progress() {
-        (format!("Saving: {}", percent(progress)), theme::ACCENT)
+        (format!("Saving: {}", percent(progress)), theme::accent())
     } else if timeline.is_loading() && !timeline.is_live() && timeline.what_if().is_none() {
         let share = (held.end - held.start) as f32 / (extent.end - extent.start).max(1) as f32;
-        (format!("Reading the recording: {}", percent(share)), theme::ACCENT)
+        (format!("Reading the recording: {}", percent(share)), theme::accent())
     } else if !desk.bench.log().warnings().is_empty() {
-        (desk.bench.log().warnings().join(". "), theme::WARNING)
+        (desk.bench.log().warnings().join(". "), theme::warning())
     } else if timeline.is_in_past() && timeline.what_if().is_none() {
-        ("In the past: change a param or a file to see another future".to_owned(), theme::FAINT)
+        ("In the past: change a param or a file to see another future".to_owned(), theme::faint())
     } else {
         return;
     };

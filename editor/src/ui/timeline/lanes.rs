@@ -38,9 +38,9 @@ impl<'a> Lane<'a> {
             }
             let band = Rect::from_x_y_ranges(span.min.min(span.max - 1.0)..=span.max, rows.shrink(1.0));
             painted_to = span.max;
-            self.painter.rect_filled(band, 0.0, state.map_or(theme::WALL, |state| self.palette.colour(state)));
+            self.painter.rect_filled(band, 0.0, state.map_or(theme::wall(), |state| self.palette.colour(state)));
             if band.width() > 24.0 {
-                let ink = if state.is_some() { theme::FLOOR } else { theme::BRIGHT };
+                let ink = if state.is_some() { theme::floor() } else { theme::bright() };
                 let label = self.painter.layout_no_wrap(name.to_owned(), theme::SMALL, ink);
                 if label.size().x + 8.0 < band.width() {
                     widgets::put(self.painter, pos2(band.left() + 4.0, rows.center()), Align2::LEFT_CENTER, label);
@@ -50,7 +50,7 @@ impl<'a> Lane<'a> {
         let end = self.life.ticks().end;
         if end > self.ticks.start && end <= self.ticks.end && self.axis.screen.contains(self.axis.x(end)) {
             let at = pos2(self.axis.x(end) + 5.0, rows.center());
-            self.painter.text(at, Align2::LEFT_CENTER, "gone", theme::SMALL, theme::MUTED);
+            self.painter.text(at, Align2::LEFT_CENTER, "gone", theme::SMALL, theme::muted());
         }
         pointed
     }

@@ -15,10 +15,10 @@ const MOST_DESCRIBED: usize = 5;
 
 fn colour(kind: MarkerKind) -> Color32 {
     match kind {
-        MarkerKind::Fault | MarkerKind::Difference => theme::WARNING,
-        MarkerKind::Mismatch | MarkerKind::Breakpoint => theme::ERROR,
+        MarkerKind::Fault | MarkerKind::Difference => theme::warning(),
+        MarkerKind::Mismatch | MarkerKind::Breakpoint => theme::error(),
         MarkerKind::Edit => theme::rgb([0x82, 0xB8, 0xFF]),
-        MarkerKind::Bookmark => theme::ACCENT,
+        MarkerKind::Bookmark => theme::accent(),
     }
 }
 
@@ -60,12 +60,12 @@ pub fn paint<'a>(
             continue;
         }
         let ink =
-            if is_lit(marker) { colour(marker.kind) } else { theme::RAISED.lerp_to_gamma(colour(marker.kind), 0.35) };
+            if is_lit(marker) { colour(marker.kind) } else { theme::raised().lerp_to_gamma(colour(marker.kind), 0.35) };
         if span.span() > REACH {
             painter.hline(span, y + 3.0, (2.0, ink));
         }
         let corners = outline(marker.kind).iter().map(|&(right, down)| pos2(span.min + right, y + down)).collect();
-        painter.add(Shape::convex_polygon(corners, ink, Stroke::new(0.5, theme::VOID)));
+        painter.add(Shape::convex_polygon(corners, ink, Stroke::new(0.5, theme::void())));
     }
     // A marker's head comes before another's tail.
     pointed.reverse();

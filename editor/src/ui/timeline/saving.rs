@@ -82,8 +82,8 @@ pub fn show(ctx: &Context, desk: &mut Desk<'_>, timeline: &Timeline) {
     let modal = egui::Modal::new(egui::Id::unique("recording file")).frame(frame).show(ctx, |ui| {
         ui.set_width(460.0);
         ui.spacing_mut().item_spacing.y = 10.0;
-        ui.label(RichText::new(dialog.job.title()).font(theme::strong(ctx, 15.0)).color(theme::BRIGHT));
-        ui.label(RichText::new(dialog.description(timeline)).color(theme::MUTED));
+        ui.label(RichText::new(dialog.job.title()).font(theme::strong(ctx, 15.0)).color(theme::bright()));
+        ui.label(RichText::new(dialog.description(timeline)).color(theme::muted()));
         let field = ui.horizontal(|ui| {
             let label = ui.label("File");
             ui.add(TextEdit::singleline(&mut dialog.path).desired_width(f32::INFINITY)).labelled_by(label.id)
@@ -101,7 +101,7 @@ pub fn show(ctx: &Context, desk: &mut Desk<'_>, timeline: &Timeline) {
             Layout::right_to_left(Align::Center),
             |ui| {
                 let is_entered = field.inner.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-                let button = Button::new(RichText::new(verb).color(theme::FLOOR)).fill(theme::ACCENT);
+                let button = Button::new(RichText::new(verb).color(theme::floor())).fill(theme::accent());
                 is_confirmed =
                     ui.add_enabled(is_ready, button).clicked() || is_entered && is_ready && verb != "Replace";
                 is_cancelled = ui.button("Cancel").clicked();

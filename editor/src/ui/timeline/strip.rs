@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
     let mut lane = |name: &str, height: f32| {
         let rows = Rangef::new(top, top + height);
         top += height;
-        ui.painter().text(pos2(whole.left(), rows.center()), Align2::LEFT_CENTER, name, theme::SMALL, theme::FAINT);
+        ui.painter().text(pos2(whole.left(), rows.center()), Align2::LEFT_CENTER, name, theme::SMALL, theme::faint());
         rows
     };
     let marker_rows = lane("Events", MARKERS);
@@ -65,7 +65,13 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
     }
     if id.is_none() {
         let at = pos2(axis.screen.min, marker_rows.max + STATES / 2.0);
-        painter.text(at, Align2::LEFT_CENTER, "Select a bot to see its states and actions", theme::SMALL, theme::FAINT);
+        painter.text(
+            at,
+            Align2::LEFT_CENTER,
+            "Select a bot to see its states and actions",
+            theme::SMALL,
+            theme::faint(),
+        );
     }
     let all = desk.bench.markers();
     let pointed = markers::paint(&painter, &axis, marker_rows, &all, id, pointer);
@@ -77,13 +83,13 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
         None => navigate(ui, &response, desk, &axis, timeline),
     }
     if let Some(at) = pointer {
-        painter.vline(at.x, rect.y_range(), (1.0, theme::MUTED.gamma_multiply(0.5)));
+        painter.vline(at.x, rect.y_range(), (1.0, theme::muted().gamma_multiply(0.5)));
         let tick = axis.tick(at.x).min(timeline.extent().end);
         response.on_hover_ui_at_pointer(|ui| {
             ui.label(format!("{}  ·  tick {tick}", clock(timeline, tick)));
-            tips.iter().for_each(|tip| _ = ui.label(widgets::prose(tip, theme::BRIGHT)));
+            tips.iter().for_each(|tip| _ = ui.label(widgets::prose(tip, theme::bright())));
             let hint = "Drag to scrub, Shift-drag to pick a range, wheel to zoom";
-            ui.label(egui::RichText::new(hint).font(theme::SMALL).color(theme::FAINT));
+            ui.label(egui::RichText::new(hint).font(theme::SMALL).color(theme::faint()));
         });
     }
 }
@@ -128,23 +134,23 @@ fn backdrop(painter: &Painter, axis: &Axis, rect: Rect, timeline: &Timeline) {
     let fill = |ticks: &Range<u64>, rows: Rangef, colour| {
         axis.span(ticks).map(|span| painter.rect_filled(Rect::from_x_y_ranges(span, rows), 0.0, colour));
     };
-    painter.rect_filled(Rect::from_x_y_ranges(rect.x_range(), lanes), 4.0, theme::VOID);
-    fill(&timeline.ticks(), lanes, theme::RAISED.gamma_multiply(0.75));
+    painter.rect_filled(Rect::from_x_y_ranges(rect.x_range(), lanes), 4.0, theme::void());
+    fill(&timeline.ticks(), lanes, theme::raised().gamma_multiply(0.75));
     if let Some(what_if) = timeline.what_if() {
-        fill(&(what_if.ticks().start..timeline.ticks().end), lanes, theme::WARNING.gamma_multiply(0.1));
+        fill(&(what_if.ticks().start..timeline.ticks().end), lanes, theme::warning().gamma_multiply(0.1));
     }
     if let Some((range, span)) = timeline.range().and_then(|range| Some((range.clone(), axis.span(&range)?))) {
-        fill(&range, rect.y_range(), theme::ACCENT.gamma_multiply(0.16));
+        fill(&range, rect.y_range(), theme::accent().gamma_multiply(0.16));
         for tick in [range.start, range.end] {
-            painter.vline(axis.x(tick), rect.y_range(), (1.0, theme::ACCENT));
+            painter.vline(axis.x(tick), rect.y_range(), (1.0, theme::accent()));
         }
-        painter.hline(span, rect.top() + 1.0, (2.0, theme::ACCENT));
+        painter.hline(span, rect.top() + 1.0, (2.0, theme::accent()));
     }
     for gap in timeline.gaps().iter().filter_map(|gap| axis.span(gap)) {
         let area = Rect::from_x_y_ranges(gap.expand(0.5), lanes);
-        painter.rect_filled(area, 0.0, theme::VOID);
+        painter.rect_filled(area, 0.0, theme::void());
         if gap.span() > 80.0 {
-            painter.text(area.center(), Align2::CENTER_CENTER, "not recorded", theme::SMALL, theme::FAINT);
+            painter.text(area.center(), Align2::CENTER_CENTER, "not recorded", theme::SMALL, theme::faint());
         }
     }
 }
@@ -161,17 +167,17 @@ fn ruler(painter: &Painter, axis: &Axis, rect: Rect, timeline: &Timeline) {
         let tenths = (time * 10.0).round() as u64;
         let mut figure = format!("{}:{:02}", tenths / 600, tenths / 10 % 60);
         figure.extend((step < 1.0).then(|| format!(".{}", tenths % 10)));
-        painter.vline(x, rect.top() + 5.0..=rect.top() + RULER, (1.0, theme::WALL));
+        painter.vline(x, rect.top() + 5.0..=rect.top() + RULER, (1.0, theme::wall()));
         if x + 36.0 < rect.right() {
-            painter.text(pos2(x + 5.0, rect.top() + 9.0), Align2::LEFT_CENTER, figure, theme::SMALL, theme::FAINT);
+            painter.text(pos2(x + 5.0, rect.top() + 9.0), Align2::LEFT_CENTER, figure, theme::SMALL, theme::faint());
         }
     }
 }
 
 fn playhead(painter: &Painter, rect: Rect, x: f32) {
-    painter.vline(x, rect.y_range(), (3.5, theme::VOID.gamma_multiply(0.6)));
-    painter.vline(x, rect.y_range(), (1.5, theme::BRIGHT));
+    painter.vline(x, rect.y_range(), (3.5, theme::void().gamma_multiply(0.6)));
+    painter.vline(x, rect.y_range(), (1.5, theme::bright()));
     let corners = [(-5.0, 2.0), (5.0, 2.0), (5.0, 8.0), (0.0, 13.0), (-5.0, 8.0)];
     let handle = corners.map(|(right, down)| pos2(x + right, rect.top() + down)).to_vec();
-    painter.add(Shape::convex_polygon(handle, theme::BRIGHT, Stroke::NONE));
+    painter.add(Shape::convex_polygon(handle, theme::bright(), Stroke::NONE));
 }

@@ -31,6 +31,11 @@ impl Workbench {
         self.project.drafts.iter().map(|(path, draft)| (path.as_str(), draft))
     }
 
+    /// Whether some unsaved text belongs to a file that is on no disk, such as a built-in sample.
+    pub fn needs_folder(&self) -> bool {
+        self.drafts().any(|(path, _)| self.project.locate(path).is_none())
+    }
+
     pub fn draft(&self, path: &str) -> Option<&Draft> {
         self.project.drafts.get(path)
     }
@@ -82,7 +87,7 @@ impl Workbench {
         if self.draft(path).is_none() {
             self.take_in_edits();
         } else {
-            self.watcher.note_change();
+            self.watcher.note_typing();
         }
     }
 

@@ -55,6 +55,14 @@ pub enum Edit {
 }
 
 impl Edit {
+    pub fn file_made(&self) -> Option<&str> {
+        match self {
+            Self::NewFile { file, .. } => Some(file),
+            Self::Several(_, edits) => edits.iter().find_map(Self::file_made),
+            _ => None,
+        }
+    }
+
     /// Follows "Undo".
     pub fn description(&self) -> String {
         let subject = |keys: &[Key]| {

@@ -1,14 +1,19 @@
 //! Changing a project's files: edits, drags, unsaved text and undo.
 
 mod drafts;
+mod dragging;
 mod edit;
+mod new_files;
 mod recovery;
 mod rename;
 pub mod saving;
 mod starter;
 mod undo;
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::io;
+use std::sync::Arc;
 
 use tropism::{Behaviour, Files, Problems, Severity};
 use tropism_sandbox::Arena;
@@ -18,8 +23,8 @@ pub use edit::{Edit, Rewrite};
 pub use starter::write_starter;
 pub use undo::Undo;
 
-use super::syntax::Splice;
-use super::{FileKind, Tone, Workbench, file_name, library, stage};
+use super::syntax::{Lineage, Splice};
+use super::{FileKind, Tone, Workbench, file_name, stage};
 use undo::{Revision, Step};
 
 type Texts = BTreeMap<String, String>;
@@ -27,8 +32,9 @@ type Texts = BTreeMap<String, String>;
 #[derive(Default)]
 pub(super) struct Editing {
     undo: Undo,
-    /// An edit that runs but is not written yet, and the texts that it gives.
-    drag: Option<(Edit, Texts)>,
+    drag: Option<dragging::Drag>,
+    /// By path, for as long as no text changes.
+    lineages: RefCell<BTreeMap<String, Option<Arc<Lineage>>>>,
     recovery: Option<recovery::Recovery>,
     shown: Option<Shown>,
 }
@@ -93,8 +99,18 @@ impl Workbench {
 
     /// A file's text as it stands in the editor, saved or not.
     pub fn text(&self, path: &str) -> Option<&str> {
-        let dragged = self.editing.drag.as_ref().and_then(|(_, texts)| texts.get(path));
+        let dragged = self.editing.drag.as_ref().and_then(|drag| drag.texts.get(path));
         dragged.or(self.draft(path).map(|draft| &draft.text)).map(String::as_str).or(self.library.text(path))
+    }
+
+    /// A file as it stands in the editor, with all that it extends. `None` if one does not parse.
+    pub fn lineage(&self, path: &str) -> Option<Arc<Lineage>> {
+        let load = || Lineage::load(self, path).map(Arc::new);
+        self.editing.lineages.borrow_mut().entry(path.to_owned()).or_insert_with(load).clone()
+    }
+
+    pub(super) fn forget_lineages(&mut self) {
+        self.editing.lineages.get_mut().clear();
     }
 
     /// The bare stage is not: it is made afresh for its behaviour.
@@ -127,7 +143,6 @@ impl Workbench {
     }
 
     pub(super) fn make_edit(&mut self, edit: &Edit) {
-        self.editing.drag = None;
         let description = edit.description();
         let texts = self.try_edit(edit);
         let revision = |(path, text): (String, String)| Revision {
@@ -148,35 +163,9 @@ impl Workbench {
         }
     }
 
-    /// Runs an edit without writing it, in place of the one that was being dragged before.
-    fn drag(&mut self, edit: Edit) {
-        let Some(running) = self.running_files() else { return };
-        if self.editing.drag.as_ref().is_some_and(|(last, _)| *last == edit) {
-            return;
-        }
-        let mut rewrite = Rewrite::new(&self.project, &[]);
-        let texts = rewrite.apply(&edit).map(|()| rewrite.texts()).unwrap_or_default();
-        // Dragging back to where it began has to undo what the drag has done so far.
-        let earlier = self.editing.drag.iter().flat_map(|(_, texts)| texts.keys());
-        let mut swapped: Texts =
-            earlier.filter_map(|path| Some((path.clone(), self.project.read(path).ok()?))).collect();
-        swapped.extend(texts.clone());
-        let Some(arena) = with_texts(running, swapped) else { return };
-        self.editing.drag = Some((edit, texts));
-        self.swap_in(&arena);
-    }
-
-    fn end_drag(&mut self, is_kept: bool) {
-        match self.editing.drag.take() {
-            Some((edit, _)) if is_kept => self.make_edit(&edit),
-            Some(_) => self.take_in_edits(),
-            None => {}
-        }
-    }
-
     /// Undoes or redoes one step. Changes made elsewhere since then are kept, or else it is refused.
     fn step_through_history(&mut self, is_undo: bool) {
-        self.editing.drag = None;
+        self.end_drag(true);
         self.editing.undo.end_typing();
         let Undo { done, undone, .. } = &mut self.editing.undo;
         let Some(step) = (if is_undo { done.pop() } else { undone.pop() }) else { return };
@@ -218,19 +207,10 @@ impl Workbench {
     }
 }
 
-/// The running arena with some of its files replaced. Only what reads them is compiled again.
-fn with_texts(running: &Arena, texts: Texts) -> Option<Arena> {
-    let is_changed = |(path, _): (&str, &str)| texts.contains_key(path);
-    let mut files: Texts = library::sources(running).map(|(path, text)| (path.to_owned(), text.to_owned())).collect();
-    files.extend(texts.clone());
-    if running.sources().any(is_changed) {
-        return Arena::load(&files, running.path()).ok();
+impl Files for Workbench {
+    fn read(&self, path: &str) -> io::Result<String> {
+        self.text(path).map(str::to_owned).ok_or(io::ErrorKind::NotFound.into())
     }
-    let mut arena = running.clone();
-    for behaviour in running.behaviours().iter().filter(|it| it.sources().any(is_changed)) {
-        arena.replace_behaviour(&Behaviour::load_from(&files, behaviour.path()).ok()?);
-    }
-    Some(arena)
 }
 
 fn objection(problems: &Problems) -> String {

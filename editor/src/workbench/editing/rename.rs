@@ -110,9 +110,7 @@ fn replaced(text: &str, uses: Vec<Range<usize>>, to: &str) -> String {
 fn behaviours_of(arena: &Lineage) -> Vec<(String, String)> {
     let kinds = arena.names(&Key::path(&["kinds"]));
     let behaviour = |kind: &String| {
-        let likes = std::iter::successors(Some(kind.as_str()), |kind| arena.text(&Key::path(&["kinds", kind, "like"])));
-        let keys = likes.take(kinds.len()).map(|kind| Key::path(&["kinds", kind, "behaviour"]));
-        let keys = keys.into_iter().find(|keys| arena.get(keys).is_some())?;
+        let keys = arena.through_likes(kind, &Key::path(&["behaviour"]))?;
         Some((kind.clone(), resolve_path(arena.get(&keys)?.span.file().path(), arena.text(&keys)?)))
     };
     kinds.iter().filter_map(behaviour).collect()

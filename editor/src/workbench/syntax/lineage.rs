@@ -59,6 +59,24 @@ impl Lineage {
         entries.into_iter().filter_map(|(key, _)| if let Key::Name(name) = key { Some(name) } else { None }).collect()
     }
 
+    /// The value that a param would have if the file did not override it.
+    pub fn inherited_param(&self, name: &str) -> Option<&Node> {
+        let value = |root| {
+            let entry = find(root, &Key::path(&["params", name]))?;
+            if matches!(entry.kind, NodeKind::Struct(..)) { find(entry, &[Key::setting("value")]) } else { Some(entry) }
+        };
+        self.generations[1..].iter().find_map(value)
+    }
+
+    /// The way to a setting of an arena's kind: in the kind itself, or in one that it is `like`.
+    pub fn through_likes(&self, kind: &str, setting: &[Key]) -> Option<Vec<Key>> {
+        let likes = std::iter::successors(Some(kind), |kind| self.text(&Key::path(&["kinds", kind, "like"])));
+        let ways = likes
+            .take(self.names(&Key::path(&["kinds"])).len())
+            .map(|kind| [&Key::path(&["kinds", kind]), setting].concat());
+        ways.into_iter().find(|keys| self.get(keys).is_some())
+    }
+
     /// What the file itself writes there.
     pub fn own(&self, keys: &[Key]) -> Option<&Node> {
         find(&self.generations[0], keys)

@@ -1,0 +1,51 @@
+//! Every dockable panel. A line here puts one in the layout and in the View menu.
+
+use egui::Ui;
+
+use super::{Desk, files, inspector, params, problems, scene, text};
+
+/// In the order of their tabs.
+pub const PANELS: &[Panel] = &[
+    panel("Files", Home::UpperLeft, files::show).open_at_first(),
+    panel("Params", Home::LowerLeft, params::show).open_at_first(),
+    panel(ARENA, Home::Middle, scene::show).open_at_first(),
+    panel("Inspector", Home::Right, inspector::show).open_at_first(),
+    panel(TEXT, Home::Drawer, text::show),
+    panel(PROBLEMS, Home::Drawer, problems::show),
+];
+
+pub const ARENA: &str = "Arena";
+pub const TEXT: &str = "Text";
+pub const PROBLEMS: &str = "Problems";
+
+/// Where a panel is until someone moves it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Home {
+    UpperLeft,
+    LowerLeft,
+    Middle,
+    /// Under the arena. It takes no room while all its panels are closed.
+    Drawer,
+    Right,
+}
+
+pub struct Panel {
+    pub title: &'static str,
+    pub home: Home,
+    pub show: fn(&mut Ui, &mut Desk<'_>),
+    pub is_open_at_first: bool,
+}
+
+const fn panel(title: &'static str, home: Home, show: fn(&mut Ui, &mut Desk<'_>)) -> Panel {
+    Panel { title, home, show, is_open_at_first: false }
+}
+
+impl Panel {
+    const fn open_at_first(self) -> Self {
+        Self { is_open_at_first: true, ..self }
+    }
+
+    pub fn called(title: &str) -> Option<&'static Self> {
+        PANELS.iter().find(|panel| panel.title == title)
+    }
+}

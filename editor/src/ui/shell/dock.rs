@@ -1,0 +1,140 @@
+//! The panels, laid out where a person has dragged them.
+
+use egui::{Color32, RichText, Stroke, Ui, Visuals, WidgetText};
+use egui_tiles::{Behavior, ResizeState, SimplificationOptions, TabState, Tabs, Tile, TileId, Tiles, Tree, UiResponse};
+
+use super::layout::Layout;
+use crate::ui::panels::{ARENA, Home, PANELS, Panel};
+use crate::ui::{Desk, theme};
+
+type Title = &'static str;
+
+/// Which panels are up, and what has been asked of them.
+#[derive(Default)]
+pub struct Docking {
+    open: Vec<Title>,
+    in_front: Vec<Title>,
+    /// Each with whether to open it.
+    requests: Vec<(Title, bool)>,
+    pub wants_reset: bool,
+}
+
+impl Docking {
+    /// Whether it has a tab, in front or not.
+    pub fn is_open(&self, title: &str) -> bool {
+        self.open.contains(&title)
+    }
+
+    pub fn is_in_front(&self, title: &str) -> bool {
+        self.in_front.contains(&title)
+    }
+
+    pub fn set_open(&mut self, title: Title, is_open: bool) {
+        self.requests.push((title, is_open));
+    }
+
+    pub fn close_drawer(&mut self) {
+        self.requests
+            .extend(PANELS.iter().filter(|panel| panel.home == Home::Drawer).map(|panel| (panel.title, false)));
+    }
+
+    pub fn has_requests(&self) -> bool {
+        self.wants_reset || !self.requests.is_empty()
+    }
+}
+
+pub struct Dock(Tree<Title>);
+
+impl Dock {
+    pub fn new(saved: Option<&Layout>) -> Self {
+        let tree = saved.and_then(Layout::to_tree).or_else(|| Layout::default().to_tree());
+        Self(tree.expect("the default layout has every panel"))
+    }
+
+    pub fn layout(&self) -> Option<Layout> {
+        Layout::of(&self.0.tiles, self.0.root?)
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+        let docking = &mut desk.view.docking;
+        if std::mem::take(&mut docking.wants_reset) {
+            *self = Self::new(None);
+        }
+        let tree = &mut self.0;
+        for (title, is_open) in docking.requests.drain(..) {
+            let Some(tile) = tree.tiles.find_pane(&title) else { continue };
+            tree.set_visible(tile, is_open);
+            tree.make_active(|other, _| is_open && other == tile);
+        }
+        let titles = |tiles: Vec<TileId>| tiles.iter().filter_map(|tile| tree.tiles.get_pane(tile).copied()).collect();
+        docking.open = titles(tree.tiles.tile_ids().filter(|&tile| tree.is_visible(tile)).collect());
+        docking.in_front = titles(tree.active_tiles());
+        let arena = tree.tiles.find_pane(&ARENA);
+        tree.ui(&mut Looks { desk, arena }, ui);
+    }
+}
+
+struct Looks<'a, 'b> {
+    desk: &'a mut Desk<'b>,
+    arena: Option<TileId>,
+}
+
+impl Behavior<Title> for Looks<'_, '_> {
+    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, title: &mut Title) -> UiResponse {
+        ui.painter().rect_filled(ui.max_rect(), 0.0, theme::panel());
+        ui.shrink_clip_rect(ui.max_rect());
+        Panel::called(title).inspect(|panel| (panel.show)(ui, self.desk));
+        UiResponse::None
+    }
+
+    fn tab_title_for_pane(&mut self, title: &Title) -> WidgetText {
+        RichText::new(*title).size(12.0).into()
+    }
+
+    /// The usual panels do without the button, and are closed from the View menu.
+    fn is_tab_closable(&self, tiles: &Tiles<Title>, tile: TileId) -> bool {
+        matches!(tiles.get(tile), Some(Tile::Pane(title)) if Panel::called(title).is_some_and(|it| !it.is_open_at_first))
+    }
+
+    /// It is hidden rather than removed, so that it comes back where it was.
+    fn on_tab_close(&mut self, tiles: &mut Tiles<Title>, tile: TileId) -> bool {
+        tiles.get_pane(&tile).inspect(|title| self.desk.view.docking.set_open(title, false));
+        false
+    }
+
+    fn is_tab_bar_visible(&self, _: TileId, tabs: &Tabs) -> bool {
+        tabs.children.len() > 1 || tabs.children.first().copied() != self.arena
+    }
+
+    fn simplification_options(&self) -> SimplificationOptions {
+        SimplificationOptions { all_panes_must_have_tabs: true, ..Default::default() }
+    }
+
+    fn min_size(&self) -> f32 {
+        90.0
+    }
+
+    fn tab_bar_height(&self, _: &egui::Style) -> f32 {
+        27.0
+    }
+
+    fn tab_title_spacing(&self, _: &Visuals) -> f32 {
+        11.0
+    }
+
+    fn tab_bar_color(&self, _: &Visuals) -> Color32 {
+        theme::bar()
+    }
+
+    fn tab_outline_stroke(&self, _: &Visuals, _: &Tiles<Title>, _: TileId, _: &TabState) -> Stroke {
+        Stroke::NONE
+    }
+
+    fn tab_text_color(&self, _: &Visuals, _: &Tiles<Title>, _: TileId, state: &TabState) -> Color32 {
+        if state.active { theme::bright() } else { theme::faint() }
+    }
+
+    fn resize_stroke(&self, _: &egui::Style, state: ResizeState) -> Stroke {
+        Stroke::new(1.0, if state == ResizeState::Idle { theme::line() } else { theme::accent() })
+    }
+}

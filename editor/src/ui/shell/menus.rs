@@ -1,0 +1,131 @@
+//! The File, Edit and View menus.
+
+use egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Theme, Ui, gui_zoom};
+
+use super::Departure;
+use super::dialogs::{Dialog, Errand};
+use crate::ui::panels::{ARENA, PANELS, TEXT};
+use crate::ui::{Desk, text, theme};
+use crate::workbench::{Command, FileCommand};
+
+/// Something that has a place in a menu, and keys that work while typing too.
+pub struct Item {
+    pub name: &'static str,
+    pub keys: KeyboardShortcut,
+    act: fn(&mut Desk<'_>),
+}
+
+const fn item(name: &'static str, key: Key, act: fn(&mut Desk<'_>)) -> Item {
+    Item { name, keys: KeyboardShortcut::new(Modifiers::COMMAND, key), act }
+}
+
+const OPEN: Item = item("Open…", Key::O, |desk| desk.view.dialog = Some(Dialog::folder(Errand::Open)));
+const SAVE: Item = item("Save", Key::S, save);
+const QUIT: Item = item("Quit", Key::Q, |desk| desk.view.departure = Some(Departure::Quit));
+const UNDO: Item = item("Undo", Key::Z, |desk| desk.commands.push(Command::File(FileCommand::Undo)));
+const REDO: Item = item("Redo", Key::Y, |desk| desk.commands.push(Command::File(FileCommand::Redo)));
+const SHOW_TEXT: Item = item("Show or hide the text", Key::T, |desk| desk.view.toggle_panel(TEXT));
+
+pub const ITEMS: &[Item] = &[OPEN, SAVE, UNDO, REDO, SHOW_TEXT, QUIT];
+
+/// Files that have no folder need one first.
+pub fn save(desk: &mut Desk<'_>) {
+    match desk.bench.needs_folder() {
+        false => desk.commands.push(Command::File(FileCommand::SaveAll)),
+        true => desk.view.dialog = Some(Dialog::folder(Errand::SaveAs)),
+    }
+}
+
+pub fn shortcuts(ctx: &Context, desk: &mut Desk<'_>) {
+    // A small field has its own undo.
+    if desk.view.dialog.is_some() || (ctx.text_edit_focused() && !text::has_focus(ctx)) {
+        return;
+    }
+    let also_redo = Item { keys: KeyboardShortcut::new(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z), ..REDO };
+    for item in [&also_redo].into_iter().chain(ITEMS) {
+        for _ in 0..ctx.input_mut(|input| input.count_and_consume_key(item.keys.modifiers, item.keys.logical_key)) {
+            (item.act)(desk);
+        }
+    }
+}
+
+pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let menus: [(_, fn(&mut Ui, &mut Desk<'_>)); 3] = [("File", file), ("Edit", edit), ("View", view)];
+    for (title, contents) in menus {
+        let button = Button::new(egui::RichText::new(title).color(theme::text())).frame_when_inactive(false);
+        egui::containers::menu::MenuButton::from_button(button).ui(ui, |ui| {
+            ui.set_min_width(210.0);
+            ui.spacing_mut().item_spacing.y = 1.0;
+            ui.spacing_mut().button_padding.x = 8.0;
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            contents(ui, desk);
+        });
+    }
+}
+
+fn entry(ui: &mut Ui, desk: &mut Desk<'_>, item: &Item, text: &str, is_enabled: bool) {
+    if ui.add_enabled(is_enabled, Button::new(text).shortcut_text(ui.ctx().format_shortcut(&item.keys))).clicked() {
+        (item.act)(desk);
+    }
+}
+
+fn file(ui: &mut Ui, desk: &mut Desk<'_>) {
+    if ui.button("New project…").clicked() {
+        desk.view.dialog = Some(Dialog::folder(Errand::Start));
+    }
+    if ui.button("New behaviour…").clicked() {
+        desk.view.dialog = Some(Dialog::new_behaviour(None));
+    }
+    if ui.button("New arena…").clicked() {
+        desk.view.dialog = Some(Dialog::new_arena());
+    }
+    ui.separator();
+    entry(ui, desk, &OPEN, OPEN.name, true);
+    ui.add_enabled_ui(!desk.view.settings.recent.is_empty(), |ui| {
+        ui.menu_button("Open recent", |ui| {
+            for folder in &desk.view.settings.recent {
+                if ui.add(Button::new(folder.display().to_string()).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
+                    desk.view.departure = Some(Departure::Open(Some(folder.clone())));
+                }
+            }
+        })
+    });
+    if ui.button("Open the samples").clicked() {
+        desk.view.departure = Some(Departure::Open(None));
+    }
+    ui.separator();
+    entry(ui, desk, &SAVE, SAVE.name, desk.bench.drafts().next().is_some());
+    if ui.button("Save as a project…").on_hover_text("Copy every arena and behaviour into a new folder").clicked() {
+        desk.view.dialog = Some(Dialog::folder(Errand::SaveAs));
+    }
+    ui.separator();
+    entry(ui, desk, &QUIT, QUIT.name, true);
+}
+
+fn edit(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let history = desk.bench.undo();
+    for (item, step) in [(&UNDO, history.next_undo()), (&REDO, history.next_redo())] {
+        entry(ui, desk, item, format!("{} {}", item.name, step.unwrap_or_default()).trim_end(), step.is_some());
+    }
+}
+
+fn view(ui: &mut Ui, desk: &mut Desk<'_>) {
+    for panel in PANELS.iter().filter(|panel| panel.title != ARENA) {
+        let mut is_open = desk.view.docking.is_open(panel.title);
+        if ui.checkbox(&mut is_open, panel.title).changed() {
+            desk.view.docking.set_open(panel.title, is_open);
+        }
+    }
+    desk.view.docking.wants_reset |=
+        ui.button("Reset the layout").on_hover_text("Drag a tab to move its panel").clicked();
+    ui.separator();
+    for (theme, name) in [(Theme::Dark, "Dark theme"), (Theme::Light, "Light theme")] {
+        if ui.radio(ui.ctx().theme() == theme, name).clicked() {
+            ui.ctx().set_theme(theme);
+        }
+    }
+    ui.separator();
+    gui_zoom::zoom_menu_buttons(ui);
+    ui.separator();
+    desk.view.is_help_open |= ui.add(Button::new("Keys and mouse").shortcut_text("F1")).clicked();
+}

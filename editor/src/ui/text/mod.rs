@@ -1,0 +1,198 @@
+//! The text editor.
+
+mod colours;
+mod completion;
+mod margins;
+
+use egui::text::{CCursor, CCursorRange};
+use egui::text_edit::TextEditState;
+use egui::{Align, Context, Event, Frame, Id, Key, Label, Layout, Margin, Rect, RichText, ScrollArea, TextEdit, Ui};
+
+use super::shell::menus;
+use super::widgets::{self, toggle};
+use super::{Desk, theme};
+use crate::workbench::syntax::{self, Splice};
+use crate::workbench::{Command, FileCommand, FileKind};
+
+/// Laying out more at each key would stall the window.
+const MAX_BYTES: usize = 200_000;
+
+/// What the text editor keeps between frames.
+#[derive(Default)]
+pub struct Text {
+    /// Without one, it follows the selected bot.
+    pinned: Option<String>,
+    /// The line that was asked for, and whether it has been scrolled to.
+    marked: Option<(u32, bool)>,
+    /// The path and text of the last frame.
+    last: (String, String),
+    colours: colours::Colours,
+    completion: completion::Popup,
+}
+
+impl Text {
+    pub fn go_to(&mut self, path: &str, line: Option<u32>) {
+        (self.pinned, self.marked) = (Some(path.to_owned()), line.map(|line| (line, false)));
+    }
+}
+
+fn id() -> Id {
+    Id::unique("text editor")
+}
+
+pub fn has_focus(ctx: &Context) -> bool {
+    ctx.memory(|memory| memory.has_focus(id()))
+}
+
+pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let bench = desk.bench;
+    let followed = desk.behaviour().map(|it| it.path()).or(bench.arena_path());
+    let Some(path) = desk.view.text.pinned.clone().or(followed.map(str::to_owned)) else {
+        return widgets::panel_body(ui, "no text", |ui| widgets::note(ui, "Double-click a file to edit it."));
+    };
+    Frame::new().inner_margin(Margin::symmetric(10, 3)).show(ui, |ui| ui.horizontal(|ui| header(ui, desk, &path)));
+    match bench.text(&path) {
+        Some(text) if text.len() <= MAX_BYTES => body(ui, desk, &path, syntax::for_typing(text)),
+        Some(_) => widgets::note(ui, "This file is too long to edit here. Saves from any other editor still load."),
+        None => widgets::note(ui, "This file cannot be read."),
+    }
+}
+
+fn header(ui: &mut Ui, desk: &mut Desk<'_>, path: &str) {
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        let is_following = desk.view.text.pinned.is_none();
+        if toggle(ui, is_following, "Follow the bot", "Show the file of whichever bot is selected") {
+            (desk.view.text.pinned, desk.view.text.marked) = (is_following.then(|| path.to_owned()), None);
+        }
+        if let Some(file) = desk.bench.project().locate(path)
+            && toggle(ui, false, "Copy path", "To open it in another editor")
+        {
+            ui.ctx().copy_text(file.display().to_string());
+        }
+        let is_unsaved = desk.bench.draft(path).is_some();
+        if is_unsaved && toggle(ui, false, "Revert", "Go back to the saved text") {
+            desk.commands.push(Command::File(FileCommand::Discard(path.to_owned())));
+        }
+        if is_unsaved
+            && ui.button("Save").on_hover_text("What you type runs at once, and is written when you save").clicked()
+        {
+            menus::save(desk);
+        }
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.add(Label::new(RichText::new(path).font(theme::CODE).color(theme::text())).truncate());
+            if is_unsaved {
+                ui.label(RichText::new("unsaved").font(theme::SMALL).color(theme::warning()));
+            }
+        });
+    });
+}
+
+fn body(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, mut text: String) {
+    let (bench, state) = (desk.bench, &mut desk.view.text);
+    let problems: Vec<_> = bench.library().problems().iter().filter(|it| it.place.file == path).collect();
+    margins::first_problem(ui, &problems, state);
+    let whole = ui.available_rect_before_wrap();
+    ui.painter().rect_filled(whole, 0.0, theme::well());
+    let live = bench.live_values(path);
+    let margins =
+        margins::Margins::within(whole, bench.library().file(path).is_some_and(|it| it.kind == FileKind::Behaviour));
+
+    // An undo or a slider has changed it, so the caret goes to see.
+    let jump = (state.last.0 == path && state.last.1 != text && has_focus(ui.ctx())).then(|| {
+        let change = Splice::between(&state.last.1, &text);
+        change.bytes.start + change.text.len()
+    });
+    let mut moved = jump.inspect(|&at| set_caret(ui.ctx(), &text, at));
+    let before = text.clone();
+    if has_focus(ui.ctx()) {
+        moved = state.completion.take_keys(ui, &mut text).inspect(|&at| set_caret(ui.ctx(), &text, at)).or(moved);
+        indent_as_typed(ui, &text);
+    }
+    let area = ScrollArea::both().id_salt(path).auto_shrink(false);
+    let output = ui.scope_builder(egui::UiBuilder::new().max_rect(margins.text), |ui| {
+        area.show(ui, |ui| {
+            let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, _: f32| state.colours.lay_out(ui, text.as_str());
+            let filter = egui::EventFilter {
+                tab: true,
+                escape: state.completion.is_open(),
+                horizontal_arrows: true,
+                vertical_arrows: true,
+            };
+            let editor = TextEdit::multiline(&mut text)
+                .id(id())
+                .font(theme::CODE)
+                .event_filter(filter)
+                .frame(Frame::new().inner_margin(4));
+            let editor =
+                editor.desired_width(f32::INFINITY).min_size(ui.available_size()).interactive(bench.is_editable(path));
+            let output = editor.layouter(&mut layouter).show(ui);
+            let rect_at =
+                |at: usize| output.galley.pos_from_cursor(cursor_at(&text, at)).translate(output.galley_pos.to_vec2());
+            if let Some(at) = moved {
+                ui.scroll_to_rect(rect_at(at).expand(20.0), None);
+            } else if let Some((line, is_seen @ false)) = &mut state.marked {
+                let start = text.split_inclusive('\n').take(*line as usize - 1).map(str::len).sum();
+                ui.scroll_to_rect_animation(rect_at(start), Some(Align::Center), egui::style::ScrollAnimation::none());
+                *is_seen = true;
+            }
+            output
+        })
+    });
+    let output = output.inner.inner;
+    margins.paint(ui, &output, &problems, &live, state.marked.map(|(line, _)| line));
+
+    let caret = output.cursor_range.and_then(|range| range.single()).filter(|_| has_focus(ui.ctx())).map(|caret| {
+        let place: Rect = output.galley.pos_from_cursor(caret).translate(output.galley_pos.to_vec2());
+        (byte_at(&text, caret), place)
+    });
+    if let Some(at) = state.completion.show(ui, bench, path, &mut text, caret) {
+        set_caret(ui.ctx(), &text, at);
+        output.response.request_focus();
+    }
+    if output.response.has_focus() {
+        // The file must not change under someone's fingers when their bot dies.
+        state.pinned.get_or_insert_with(|| path.to_owned());
+    }
+    if text != before {
+        state.marked = None;
+        desk.commands.push(Command::File(FileCommand::Type { path: path.to_owned(), text: text.clone() }));
+    }
+    state.last = (path.to_owned(), text);
+}
+
+fn cursor_at(text: &str, byte: usize) -> CCursor {
+    CCursor::new(text[..text.floor_char_boundary(byte)].chars().count())
+}
+
+fn byte_at(text: &str, cursor: CCursor) -> usize {
+    text.char_indices().nth(cursor.index.0).map_or(text.len(), |(at, _)| at)
+}
+
+fn set_caret(ctx: &Context, text: &str, byte: usize) {
+    let mut state = TextEditState::load(ctx, id()).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::one(cursor_at(text, byte))));
+    state.store(ctx, id());
+}
+
+/// Enter keeps the indentation, and Tab gives spaces unless the file uses tabs.
+fn indent_as_typed(ui: &Ui, text: &str) {
+    let Some(range) = TextEditState::load(ui.ctx(), id()).and_then(|state| state.cursor.char_range()) else { return };
+    let line = text[..byte_at(text, range.sorted_cursors()[0])].rsplit('\n').next().unwrap_or_default();
+    let step = if text.contains("\n\t") { "\t" } else { "    " };
+    let deeper = if line.trim_end().ends_with(['(', '[', '{']) { step } else { "" };
+    let new_line = format!("\n{}{deeper}", &line[..line.len() - line.trim_start().len()]);
+    ui.input_mut(|input| {
+        for event in &mut input.events {
+            match *event {
+                Event::Key { key: Key::Enter, pressed: true, modifiers, .. } if modifiers.is_none() => {
+                    *event = Event::Paste(new_line.clone())
+                }
+                Event::Key { key: Key::Tab, pressed: true, modifiers, .. } if modifiers.is_none() => {
+                    *event = Event::Paste(step.to_owned())
+                }
+                Event::Paste(ref pasted) => *event = Event::Paste(syntax::for_typing(pasted)),
+                _ => {}
+            }
+        }
+    });
+}
