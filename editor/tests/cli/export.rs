@@ -59,6 +59,8 @@ fn a_failed_export_changes_no_file() {
     refuse(&["-o", "out", "--also", "out.txt"], 2, "must end in one of");
     refuse(&["-o", "a.json", "--also", "./a.json"], 1, "named twice");
     refuse(&["-o", "bots/base.ron"], 1, "would overwrite a behaviour");
+    folder.write("bots/main.rs", b"fn main() {}");
+    refuse(&["-o", "out", "--also", "bots/main.rs"], 1, "a file that no export wrote");
     folder.write("bots/broken.ron", b"Behaviour(sneses: {})");
     refuse(&["-o", "out"], 1, "bots/broken.ron:1:11");
     assert_eq!((folder.read("out"), folder.read("bots/base.ron")), (before, BASE.into()));

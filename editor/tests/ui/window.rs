@@ -231,3 +231,27 @@ fn every_sample_arena_draws_with_a_bot_explained() {
         assert!(window.has("Steering") && window.has("No problems"), "{path}");
     }
 }
+
+#[test]
+fn export_writes_a_bundle_unless_a_file_is_broken() {
+    let folder = Folder::yard();
+    let mut window = Window::paused(folder.open(""));
+    let export = |window: &mut Window, extra: &str| {
+        for label in ["File", "Export… Ctrl+E", extra] {
+            window.click(label);
+        }
+        window.press(Key::Enter);
+    };
+    export(&mut window, "Constants for C (.h)");
+    assert!(window.has("Exported 2 behaviours"));
+    let bundle = || std::fs::read(folder.path("export/bots.tropism")).unwrap();
+    let before = bundle();
+    assert!(tropism::Bundle::read(&before).unwrap().behaviours().map(|(name, _)| name).eq(["animal", "fox"]));
+    assert!(folder.path("export/bots.h").is_file() && folder.path("export/bots.md").is_file());
+
+    window.click("Close");
+    folder.edit(CHILD, "params", "parms");
+    export(&mut window, "Resolved JSON (.json)");
+    assert!(window.has("Nothing was exported, because of behaviours/fox.ron:3:5"));
+    assert!(bundle() == before && !folder.path("export/bots.json").exists());
+}

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use egui::{Align, Button, Context, Key, Layout, Modal, RichText, TextEdit, Ui};
 
 use super::Departure;
+use super::export::Export;
 use crate::ui::{Desk, theme, widgets};
 use crate::workbench::syntax::Key as FileKey;
 use crate::workbench::{Command, Edit, FileCommand, file_name, file_stem};
@@ -20,6 +21,7 @@ pub enum Dialog {
         typed: String,
         error: String,
     },
+    Export(Export),
     /// There is unsaved text.
     Leaving(Departure),
 }
@@ -79,6 +81,7 @@ pub fn show(ctx: &Context, desk: &mut Desk<'_>) {
         match &mut dialog {
             Dialog::Folder { errand, typed, error } => folder(ui, desk, *errand, typed, error),
             Dialog::Name { naming, typed, error } => name(ui, desk, naming, typed, error),
+            Dialog::Export(export) => export.show(ui, desk),
             Dialog::Leaving(departure) => leaving(ui, desk, departure),
         }
     });
@@ -155,7 +158,7 @@ fn folder(ui: &mut Ui, desk: &mut Desk<'_>, errand: Errand, typed: &mut String, 
 }
 
 /// Takes a path as it is pasted from a shell, or from Explorer's "Copy as path".
-fn typed_path(typed: &str) -> PathBuf {
+pub fn typed_path(typed: &str) -> PathBuf {
     let path = PathBuf::from(typed.trim().trim_matches(['"', '\'']));
     path.strip_prefix("~").ok().zip(dirs::home_dir()).map_or(path.clone(), |(rest, home)| home.join(rest))
 }

@@ -4,6 +4,7 @@ use egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Theme, Ui, gui_zoo
 
 use super::Departure;
 use super::dialogs::{Dialog, Errand};
+use super::export::Export;
 use crate::ui::panels::{ARENA, PANELS, TEXT};
 use crate::ui::{Desk, text, theme};
 use crate::workbench::{Command, FileCommand};
@@ -21,12 +22,13 @@ const fn item(name: &'static str, key: Key, act: fn(&mut Desk<'_>)) -> Item {
 
 const OPEN: Item = item("Open…", Key::O, |desk| desk.view.dialog = Some(Dialog::folder(Errand::Open)));
 const SAVE: Item = item("Save", Key::S, save);
+const EXPORT: Item = item("Export…", Key::E, |desk| desk.view.dialog = Some(Dialog::Export(Export::new(desk))));
 const QUIT: Item = item("Quit", Key::Q, |desk| desk.view.departure = Some(Departure::Quit));
 const UNDO: Item = item("Undo", Key::Z, |desk| desk.commands.push(Command::File(FileCommand::Undo)));
 const REDO: Item = item("Redo", Key::Y, |desk| desk.commands.push(Command::File(FileCommand::Redo)));
 const SHOW_TEXT: Item = item("Show or hide the text", Key::T, |desk| desk.view.toggle_panel(TEXT));
 
-pub const ITEMS: &[Item] = &[OPEN, SAVE, UNDO, REDO, SHOW_TEXT, QUIT];
+pub const ITEMS: &[Item] = &[OPEN, SAVE, EXPORT, UNDO, REDO, SHOW_TEXT, QUIT];
 
 /// Files that have no folder need one first.
 pub fn save(desk: &mut Desk<'_>) {
@@ -98,6 +100,7 @@ fn file(ui: &mut Ui, desk: &mut Desk<'_>) {
     if ui.button("Save as a project…").on_hover_text("Copy every arena and behaviour into a new folder").clicked() {
         desk.view.dialog = Some(Dialog::folder(Errand::SaveAs));
     }
+    entry(ui, desk, &EXPORT, EXPORT.name, true);
     ui.separator();
     entry(ui, desk, &QUIT, QUIT.name, true);
 }

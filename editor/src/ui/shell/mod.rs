@@ -2,6 +2,7 @@
 
 pub mod dialogs;
 pub mod dock;
+mod export;
 mod layout;
 pub mod menus;
 pub mod settings;

@@ -1,9 +1,11 @@
 //! A person's own choices. They are kept outside every project.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::export::Choices;
 use super::layout::Layout;
 use crate::workbench::saving;
 
@@ -18,6 +20,8 @@ pub struct Settings {
     /// Project folders, the latest first.
     pub recent: Vec<PathBuf>,
     pub layout: Option<Layout>,
+    /// By project folder.
+    pub exports: BTreeMap<String, Choices>,
 }
 
 /// The folder for settings, and for copies of unsaved text.

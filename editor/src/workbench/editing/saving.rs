@@ -28,6 +28,11 @@ fn is_read_only(path: &Path) -> bool {
 }
 
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    prepare(path, bytes)?()
+}
+
+/// Writes the bytes aside. What it returns swaps them in, or if it is dropped, removes them.
+pub(crate) fn prepare(path: &Path, bytes: &[u8]) -> io::Result<impl FnOnce() -> io::Result<()> + use<>> {
     // A rename would go through, and undo the protection that someone gave it.
     if is_read_only(path) {
         return Err(ErrorKind::PermissionDenied.into());
@@ -51,8 +56,7 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     fresh.as_file_mut().write_all(bytes)?;
     fresh.as_file().sync_all()?;
-    fresh.persist(&real)?;
-    Ok(())
+    Ok(move || fresh.persist(&real).map(drop).map_err(io::Error::from))
 }
 
 /// The reverse of [`tropism_text::decode_text`].

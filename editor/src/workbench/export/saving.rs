@@ -1,62 +1,39 @@
-//! A running game may read a file at any moment, so each is written aside and then swapped in.
+//! Writing an export: every file or none, and never over a person's own work.
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
-use std::{fs, process};
+use std::path::{Path, absolute};
+use std::{fs, io};
 
-/// A file beside its target, which is removed unless it has taken the target's place.
-struct Draft {
-    path: PathBuf,
-    target: PathBuf,
-}
-
-impl Draft {
-    /// `None` if the target has these bytes already. Leaving it alone spares the game a rebuild.
-    fn write(target: &Path, bytes: &[u8]) -> io::Result<Option<Self>> {
-        // A link stays a link.
-        let target = target.canonicalize().unwrap_or_else(|_| target.to_owned());
-        if let Ok(metadata) = target.metadata() {
-            if !metadata.is_file() {
-                return Err(io::Error::other("it is not an ordinary file"));
-            }
-            let old = fs::read(&target)?;
-            if old == bytes {
-                return Ok(None);
-            }
-            if metadata.permissions().readonly() {
-                return Err(io::Error::other("it is read-only"));
-            }
-            if crate::workbench::FileKind::declared_by(&tropism_text::decode_text(&old).unwrap_or_default()).is_some() {
-                return Err(io::Error::other("that would overwrite a behaviour or an arena"));
-            }
-        }
-        let name = target.file_name().ok_or_else(|| io::Error::other("it is not a file's name"))?;
-        let path = target.with_file_name(format!(".{}.{}.tmp", name.to_string_lossy(), process::id()));
-        path.parent().map(fs::create_dir_all).transpose()?;
-        let mut file = fs::File::create_new(&path)?;
-        let draft = Self { path, target };
-        file.write_all(bytes)?;
-        file.sync_all()?;
-        Ok(Some(draft))
-    }
-}
-
-impl Drop for Draft {
-    fn drop(&mut self) {
-        fs::remove_file(&self.path).ok();
-    }
-}
+use super::STAMP;
+use crate::workbench::{FileKind, saving};
 
 pub(super) fn save_all(files: &[(&Path, Vec<u8>)]) -> Result<(), String> {
     let failed = |path: &Path, error| format!("cannot write {}: {error}", path.display());
-    let mut drafts = Vec::new();
+    let mut swaps = Vec::new();
     for (index, (path, bytes)) in files.iter().enumerate() {
-        if files[..index].iter().any(|(other, _)| std::path::absolute(other).ok() == std::path::absolute(path).ok()) {
+        if files[..index].iter().any(|(other, _)| absolute(other).ok() == absolute(path).ok()) {
             return Err(failed(path, io::Error::other("it is named twice")));
         }
-        drafts.extend(Draft::write(path, bytes).map_err(|error| failed(path, error))?);
+        if needs_writing(path, bytes).map_err(|error| failed(path, error))? {
+            swaps.push((path, saving::prepare(path, bytes).map_err(|error| failed(path, error))?));
+        }
     }
-    drafts
-        .iter()
-        .try_for_each(|draft| fs::rename(&draft.path, &draft.target).map_err(|error| failed(&draft.target, error)))
+    swaps.into_iter().try_for_each(|(path, swap)| swap().map_err(|error| failed(path, error)))
+}
+
+/// A file that has these bytes already is left alone, which spares the game a rebuild.
+fn needs_writing(path: &Path, bytes: &[u8]) -> io::Result<bool> {
+    let names_a_folder = path.to_string_lossy().ends_with(std::path::is_separator);
+    if names_a_folder || (path.exists() && !path.is_file()) {
+        return Err(io::Error::other("it is not an ordinary file; give a file's name"));
+    }
+    let Ok(old) = fs::read(path) else { return Ok(true) };
+    let text = tropism_text::decode_text(&old).unwrap_or_default();
+    if FileKind::declared_by(&text).is_some() {
+        return Err(io::Error::other("that would overwrite a behaviour or an arena"));
+    }
+    let has_stamp = |text: &str| text.lines().take(5).any(|line| line.ends_with(STAMP));
+    if has_stamp(&String::from_utf8_lossy(bytes)) && !has_stamp(&text) && !text.trim().is_empty() {
+        return Err(io::Error::other("that would overwrite a file that no export wrote"));
+    }
+    Ok(old != bytes)
 }
