@@ -37,7 +37,9 @@ static FILE *open_file(const char *path, const char *mode) {
 
 static void spawn(uint64_t id, const char *behaviour, const char *tag, TropismVec2 at) {
     bodies[id] = (TropismMotion){.id = id, .position = at};
-    must(tropism_spawn(world, id, &(TropismSpawn){.position = at, .radius = 12, .behaviour = behaviour, .tags = &tag, .tag_count = 1}));
+    must(tropism_spawn(
+        world, id,
+        &(TropismSpawn){.position = at, .radius = 12, .behaviour = behaviour, .tags = &tag, .tag_count = 1}));
 }
 
 static void set_up(const char *bundle_path) {
@@ -79,7 +81,8 @@ static void move_bots(float dt) {
 }
 
 static bool thief_touches(int id) {
-    return hypotf(bodies[id].position.x - bodies[THIEF].position.x, bodies[id].position.y - bodies[THIEF].position.y) < 24;
+    return hypotf(bodies[id].position.x - bodies[THIEF].position.x, bodies[id].position.y - bodies[THIEF].position.y) <
+           24;
 }
 
 static void plot(char screen[ROWS][COLUMNS], TropismVec2 at, char mark) {
@@ -113,7 +116,8 @@ int main(int argc, char **argv) {
     int stolen = 0, caught = 0;
     for (int tick = 1; tick <= SECONDS * TICKS_A_SECOND; tick++) {
         move_bots(1.0f / TICKS_A_SECOND);
-        if (tick % 30 == 0) make_heard(BOTS_EVENT_NOISE, hypotf(bodies[THIEF].velocity.x, bodies[THIEF].velocity.y) / 2);
+        if (tick % 30 == 0)
+            make_heard(BOTS_EVENT_NOISE, hypotf(bodies[THIEF].velocity.x, bodies[THIEF].velocity.y) / 2);
         if (thief_touches(JEWEL)) {
             must(tropism_despawn(world, JEWEL));
             spawn(JEWEL, NULL, BOTS_TAG_LOOT, hiding_places[++stolen % 2]);

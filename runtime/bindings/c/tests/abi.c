@@ -25,7 +25,8 @@ static TropismWorld hunt(void) {
     OK(tropism_world_new(7, &world));
     OK(tropism_load_bundle(world, bundle, bundle_length));
     OK(tropism_spawn(world, BOT, &(TropismSpawn){.behaviour = "echo", .radius = 3, .team = 4}));
-    OK(tropism_spawn(world, PREY, &(TropismSpawn){.position = {0, 50}, .tags = (const char *[]){"prey"}, .tag_count = 1}));
+    OK(tropism_spawn(world, PREY,
+                     &(TropismSpawn){.position = {0, 50}, .tags = (const char *[]){"prey"}, .tag_count = 1}));
     return world;
 }
 
@@ -70,7 +71,8 @@ static void every_input_comes_back(void) {
     CHECK(echo(world, "route").points[1].y == 4 && echo(world, "wind").vector.y == 8);
     CHECK(echo(world, "radius").number == 3 && echo(world, "team").number == 4 && echo(world, "facing").vector.y == -1);
     CHECK(echo(world, "prey_velocity").vector.y == 6 && strcmp(echo(world, "state").text, "hunt") == 0);
-    CHECK(echo(world, "loudness").number == 6 && echo(world, "place").vector.y == 9 && echo(world, "source").entity == PREY);
+    CHECK(echo(world, "loudness").number == 6 && echo(world, "place").vector.y == 9 &&
+          echo(world, "source").entity == PREY);
     CHECK(echo(world, "seen").number == 1 && echo(world, "danger").number == 0.5f && echo(world, "edge").number == 20);
 
     TropismValue target;
@@ -136,8 +138,10 @@ static void mistakes_are_errors_and_change_nothing(void) {
     FAILS(tropism_set_bot_param(world, BOT, "\xff", 1), TROPISM_INVALID_ARGUMENT, "not UTF-8");
     FAILS(tropism_set_global(world, "wind", &(TropismValue){.kind = 99}), TROPISM_INVALID_ARGUMENT, "99");
     FAILS(tropism_set_numbers(world, "hp", (uint64_t[]){1, 2}, 2, (float[]){1}, 1), TROPISM_INVALID_ARGUMENT, "2 ids");
-    FAILS(tropism_set_layer(world, "danger", -1, &(TropismGrid){{0, 0}, 1, 2}, (float[]){1}, 1), TROPISM_INVALID_ARGUMENT, "rows");
-    FAILS(tropism_set_motions(world, (TropismMotion[]){{PREY, {9, 0}, {0, 0}}, {.id = 3}}, 2), TROPISM_WRONG_ENTITY, "3");
+    FAILS(tropism_set_layer(world, "danger", -1, &(TropismGrid){{0, 0}, 1, 2}, (float[]){1}, 1),
+          TROPISM_INVALID_ARGUMENT, "rows");
+    FAILS(tropism_set_motions(world, (TropismMotion[]){{PREY, {9, 0}, {0, 0}}, {.id = 3}}, 2), TROPISM_WRONG_ENTITY,
+          "3");
     FAILS(tropism_step(world, NAN), TROPISM_INVALID_ARGUMENT, "dt must be finite");
     FAILS(tropism_intents(world, &intents, NULL), TROPISM_INVALID_ARGUMENT, "`count` is null");
     FAILS(tropism_target(world, BOT, "pray", &value), TROPISM_UNKNOWN_NAME, "`pray`");

@@ -1,0 +1,2 @@
+std = "luajit"
+files["samples/games/mass"] = { std = "luajit+love", globals = { "love" } }

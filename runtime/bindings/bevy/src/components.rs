@@ -1,0 +1,78 @@
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use tropism::Value;
+
+/// Something that bots can sense, at its `Transform`. A parent's transform is not taken into account.
+#[derive(Component, Clone, Debug, Default, PartialEq)]
+#[require(Transform, Velocity)]
+pub struct Body {
+    /// What senses find it by.
+    pub tags: Vec<String>,
+    /// Its side.
+    pub team: u16,
+    /// Its size.
+    pub radius: f32,
+}
+
+impl Body {
+    /// With one tag.
+    pub fn tagged(tag: impl Into<String>) -> Self {
+        Self { tags: vec![tag.into()], ..default() }
+    }
+}
+
+/// How a body really moves, in units per second on the [`Plane`](crate::Plane). The game keeps it up to date.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
+pub struct Velocity(pub Vec2);
+
+/// What behaviours list under `reads`.
+#[derive(Component, Clone, Debug, Default, PartialEq, Deref, DerefMut)]
+pub struct Attributes(pub BTreeMap<String, Value>);
+
+/// Makes a body decide. It stands still until a bundle with its behaviour has loaded.
+#[derive(Component, Clone, Debug, PartialEq)]
+#[require(Body, Intent, Params)]
+pub struct Bot {
+    /// With another name, the bot starts afresh.
+    pub behaviour: String,
+}
+
+impl Bot {
+    /// By its name in a bundle.
+    pub fn new(behaviour: impl Into<String>) -> Self {
+        Self { behaviour: behaviour.into() }
+    }
+}
+
+/// Overrides params for one bot.
+#[derive(Component, Clone, Debug, Default, PartialEq, Deref, DerefMut)]
+pub struct Params(pub BTreeMap<String, f32>);
+
+/// What a bot decided in the last step.
+#[derive(Component, Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Intent {
+    /// In units per second.
+    pub velocity: Vec2,
+    /// The way to travel, as a unit vector. It is kept while the bot stands still.
+    pub heading: Vec2,
+    /// The way to look, as a unit vector.
+    pub facing: Vec2,
+    /// Where it is going, for a game with its own navigation.
+    pub destination: Option<Vec2>,
+    /// The name of its state.
+    pub state: Option<String>,
+}
+
+/// An action that a bot fired in the last step.
+#[derive(Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ActionFired {
+    /// Who fired it.
+    pub bot: Entity,
+    /// Its name in the behaviour.
+    pub name: String,
+    /// The values under its `with`.
+    pub payload: BTreeMap<String, Value>,
+}

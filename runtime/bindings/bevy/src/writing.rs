@@ -1,0 +1,83 @@
+//! From components to the runtime. Only what has changed is written, except motion.
+
+use bevy::prelude::*;
+use tropism::{Spawn, Value};
+
+use crate::{Attributes, Body, Bot, Bots, Params, Plane, Velocity, Warnings};
+
+pub(crate) fn bodies(
+    all: Query<(Entity, Ref<Body>, &Transform, &Velocity)>,
+    plane: Res<Plane>,
+    mut bots: ResMut<Bots>,
+    mut warnings: ResMut<Warnings>,
+) {
+    for (entity, body, transform, velocity) in &all {
+        let (id, position, velocity) =
+            (entity.to_bits(), plane.flatten(transform.translation).into(), velocity.0.into());
+        let (tags, team, radius) =
+            (|| body.tags.iter().map(String::as_str).collect::<Vec<_>>(), body.team, body.radius);
+        if bots.entity(id).is_none() {
+            warnings.check(bots.spawn(id, Spawn { tags: &tags(), team, position, velocity, radius, ..default() }));
+            continue;
+        }
+        warnings.check(bots.set_motion(id, position, velocity));
+        if body.is_changed() {
+            warnings.check(bots.set_tags(id, &tags()).and(bots.set_team(id, team)).and(bots.set_radius(id, radius)));
+        }
+    }
+}
+
+type NewAttributes = (With<Body>, Or<(Changed<Attributes>, Added<Body>)>);
+
+pub(crate) fn attributes(
+    changed: Query<(Entity, &Attributes), NewAttributes>,
+    mut bots: ResMut<Bots>,
+    mut warnings: ResMut<Warnings>,
+) {
+    for (entity, attributes) in &changed {
+        let stale = bots.attributes(Some(entity.to_bits())).filter(|(name, _)| !attributes.contains_key(*name));
+        let cleared: Vec<_> = stale.map(|(name, _)| (name.to_owned(), Value::Nothing)).collect();
+        for (name, value) in cleared.iter().map(|(name, value)| (name, value)).chain(attributes.iter()) {
+            let attribute = bots.attribute(name);
+            warnings.check(bots.set_attribute(entity.to_bits(), attribute, value.clone()));
+        }
+    }
+}
+
+pub(crate) fn behaviours(
+    all: Query<(Entity, Ref<Bot>, Ref<Params>), With<Body>>,
+    mut bots: ResMut<Bots>,
+    mut warnings: ResMut<Warnings>,
+) {
+    if bots.behaviours().next().is_none() {
+        return;
+    }
+    for (entity, bot, params) in &all {
+        let id = entity.to_bits();
+        let running = bots.intent(id).map(|intent| intent.behaviour());
+        if running.is_some() && !bot.is_changed() && !params.is_changed() {
+            continue;
+        }
+        let Some(wanted) = warnings.check(bots.find_behaviour(&bot.behaviour)) else { continue };
+        if running != Some(wanted) {
+            warnings.check(bots.set_behaviour(id, Some(wanted)));
+        } else if let Some(behaviour) = bots.behaviour(wanted).cloned() {
+            for param in behaviour.params().iter().filter(|param| !params.contains_key(&param.name)) {
+                warnings.check(bots.clear_bot_param(id, &param.name));
+            }
+        }
+        for (name, &value) in params.iter() {
+            warnings.check(bots.set_bot_param(id, name, value));
+        }
+    }
+}
+
+// An entity that goes before its first tick was never written, so these two may be refused.
+
+pub(crate) fn remove_body(removed: On<Remove, Body>, mut bots: ResMut<Bots>) {
+    bots.despawn(removed.entity.to_bits()).ok();
+}
+
+pub(crate) fn remove_bot(removed: On<Remove, Bot>, mut bots: ResMut<Bots>) {
+    bots.set_behaviour(removed.entity.to_bits(), None).ok();
+}

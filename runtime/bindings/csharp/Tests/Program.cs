@@ -1,0 +1,190 @@
+// Usage: Tests ECHO_BUNDLE FASTER_BUNDLE, where the second is the first with `speed` at 40;
+// or Tests replay RECORDING...
+using System;
+using System.IO;
+using System.Linq;
+using System.Numerics;
+using System.Runtime.CompilerServices;
+using Tropism;
+
+static class Program
+{
+    const ulong Bot = 1, Prey = (1UL << 60) + 2;
+    const float Dt = 1f / 60;
+    static byte[] bundle = null!, faster = null!;
+
+    static void Main(string[] arguments)
+    {
+        if (arguments[0] == "replay")
+        {
+            foreach (var verdict in arguments.Skip(1).Select(path => World.Replay(File.ReadAllBytes(path))))
+            {
+                Check(verdict.Differing == 0);
+                Console.WriteLine(verdict.Hash.ToString("x16"));
+            }
+            return;
+        }
+        (bundle, faster) = (File.ReadAllBytes(arguments[0]), File.ReadAllBytes(arguments[1]));
+        EveryInputComesBack();
+        EntitiesCanBeChanged();
+        OverridesReloadsSavesAndRecordings();
+        MistakesThrow();
+        ATickMakesNoGarbage();
+        Console.WriteLine("C#: passed");
+    }
+
+    static void Check(bool holds, [CallerLineNumber] int line = 0)
+    {
+        if (!holds) throw new InvalidOperationException($"the check on line {line} failed");
+    }
+
+    static Vector2 At(float x, float y) => new Vector2(x, y);
+
+    static World Hunt()
+    {
+        var world = new World(7);
+        world.LoadBundle(bundle);
+        world.Spawn(Bot, behaviour: "echo", radius: 3, team: 4);
+        world.Spawn(Prey, new[] { "öther", "prey" }, At(0, 50));
+        return world;
+    }
+
+    static Intent Step(World world)
+    {
+        world.Step(Dt);
+        return world.IntentOf(Bot);
+    }
+
+    static readonly Vector2[] Route = { At(1, 2), At(3, 4) };
+
+    static void WriteEverything(World world)
+    {
+        world.SetMotions(stackalloc[] { new Motion(Prey, At(30, 0), At(5, 6)) });
+        world.SetNumbers("hp", stackalloc[] { Prey, Bot }, stackalloc[] { 1f, 42f });
+        world.SetAttribute(Bot, "brave", true);
+        world.SetAttribute(Bot, "boss", Value.OfEntity(Prey));
+        world.SetAttribute(Bot, "route", Value.OfPath(Route));
+        world.SetGlobal("wind", At(7, 8));
+        world.SetFacing(Bot, At(0, -1));
+        world.Emit("noise", At(0, 0), 9, source: Prey, value: 6, place: At(8, 9));
+        world.Supply(Bot, "seen", stackalloc[] { Prey });
+        world.SetLayer("danger", At(-5, -5), 10, 1, stackalloc[] { 0.5f });
+        world.SetBoxBounds(At(-20, -99), At(99, 99));
+    }
+
+    static void EveryInputComesBack()
+    {
+        using var world = Hunt();
+        world.SetAttribute(Bot, "brav", true);
+        Check(world.CheckInputs().Any(line => line.EndsWith("did you mean `brave`?")));
+        WriteEverything(world);
+        world.Step(Dt);
+
+        var intent = world.Intents()[0];
+        Check(intent.Id == Bot && intent.Velocity == At(10, 0) && intent.Heading == At(1, 0)
+            && intent.Facing == At(1, 0));
+        Check(intent.Destination == At(30, 0) && intent.State == "hunt" && intent.Decided
+            && world.Notices().Length == 0);
+        Value Echo(string key) => world.ActionValue(world.Actions()[0], key);
+        Check(Echo("hp").Number == 42 && Echo("brave").Number == 1 && Echo("boss").Entity == Prey);
+        Check(Echo("route").Path.ToArray().SequenceEqual(Route) && Echo("wind").Vector == At(7, 8));
+        Check(Echo("radius").Number == 3 && Echo("team").Number == 4 && Echo("facing").Vector == At(0, -1));
+        Check(Echo("prey_velocity").Vector == At(5, 6) && Echo("state").Text == "hunt");
+        Check(Echo("loudness").Number == 6 && Echo("place").Vector == At(8, 9) && Echo("source").Entity == Prey);
+        Check(Echo("seen").Number == 1 && Echo("danger").Number == 0.5f && Echo("edge").Number == 20);
+        Check(world.Target(Bot, "prey").Entity == Prey);
+        var lines = world.DebugLines(Bot, Dt, 25);
+        Check(lines[0].Name == "chase" && lines[0].To == At(25, 0) && lines[1].To == At(25, 0)
+            && (lines[1].Colour & 255) == 255);
+        world.SetWalls(new[] { new Wall(At(15, -50), At(15, 50)) });
+        Check(Step(world) is { State: "rest", Destination: null });
+    }
+
+    static void EntitiesCanBeChanged()
+    {
+        using var world = Hunt();
+        world.SetRadius(Bot, 5);
+        world.SetTeam(Bot, 6);
+        world.SetTags(Prey, default);
+        world.SetHeading(Bot, At(-1, 0));
+        world.SetCircleBounds(At(1, 0), 31);
+        Check(Step(world).Heading == At(-1, 0));
+        Check(new[] { "radius", "team", "edge" }.Select(key => world.ActionValue(world.Actions()[0],
+            key).Number).SequenceEqual(new[] { 5f, 6f, 30f }));
+        world.ClearBounds();
+        world.SetBehaviour(Bot, null);
+        Check(world.Intents().IsEmpty);
+    }
+
+    static void OverridesReloadsSavesAndRecordings()
+    {
+        using var world = Hunt();
+        world.StartRecording();
+        world.SetParam("echo", "speed", 20);
+        world.SetBotParam(Bot, "speed", 30);
+        Check(Step(world).Velocity.Y == 30);
+        world.Refuse(world.Actions()[1]);
+        world.SetBotParam(Bot, "speed", null);
+        Check(Step(world).Velocity.Y == 20 && world.Actions().Length == 2);
+        world.SetParam("echo", "speed", null);
+        world.LoadBundle(faster);
+        Check(Step(world).Velocity.Y == 40 && world.Actions().Length == 1);
+        using var restored = World.Restore(world.Save());
+        Check(Step(restored).Velocity.Y == 40);
+        Check(World.Replay(world.CopyRecording()) is { Ticks: 3, Differing: 0 }
+            && World.Replay(world.TakeRecording()).Ticks == 3);
+        world.StopRecording();
+    }
+
+    static T? Thrown<T>(Action call) where T : Exception
+    {
+        try { call(); }
+        catch (T thrown) { return thrown; }
+        return null;
+    }
+
+    static void MistakesThrow()
+    {
+        var world = Hunt();
+        bool Fails(Action call, Status status, string phrase)
+            => Thrown<TropismException>(call) is { } it && it.Status == status && it.Message.Contains(phrase);
+        Check(Fails(() => world.LoadBundle(faster.AsSpan(0, 40)), Status.Damaged, "cut short"));
+        Check(Fails(() => World.Restore(bundle), Status.Damaged, "other kind"));
+        Check(Fails(() => world.Spawn(3, behaviour: "écho"), Status.UnknownName, "`écho`; did you mean `echo`?"));
+        Check(Fails(() => world.SetGlobal(null!, 1), Status.InvalidArgument, "null"));
+        Check(Fails(() => world.SetNumbers("hp", new[] { Bot }, default), Status.InvalidArgument, "1 ids"));
+        Check(Fails(() => world.Despawn(9), Status.WrongEntity, "no entity 9"));
+        Check(Step(world).Velocity.Y == 10);
+        world.Dispose();
+        world.Dispose();
+        Check(Thrown<ObjectDisposedException>(() => world.Step(Dt)) != null);
+    }
+
+    static void ATickMakesNoGarbage()
+    {
+        using var world = Hunt();
+        var tags = new[] { "passing", "by" };
+        long Allocated(Action work)
+        {
+            long before = GC.GetAllocatedBytesForCurrentThread();
+            for (int i = 0; i < 200; i++) work();
+            return GC.GetAllocatedBytesForCurrentThread() - before;
+        }
+        Action tick = () =>
+        {
+            WriteEverything(world);
+            world.Spawn(9, tags);
+            world.SetBotParam(Bot, "speed", 5);
+            world.Step(Dt);
+            world.Despawn(9);
+            world.ActionValue(world.Actions()[0], "route");
+            world.Target(world.Intents()[0].Id, "prey");
+            world.DebugLines(Bot, Dt, 25);
+            world.Notices();
+        };
+        Allocated(tick);
+        Check(Allocated(tick) == 0);
+        // The measure can fail.
+        Check(Allocated(() => world.Save()) > 0);
+    }
+}

@@ -1,0 +1,198 @@
+#nullable enable
+using System;
+using System.Numerics;
+using System.Runtime.InteropServices;
+
+namespace Tropism
+{
+    /// <summary>Frees its world when it is disposed or collected, and never during a call.</summary>
+    internal sealed class WorldHandle : SafeHandle
+    {
+        public WorldHandle() : base(IntPtr.Zero, true) { }
+
+        public override bool IsInvalid => handle == IntPtr.Zero;
+
+        protected override bool ReleaseHandle() => Native.tropism_world_free(handle) == Status.Ok;
+    }
+
+    /// <summary>The declarations of tropism.h.</summary>
+    internal static unsafe class Native
+    {
+        public const uint AbiVersion = 1;
+
+#if (UNITY_IOS || UNITY_WEBGL) && !UNITY_EDITOR
+        const string Library = "__Internal";
+#else
+        const string Library = "tropism_c";
+#endif
+        const CallingConvention C = CallingConvention.Cdecl;
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Spawn
+        {
+            public Vector2 Position, Velocity, Heading;
+            public float Radius;
+            public ushort Team;
+            public byte* Behaviour;
+            public byte** Tags;
+            public nint TagCount;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Value
+        {
+            public ValueKind Kind;
+            public float Number;
+            public Vector2 Vector;
+            public ulong Entity;
+            public IntPtr Text;
+            public Vector2* Points;
+            public nint PointCount;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Event
+        {
+            public ulong Source;
+            public Vector2 Position, Place;
+            public float Range, Value;
+            public ushort Team;
+            public byte HasSource, HasPlace;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Grid
+        {
+            public Vector2 Origin;
+            public float Cell;
+            public uint Columns;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Intent
+        {
+            public ulong Id;
+            public Vector2 Velocity, Heading, Facing, Destination;
+            public IntPtr State;
+            public byte HasDestination, Decided;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Action
+        {
+            public ulong Id;
+            public IntPtr Name;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Line
+        {
+            public Vector2 From, To;
+            public IntPtr Name;
+            public uint Colour;
+        }
+
+        public static void Check(Status status)
+        {
+            if (status != Status.Ok) throw new TropismException(status, Read(tropism_last_error()));
+        }
+
+        public static string Read(IntPtr text) => Marshal.PtrToStringUTF8(text) ?? "";
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern IntPtr tropism_last_error();
+        [DllImport(Library, CallingConvention = C)]
+        public static extern uint tropism_abi_version();
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_world_new(ulong seed, out WorldHandle result);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_world_free(IntPtr world);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_load_bundle(WorldHandle world, byte* bytes, nint length);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_spawn(WorldHandle world, ulong id, Spawn* spawn);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_despawn(WorldHandle world, ulong id);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_set_motions(WorldHandle world, Motion* motions, nint count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_set_numbers(WorldHandle world, byte* attribute, ulong* ids, nint idCount,
+            float* numbers, nint numberCount);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_set_attribute(WorldHandle world, ulong id, byte* attribute, Value* value);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_set_heading(WorldHandle world, ulong id, float x, float y);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_set_facing(WorldHandle world, ulong id, float x, float y);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_set_radius(WorldHandle world, ulong id, float radius);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_set_team(WorldHandle world, ulong id, ushort team);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_set_tags(WorldHandle world, ulong id, byte** tags, nint count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_set_behaviour(WorldHandle world, ulong id, byte* behaviour);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_supply(WorldHandle world, ulong id, byte* list, ulong* ids, nint count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_set_box_bounds(WorldHandle world, float minX, float minY, float maxX,
+            float maxY);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_set_circle_bounds(WorldHandle world, float x, float y, float radius);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_clear_bounds(WorldHandle world);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_set_walls(WorldHandle world, Wall* walls, nint count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_set_global(WorldHandle world, byte* name, Value* value);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_emit(WorldHandle world, byte* name, Event* sound);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_set_layer(WorldHandle world, byte* name, int team, Grid* grid,
+            float* values, nint count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_step(WorldHandle world, float dt);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_intent(WorldHandle world, ulong id, out Intent result);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_intents(WorldHandle world, out Intent* result, out nint count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_actions(WorldHandle world, out Action* result, out nint count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_action_value(WorldHandle world, ulong id, byte* action, byte* key,
+            out Value result);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_target(WorldHandle world, ulong id, byte* sense, out Value result);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_refuse(WorldHandle world, ulong id, byte* action);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_set_param(WorldHandle world, byte* behaviour, byte* name, float value);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_clear_param(WorldHandle world, byte* behaviour, byte* name);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_set_bot_param(WorldHandle world, ulong id, byte* name, float value);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_clear_bot_param(WorldHandle world, ulong id, byte* name);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_debug_lines(WorldHandle world, ulong id, float dt, float arrowLength,
+            out Line* result, out nint count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_check_inputs(WorldHandle world, out IntPtr result);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_notices(WorldHandle world, out IntPtr result);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_save(WorldHandle world, out byte* result, out nint count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_world_restore(byte* bytes, nint length, out WorldHandle result);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_start_recording(WorldHandle world, float seconds);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_take_recording(WorldHandle world, out byte* result, out nint count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_copy_recording(WorldHandle world, out byte* result, out nint count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_stop_recording(WorldHandle world);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_replay(byte* bytes, nint length, out Verdict result);
+    }
+}

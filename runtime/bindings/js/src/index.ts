@@ -1,0 +1,3 @@
+export { TropismError, init, type ErrorCode, type WasmSource } from "./native.js";
+export type * from "./types.js";
+export { World, replay } from "./world.js";

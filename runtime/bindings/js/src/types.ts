@@ -1,0 +1,106 @@
+/** A point or a direction on the ground plane. Phaser's and most engines' vectors fit. */
+export interface Vec2 {
+  x: number;
+  y: number;
+}
+
+/** The game's own id: a whole number from 0 to `Number.MAX_SAFE_INTEGER`. */
+export type Id = number;
+
+/** An attribute or a global. An array is a path, and `null` reads as the behaviour's default. */
+export type Value = number | boolean | Vec2 | { entity: Id } | readonly Vec2[] | null;
+
+export interface Spawn {
+  /** What makes it a bot. */
+  behaviour?: string;
+  /** What senses find it by. */
+  tags?: readonly string[];
+  position?: Vec2;
+  /** In units per second. */
+  velocity?: Vec2;
+  /** The way it travels and faces. The default is along +x. */
+  heading?: Vec2;
+  radius?: number;
+  team?: number;
+}
+
+export interface Motion {
+  id: Id;
+  position: Vec2;
+  /** In units per second. */
+  velocity: Vec2;
+}
+
+export type Bounds = { min: Vec2; max: Vec2 } | { center: Vec2; radius: number };
+
+/** A line that blocks sight and travel. With both ends alike it is a round obstacle. */
+export interface Wall {
+  from: Vec2;
+  to: Vec2;
+  /** Half its thickness. */
+  radius?: number;
+}
+
+export interface WorldEvent {
+  position: Vec2;
+  /** How far it carries. */
+  range: number;
+  /** Who made it. A bot does not hear itself. */
+  source?: Id;
+  team?: number;
+  /** Any number, such as loudness. */
+  value?: number;
+  /** A place that it tells of. */
+  place?: Vec2;
+}
+
+export interface Grid {
+  /** The corner with the lowest x and y. */
+  origin: Vec2;
+  /** The side of a cell. */
+  cell: number;
+  columns: number;
+  /** Row after row, from the lowest y. */
+  values: ArrayLike<number>;
+}
+
+/** What a bot decided in the last step. */
+export interface Intent {
+  id: Id;
+  /** In units per second. */
+  velocity: Vec2;
+  /** The way to travel, as a unit vector. It is kept while the bot stands still. */
+  heading: Vec2;
+  /** The way to look, as a unit vector. */
+  facing: Vec2;
+  /** Where it is going, for a game with its own navigation. */
+  destination: Vec2 | null;
+  state: string | null;
+  /** Whether it chose a state in this step, even the same one again. */
+  decided: boolean;
+}
+
+/** An action that a bot fired in the last step. `World.actionValue` gives what it carries. */
+export interface Action {
+  id: Id;
+  name: string;
+}
+
+export interface DebugLine {
+  from: Vec2;
+  to: Vec2;
+  /** The term or sense that it shows. */
+  name: string;
+  /** 0xRRGGBB. */
+  colour: number;
+  /** From 0 to 1. */
+  opacity: number;
+}
+
+export interface Verdict {
+  ticks: number;
+  /** Of every intent, as `tropism run` and `tropism replay` print it. */
+  hash: string;
+  /** How many ticks did not come out as they were stored. */
+  differing: number;
+}

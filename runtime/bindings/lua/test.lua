@@ -1,0 +1,75 @@
+-- Usage: luajit test.lua HEADER LIBRARY ECHO_BUNDLE FASTER_BUNDLE, where the last has `speed` at 40;
+-- or luajit test.lua HEADER LIBRARY replay RECORDING...
+local function read(path) return assert(io.open(path, "rb")):read("*a") end
+
+package.path = arg[0]:gsub("test.lua$", "?.lua")
+local tropism = require("tropism").load(read(arg[1]), arg[2])
+
+if arg[3] == "replay" then
+    for index = 4, #arg do
+        local verdict = tropism.replay(read(arg[index]))
+        assert(verdict.differing == 0, arg[index] .. ": some ticks differ")
+        print(verdict.hash)
+    end
+    return
+end
+
+local BOT, PREY, DT = 1, 2 ^ 40 + 2, 1 / 60
+local function at(x, y) return { x = x, y = y } end
+local function same(one, other)
+    if type(one) ~= "table" or type(other) ~= "table" then return one == other end
+    for key in pairs(other) do
+        if not same(one[key], other[key]) then return false end
+    end
+    return true
+end
+
+local world = tropism.new_world(7)
+local function step(stepped)
+    stepped:step(DT)
+    return stepped:intent(BOT)
+end
+world:load_bundle(read(arg[3]))
+world:start_recording()
+world:spawn(BOT, { behaviour = "echo", radius = 3, team = 4 })
+world:spawn(PREY, { tags = { "other", "prey" }, position = at(0, 50) })
+world:set_attribute(BOT, "brav", true)
+assert(table.concat(world:check_inputs()):find("did you mean `brave`?", 1, true))
+
+local expected = { brave = true, boss = { entity = PREY }, route = { at(1, 2), at(3, 4) } }
+for name, value in pairs(expected) do world:set_attribute(BOT, name, value) end
+world:set_motions({ { id = PREY, position = at(30, 0), velocity = at(5, 6) } })
+world:set_numbers("hp", { PREY, BOT }, { 1, 42 })
+world:set_global("wind", at(7, 8))
+world:set_facing(BOT, 0, -1)
+world:emit("noise", { position = at(0, 0), range = 9, value = 6, source = PREY, place = at(8, 9) })
+world:supply(BOT, "seen", { PREY })
+world:set_layer("danger", { origin = at(-5, -5), cell = 10, columns = 1, values = { 0.5 } })
+world:set_box_bounds(-20, -99, 99, 99)
+world:step(DT)
+
+assert(same(world:intents(), { { id = BOT, velocity = at(10, 0), destination = at(30, 0), state = "hunt" } }))
+for _, group in ipairs({
+    expected,
+    { hp = 42, wind = at(7, 8), state = "hunt", radius = 3, team = 4, facing = at(0, -1), prey_velocity = at(5, 6) },
+    { loudness = 6, place = at(8, 9), source = { entity = PREY }, seen = 1, danger = 0.5, edge = 20 },
+}) do
+    for key, value in pairs(group) do assert(same(world:action_value(BOT, "echo", key), value), key) end
+end
+assert(world:target(BOT, "prey").entity == PREY and world:actions()[2].name == "roar")
+assert(same(world:debug_lines(BOT, DT, 25)[1], { name = "chase", to = at(25, 0), colour = { [4] = 1 } }))
+
+world:set_bot_param(BOT, "speed", 30)
+assert(step(world).velocity.x == 30)
+world:clear_bot_param(BOT, "speed")
+world:load_bundle(read(arg[4]))
+assert(step(tropism.restore(world:save())).velocity.x == 40)
+world:set_walls({ { from = at(15, -50), to = at(15, 50) } })
+assert(step(world).state == "rest")
+assert(same(tropism.replay(world:take_recording()), { ticks = 3, differing = 0 }))
+
+local function refusal(...) return select(2, pcall(...)) end
+assert(refusal(world.spawn, world, 3, { behaviour = "ecoh" }):find("did you mean `echo`"))
+world:free()
+assert(refusal(step, world):find("freed"))
+print("Lua: passed")
