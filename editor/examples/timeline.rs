@@ -38,7 +38,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         std::fs::write(&file, format!("Arena(extends: {parent:?}, {changes})"))?;
         crowd(name, &file, minutes.max(1))?;
     }
-    Ok(())
+    let (boid, file) = (arenas.join("../../behaviours/bench/flock.ron"), scratch.path().join("flock.ron"));
+    let kinds = format!(r#"{{ "boid": (tags: "boid", radius: 1, behaviour: {boid:?}) }}"#);
+    let spawns = r#"{ "boids": (kind: "boid", count: 10000) }"#;
+    std::fs::write(&file, format!("Arena(bounds: Box(size: (600, 600)), kinds: {kinds}, spawns: {spawns})"))?;
+    horde(&file)
 }
 
 fn open(arena: &Path) -> Result<Workbench, Box<dyn Error>> {
@@ -59,8 +63,8 @@ fn ask(bench: &mut Workbench, command: TimeCommand) {
 
 fn survival(arena: &Path, file: &Path, minutes: u64) -> Result<(), Box<dyn Error>> {
     let mut bench = open(arena)?;
-    println!("Survival, with a bot selected and the default cap of {:.0} MB", Timeline::DEFAULT_CAP as f64 / MEGABYTE);
-    for part in 1..=9 {
+    println!("Survival, with a bot selected and the default {:?}", timeline(&bench).cap());
+    for part in 1..=6 {
         bench.run_to(part * minutes * TICKS_A_MINUTE, None)?;
         let (held, kept) = (timeline(&bench).byte_len() as f64 / MEGABYTE, timeline(&bench).ticks().count() as u64);
         let resident = resident_bytes().map_or("unknown".to_owned(), |bytes| format!("{:.1} MB", bytes / MEGABYTE));
@@ -105,6 +109,26 @@ fn crowd(name: &str, arena: &Path, minutes: u64) -> Result<(), Box<dyn Error>> {
         spent
     });
     report("ten seconds of what-if, with ghosts", what_ifs.collect());
+    Ok(())
+}
+
+/// What always recording adds to each step of a very large game.
+fn horde(arena: &Path) -> Result<(), Box<dyn Error>> {
+    const TICKS: u32 = 600;
+    let mut bench = open(arena)?;
+    bench.apply(Command::Select(None));
+    let (mut bare, mut spent) = (timeline(&bench).sandbox().clone(), [0.0; 2]);
+    for _ in 0..TICKS {
+        spent[0] += timed(|| bare.step_in_parallel(&Default::default())) / f64::from(TICKS);
+        spent[1] += timed(|| bench.apply(Command::StepForward)) / f64::from(TICKS);
+    }
+    let (held, size) = (timeline(&bench).ticks(), timeline(&bench).byte_len() as f64 / MEGABYTE);
+    println!(
+        "10,000 boids, ticks {held:?} in {size:.1} MB\n  a step: {:.2} ms bare, {:.2} ms recorded",
+        spent[0], spent[1]
+    );
+    let mut random = fastrand::Rng::with_seed(1);
+    report("seek", (0..20).map(|_| timed(|| ask(&mut bench, TimeCommand::Seek(random.u64(held.clone()))))).collect());
     Ok(())
 }
 

@@ -81,7 +81,7 @@ impl Workbench {
 
     /// Puts another timeline in place of the last, with the same cap.
     pub(super) fn begin(&mut self, timeline: Option<Timeline>) {
-        let cap = self.timeline().map_or(Timeline::DEFAULT_CAP, Timeline::cap);
+        let cap = self.timeline().map(Timeline::cap).unwrap_or_default();
         (self.timeline, self.is_recording_open) = (timeline, false);
         self.with_timeline(|timeline| timeline.set_cap(cap));
         self.muted.clear();

@@ -61,6 +61,8 @@ pub struct Focus {
     is_stand_in: bool,
     /// The last wanted bot that was selected.
     predecessor: Option<u64>,
+    /// The bot to go back to, when a jump in time has left it behind.
+    left_behind: Option<u64>,
     explanation: Option<Explanation>,
     history: History,
     /// Whether the history was gathered step by step for as far back as it can go.
@@ -128,7 +130,7 @@ impl Focus {
         let body = id.and_then(|id| sandbox.body(id));
         self.wanted = body.filter(|body| body.is_bot() || body.is_player()).map(|body| Wanted::like(&body));
         self.is_stand_in = false;
-        self.predecessor = id;
+        (self.predecessor, self.left_behind) = (id, None);
         if id != self.id() {
             self.show(body);
             self.explain(sandbox);
@@ -166,10 +168,19 @@ impl Focus {
         self.explain(sandbox);
     }
 
-    /// The playhead has jumped to here.
+    /// The playhead has jumped to here. If the selected bot is not here, one like it stands in.
     pub(super) fn jump(&mut self, sandbox: &Sandbox, is_forward: bool) {
         if is_forward {
             self.history = History::default();
+        }
+        if let Some(body) = self.left_behind.and_then(|id| sandbox.body(id)) {
+            self.left_behind = None;
+            self.show(Some(body));
+        } else if self.id().is_some_and(|id| sandbox.body(id).is_none())
+            && let Some(body) = self.wanted.as_ref().and_then(|wanted| wanted.find(sandbox))
+        {
+            self.left_behind = self.left_behind.or(self.id());
+            self.show(Some(body));
         }
         self.is_history_whole = false;
         self.read_at.clear();

@@ -1,5 +1,6 @@
 //! Writing pictures of the arena to an animated GIF, on a thread of its own.
 
+use std::error::Error;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
@@ -7,16 +8,20 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 
-use image::codecs::gif::{GifEncoder, Repeat};
+use color_quant::NeuQuant;
+use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use image::imageops::{FilterType, resize};
-use image::{Delay, Frame, RgbaImage};
+use image::{Rgba, RgbaImage};
 
 use super::PartFile;
 
 /// Larger pictures are scaled down to this many pixels on their longer side.
 const LONGEST_SIDE: u32 = 900;
-/// From 1, which chooses colours best, to 30, which is quickest.
-const QUANTISER_SPEED: i32 = 15;
+/// About how many pixels each frame's colours are chosen from.
+const SAMPLES: usize = 30_000;
+/// A pixel is not drawn again until some channel is off by more than this.
+const UNNOTICED: u8 = 5;
+const TRANSPARENT: u8 = 255;
 const MAX_WAITING: usize = 4;
 
 /// Dropping it before [`GifWriter::close`] leaves no file.
@@ -66,28 +71,44 @@ impl GifWriter {
     }
 }
 
-fn encode(
-    file: &PartFile,
-    inbox: &Receiver<Option<RgbaImage>>,
-    waiting: &AtomicUsize,
-) -> Result<(), Box<dyn std::error::Error>> {
-    let mut out = BufWriter::new(file);
-    let mut encoder = GifEncoder::new_with_speed(&mut out, QUANTISER_SPEED);
-    encoder.set_repeat(Repeat::Infinite)?;
-    let delay = Delay::from_numer_denom_ms((GifWriter::FRAME_SECONDS * 1000.0).round() as u32, 1);
+fn encode(file: &PartFile, inbox: &Receiver<Option<RgbaImage>>, waiting: &AtomicUsize) -> Result<(), Box<dyn Error>> {
+    let first = inbox.recv()?.ok_or("there are no pictures")?;
     // The first picture settles the size, in case the window is resized meanwhile.
-    let mut size = None;
-    while let Some(mut picture) = inbox.recv()? {
-        let longest = picture.width().max(picture.height()).max(LONGEST_SIDE);
-        let [width, height] =
-            *size.get_or_insert([picture.width(), picture.height()].map(|it| (it * LONGEST_SIDE / longest).max(1)));
+    let longest = first.width().max(first.height()).max(LONGEST_SIDE);
+    let [width, height] = [first.width(), first.height()].map(|side| (side * LONGEST_SIDE / longest).max(1));
+    let mut encoder = Encoder::new(BufWriter::new(file), width as u16, height as u16, &[])?;
+    encoder.set_repeat(Repeat::Infinite)?;
+    let (mut shown, mut next) = (RgbaImage::new(width, height), Some(first));
+    while let Some(mut picture) = next {
         if picture.dimensions() != (width, height) {
             picture = resize(&picture, width, height, FilterType::Triangle);
         }
-        encoder.encode_frame(Frame::from_parts(picture, 0, 0, delay))?;
+        encoder.write_frame(&changes(&picture, &mut shown))?;
         waiting.fetch_sub(1, Ordering::Relaxed);
+        next = inbox.recv()?;
     }
-    drop(encoder);
-    out.flush()?;
+    encoder.into_inner()?.flush()?;
     Ok(file.finish()?)
+}
+
+/// A frame of only those pixels that have changed visibly, which it brings up to date in `shown`.
+fn changes(picture: &RgbaImage, shown: &mut RgbaImage) -> Frame<'static> {
+    let has_changed = |now: &Rgba<u8>, was: &Rgba<u8>| now.0.iter().zip(was.0).any(|(a, b)| a.abs_diff(b) > UNNOTICED);
+    let pairs = picture.pixels().zip(shown.pixels());
+    let changed: Vec<u8> = pairs.filter(|(now, was)| has_changed(now, was)).flat_map(|(now, _)| now.0).collect();
+    // The quantiser learns badly from only a few samples.
+    let samples = changed.repeat((4 * SAMPLES).div_ceil(changed.len().max(4)));
+    let colours = NeuQuant::new((samples.len() / 4 / SAMPLES).clamp(1, 30) as i32, TRANSPARENT.into(), &samples);
+    let index = |(now, was): (&Rgba<u8>, &mut Rgba<u8>)| {
+        if !has_changed(now, was) {
+            return TRANSPARENT;
+        }
+        *was = *now;
+        colours.index_of(&now.0) as u8
+    };
+    let indexes: Vec<u8> = picture.pixels().zip(shown.pixels_mut()).map(index).collect();
+    let palette = [colours.color_map_rgb(), vec![0; 3]].concat();
+    let frame =
+        Frame::from_palette_pixels(shown.width() as u16, shown.height() as u16, indexes, palette, Some(TRANSPARENT));
+    Frame { delay: (GifWriter::FRAME_SECONDS * 100.0).round() as u16, dispose: DisposalMethod::Keep, ..frame }
 }

@@ -55,5 +55,5 @@ impl Workbench {
 
 /// An edit's label without the value that it sets.
 fn subject(label: &str) -> &str {
-    label.rsplit_once(" to ").map_or(label, |(subject, _)| subject)
+    label.rsplit_once(" (").or(label.rsplit_once(" to ")).map_or(label, |(subject, _)| subject)
 }

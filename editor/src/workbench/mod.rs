@@ -35,11 +35,11 @@ use std::path::{Path, PathBuf};
 use tropism::trace::{Explanation, FieldSamples};
 use tropism_sandbox::{PlayerInput, Sandbox};
 
+pub use self::gif::GifWriter;
 pub use command::Command;
 pub use completion::{Choice, Completions};
 pub use editing::{Draft, Edit, FileCommand, Rewrite, Shown, Trouble, Undo, saving, write_starter};
 pub use focus::Focus;
-pub use gif::GifWriter;
 pub use history::{History, Moment, Series, SeriesKind};
 pub use library::{FileKind, Library, ProjectFile};
 pub use log::{Log, Message, Tone};
@@ -51,7 +51,7 @@ pub use recordings::RECORDING_EXTENSION;
 pub(crate) use recordings::read_recording;
 pub(crate) use save_recording::PartFile;
 pub(crate) use timeline::start_recording;
-pub use timeline::{Change, Difference, Edition, Firing, Ghost, GhostPath, Life, Scan, Timeline, WhatIf};
+pub use timeline::{Cap, Change, Difference, Edition, Firing, Ghost, GhostPath, Life, Scan, Timeline, WhatIf};
 pub use transport::Transport;
 
 use background::Retrace;

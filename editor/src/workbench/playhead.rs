@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use tropism::trace::{Explanation, Outcome};
 use tropism_sandbox::PlayerInput;
 
-use super::{Timeline, Tone, Workbench};
+use super::{Cap, Timeline, Tone, Workbench};
 
 /// The search for a bot's next decision gives up after this many steps, or this long.
 const FURTHEST_DECISION: (u32, Duration) = (3600, Duration::from_secs(1));
@@ -30,8 +30,7 @@ pub enum TimeCommand {
     SetRange(Option<Range<u64>>),
     /// Without a range, it picks the last few seconds.
     ToggleLoop,
-    /// In bytes.
-    SetCap(usize),
+    SetCap(Cap),
     /// Works the future out again with no change, which must give the same future.
     Resimulate,
     KeepWhatIf,
@@ -62,7 +61,7 @@ impl Workbench {
                 timeline.range = range.clone();
             }),
             TimeCommand::ToggleLoop => self.timeline.iter_mut().for_each(toggle_loop),
-            TimeCommand::SetCap(bytes) => _ = self.rewind_with(|timeline| timeline.set_cap(bytes)),
+            TimeCommand::SetCap(cap) => _ = self.rewind_with(|timeline| timeline.set_cap(cap)),
             TimeCommand::Resimulate => {
                 let watched = self.focus.id();
                 self.rewind_with(|timeline| timeline.try_edit(None, watched));
@@ -80,8 +79,7 @@ impl Workbench {
         }
     }
 
-    /// Pauses at this tick, or at the nearest that there is. The selection stays, even if its bot
-    /// is not there.
+    /// Pauses at this tick, or at the nearest that there is.
     pub(super) fn seek(&mut self, tick: u64) {
         self.transport.set_paused(true);
         self.move_playhead(tick);

@@ -191,7 +191,7 @@ fn a_gif_has_every_picture_at_one_size_and_an_abandoned_one_leaves_nothing() {
     let folder = Folder::empty();
     for (name, is_closed) in [("dropped.gif", false), ("kept.gif", true)] {
         let writer = GifWriter::create(&folder.path(name)).unwrap();
-        for (width, red) in [(1800, 0), (60, 200)] {
+        for (width, red) in [(1800, 0), (60, 200), (60, 200)] {
             writer.add(image::RgbaImage::from_pixel(width, 8, image::Rgba([red, 9, 9, 255])));
         }
         if is_closed {
@@ -203,5 +203,5 @@ fn a_gif_has_every_picture_at_one_size_and_an_abandoned_one_leaves_nothing() {
     let file = std::io::Cursor::new(std::fs::read(folder.path("kept.gif")).unwrap());
     let frames = image::codecs::gif::GifDecoder::new(file).unwrap().into_frames().collect_frames().unwrap();
     let seen: Vec<_> = frames.iter().map(|frame| (frame.buffer().dimensions(), frame.buffer()[(3, 1)][0])).collect();
-    assert_eq!(seen, [((900, 4), 0), ((900, 4), 200)]);
+    assert_eq!(seen, [((900, 4), 0), ((900, 4), 200), ((900, 4), 200)]);
 }

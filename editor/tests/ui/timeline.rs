@@ -1,6 +1,6 @@
 //! Moving about in the past.
 
-use tropism_editor::workbench::{Command, MarkerKind, TimeCommand, Timeline, Workbench};
+use tropism_editor::workbench::{Cap, Command, MarkerKind, TimeCommand, Timeline, Workbench};
 use tropism_sandbox::PlayerInput;
 
 use crate::support::*;
@@ -57,7 +57,7 @@ fn any_tick_comes_back_exactly_across_input_reloads_and_mutes() {
     let edits = bench.markers().into_iter().filter(|marker| marker.kind == MarkerKind::Edit);
     let edits: Vec<_> = edits.map(|marker| (marker.ticks.start, marker.label)).collect();
     let muted = format!("muted drift in #{}", why(&bench).id);
-    assert_eq!(edits, [(200, "edited animal.ron".to_owned()), (300, muted)]);
+    assert_eq!(edits, [(200, "edited animal.ron (speed 60 → 90)".to_owned()), (300, muted)]);
 }
 
 #[test]
@@ -136,13 +136,40 @@ fn the_cap_forgets_the_oldest_part_and_the_rest_still_comes_back() {
     ask(&mut bench, TimeCommand::ToggleBookmark);
     step(&mut bench, 2400);
     let (hash, cap) = (game(&bench).hash(), timeline(&bench).byte_len() * 3 / 4);
-    ask(&mut bench, TimeCommand::SetCap(cap));
+    ask(&mut bench, TimeCommand::SetCap(Cap { bytes: cap, ..Cap::default() }));
     step(&mut bench, 50);
     let start = timeline(&bench).ticks().start;
     assert!(start > 0 && timeline(&bench).byte_len() <= cap && timeline(&bench).bookmarks().is_empty());
     ask(&mut bench, TimeCommand::Seek(0));
     assert_eq!(game(&bench).tick(), start);
     assert_eq!(hash_at(&mut bench, 2400), hash);
+}
+
+#[test]
+fn what_is_older_than_the_cap_in_time_is_forgotten() {
+    let folder = Folder::yard();
+    folder.edit(ARENA, "watch:", "tick_rate: 5, watch:");
+    let mut bench = folder.open("");
+    bench.apply(Command::Select(None));
+    ask(&mut bench, TimeCommand::SetCap(Cap { minutes: 1, ..Cap::default() }));
+    step(&mut bench, 1600);
+    assert!((700..=1300).contains(&timeline(&bench).ticks().start));
+}
+
+#[test]
+fn scrubbing_past_a_birth_shows_the_bot_before_it_and_scrubbing_back_restores_the_choice() {
+    let folder = Folder::yard();
+    folder.edit(ARENA, r#""fox": ("#, r#""fox": (lasts: 0.5, "#);
+    folder.edit(ARENA, "at: [(200, 400), (200, 1000)]", "at: (200, 400), respawn: 0.1");
+    let mut bench = folder.open("");
+    let first = why(&bench).id;
+    step(&mut bench, 50);
+    let second = why(&bench).id;
+    for (tick, id) in [(10, first), (45, second)] {
+        ask(&mut bench, TimeCommand::Seek(tick));
+        assert_eq!(why(&bench).id, id);
+    }
+    assert_eq!((timeline(&bench).other_lives_of(second).len(), first == second), (1, false));
 }
 
 #[test]

@@ -18,7 +18,8 @@ pub fn show(canvas: &mut Canvas<'_>, timeline: &Timeline, selected: Option<u64>)
     for (&id, ghost) in what_if.ghosts() {
         paths(canvas, timeline, ghost, Some(id) == selected);
     }
-    if let Some(difference) = what_if.difference() {
+    let is_near = |tick: u64| tick.abs_diff(timeline.tick()) as f32 * timeline.sandbox().dt() <= SELECTED_REACH[0];
+    if let Some(difference) = what_if.difference().filter(|difference| is_near(difference.tick)) {
         let at = canvas.at(difference.position);
         let corners = [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|corner| at + corner * 7.0).to_vec();
         canvas.painter.add(Shape::convex_polygon(corners, theme::warning(), (1.5, theme::void())));

@@ -6,9 +6,9 @@ use super::saving::{Dialog, Job};
 use super::{ask, clock};
 use crate::ui::widgets::{divider, toggle};
 use crate::ui::{Desk, theme};
-use crate::workbench::{Command, Life, TimeCommand, Timeline};
+use crate::workbench::{Cap, Command, Life, TimeCommand, Timeline};
 
-const MEGABYTE: usize = 1 << 20;
+const MEGABYTE: usize = 1_000_000;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
     ui.spacing_mut().button_padding.x = 7.0;
@@ -99,26 +99,35 @@ fn bot_picker(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
 
 fn memory_menu(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
     let used = timeline.byte_len() as f64 / MEGABYTE as f64;
-    let title = RichText::new(format!("{used:.1} of {} MB", timeline.cap() / MEGABYTE)).color(theme::muted());
+    let title = RichText::new(format!("{used:.1} of {} MB", timeline.cap().bytes / MEGABYTE)).color(theme::muted());
     let button =
         ui.add(egui::Button::selectable(false, title)).on_hover_text("The memory that the past takes, and its cap");
     egui::Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         ui.set_width(250.0);
-        ui.label("Everything is recorded. Past the cap, the oldest part is forgotten.");
-        ui.horizontal(|ui| {
-            let label = ui.label("Cap");
-            // Dragging past a low figure on the way to another must not cost the past.
-            let id = ui.scope_id().with("cap");
-            let mut cap = ui.data(|data| data.get_temp(id)).unwrap_or(timeline.cap() / MEGABYTE);
-            let field = DragValue::new(&mut cap).range(1..=65_536).suffix(" MB").update_while_editing(false);
-            if ui.add(field).labelled_by(label.id).dragged() {
-                ui.data_mut(|data| data.insert_temp(id, cap));
-            } else if cap != timeline.cap() / MEGABYTE {
-                ui.data_mut(|data| data.remove::<usize>(id));
-                ask(desk, TimeCommand::SetCap(cap.saturating_mul(MEGABYTE)));
-            }
-        });
+        ui.label("Everything is recorded. Beyond either cap, the oldest part is forgotten.");
+        let Cap { bytes, minutes } = timeline.cap();
+        if let Some(megabytes) = cap_field(ui, "Memory", " MB", (bytes / MEGABYTE) as u32) {
+            ask(desk, TimeCommand::SetCap(Cap { bytes: (megabytes as usize).saturating_mul(MEGABYTE), minutes }));
+        }
+        if let Some(minutes) = cap_field(ui, "Game time", " min", minutes) {
+            ask(desk, TimeCommand::SetCap(Cap { bytes, minutes }));
+        }
     });
+}
+
+/// Gives a new figure only once it is settled: dragging past a low one must not cost the past.
+fn cap_field(ui: &mut Ui, name: &str, unit: &str, now: u32) -> Option<u32> {
+    let id = ui.scope_id().with(name);
+    let mut figure = ui.data_mut(|data| data.remove_temp(id)).unwrap_or(now);
+    let row = ui.horizontal(|ui| {
+        let label = ui.label(name);
+        let field = DragValue::new(&mut figure).range(1..=100_000).suffix(unit).update_while_editing(false);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.add(field).labelled_by(label.id).dragged()).inner
+    });
+    if row.inner {
+        ui.data_mut(|data| data.insert_temp(id, figure));
+    }
+    (!row.inner && figure != now).then_some(figure)
 }
 
 fn recording_menu(ui: &mut Ui, desk: &mut Desk<'_>) {

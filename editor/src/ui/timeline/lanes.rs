@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use egui::{Align2, Painter, Pos2, Rangef, Rect, pos2};
+use egui::{Align2, Color32, Painter, Pos2, Rangef, Rect, pos2};
 
 use super::axis::Axis;
 use crate::ui::palette::Palette;
@@ -16,11 +16,17 @@ pub struct Lane<'a> {
     pub life: &'a Life,
     /// Nothing is drawn outside these.
     pub ticks: Range<u64>,
+    /// Whether it is of an earlier or later bot than the selected one, and so dimmed.
+    pub is_other: bool,
 }
 
 impl<'a> Lane<'a> {
     fn clip(&self, ticks: &Range<u64>) -> Range<u64> {
         ticks.start.max(self.ticks.start)..ticks.end.min(self.ticks.end)
+    }
+
+    fn ink(&self, colour: Color32) -> Color32 {
+        if self.is_other { colour.gamma_multiply(0.4) } else { colour }
     }
 
     /// Returns the band under the pointer.
@@ -38,8 +44,9 @@ impl<'a> Lane<'a> {
             }
             let band = Rect::from_x_y_ranges(span.min.min(span.max - 1.0)..=span.max, rows.shrink(1.0));
             painted_to = span.max;
-            self.painter.rect_filled(band, 0.0, state.map_or(theme::wall(), |state| self.palette.colour(state)));
-            if band.width() > 24.0 {
+            let colour = state.map_or(theme::wall(), |state| self.palette.colour(state));
+            self.painter.rect_filled(band, 0.0, self.ink(colour));
+            if band.width() > 24.0 && !self.is_other {
                 let ink = if state.is_some() { theme::floor() } else { theme::bright() };
                 let label = self.painter.layout_no_wrap(name.to_owned(), theme::SMALL, ink);
                 if label.size().x + 8.0 < band.width() {
@@ -48,9 +55,13 @@ impl<'a> Lane<'a> {
             }
         }
         let end = self.life.ticks().end;
-        if end > self.ticks.start && end <= self.ticks.end && self.axis.screen.contains(self.axis.x(end)) {
-            let at = pos2(self.axis.x(end) + 5.0, rows.center());
-            self.painter.text(at, Align2::LEFT_CENTER, "gone", theme::SMALL, theme::muted());
+        if !self.is_other
+            && end > self.ticks.start
+            && end <= self.ticks.end
+            && self.axis.screen.contains(self.axis.x(end))
+        {
+            let at = pos2(self.axis.x(end) + 3.0, rows.center());
+            self.painter.text(at, Align2::LEFT_CENTER, "×", theme::BODY, theme::text());
         }
         pointed
     }
@@ -67,7 +78,7 @@ impl<'a> Lane<'a> {
             }
             let drawn = Some((stroke.right().round(), &firing.action));
             if std::mem::replace(&mut last, drawn) != drawn {
-                self.painter.rect_filled(stroke, 0.0, self.palette.colour(&firing.action));
+                self.painter.rect_filled(stroke, 0.0, self.ink(self.palette.colour(&firing.action)));
             }
         }
         tips

@@ -63,6 +63,7 @@ fn seconds(timeline: &Timeline, tick: u64) -> f64 {
 
 /// As in "1:05.3".
 fn clock(timeline: &Timeline, tick: u64) -> String {
-    let tenths = (seconds(timeline, tick) * 10.0).round() as u64;
+    // The nudge keeps a tick that is exactly on a tenth from flickering between two.
+    let tenths = (seconds(timeline, tick) * 10.0 + 0.02) as u64;
     format!("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10)
 }

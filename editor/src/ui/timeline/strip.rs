@@ -41,23 +41,21 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
     };
     let marker_rows = lane("Events", MARKERS);
     let id = desk.bench.focus().id();
-    let mut lives =
-        vec![(id.and_then(|id| timeline.life(id)), timeline.ticks(), lane("State", STATES), lane("Actions", ACTIONS))];
+    let (own, rows) = (id.and_then(|id| timeline.life(id)), [lane("State", STATES), lane("Actions", ACTIONS)]);
+    let others = id.map(|id| timeline.other_lives_of(id)).unwrap_or_default();
+    let mut lives: Vec<_> = others.into_iter().map(|life| (Some(life), timeline.ticks(), rows, true)).collect();
+    lives.push((own, timeline.ticks(), rows, false));
     if let Some(what_if) = timeline.what_if() {
-        lives.push((
-            id.and_then(|id| what_if.old_life(id)),
-            what_if.ticks(),
-            lane("Before", STATES),
-            lane("", ACTIONS),
-        ));
+        let rows = [lane("Before", STATES), lane("", ACTIONS)];
+        lives.push((id.and_then(|id| what_if.old_life(id)), what_if.ticks(), rows, false));
     }
     backdrop(&painter, &axis, rect, timeline);
     ruler(&painter, &axis, rect, timeline);
     let pointer = response.hover_pos().filter(|_| !response.dragged());
     let mut tips = Vec::new();
-    for (life, ticks, state_rows, action_rows) in lives {
+    for (life, ticks, [state_rows, action_rows], is_other) in lives {
         let Some(life) = life else { continue };
-        let lane = lanes::Lane { painter: &painter, axis, palette: &desk.view.palette, life, ticks };
+        let lane = lanes::Lane { painter: &painter, axis, palette: &desk.view.palette, life, ticks, is_other };
         tips.extend(
             lane.states(state_rows, pointer).map(|(name, ticks)| format!("{name}, {}", stretch(timeline, &ticks))),
         );

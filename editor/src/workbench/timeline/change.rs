@@ -1,6 +1,6 @@
 //! What a person can change in a game between two steps.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use tropism::{BehaviourId, World};
 use tropism_sandbox::{Arena, Sandbox};
@@ -83,7 +83,7 @@ impl Change {
             Self::Arena(arena) => {
                 let changed = changed_files(running, arena);
                 let names: Vec<&str> = changed.iter().map(|path| file_name(path)).collect();
-                (!names.is_empty()).then(|| format!("edited {}", names.join(", ")))?
+                (!names.is_empty()).then(|| format!("edited {}{}", names.join(", "), changed_params(running, arena)))?
             }
             Self::Param { name, value, .. } => format!("set {name} to {}", tropism::Value::Number((*value)?)),
             Self::Mute { bot, term, is_muted: true } => format!("muted {term} in #{bot}"),
@@ -104,6 +104,22 @@ impl Change {
             }
         }
         text * COMPILED
+    }
+}
+
+/// As in " (speed 130 → 120)", if a few params have new values.
+fn changed_params(old: &Arena, new: &Arena) -> String {
+    const MOST: usize = 3;
+    let mut changes = BTreeSet::new();
+    for (was, now) in old.behaviours().iter().zip(new.behaviours()).filter(|(was, now)| was.path() == now.path()) {
+        for param in now.params() {
+            let before = was.params().iter().find(|it| it.name == param.name && it.value != param.value);
+            changes.extend(before.map(|before| format!("{} {} → {}", param.name, before.value, param.value)));
+        }
+    }
+    match changes.len() {
+        1..=MOST => format!(" ({})", Vec::from_iter(changes).join(", ")),
+        _ => String::new(),
     }
 }
 

@@ -9,7 +9,7 @@ use tropism_sandbox::{PlayerInput, Sandbox};
 use super::game_log::GameLog;
 use super::notes::Note;
 use super::track::{Cursor, Place, Source, Track};
-use super::{Change, Timeline, changed_files};
+use super::{Cap, Change, Timeline, changed_files};
 
 /// What is still to be read.
 pub(super) struct Feed {
@@ -144,7 +144,7 @@ impl Timeline {
         match self.is_live {
             true => self.fit_under_cap()?,
             // A file is shown whole, whatever its size.
-            false => self.cap = self.cap.max(self.track.byte_len().next_power_of_two()),
+            false => self.cap.bytes = self.cap.bytes.max(self.track.byte_len().next_multiple_of(Cap::default().bytes)),
         }
         self.feed = (has_more || self.is_live).then_some(feed);
         Ok(())

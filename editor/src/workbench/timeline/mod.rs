@@ -51,6 +51,20 @@ impl Edition {
     }
 }
 
+/// How much of the past is kept. Beyond either limit, the oldest part is forgotten.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cap {
+    pub bytes: usize,
+    /// Of game time. It applies to the sandbox's runs.
+    pub minutes: u32,
+}
+
+impl Default for Cap {
+    fn default() -> Self {
+        Self { bytes: 64_000_000, minutes: 15 }
+    }
+}
+
 /// What came of asking the playhead to take a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Step {
@@ -73,7 +87,7 @@ pub struct Timeline {
     files_read: Arena,
     has_new_files: bool,
     is_live: bool,
-    cap: usize,
+    cap: Cap,
     edition: Edition,
     /// Until then, one edition stands for all the rewrites since the last that was seen.
     is_edition_seen: bool,
@@ -84,9 +98,6 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    /// In bytes.
-    pub const DEFAULT_CAP: usize = 64 << 20;
-
     pub(super) fn new(arena: &Arena, seed: u64) -> Self {
         let (track, cursor) = Track::of_run(Sandbox::new(arena, seed));
         Self::over(track, cursor)
@@ -102,7 +113,7 @@ impl Timeline {
             feed: None,
             has_new_files: false,
             is_live: false,
-            cap: Self::DEFAULT_CAP,
+            cap: Cap::default(),
             edition: Edition::starting(0),
             is_edition_seen: false,
             warnings: Vec::new(),
@@ -161,6 +172,16 @@ impl Timeline {
         self.lives().get(&id)
     }
 
+    /// The bots of the same kind that came before or after this one, if there is only ever one at a time.
+    pub fn other_lives_of(&self, id: u64) -> Vec<&Life> {
+        let Some(own) = self.life(id) else { return Vec::new() };
+        let mut kin: Vec<&Life> = self.lives().values().filter(|life| life.kind == own.kind).collect();
+        kin.sort_by_cached_key(|life| life.ticks().start);
+        let take_turns = kin.windows(2).all(|pair| pair[0].ticks().end <= pair[1].ticks().start);
+        kin.retain(|&life| take_turns && !std::ptr::eq(life, own));
+        kin
+    }
+
     /// Each reload, param change and mute, with its tick.
     pub fn edits(&self) -> impl Iterator<Item = (u64, &str)> {
         let made = self.track.edits.iter().flat_map(|(&tick, edits)| edits.iter().map(move |logged| (tick, logged)));
@@ -197,8 +218,7 @@ impl Timeline {
         self.what_if.as_ref().map_or(&self.track, |open| &open.original).byte_len()
     }
 
-    /// Past this many bytes, the oldest part is forgotten.
-    pub fn cap(&self) -> usize {
+    pub fn cap(&self) -> Cap {
         self.cap
     }
 
@@ -219,17 +239,23 @@ impl Timeline {
         std::mem::take(&mut self.warnings)
     }
 
-    pub(super) fn set_cap(&mut self, bytes: usize) -> Result<(), String> {
-        self.cap = bytes;
+    pub(super) fn set_cap(&mut self, cap: Cap) -> Result<(), String> {
+        self.cap = cap;
         self.fit_under_cap()
     }
 
     fn fit_under_cap(&mut self) -> Result<(), String> {
-        if self.what_if.is_some() || self.track.byte_len() <= self.cap || self.is_of_game() && !self.is_live {
+        if self.what_if.is_some() || self.is_of_game() && !self.is_live {
             return Ok(());
         }
-        self.track.shrink_to(self.cap, self.tick());
-        self.bookmarks = self.bookmarks.split_off(&self.ticks().start);
+        if !self.is_of_game() {
+            let length = (self.cap.minutes as f32 * 60.0 / self.sandbox().dt()).round() as u64;
+            self.track.forget_before(self.ticks().end.saturating_sub(length).min(self.tick()));
+        }
+        self.track.shrink_to(self.cap.bytes, self.tick());
+        while self.bookmarks.first().is_some_and(|&tick| tick < self.track.ticks().start) {
+            self.bookmarks.pop_first();
+        }
         if self.tick() < self.ticks().start { self.seek(0) } else { Ok(()) }
     }
 

@@ -263,6 +263,20 @@ impl Track {
             Source::Run(log) => log.shrink_to(share(log.byte_len()), keep),
             Source::Game(log) => log.shrink_to(share(log.recording.byte_len())),
         }
+        self.tidy_start();
+    }
+
+    /// Drops what a run does not need in order to reach this tick.
+    pub fn forget_before(&mut self, tick: u64) {
+        if let Source::Run(log) = &mut self.source
+            && log.keyframe_before(tick) > log.start()
+        {
+            log.shrink_to(0, tick);
+            self.tidy_start();
+        }
+    }
+
+    fn tidy_start(&mut self) {
         let start = self.ticks().start;
         self.edits = self.edits.split_off(&start);
         self.lives.forget_before(start);
