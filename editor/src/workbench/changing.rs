@@ -7,7 +7,7 @@ use tropism_sandbox::Arena;
 
 use super::library::sources;
 use super::timeline::changed_files;
-use super::{Change, Timeline, Tone, Workbench, file_name};
+use super::{Change, Edit, Timeline, Tone, Workbench};
 
 impl Workbench {
     /// Every change to the game goes through here, so that the timeline can repeat it.
@@ -38,6 +38,12 @@ impl Workbench {
         sources(self.sandbox()?.arena()).find(|source| source.0 == path).map(|(_, text)| text)
     }
 
+    /// The same, but only if the file has been edited since.
+    pub fn older_text(&self, path: &str) -> Option<&str> {
+        let newest = sources(self.running_files()?).find(|source| source.0 == path);
+        self.text_in_force(path).filter(|&then| newest.is_none_or(|(_, now)| now != then))
+    }
+
     /// Returns whether it differs from what was running.
     pub(super) fn swap_in(&mut self, arena: &Arena) -> bool {
         let changed = self.running_files().map(|running| changed_files(running, arena)).unwrap_or_default();
@@ -65,26 +71,15 @@ impl Workbench {
         let Some(tried) = self.running_files().cloned() else { return };
         let Some(before) = self.rewind_with(Timeline::drop_what_if).flatten() else { return };
         let tried: BTreeMap<&str, &str> = sources(&tried).collect();
+        // One that has been edited since, or that has a mistake, holds work that was never tried.
+        let is_as_tried = |&(path, old): &(&str, &str)| {
+            tried.get(path).is_some_and(|&tried| tried != old && self.project.read(path).is_ok_and(|now| now == tried))
+        };
+        let changed = sources(&before).collect::<BTreeMap<_, _>>().into_iter().filter(is_as_tried);
+        let edits =
+            changed.map(|(file, text)| Edit::Replace { file: file.to_owned(), text: text.to_owned() }).collect();
         self.log.say(Tone::Plain, "Dropped the change".to_owned());
-        for (path, text) in sources(&before).collect::<BTreeMap<_, _>>() {
-            // One that has been edited since, or that has a mistake, holds work that was never tried.
-            let is_as_tried =
-                |tried: &&str| *tried != text && self.project.read(path).is_ok_and(|saved| saved == *tried);
-            if tried.get(path).is_some_and(is_as_tried)
-                && let Err(cause) = self.put_back(path, text)
-            {
-                self.log.say(Tone::Warning, format!("Cannot put {} back: {cause}", file_name(path)));
-            }
-        }
-        self.read_files();
-    }
-
-    fn put_back(&mut self, path: &str, text: &str) -> std::io::Result<()> {
-        match self.project.locate(path) {
-            Some(file) => std::fs::write(file, text)?,
-            None => self.project.keep_in_memory(path, text.to_owned()),
-        }
-        Ok(())
+        self.make_edit(&Edit::Several("drop the what-if".to_owned(), edits));
     }
 
     /// A person cannot play in a future that is already written.

@@ -37,8 +37,6 @@ pub enum TimeCommand {
     DropWhatIf,
     /// Saves the range, or else everything, as a recording.
     Save(PathBuf),
-    /// Opens a recording in place of the project.
-    Open(PathBuf),
     /// Tells a person how a job in the window went.
     Report(Result<String, String>),
 }
@@ -69,11 +67,6 @@ impl Workbench {
             TimeCommand::KeepWhatIf => _ = self.rewind_with(Timeline::keep_what_if),
             TimeCommand::DropWhatIf => self.drop_what_if(),
             TimeCommand::Save(path) => self.start_saving(path),
-            TimeCommand::Open(path) => {
-                if let Err(cause) = self.open_recording(&path) {
-                    self.log.say(Tone::Warning, cause);
-                }
-            }
             TimeCommand::Report(Ok(text)) => self.log.say(Tone::Good, text),
             TimeCommand::Report(Err(text)) => self.log.say(Tone::Warning, text),
         }

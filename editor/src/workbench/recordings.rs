@@ -92,7 +92,8 @@ impl Workbench {
     fn use_sources_of(&mut self, arena: &Arena) {
         let is_of_game = self.timeline().is_some_and(Timeline::is_of_game);
         let carried = sources(arena).filter(|(path, _)| !is_of_game || *path != arena.path());
-        self.project = Project::of_recording(carried, self.recording_path.as_deref());
+        let old = std::mem::replace(&mut self.project, Project::of_recording(carried, self.recording_path.as_deref()));
+        self.project.drafts = old.drafts;
         self.arena_path = (!is_of_game).then(|| arena.path().to_owned());
         self.library = Library::default();
         self.read_files();

@@ -87,8 +87,6 @@ fn a_save_that_cannot_be_made_says_why() {
     let mut bench = folder.open("");
     ask(&mut bench, TimeCommand::Save(folder.path("no such folder/run.trec")));
     assert!(bench.log().latest().unwrap().text.starts_with("Cannot save"));
-    ask(&mut bench, TimeCommand::Open(folder.path(PARENT)));
-    assert!(bench.log().latest().unwrap().text.contains("not a Tropism recording") && !bench.is_recording_open());
 }
 
 #[test]

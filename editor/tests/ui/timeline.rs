@@ -76,7 +76,7 @@ fn a_dead_bot_is_explained_with_the_behaviour_of_its_time() {
 
     ask(&mut bench, TimeCommand::Visit { tick: 30, bot: fox });
     assert_eq!(why(&bench), &then);
-    assert!(bench.text_in_force(PARENT).unwrap().contains("pounce"));
+    assert!(bench.older_text(PARENT).unwrap().contains("pounce"));
     assert_eq!(bench.focus().history().moments.len(), 30);
 }
 

@@ -1,5 +1,7 @@
 //! The window, driven by pointer and keys.
 
+mod time_travel;
+
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Role, vec2};
 use egui_kittest::kittest::Queryable;
 use egui_kittest::{Harness, Node};

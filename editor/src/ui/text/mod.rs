@@ -3,6 +3,7 @@
 mod colours;
 mod completion;
 mod margins;
+mod past;
 
 use egui::text::{CCursor, CCursorRange};
 use egui::text_edit::TextEditState;
@@ -26,6 +27,8 @@ pub struct Text {
     marked: Option<(u32, bool)>,
     /// The path and text of the last frame.
     last: (String, String),
+    /// Whether to show the present text at a tick that had another.
+    prefers_present: bool,
     colours: colours::Colours,
     completion: completion::Popup,
 }
@@ -51,6 +54,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         return widgets::panel_body(ui, "no text", |ui| widgets::note(ui, "Double-click a file to edit it."));
     };
     Frame::new().inner_margin(Margin::symmetric(10, 3)).show(ui, |ui| ui.horizontal(|ui| header(ui, desk, &path)));
+    if past::show(ui, desk, &path) {
+        return;
+    }
     match bench.text(&path) {
         Some(text) if text.len() <= MAX_BYTES => body(ui, desk, &path, syntax::for_typing(text)),
         Some(_) => widgets::note(ui, "This file is too long to edit here. Saves from any other editor still load."),

@@ -17,7 +17,7 @@ fn colour(kind: MarkerKind) -> Color32 {
     match kind {
         MarkerKind::Fault | MarkerKind::Difference => theme::warning(),
         MarkerKind::Mismatch | MarkerKind::Breakpoint => theme::error(),
-        MarkerKind::Edit => theme::rgb([0x82, 0xB8, 0xFF]),
+        MarkerKind::Edit => theme::builtin(),
         MarkerKind::Bookmark => theme::accent(),
     }
 }

@@ -7,6 +7,7 @@ use egui::{Align, Button, Context, Key, Layout, RichText, TextEdit};
 
 use super::filming::Film;
 use super::{ask, clock};
+use crate::ui::shell::Departure;
 use crate::ui::{Desk, theme};
 use crate::workbench::{RECORDING_EXTENSION, TimeCommand, Timeline, Workbench, file_stem};
 
@@ -112,7 +113,7 @@ pub fn show(ctx: &Context, desk: &mut Desk<'_>, timeline: &Timeline) {
         _ if is_cancelled || modal.should_close() => {}
         _ if !is_confirmed => desk.view.timeline.dialog = Some(dialog),
         Job::Save => ask(desk, TimeCommand::Save(dialog.file())),
-        Job::Open => ask(desk, TimeCommand::Open(dialog.file())),
+        Job::Open => desk.view.departure = Some(Departure::Open(Some(dialog.file()))),
         Job::Gif => match Film::new(dialog.file(), dialog.ticks(timeline), timeline, desk.bench.transport().speed()) {
             Ok(film) => desk.view.timeline.film = Some(film),
             Err(cause) => ask(desk, TimeCommand::Report(Err(cause))),

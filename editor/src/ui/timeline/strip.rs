@@ -130,7 +130,9 @@ fn navigate(ui: &Ui, response: &Response, desk: &mut Desk<'_>, axis: &Axis, time
 fn backdrop(painter: &Painter, axis: &Axis, rect: Rect, timeline: &Timeline) {
     let lanes = Rangef::new(rect.top() + RULER, rect.bottom());
     let fill = |ticks: &Range<u64>, rows: Rangef, colour| {
-        axis.span(ticks).map(|span| painter.rect_filled(Rect::from_x_y_ranges(span, rows), 0.0, colour));
+        axis.span(ticks)
+            .into_iter()
+            .for_each(|span| _ = painter.rect_filled(Rect::from_x_y_ranges(span, rows), 0.0, colour));
     };
     painter.rect_filled(Rect::from_x_y_ranges(rect.x_range(), lanes), 4.0, theme::void());
     fill(&timeline.ticks(), lanes, theme::raised().gamma_multiply(0.75));
