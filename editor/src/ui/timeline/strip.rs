@@ -71,6 +71,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
             theme::faint(),
         );
     }
+    gaps(&painter, &axis, Rangef::new(marker_rows.min, rect.bottom()), timeline);
     let all = desk.bench.markers();
     let pointed = markers::paint(&painter, &axis, marker_rows, &all, id, pointer);
     tips.extend(markers::describe(timeline, &pointed));
@@ -126,7 +127,7 @@ fn navigate(ui: &Ui, response: &Response, desk: &mut Desk<'_>, axis: &Axis, time
     }
 }
 
-/// What is held, what is missing, what a what-if has rewritten, and the picked range.
+/// What is held, what a what-if has rewritten, and the picked range.
 fn backdrop(painter: &Painter, axis: &Axis, rect: Rect, timeline: &Timeline) {
     let lanes = Rangef::new(rect.top() + RULER, rect.bottom());
     let fill = |ticks: &Range<u64>, rows: Rangef, colour| {
@@ -146,6 +147,9 @@ fn backdrop(painter: &Painter, axis: &Axis, rect: Rect, timeline: &Timeline) {
         }
         painter.hline(span, rect.top() + 1.0, (2.0, theme::accent()));
     }
+}
+
+fn gaps(painter: &Painter, axis: &Axis, lanes: Rangef, timeline: &Timeline) {
     for gap in timeline.gaps().iter().filter_map(|gap| axis.span(gap)) {
         let area = Rect::from_x_y_ranges(gap.expand(0.5), lanes);
         painter.rect_filled(area, 0.0, theme::void());
