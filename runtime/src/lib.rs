@@ -45,6 +45,7 @@ pub mod library;
 mod luck;
 mod program;
 pub mod record;
+mod simd;
 mod space;
 mod tape;
 pub mod trace;

@@ -414,3 +414,19 @@ pub struct Level<'a> {
     /// Its walls and round obstacles.
     pub walls: &'a [crate::Wall],
 }
+
+/// What one part of a behaviour costs in one step. See [`World::profile`](crate::World::profile).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cost {
+    /// Whose part it is.
+    pub behaviour: crate::BehaviourId,
+    /// As in ``sense `foes` ``.
+    pub subject: String,
+    /// Where it is declared.
+    pub place: Option<Place>,
+    /// For all of the behaviour's bots together.
+    pub seconds: f64,
+    /// How many times it was worked out for a bot.
+    pub runs: usize,
+}

@@ -41,12 +41,20 @@ impl<'s> Compiler<'s> {
             during[index + 1] = true;
         }
         let (is_allowed, conditions) = self.conditions(&group.when);
-        let tick = self.graph.uniform(Uniform::Tick);
-        let (mut chance, mut is_lucky) = (Typed::absent(Type::Number), ONE);
+        let (tick, faults_before) = (self.graph.uniform(Uniform::Tick), self.context.faults.len());
+        let (mut chance, mut is_lucky, mut luck) = (Typed::absent(Type::Number), ONE, None);
         if group.chance.is_some() {
             chance = Typed::number(self.setting("chance", group.chance.as_ref(), 0.0, &root));
             let roll = self.labelled("roll", |compiler| compiler.draw(tick));
             is_lucky = self.graph.less(roll, chance.scalar());
+            let faults = self.context.faults.split_off(faults_before);
+            luck = Some(
+                self.stage(&name, |compiler| {
+                    compiler.context.faults = faults;
+                    compiler.output(&[is_lucky])
+                })
+                .0,
+            );
         }
         self.context.watched.extend([chance.nodes(), vec![is_lucky]].concat());
 
@@ -72,8 +80,7 @@ impl<'s> Compiler<'s> {
             (choice, best) = (self.graph.select(wins, ordinal, choice), self.graph.select(wins, rank, best));
             actions.push(plan);
         }
-        let fires = self.graph.and(is_allowed, is_lucky);
-        let choice = self.graph.select(fires, choice, ZERO);
+        let choice = self.graph.select(is_allowed, choice, ZERO);
         let count = self.start_timer(&name);
         let cooldown = self.setting("cooldown", group.cooldown.as_ref(), 0.0, &root);
         ActionGroupPlan {
@@ -89,6 +96,7 @@ impl<'s> Compiler<'s> {
             conditions,
             chance,
             is_lucky,
+            luck,
             actions,
         }
     }

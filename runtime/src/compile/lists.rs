@@ -43,10 +43,12 @@ pub(super) struct Narrowing {
     pub within: Option<NodeId>,
     /// How many of the nearest are wanted.
     pub nearest: Option<NodeId>,
+    /// Whether a filter may turn those down.
+    pub is_filtered: bool,
 }
 
 impl Narrowing {
-    pub const NONE: Self = Self { active: ONE, within: None, nearest: None };
+    pub const NONE: Self = Self { active: ONE, within: None, nearest: None, is_filtered: false };
 }
 
 impl List {
@@ -254,7 +256,11 @@ impl<'s> Compiler<'s> {
         let range = range.into_iter().chain(narrowing.within).reduce(|a, b| self.graph.min(a, b));
         let args = [narrowing.active, center[0], center[1], range.unwrap_or(self.graph.constant(f32::INFINITY))];
         let branch = match narrowing.nearest {
-            Some(count) => self.open(Source::Nearest(set), &[&args[..], &[count]].concat(), span),
+            Some(count) => self.open(
+                Source::Nearest { set, is_filtered: narrowing.is_filtered },
+                &[&args[..], &[count]].concat(),
+                span,
+            ),
             None => self.open(Source::Near(set), &args, span),
         };
         branch.map(|branch| self.of_entities(branch))

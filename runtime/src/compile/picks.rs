@@ -6,8 +6,8 @@ use super::Compiler;
 use super::lists::{Branch, List, Narrowing};
 use super::scope::Scope;
 use super::senses::{Findings, Judged, subject};
-use crate::format::{Candidates, Hold, Named, Pick, Sense, Type};
-use crate::graph::{Column, LoopId, NodeId, ONE, Op, Slot, Source, Unary, ZERO};
+use crate::format::{Hold, Named, Pick, Sense, Type};
+use crate::graph::{Column, NodeId, ONE, Op, Slot, Source, Unary, ZERO};
 use crate::program::{Cell, HoldPlan, SensePlan, SenseView, Typed, Until, slot};
 
 /// A candidate's standing, before any margin.
@@ -61,16 +61,14 @@ impl<'s> Compiler<'s> {
     pub(super) fn compile_pick(&mut self, entry: &'s Named<Sense>) -> SenseView {
         let (sense, name) = (&entry.item, subject(entry));
         let keep = sense.keep.unwrap_or(1);
-        let (stage, (view, first, until, widens)) = self.stage(&name, |compiler| {
+        let (stage, (view, first, until)) = self.stage(&name, |compiler| {
             let until = compiler.until(sense, &name);
             let reach = compiler.graph.load(slot::REACH);
             let nearest =
                 (sense.pick == Pick::Nearest && sense.margin.is_none() && sense.ties_by.is_none()).then_some(reach);
             let findings = compiler.find_candidates(entry, Narrowing { nearest, ..Narrowing::NONE });
-            let is_nearest = |id: &LoopId| matches!(compiler.graph[*id].source, Source::Nearest(_));
-            let widens = findings.judged.iter().any(|judged| judged.branch.loops.iter().any(is_nearest));
             let (view, first) = compiler.emit_candidates(entry, findings);
-            (view, first, until, widens)
+            (view, first, until)
         });
         let record = &view.record;
         let hold = until.map(|until| HoldPlan {
@@ -80,10 +78,7 @@ impl<'s> Compiler<'s> {
             keep_while: (!sense.keep_while.is_empty()).then(|| self.keep_while(entry, record, first)),
         });
         let (width, holds_entities) = (record.nodes().len(), record.kind == Type::Entity);
-        let has_filters = view.branches.iter().any(|branch| !branch.passed.is_empty())
-            || !matches!(sense.from, Candidates::Tagged(_));
-        let first_reach = widens.then_some((keep * if has_filters { 4 } else { 1 }) as f32);
-        let plan = SensePlan { stage, slot: first, width, keep, holds_entities, hold, first_reach };
+        let plan = SensePlan { stage, slot: first, width, keep, holds_entities, hold };
         let cell = Some(self.add_cell(Cell::Sense(plan), first, width * keep));
         SenseView { stage, cell, ..view }
     }

@@ -90,6 +90,7 @@ impl<'s> Compiler<'s> {
             active: self.graph.and(outer.active, active),
             within: own_reach.into_iter().chain(outer.within).reduce(|a, b| self.graph.min(a, b)),
             nearest: outer.nearest,
+            is_filtered: outer.is_filtered || !clause_labels(entry).is_empty(),
         };
         let list = self.labelled("from", |compiler| compiler.candidates(&sense.from, &root, narrowing, &entry.span));
         let reaches = [&within, &list.range].map(|range| self.reach_of(range));

@@ -66,6 +66,7 @@ impl<'s> Compiler<'s> {
     pub(super) fn special(&mut self, name: &str, scope: &Scope<'s>, span: &Span) -> Typed {
         match name {
             "self" => Typed::new(Type::Entity, &[self.graph.own()]),
+            "dt" => Typed::number(self.graph.load(slot::DT)),
             "age" => self.since(SPAWNED),
             "state" => {
                 let code = self.graph.load(slot::STATE_CODE);

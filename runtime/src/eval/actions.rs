@@ -7,9 +7,12 @@ impl Batch<'_> {
     pub(super) fn act(&mut self, all: Bots) {
         for group in &self.program.action_groups {
             let (minds, moment) = (&self.around.minds, self.around.moment);
-            let able = all.filter(|bot| {
-                group.during[minds[(bot, slot::STATE)] as usize] && moment.is_due(minds.clock(bot, group.ready))
-            });
+            let mut able =
+                (all & minds.past(group.ready, moment)).filter(|bot| group.during[minds[(bot, slot::STATE)] as usize]);
+            if let Some(stage) = group.luck.filter(|_| !able.is_empty()) {
+                self.run(stage, able);
+                able = able.selected(self.output(stage, 0));
+            }
             if able.is_empty() {
                 continue;
             }
@@ -19,10 +22,11 @@ impl Batch<'_> {
                 continue;
             }
             for (lane, bot) in able.iter().enumerate().filter(|&(_, bot)| firing.contains(bot)) {
-                let choice = self.output(group.stage, group.choice)[lane];
+                let choice = self.output(group.stage, group.choice).get(lane);
                 self.around.minds[(bot, group.fired)] = choice;
                 self.fire(group, &group.actions[choice as usize - 1], bot, lane);
             }
+            self.around.minds.count(firing, group.count);
             let fired = |batch: &Self, index: usize| {
                 firing.filter(|bot| batch.around.minds[(bot, group.fired)] as usize == index + 1)
             };
@@ -36,14 +40,14 @@ impl Batch<'_> {
     }
 
     fn fire(&mut self, group: &ActionGroupPlan, action: &ActionPlan, bot: u8, lane: usize) {
-        let (moment, cooldown) = (self.around.moment, self.output(group.stage, group.cooldown)[lane]);
+        let (moment, cooldown) = (self.around.moment, self.output(group.stage, group.cooldown).get(lane));
         let minds = &mut self.around.minds;
         for part in 0..2 {
             minds.set_clock(bot, group.undo.0 + part, minds.clock(bot, action.fired.0 + part));
         }
         minds.stamp(bot, action.fired, moment);
         minds.set_clock(bot, group.ready, moment.after(cooldown));
-        minds.count(bot, group.count);
+
         if let Some((name, first)) = &action.shout {
             let [range, value, has_place, x, y] = self.outputs(group.stage, *first, lane);
             let (entities, row) = (&self.around.shared.entities, self.around.row(bot));

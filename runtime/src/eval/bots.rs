@@ -1,6 +1,7 @@
 use std::ops::{BitAnd, BitOr, Sub};
 
-use crate::tape::LANES;
+use crate::simd::vectorised;
+use crate::tape::{LANES, Lanes};
 
 /// Some of the bots of a batch, by their places in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,8 +15,32 @@ impl Bots {
         }))
     }
 
+    /// Those whose entry passes a test.
+    #[inline(always)]
+    pub fn passing<T: Copy>(column: &[T], passes: impl Fn(T) -> bool) -> Self {
+        let mut bots = Self::default();
+        vectorised(
+            #[inline(always)]
+            |_| {
+                for (word, entries) in bots.0.iter_mut().zip(column.chunks(64)) {
+                    *word = entries
+                        .iter()
+                        .zip(0..)
+                        .fold(0, |bits, (&entry, bit): (_, u64)| bits | u64::from(passes(entry)) << bit);
+                }
+            },
+        );
+        bots
+    }
+
+    #[inline(always)]
+    /// Adds the bot if `is_in`, without a branch.
+    pub fn insert_if(&mut self, bot: u8, is_in: bool) {
+        self.0[usize::from(bot / 64)] |= u64::from(is_in) << (bot % 64);
+    }
+
     pub fn is_empty(self) -> bool {
-        self == Self::default()
+        self.0.into_iter().fold(0, BitOr::bitor) == 0
     }
 
     pub fn contains(self, bot: u8) -> bool {
@@ -23,7 +48,7 @@ impl Bots {
     }
 
     pub fn insert(&mut self, bot: u8) {
-        self.0[usize::from(bot / 64)] |= 1 << (bot % 64);
+        self.insert_if(bot, true);
     }
 
     /// In order, which is also that of their lanes when a tape runs for them.
@@ -42,14 +67,17 @@ impl Bots {
 
     pub fn filter(self, mut keep: impl FnMut(u8) -> bool) -> Self {
         let mut kept = Self::default();
-        self.iter().filter(|&bot| keep(bot)).for_each(|bot| kept.insert(bot));
+        self.iter().for_each(|bot| kept.insert_if(bot, keep(bot)));
         kept
     }
 
     /// Those whose lane is true, in a column of a tape that ran for these bots.
-    pub fn selected(self, column: &[f32]) -> Self {
-        let mut lanes = column.iter();
-        self.filter(|_| lanes.next().is_some_and(|&value| value > 0.0))
+    pub fn selected(self, column: &Lanes) -> Self {
+        if let Some(value) = column.uniform() {
+            return if value > 0.0 { self } else { Self::default() };
+        }
+        let mut values = (0..).map(|lane| column.get(lane));
+        self.filter(|_| values.next().is_some_and(|value| value > 0.0))
     }
 }
 

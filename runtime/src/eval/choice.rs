@@ -46,23 +46,23 @@ impl Batch<'_> {
         let (state, ending) = (minds.state(bot), minds[(bot, plan.finished)]);
         let chooser = Chooser { batch: self, plan, bot, lane, current: state.filter(|_| ending == finished::NO) };
         let can_interrupt = |index: &usize| {
-            interrupting[*index].contains(bot)
+            interrupting.get(*index).is_some_and(|bots| bots.contains(bot))
                 && chooser.is_eligible(*index)
                 && matches!(chooser.access(*index, false), Access::Open | Access::MustAsk(_))
         };
-        let interrupters: Vec<usize> = (0..interrupting.len()).filter(can_interrupt).collect();
+
         let interrupts = |by: usize, other: usize| {
             by != other && states[by].interrupts.as_ref().is_some_and(|(_, targets)| targets[other])
         };
-        let is_blocked = |index: usize| interrupters.iter().any(|&by| interrupts(by, index) && !interrupts(index, by));
+        let is_blocked = |index: usize| {
+            (0..interrupting.len()).any(|by| interrupts(by, index) && !interrupts(index, by) && can_interrupt(&by))
+        };
 
         if let Some(current) = chooser.current {
             let outranks = |by: usize| {
-                !(interrupters.contains(&current) && interrupts(current, by))
-                    || chooser.weight(by) > chooser.weight(current)
+                !(can_interrupt(&current) && interrupts(current, by)) || chooser.weight(by) > chooser.weight(current)
             };
-            let cutting_in =
-                |index: usize| interrupters.contains(&index) && interrupts(index, current) && outranks(index);
+            let cutting_in = |index: usize| can_interrupt(&index) && interrupts(index, current) && outranks(index);
             if let Some(winner) = chooser.highest(cutting_in) {
                 return Some(chooser.take(winner, Reason::Interrupted, false));
             }
@@ -109,7 +109,7 @@ impl Batch<'_> {
         let request = choice.wanted.map(|index| self.claim_outputs(plan, index, lane));
         let minds = &mut self.around.minds;
         let (_, key, slots, priority) = request.unwrap_or_default();
-        minds.span_mut(bot, claims.wanted, claim::WIDTH).copy_from_slice(&key);
+        minds.write(bot, claims.wanted, key);
         (minds[(bot, claims.wanted_slots)], minds[(bot, claims.wanted_priority)]) = (slots, priority);
 
         let is_waiting = choice.reason == Reason::AwaitingClaim;
@@ -125,17 +125,16 @@ impl Batch<'_> {
             minds.set_clock(bot, released.last_held, self.around.moment.now);
         }
         if !is_waiting && needed == Some(minds[(bot, claims.granted)]) {
-            let granted = claims.granted as usize;
-            minds.slots_mut(bot).copy_within(granted..granted + claim::WIDTH, claims.held as usize);
+            minds.write(bot, claims.held, minds.view(bot).slots::<{ claim::WIDTH }>(claims.granted));
         } else if is_waiting || needed != Some(held) {
-            minds.span_mut(bot, claims.held, claim::WIDTH).fill(0.0);
+            minds.write(bot, claims.held, [0.0; claim::WIDTH]);
         }
     }
 }
 
 impl Chooser<'_, '_> {
     fn output(&self, out: usize) -> f32 {
-        self.batch.output(self.plan.weights, out)[self.lane]
+        self.batch.output(self.plan.weights, out).get(self.lane)
     }
 
     fn weight(&self, index: usize) -> f32 {
@@ -159,12 +158,12 @@ impl Chooser<'_, '_> {
             return Access::Open;
         };
         let (is_there, key, slots, _) = batch.claim_outputs(self.plan, needed, self.lane);
-        let own = batch.around.minds.slots(bot);
-        let has = |first| own[first as usize] == key[0] && !claim::has_lost_its_subject(own, first);
+        let own = batch.around.minds.view(bot);
+        let has = |first| own.slot(first) == key[0] && !claim::has_lost_its_subject(own, first);
         if has(claims.granted) || (has(claims.held) && (follows || self.current.is_some())) {
             return Access::Open;
         }
-        let Some(key) = ClaimKey::stored(&key, 0).filter(|_| is_there) else { return Access::NoSubject };
+        let Some(key) = ClaimKey::stored(key).filter(|_| is_there) else { return Access::NoSubject };
         let holders = batch.around.shared.claims.holders(key, batch.around.row(bot));
         if holders as f32 + 1.0 <= slots { Access::MustAsk(needed) } else { Access::Full(needed) }
     }

@@ -22,13 +22,12 @@ impl Batch<'_> {
         let mut due = all;
         if let Some(plan) = &self.program.decision {
             let (minds, moment) = (&self.around.minds, self.around.moment);
-            due = all.filter(|bot| {
-                let is_time = plan.timer.as_ref().is_none_or(|(_, timer)| minds.is_due(bot, timer, moment));
-                let is_new = minds.clock(bot, plan.entered.0) != NEVER && minds.state(bot).is_none();
-                (is_time || is_new) && plan.lock(self.program, minds.slots(bot), minds.clocks(bot), moment).is_none()
-            });
+            let is_time = plan.timer.as_ref().map_or(all, |(_, timer)| minds.due(timer, moment));
+            let is_stateless = self.in_state(0).filter(|bot| minds.clock(bot, plan.entered.0) != NEVER);
+            due = (all & (is_time | is_stateless))
+                .filter(|bot| plan.lock(self.program, minds.view(bot), moment).is_none());
         }
-        due.iter().for_each(|bot| self.around.minds.count(bot, slot::DECISIONS));
+        self.around.minds.count(due, slot::DECISIONS);
         due
     }
 
@@ -36,21 +35,22 @@ impl Batch<'_> {
         let Some(plan) = &self.program.decision else { return };
         let moment = self.around.moment;
         let ended = self.finish_states(plan, all);
-        (ended - due).iter().for_each(|bot| self.around.minds.count(bot, slot::DECISIONS));
-        self.mark_stale(ended);
-        let minds = &self.around.minds;
-        let has_news = |bot| {
-            minds[(bot, slot::MUST_DECIDE)] != 0.0
-                || plan.claims.is_some_and(|claims| minds[(bot, claims.granted)] != 0.0)
-        };
-        let answered = all.filter(|bot| {
-            has_news(bot) && plan.lock(self.program, minds.slots(bot), minds.clocks(bot), moment).is_none()
-        });
+        if !ended.is_empty() {
+            self.around.minds.count(ended - due, slot::DECISIONS);
+            self.mark_stale(ended);
+        }
+        let mut answered = Bots::default();
+        if let Some(claims) = plan.claims {
+            let (minds, is_set) = (&self.around.minds, |slot: f32| slot != 0.0);
+            let has_news = minds.whose(slot::MUST_DECIDE, is_set) | minds.whose(claims.granted, is_set);
+            answered = (all & has_news).filter(|bot| plan.lock(self.program, minds.view(bot), moment).is_none());
+        }
         let free = due | ended | answered;
-        let (threatened, interrupting) = self.interruptions(plan, all, free);
+        let [mut interrupting, mut entering] = std::mem::take(self.states);
+        let threatened = self.interruptions(plan, all, free, &mut interrupting);
 
         let weighed = free | threatened;
-        let mut entering = Vec::new();
+
         if !weighed.is_empty() {
             self.run(plan.weights, weighed);
         }
@@ -64,15 +64,16 @@ impl Batch<'_> {
             }
         }
         if let Some(claims) = plan.claims {
-            all.iter().for_each(|bot| self.around.minds.span_mut(bot, claims.granted, claim::WIDTH).fill(0.0));
+            (claims.granted..).take(claim::WIDTH).for_each(|slot| self.around.minds.fill(all, slot, 0.0));
         }
-        (decided - free).iter().for_each(|bot| self.around.minds.count(bot, slot::DECISIONS));
-        for (index, bots) in entering.into_iter().enumerate().filter(|(_, bots)| !bots.is_empty()) {
+        self.around.minds.count(decided - free, slot::DECISIONS);
+        for (index, bots) in entering.drain(..).enumerate().filter(|(_, bots)| !bots.is_empty()) {
             self.enter(plan, index.checked_sub(1), bots);
         }
-        if let Some((stage, timer)) = &plan.timer {
-            let timed = decided.filter(|bot| self.around.minds.is_due(bot, timer, moment));
-            timed.iter().for_each(|bot| self.around.minds.count(bot, timer.count));
+        *self.states = [interrupting, entering];
+        if let Some((stage, timer)) = plan.timer.as_ref().filter(|_| !decided.is_empty()) {
+            let timed = decided & self.around.minds.due(timer, moment);
+            self.around.minds.count(timed, timer.count);
             if !timed.is_empty() {
                 self.run(*stage, timed);
                 self.restart(timer, *stage, timed, timed);
@@ -86,12 +87,13 @@ impl Batch<'_> {
         if !self.program.states.iter().any(|state| state.runs_to_an_end() || state.claim.is_some()) {
             return ended;
         }
-        for (index, bots) in self.by_state(all.filter(|bot| self.around.minds[(bot, plan.finished)] == finished::NO)) {
-            let Some(state) = index.checked_sub(1).map(|index| &self.program.states[index]) else { continue };
+        let running = all & self.around.minds.whose(plan.finished, |finished| finished == finished::NO);
+        for (index, state) in self.program.states.iter().enumerate() {
+            let bots = running & self.in_state(index + 1);
             let minds = &self.around.minds;
             let broken = state.claim.zip(plan.claims).map_or(Bots::default(), |(needed, claims)| {
                 let is_held = |bot| minds[(bot, claims.held)] == self.program.claims[needed].code;
-                bots.filter(|bot| !is_held(bot) || claim::has_lost_its_subject(minds.slots(bot), claims.held))
+                bots.filter(|bot| !is_held(bot) || claim::has_lost_its_subject(minds.view(bot), claims.held))
             });
             let mut over = bots.filter(|bot| state.lasts && moment.is_due(minds.clock(bot, plan.ends)));
             let asked = (bots - over - broken).filter(|bot| moment.is_due(minds.clock(bot, plan.held_until)));
@@ -109,11 +111,13 @@ impl Batch<'_> {
         ended
     }
 
-    /// The bots that may be interrupted now, and for each state, the bots for which it would do so.
-    fn interruptions(&mut self, plan: &DecisionPlan, all: Bots, free: Bots) -> (Bots, Vec<Bots>) {
+    /// Gives the bots that may be interrupted now, and lists for each state those for which it would do so.
+    fn interruptions(&mut self, plan: &DecisionPlan, all: Bots, free: Bots, interrupting: &mut Vec<Bots>) -> Bots {
+        interrupting.clear();
         let Some(stage) = plan.interrupts else { return Default::default() };
         self.run(stage, all);
-        let (mut threatened, mut interrupting) = (Bots::default(), vec![Bots::default(); self.program.states.len()]);
+        let mut threatened = Bots::default();
+        interrupting.resize(self.program.states.len(), Bots::default());
         for (index, state) in self.program.states.iter().enumerate() {
             let Some((out, targets)) = &state.interrupts else { continue };
             interrupting[index] = all.selected(self.output(stage, *out));
@@ -121,7 +125,7 @@ impl Batch<'_> {
                 |bot| self.around.minds.state(bot).is_some_and(|current| current != index && targets[current]);
             threatened = threatened | (interrupting[index] - free).filter(is_target);
         }
-        (threatened, interrupting)
+        threatened
     }
 
     fn start_cooldown(&mut self, plan: &DecisionPlan, bot: u8) {
@@ -135,7 +139,7 @@ impl Batch<'_> {
     /// Records a choice, and says whether the bot has a state to enter.
     fn apply(&mut self, plan: &DecisionPlan, bot: u8, lane: usize, choice: &Choice) -> bool {
         for state in &self.program.states {
-            self.around.minds[(bot, state.last_weight)] = self.output(plan.weights, state.outs + 1)[lane];
+            self.around.minds[(bot, state.last_weight)] = self.output(plan.weights, state.outs + 1).get(lane);
         }
         if let Some(tracer) = &mut self.tracer {
             tracer.reason = Some(choice.reason);
@@ -164,13 +168,14 @@ impl Batch<'_> {
             minds[(bot, slot::STATE_CODE)] = state.map_or(0.0, |state| state.code);
             minds[(bot, plan.finished)] = finished::NO;
             minds.stamp(bot, plan.entered, moment);
-            state.iter().for_each(|state| minds.count(bot, state.entries));
+
             if let Some(commit) = &self.program.moves[index.map_or(0, |index| index + 1)].commit {
                 minds.set_clock(bot, commit.timer.deadline, NEVER);
             }
         }
         self.mark_stale(bots);
         let Some(state) = state else { return };
+        self.around.minds.count(bots, state.entries);
         self.run(state.enter, bots);
         for (lane, bot) in bots.iter().enumerate() {
             let [lasts, min_time, cooldown] = self.outputs(state.enter, 0, lane);

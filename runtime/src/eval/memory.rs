@@ -9,24 +9,25 @@ impl Batch<'_> {
         for memory in &self.program.memories {
             let (store, minds) = (&memory.store, &mut self.around.minds);
             if let Some((_, expiry)) = memory.lifetime {
-                for bot in all
-                    .filter(|bot| minds.clock(bot, expiry) != NEVER && moment.is_due(minds.clock(bot, expiry)))
-                    .iter()
+                for bot in (all & minds.whose_clock(expiry, |expiry| (expiry != NEVER) & moment.is_due(expiry))).iter()
                 {
                     minds.set_clock(bot, expiry, NEVER);
-                    minds.span_mut(bot, store.slot, store.width).fill(0.0);
+                    minds.write(bot, store.slot, std::iter::repeat_n(0.0, store.width));
                     memory.start.iter().for_each(|&(_, started)| minds[(bot, started)] = 0.0);
                 }
             }
             if let Some((stage, started)) = memory.start {
-                let new = all.filter(|bot| std::mem::replace(&mut minds[(bot, started)], 1.0) == 0.0);
+                let new = all & minds.whose(started, |started| started == 0.0);
                 if !new.is_empty() {
+                    minds.fill(new, started, 1.0);
                     self.run(stage, new);
                 }
             }
             if let Some(copy) = memory.previous {
-                let own = store.slot as usize..store.slot as usize + store.width;
-                all.iter().for_each(|bot| self.around.minds.slots_mut(bot).copy_within(own.clone(), copy as usize));
+                let minds = &mut self.around.minds;
+                for (own, copy) in (store.slot..).zip(copy..).take(store.width) {
+                    all.iter().for_each(|bot| minds[(bot, copy)] = minds[(bot, own)]);
+                }
             }
         }
     }
@@ -37,8 +38,8 @@ impl Batch<'_> {
         let Some(rule) = &memory.rule else { return };
         let mut due = bots;
         if let Some(timer) = &rule.timer {
-            due = bots.filter(|bot| self.around.minds.is_due(bot, timer, self.around.moment));
-            due.iter().for_each(|bot| self.around.minds.count(bot, timer.count));
+            due = bots & self.around.minds.due(timer, self.around.moment);
+            self.around.minds.count(due, timer.count);
         }
         if due.is_empty() {
             return;
@@ -57,8 +58,8 @@ impl Batch<'_> {
     fn store_memory(&mut self, memory: &MemoryPlan, (stage, first): (StageId, Out), ran: Bots, set: Bots) {
         let tape = &self.program.stages[stage].tape;
         for (lane, bot) in ran.iter().enumerate().filter(|&(_, bot)| set.contains(bot)) {
-            let slots = self.around.minds.span_mut(bot, memory.store.slot, memory.store.width);
-            slots.iter_mut().zip(first..).for_each(|(slot, out)| *slot = self.machine.output(tape, out)[lane]);
+            let values = (first..first + memory.store.width).map(|out| self.machine.output(tape, out).get(lane));
+            self.around.minds.write(bot, memory.store.slot, values);
             self.around.minds.stamp(bot, memory.store.set, self.around.moment);
         }
     }
@@ -67,7 +68,7 @@ impl Batch<'_> {
         let Some((stage, expiry)) = memory.lifetime.filter(|_| !bots.is_empty()) else { return };
         self.run(stage, bots);
         for (lane, bot) in bots.iter().enumerate() {
-            let moment = self.around.moment.after(self.output(stage, 0)[lane]);
+            let moment = self.around.moment.after(self.output(stage, 0).get(lane));
             self.around.minds.set_clock(bot, expiry, moment);
         }
     }
@@ -92,7 +93,7 @@ impl Batch<'_> {
         let (memory, bot) = (&self.program.memories[index], Bots::first(1));
         self.mark_all_stale();
         self.fresh[memory.cell] = bot;
-        self.around.minds.span_mut(0, memory.store.slot, memory.store.width).copy_from_slice(stored);
+        self.around.minds.write(0, memory.store.slot, stored.iter().copied());
         self.around.minds.stamp(0, memory.store.set, self.around.moment);
         self.start_lifetime(memory, bot);
     }

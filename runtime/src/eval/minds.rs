@@ -1,44 +1,79 @@
 use std::ops::{Index, IndexMut};
 
+use super::Bots;
 use crate::clock::{Moment, Nanos};
 use crate::graph::{Clock, Slot};
-use crate::program::{Layout, Stamp, Timer, slot};
+use crate::program::{MindView, Stamp, Timer, slot};
+use crate::world::Page;
 
 /// The slots and clocks of a batch of bots. Index it by bot and slot.
 pub(crate) struct Minds<'a> {
     slots: &'a mut [f32],
     clocks: &'a mut [Nanos],
-    slot_count: usize,
-    clock_count: usize,
+    stride: usize,
+    count: usize,
 }
 
 impl<'a> Minds<'a> {
-    pub fn new(layout: &Layout, slots: &'a mut [f32], clocks: &'a mut [Nanos]) -> Self {
-        Self { slots, clocks, slot_count: layout.slots.len(), clock_count: layout.clocks.len() }
+    pub fn new(page: &'a mut Page, count: usize) -> Self {
+        Self { stride: page.stride, slots: &mut page.slots, clocks: &mut page.clocks, count }
     }
 
-    pub fn slots(&self, bot: u8) -> &[f32] {
-        &self.slots[usize::from(bot) * self.slot_count..][..self.slot_count]
+    pub fn view(&self, bot: u8) -> MindView<'_> {
+        MindView::new(self.slots, self.clocks, self.stride, bot.into())
     }
 
-    pub fn slots_mut(&mut self, bot: u8) -> &mut [f32] {
-        &mut self.slots[usize::from(bot) * self.slot_count..][..self.slot_count]
+    #[inline(always)]
+    pub fn column(&self, slot: Slot) -> &[f32] {
+        &self.slots[slot as usize * self.stride..][..self.count]
     }
 
-    pub fn span_mut(&mut self, bot: u8, first: Slot, count: usize) -> &mut [f32] {
-        &mut self.slots_mut(bot)[first as usize..][..count]
+    #[inline(always)]
+    pub fn column_mut(&mut self, slot: Slot) -> &mut [f32] {
+        &mut self.slots[slot as usize * self.stride..][..self.count]
     }
 
-    pub fn clocks(&self, bot: u8) -> &[Nanos] {
-        &self.clocks[usize::from(bot) * self.clock_count..][..self.clock_count]
+    pub fn fill(&mut self, bots: Bots, slot: Slot, number: f32) {
+        let column = self.column_mut(slot);
+        if bots == Bots::first(column.len()) {
+            column.fill(number);
+        } else {
+            bots.iter().for_each(|bot| column[usize::from(bot)] = number);
+        }
+    }
+
+    /// Writes neighbouring slots of one bot.
+    pub fn write(&mut self, bot: u8, first: Slot, numbers: impl IntoIterator<Item = f32>) {
+        (first..).zip(numbers).for_each(|(slot, number)| self[(bot, slot)] = number);
+    }
+
+    /// The bots of the batch whose slot passes a test.
+    #[inline(always)]
+    pub fn whose(&self, slot: Slot, passes: impl Fn(f32) -> bool) -> Bots {
+        Bots::passing(self.column(slot), passes)
+    }
+
+    /// The bots of the batch whose clock passes a test.
+    #[inline(always)]
+    pub fn whose_clock(&self, clock: Clock, passes: impl Fn(Nanos) -> bool) -> Bots {
+        Bots::passing(&self.clocks[clock as usize * self.stride..][..self.count], passes)
+    }
+
+    pub fn due(&self, timer: &Timer, moment: Moment) -> Bots {
+        self.past(timer.deadline, moment)
+    }
+
+    /// The bots whose deadline has come.
+    pub fn past(&self, deadline: Clock, moment: Moment) -> Bots {
+        self.whose_clock(deadline, |deadline| moment.is_due(deadline))
     }
 
     pub fn clock(&self, bot: u8, clock: Clock) -> Nanos {
-        self.clocks(bot)[clock as usize]
+        self.clocks[clock as usize * self.stride + usize::from(bot)]
     }
 
     pub fn set_clock(&mut self, bot: u8, clock: Clock, value: Nanos) {
-        self.clocks[usize::from(bot) * self.clock_count + clock as usize] = value;
+        self.clocks[clock as usize * self.stride + usize::from(bot)] = value;
     }
 
     pub fn stamp(&mut self, bot: u8, stamp: Stamp, moment: Moment) {
@@ -46,14 +81,14 @@ impl<'a> Minds<'a> {
         self.set_clock(bot, stamp.0 + 1, moment.tick as Nanos);
     }
 
-    pub fn is_due(&self, bot: u8, timer: &Timer, moment: Moment) -> bool {
-        moment.is_due(self.clock(bot, timer.deadline))
-    }
-
     /// Counts wrap before an `f32` would stop telling them apart.
-    pub fn count(&mut self, bot: u8, slot: Slot) {
-        let count = &mut self[(bot, slot)];
-        *count = if *count < 16_777_215.0 { *count + 1.0 } else { 0.0 };
+    pub fn count(&mut self, bots: Bots, slot: Slot) {
+        let (column, next) = (self.column_mut(slot), |count: f32| if count < 16_777_215.0 { count + 1.0 } else { 0.0 });
+        if bots == Bots::first(column.len()) {
+            column.iter_mut().for_each(|count| *count = next(*count));
+        } else {
+            bots.iter().map(usize::from).for_each(|bot| column[bot] = next(column[bot]));
+        }
     }
 
     pub fn state(&self, bot: u8) -> Option<usize> {
@@ -65,12 +100,12 @@ impl Index<(u8, Slot)> for Minds<'_> {
     type Output = f32;
 
     fn index(&self, (bot, slot): (u8, Slot)) -> &f32 {
-        &self.slots[usize::from(bot) * self.slot_count + slot as usize]
+        &self.slots[slot as usize * self.stride + usize::from(bot)]
     }
 }
 
 impl IndexMut<(u8, Slot)> for Minds<'_> {
     fn index_mut(&mut self, (bot, slot): (u8, Slot)) -> &mut f32 {
-        &mut self.slots[usize::from(bot) * self.slot_count + slot as usize]
+        &mut self.slots[slot as usize * self.stride + usize::from(bot)]
     }
 }

@@ -10,34 +10,52 @@ mod minds;
 mod movement;
 mod natives;
 mod picks;
+mod profiler;
 mod sources;
 mod surroundings;
 mod tracer;
 
+use std::sync::{Mutex, PoisonError};
+
 pub(crate) use bots::Bots;
+pub(crate) use profiler::{Part, Profiler};
 pub(crate) use tracer::{StageTrace, Tracer};
 
 use self::minds::Minds;
 use self::picks::Picker;
-use self::surroundings::Surroundings;
-use crate::clock::{Moment, NEVER, Nanos};
+use self::surroundings::{Searches, Surroundings};
+use crate::clock::{Moment, NEVER};
+use crate::graph::lesser;
 use crate::luck::{mix, unit};
-use crate::program::{Cell, CellId, Out, Program, StageId, Timer};
-use crate::tape::{Machine, Sink};
-use crate::world::{Binding, Mark, Row, Shared};
+use crate::program::{Cell, CellId, Out, Program, StageId, Timer, slot};
+use crate::tape::{Lanes, Machine, Sink};
+use crate::world::{Binding, Mark, Page, Row, Shared};
 use crate::{Event, Notice, NoticeKind};
 
 /// Working space that is kept only to save allocating it again.
 #[derive(Default)]
 pub(crate) struct Scratch {
     machine: Machine,
+spare_machine: Machine,
     /// For each cell, the bots that have it up to date.
     fresh: Vec<Bots>,
     picker: Picker,
-    standings: Vec<u64>,
+    searches: Searches,
+    /// For each state: the bots for which it would interrupt, and those that are entering it.
+    states: [Vec<Bots>; 2],
 }
 
-impl Clone for Scratch {
+/// Scratch that may be kept in something that threads share. A copy starts empty.
+#[derive(Default)]
+pub(crate) struct ScratchSlot(Mutex<Scratch>);
+
+impl ScratchSlot {
+    pub fn get(&mut self) -> &mut Scratch {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Clone for ScratchSlot {
     fn clone(&self) -> Self {
         Self::default()
     }
@@ -65,11 +83,14 @@ pub(crate) struct Batch<'a> {
     program: &'a Program,
     pub around: Surroundings<'a>,
     machine: &'a mut Machine,
+spare_machine: &'a mut Machine,
     fresh: &'a mut Vec<Bots>,
     picker: &'a mut Picker,
+    states: &'a mut [Vec<Bots>; 2],
     outbox: &'a mut Outbox,
     /// Set when a batch of one is being explained.
     pub tracer: Option<&'a mut Tracer>,
+pub profiler: Option<&'a mut dyn profiler::Stopwatch>,
 }
 
 impl<'a> Batch<'a> {
@@ -78,20 +99,23 @@ impl<'a> Batch<'a> {
         binding: &'a Binding,
         moment: Moment,
         rows: &'a [Row],
-        (slots, clocks): (&'a mut [f32], &'a mut [Nanos]),
+        page: &'a mut Page,
         scratch: &'a mut Scratch,
         outbox: &'a mut Outbox,
     ) -> Self {
-        let (program, Scratch { machine, fresh, picker, standings }) = (&*binding.program, scratch);
-        let around =
-            Surroundings::new(shared, binding, moment, rows, Minds::new(&program.layout, slots, clocks), standings);
-        Self { program, around, machine, fresh, picker, outbox, tracer: None }
+        let (program, Scratch { machine, spare_machine, fresh, picker, searches, states }) = (&*binding.program, scratch);
+
+        let around = Surroundings::new(shared, binding, moment, rows, Minds::new(page, rows.len()), searches);
+        Self { program, around, machine, spare_machine, fresh, picker, states, outbox, tracer: None, profiler: None }
     }
 
     pub fn step(&mut self) {
-        let all = Bots::first(self.around.rows.len());
+        let (all, fired) = (self.wake(), self.program.action_groups.iter().map(|group| group.fired));
+        fired.chain([slot::DECIDED]).for_each(|slot| self.around.minds.column_mut(slot).fill(0.0));
         self.mark_all_stale();
-        all.iter().for_each(|bot| self.program.clear_one_step_flags(self.around.minds.slots_mut(bot)));
+        if all.is_empty() {
+            return;
+        }
         self.begin_memories(all);
         let due = self.due_to_decide(all);
         for memory in self.program.memories.iter().filter(|memory| memory.is_declared) {
@@ -101,6 +125,25 @@ impl<'a> Batch<'a> {
         self.travel(all);
         self.act(all);
         self.mark_layers(all);
+    }
+
+    /// The bots that think in this step. Those that do so less often take turns by id.
+    fn wake(&mut self) -> Bots {
+        let (all, around) = (Bots::first(self.around.rows.len()), &mut self.around);
+        let (Moment { tick, dt, .. }, mut resting) = (around.moment, Bots::default());
+        around.minds.column_mut(slot::DT).fill(dt);
+        for bot in (around.minds.whose(slot::RESTS, |rests| rests > 0.0)
+            | around.minds.whose(slot::RESTED, |rested| rested > 0.0))
+        .iter()
+        {
+            let (turn, minds) = ((tick as u32).wrapping_add(mix(0, around.id(bot)) as u32), &mut around.minds);
+            let (elapsed, rests) =
+                (minds[(bot, slot::RESTED)] + dt, turn % (minds[(bot, slot::RESTS)] as u32).saturating_add(1) != 0);
+            (minds[(bot, slot::DT)], minds[(bot, slot::RESTED)]) =
+                (elapsed, if rests { lesser(elapsed, f32::MAX) } else { 0.0 });
+            resting.insert_if(bot, rests);
+        }
+        all - resting
     }
 
     fn mark_all_stale(&mut self) {
@@ -151,27 +194,36 @@ impl<'a> Batch<'a> {
         self.trace(id, bots);
         self.around.over_budget = Bots::default();
         self.around.cut_short = Bots::default();
-        self.machine.run(&stage.tape, bots.iter(), &mut self.around, sink);
+        let start = self.profiler.as_mut().map(|profiler| profiler.now());
+self.machine.run(&stage.tape, bots.iter(), &mut self.around, sink);
+if let Some(start) = start { self.book(id, bots, start); }
+        let lanes = self.machine.bots();
         for &(slot, out) in &stage.stores {
-            for (bot, &value) in bots.iter().zip(self.machine.output(&stage.tape, out)) {
-                self.around.minds[(bot, slot)] = value;
+            let (column, values) = (self.around.minds.column_mut(slot), self.machine.output(&stage.tape, out));
+            if lanes.len() == column.len() {
+                values.copy_to(column);
+            } else {
+                lanes.iter().enumerate().for_each(|(lane, &bot)| column[usize::from(bot)] = values.get(lane));
             }
         }
+        let count = lanes.len();
         for (out, subject) in &stage.faults {
             let column = self.machine.output(&stage.tape, *out);
-            if column.iter().fold(false, |any, &is_bad| any | (is_bad > 0.0)) {
+            if column.any_positive(count) {
                 self.notify(bots.selected(column), NoticeKind::NonFinite, subject);
             }
         }
-        self.notify(self.around.over_budget, NoticeKind::OverBudget, &stage.subject);
+        if !self.around.over_budget.is_empty() {
+            self.notify(self.around.over_budget, NoticeKind::OverBudget, &stage.subject);
+        }
     }
 
-    fn output(&self, stage: StageId, out: Out) -> &[f32] {
+    fn output(&self, stage: StageId, out: Out) -> &Lanes {
         self.machine.output(&self.program.stages[stage].tape, out)
     }
 
     fn outputs<const N: usize>(&self, stage: StageId, first: Out, lane: usize) -> [f32; N] {
-        std::array::from_fn(|index| self.output(stage, first + index)[lane])
+        std::array::from_fn(|index| self.output(stage, first + index).get(lane))
     }
 
     fn notify(&mut self, bots: Bots, kind: NoticeKind, subject: &std::sync::Arc<str>) {
@@ -184,7 +236,7 @@ impl<'a> Batch<'a> {
         let moment = self.around.moment;
         for (lane, bot) in ran.iter().enumerate().filter(|&(_, bot)| restarted.contains(bot)) {
             let (mut period, deadline) =
-                (self.output(stage, timer.period)[lane], self.around.minds.clock(bot, timer.deadline));
+                (self.output(stage, timer.period).get(lane), self.around.minds.clock(bot, timer.deadline));
             if let Some(key) = timer.stagger.filter(|_| deadline == NEVER) {
                 period *= 1.0 - unit(mix(self.around.luck(bot), key));
             }
@@ -192,14 +244,8 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// For each entry of [`Program::moves`] in use, the bots that are in that state.
-    fn by_state(&self, bots: Bots) -> Vec<(usize, Bots)> {
-        let mut sets = vec![Bots::default(); self.program.moves.len()];
-        if let [only] = &mut sets[..] {
-            *only = bots;
-        } else {
-            bots.iter().for_each(|bot| sets[self.around.minds.state(bot).map_or(0, |state| state + 1)].insert(bot));
-        }
-        sets.into_iter().enumerate().filter(|(_, bots)| !bots.is_empty()).collect()
+    /// The bots that are in the state of one entry of [`Program::moves`].
+    fn in_state(&self, index: usize) -> Bots {
+        self.around.minds.whose(slot::STATE, |state| state == index as f32)
     }
 }

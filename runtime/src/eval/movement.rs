@@ -7,14 +7,15 @@ use crate::world::Mark;
 impl Batch<'_> {
     pub(super) fn travel(&mut self, all: Bots) {
         let moment = self.around.moment;
-        for (index, bots) in self.by_state(all) {
-            let plan = &self.program.moves[index];
+        for (index, plan) in self.program.moves.iter().enumerate() {
+            let bots = if self.program.states.is_empty() { all } else { all & self.in_state(index) };
+            if bots.is_empty() {
+                continue;
+            }
             if let Some(commit) = &plan.commit {
-                let due = bots.filter(|bot| self.around.minds.is_due(bot, &commit.timer, moment));
-                for bot in due.iter() {
-                    self.around.minds.count(bot, commit.timer.count);
-                    self.around.minds.stamp(bot, commit.committed, moment);
-                }
+                let due = bots & self.around.minds.due(&commit.timer, moment);
+                self.around.minds.count(due, commit.timer.count);
+                due.iter().for_each(|bot| self.around.minds.stamp(bot, commit.committed, moment));
                 if !due.is_empty() {
                     self.run(commit.stage, due);
                     self.restart(&commit.timer, commit.stage, due, due);

@@ -4,7 +4,6 @@
 use glam::Vec2;
 
 use super::Surroundings;
-use super::sources::remembered;
 use crate::graph::{Column, MAX_PATH_POINTS, Native, PATH_WIDTH, flag};
 use crate::luck::{mix, unit};
 use crate::space::{Capsule, Throw, paths};
@@ -52,8 +51,10 @@ impl Surroundings<'_> {
                 give(&hit.map_or([0.0; 4], |(distance, normal)| [1.0, distance, normal.x, normal.y]));
             }
             Native::Bounce(set) => {
-                let tagged = |set: u32| entities.tagged(&self.binding.program.tag_sets[set as usize]);
-                let rows = set.map_or(&[][..], |set| remembered(&mut self.bouncers, set, || tagged(set)).as_slice());
+                let rows = match set {
+                    Some(set) => &self.indexes.nearest(shared, self.binding, set).rows[..],
+                    None => &[],
+                };
                 let disc = |&other: &Row| {
                     let center = entities.position(other);
                     (other != row).then(|| Capsule {

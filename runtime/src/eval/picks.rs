@@ -2,14 +2,16 @@
 
 use super::{Batch, Bots};
 use crate::clock::NEVER;
+use crate::graph::Slot;
 use crate::program::{HoldPlan, SensePlan, Until, ranking, slot};
 use crate::tape::{Emitted, LANES, MAX_ITEMS, Sink, row_of};
 
-/// For each bot, its best candidates so far, each as its ranking and then its record.
+/// Each bot's best candidates so far.
 #[derive(Default)]
 pub(super) struct Picker {
-    kept: Vec<f32>,
-    counts: Vec<usize>,
+    /// For each place, the columns of its ranking and then those of its record.
+    kept: Vec<[f32; LANES]>,
+    counts: Vec<u8>,
 }
 
 struct Picking<'a> {
@@ -19,36 +21,54 @@ struct Picking<'a> {
 }
 
 impl Picking<'_> {
-    fn beats(&self, new: [f32; ranking::WIDTH], old: &[f32]) -> bool {
-        let rest = |of: &[f32]| (of[ranking::TIE], self.ids.get(row_of(of[ranking::ENTITY])), of[ranking::BRANCH]);
-        new[ranking::RANK] > old[ranking::RANK] || (new[ranking::RANK] == old[ranking::RANK] && rest(&new) < rest(old))
+    #[inline(always)]
+    fn beats(&self, emitted: &Emitted, lane: usize, old: &[[f32; LANES]], bot: usize) -> bool {
+        let (new, old) = (|part: usize| emitted.column(part).get(lane), |part: usize| old[part][bot]);
+        let rest = |of: &dyn Fn(usize) -> f32| {
+            (of(ranking::TIE), self.ids.get(row_of(of(ranking::ENTITY))), of(ranking::BRANCH))
+        };
+        new(ranking::RANK) > old(ranking::RANK) || (new(ranking::RANK) == old(ranking::RANK) && rest(&new) < rest(&old))
+    }
+
+    fn insert(&mut self, emitted: &Emitted, lane: usize, bot: usize) {
+        let (keep, stride, count) =
+            (self.plan.keep, ranking::WIDTH + self.plan.width, usize::from(self.picker.counts[bot]));
+        let beaten = (0..count)
+            .rev()
+            .take_while(|place| self.beats(emitted, lane, &self.picker.kept[place * stride..], bot))
+            .count();
+        let (place, entity, kept) = (count - beaten, emitted.column(ranking::ENTITY).get(lane), &mut self.picker.kept);
+        // Two sources of a union may offer the same entity.
+        let twin = (0..count).find(|place| entity != 0.0 && kept[place * stride + ranking::ENTITY][bot] == entity);
+        if place == keep || twin.is_some_and(|twin| twin < place) {
+            return;
+        }
+        let dropped = twin.unwrap_or(count.min(keep - 1));
+        (place * stride..dropped * stride).rev().for_each(|column| kept[column + stride][bot] = kept[column][bot]);
+        kept[place * stride..].iter_mut().zip(emitted.values(lane)).for_each(|(column, value)| column[bot] = value);
+        self.picker.counts[bot] = count.max(dropped + 1) as u8;
     }
 }
 
 impl Sink for Picking<'_> {
     fn take(&mut self, emitted: &Emitted) {
-        let (keep, stride) = (self.plan.keep, ranking::WIDTH + self.plan.width);
-        for (lane, bot) in emitted.lanes() {
-            let (first, count) = (usize::from(bot) * keep * stride, self.picker.counts[usize::from(bot)]);
-            let new = std::array::from_fn(|index| emitted.value(index, lane));
-            let beaten = (0..count)
-                .rev()
-                .take_while(|place| self.beats(new, &self.picker.kept[first + place * stride..]))
-                .count();
-            let (place, entity) = (count - beaten, new[ranking::ENTITY]);
-            if place == keep {
-                continue;
+        if self.plan.keep > 1 {
+            return emitted.lanes().for_each(|(lane, bot)| self.insert(emitted, lane, bot.into()));
+        }
+        // The ranking is kept up lane by lane, and the winners' records are then copied by column.
+        let (mut winners, mut count) = ([(0, 0); LANES], 0);
+        emitted.lanes().for_each(|(lane, bot)| {
+            let place = usize::from(bot);
+            if self.picker.counts[place] == 0 || self.beats(emitted, lane, &self.picker.kept, place) {
+                self.picker.counts[place] = 1;
+                (0..ranking::WIDTH).for_each(|part| self.picker.kept[part][place] = emitted.column(part).get(lane));
+                winners[count % LANES] = (lane as u8, bot);
+                count += 1;
             }
-            let kept = &mut self.picker.kept[first..][..keep * stride];
-            // Two sources of a union may offer the same entity.
-            let twin = (0..count).find(|place| entity != 0.0 && kept[place * stride + ranking::ENTITY] == entity);
-            if twin.is_some_and(|twin| twin < place) {
-                continue;
-            }
-            let dropped = twin.unwrap_or(count.min(keep - 1));
-            kept.copy_within(place * stride..dropped * stride, (place + 1) * stride);
-            kept[place * stride..].iter_mut().zip(emitted.values(lane)).for_each(|(slot, value)| *slot = value);
-            self.picker.counts[usize::from(bot)] = count.max(dropped + 1);
+        });
+        for part in ranking::WIDTH..ranking::WIDTH + self.plan.width {
+            let (kept, new) = (&mut self.picker.kept[part], emitted.column(part));
+            winners[..count].iter().for_each(|&(lane, bot)| kept[usize::from(bot)] = new.get(lane.into()));
         }
     }
 }
@@ -56,17 +76,17 @@ impl Sink for Picking<'_> {
 impl Batch<'_> {
     pub(super) fn sense(&mut self, plan: &SensePlan, bots: Bots) {
         let Some(hold) = &plan.hold else { return self.pick(plan, bots) };
-        let mut due = bots.filter(|bot| self.must_pick_again(plan, hold, bot));
+        let mut due = bots & self.must_pick_again(plan, hold, bots);
         if let Some(stage) = hold.keep_while {
-            let holding = (bots - due).filter(|bot| self.around.minds[(bot, plan.slot)] != 0.0);
+            let holding = (bots - due) & self.around.minds.whose(plan.slot, |is_there| is_there != 0.0);
             if !holding.is_empty() {
                 self.run(stage, holding);
                 due = due | (holding - holding.selected(self.output(stage, 0)));
             }
         }
+        self.around.minds.count(due, hold.count);
         for bot in due.iter() {
             let minds = &mut self.around.minds;
-            minds.count(bot, hold.count);
             minds.stamp(bot, hold.chosen, self.around.moment);
             if let Until::Decision(seen) = hold.until {
                 minds[(bot, seen)] = minds[(bot, slot::DECISIONS)];
@@ -75,16 +95,18 @@ impl Batch<'_> {
         self.pick(plan, due);
     }
 
-    fn must_pick_again(&self, plan: &SensePlan, hold: &HoldPlan, bot: u8) -> bool {
+    fn must_pick_again(&self, plan: &SensePlan, hold: &HoldPlan, bots: Bots) -> Bots {
         let minds = &self.around.minds;
-        let mut records = minds.slots(bot)[plan.slot as usize..].chunks(plan.width).take(plan.keep);
-        let has_lost_one = plan.holds_entities && records.any(|record| record[0] != 0.0 && record[1] == 0.0);
-        let is_time = match &hold.until {
-            Until::Timer(timer) => minds.is_due(bot, timer, self.around.moment),
-            Until::Decision(seen) => minds[(bot, *seen)] != minds[(bot, slot::DECISIONS)],
-            Until::Lost => minds[(bot, plan.slot)] == 0.0,
+        let mut due = match &hold.until {
+            Until::Timer(timer) => minds.due(timer, self.around.moment),
+            Until::Decision(seen) => bots.filter(|bot| minds[(bot, *seen)] != minds[(bot, slot::DECISIONS)]),
+            Until::Lost => minds.whose(plan.slot, |is_there| is_there == 0.0),
         };
-        is_time || has_lost_one || minds.clock(bot, hold.chosen.0) == NEVER
+        for record in (plan.slot..).step_by(plan.width).take(if plan.holds_entities { plan.keep } else { 0 }) {
+            due = due
+                | (minds.whose(record, |is_there| is_there != 0.0) & minds.whose(record + 1, |entity| entity == 0.0));
+        }
+        due | minds.whose_clock(hold.chosen.0, |chosen| chosen == NEVER)
     }
 
     /// A search for the nearest looks at a few, then at more for the bots whose filters took none.
@@ -96,36 +118,49 @@ impl Batch<'_> {
         self.ensure_needs(plan.stage, bots);
         let mut picker = std::mem::take(self.picker);
         let stride = ranking::WIDTH + plan.width;
-        picker.kept.resize(picker.kept.len().max(self.around.rows.len() * plan.keep * stride), 0.0);
-        let mut reach = plan.first_reach.unwrap_or(0.0);
+        picker.kept.resize(picker.kept.len().max(plan.keep * stride), [0.0; LANES]);
+        picker.counts.resize(LANES, 0);
+        let mut reach = plan.keep as f32;
         while !bots.is_empty() {
-            picker.counts.clear();
-            picker.counts.resize(LANES, 0);
-            bots.iter().for_each(|bot| self.around.minds[(bot, slot::REACH)] = reach);
+            picker.counts[..self.around.rows.len()].fill(0);
+            self.around.minds.column_mut(slot::REACH).fill(reach);
             self.run_into(
                 plan.stage,
                 bots,
                 &mut Picking { picker: &mut picker, plan, ids: &self.around.shared.entities.ids },
             );
             let can_widen = if reach <= MAX_ITEMS as f32 { self.around.cut_short } else { Bots::default() };
-            let unresolved = can_widen.filter(|bot| picker.counts[usize::from(bot)] < plan.keep);
-            for bot in (bots - unresolved).iter() {
-                let mut kept = picker.kept[usize::from(bot) * plan.keep * stride..]
-                    .chunks(stride)
-                    .take(picker.counts[usize::from(bot)]);
-                for record in self.around.minds.span_mut(bot, plan.slot, plan.keep * plan.width).chunks_mut(plan.width)
-                {
-                    match kept.next() {
-                        Some(kept) => record.copy_from_slice(&kept[ranking::WIDTH..]),
-                        None => record.fill(0.0),
-                    }
-                }
-            }
+            let unresolved = can_widen
+                & Bots::passing(&picker.counts[..self.around.rows.len()], |count| usize::from(count) < plan.keep);
+            self.store_picks(plan, &picker, bots - unresolved);
             if let Some(HoldPlan { until: Until::Timer(timer), .. }) = &plan.hold {
                 self.restart(timer, plan.stage, bots, bots - unresolved);
             }
-            (bots, reach) = (unresolved, reach * 4.0);
+            (bots, reach) = (unresolved, reach * 6.0);
         }
+        self.around.minds.column_mut(slot::REACH).fill(0.0);
         *self.picker = picker;
+    }
+
+    fn store_picks(&mut self, plan: &SensePlan, picker: &Picker, bots: Bots) {
+        let is_everyone = bots == Bots::first(self.around.rows.len());
+        for (place, columns) in picker.kept.chunks(ranking::WIDTH + plan.width).take(plan.keep).enumerate() {
+            for (slot, kept) in (plan.slot + (place * plan.width) as Slot..).zip(&columns[ranking::WIDTH..]) {
+                let (column, or_zero) =
+                    (
+                        self.around.minds.column_mut(slot),
+                        |kept, count: u8| if place < count.into() { kept } else { 0.0 },
+                    );
+                if is_everyone {
+                    column
+                        .iter_mut()
+                        .zip(kept)
+                        .zip(&picker.counts)
+                        .for_each(|((out, &kept), &count)| *out = or_zero(kept, count));
+                } else {
+                    bots.iter().map(usize::from).for_each(|bot| column[bot] = or_zero(kept[bot], picker.counts[bot]));
+                }
+            }
+        }
     }
 }

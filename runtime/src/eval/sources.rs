@@ -1,72 +1,107 @@
 //! The items of each kind of loop.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 
 use super::Surroundings;
 use crate::graph::Source;
 use crate::luck::text_code;
-use crate::space::{CellIndex, NearestIndex, SIDES};
+use crate::simd::Isa;
+use crate::space::{CellIndex, NearestIndex, SIDES, Search};
+use crate::tape::Items;
+use crate::world::{Binding, Indexed, Shared};
+
+/// A filtered search for the nearest lists all that are in range, if they are no more than this.
+const FEW_IN_RANGE: usize = 96;
+
+/// The indexes that a batch has used, kept to save asking the shared cache for each lane.
+#[derive(Default)]
+pub(super) struct Indexes {
+    cells: Held<(u32, i32), CellIndex>,
+    nearest: Held<u32, NearestIndex>,
+}
+
+type Held<K, T> = Vec<(K, Arc<Indexed<T>>)>;
 
 /// The entry for a key in a short list, made if there is none.
-pub(super) fn remembered<K: PartialEq, V>(entries: &mut Vec<(K, V)>, key: K, make: impl FnOnce() -> V) -> &V {
-    let index = entries.iter().position(|(other, _)| *other == key).unwrap_or_else(|| {
+#[inline(always)]
+fn remembered<K: PartialEq, V>(entries: &mut Vec<(K, V)>, key: K, make: impl FnOnce() -> V) -> &V {
+    #[cold]
+    fn add<K, V>(entries: &mut Vec<(K, V)>, key: K, make: impl FnOnce() -> V) -> usize {
         entries.push((key, make()));
         entries.len() - 1
-    });
+    }
+    let index = entries.iter().rposition(|(other, _)| *other == key).unwrap_or_else(|| add(entries, key, make));
     &entries[index].1
 }
 
+impl Indexes {
+    /// The shared cache can rebuild an index in place only if nothing else holds it.
+    pub fn release(&mut self) {
+        self.cells.clear();
+        self.nearest.clear();
+    }
+
+    #[inline(always)]
+    fn cells(&mut self, shared: &Shared, binding: &Binding, set: u32, scale: i32) -> &CellIndex {
+        &remembered(&mut self.cells, (set, scale), || shared.cell_index(binding, set, scale)).index
+    }
+
+    #[inline(always)]
+    pub fn nearest(&mut self, shared: &Shared, binding: &Binding, set: u32) -> &Indexed<NearestIndex> {
+        remembered(&mut self.nearest, set, || shared.nearest_index(binding, set)).as_ref()
+    }
+}
+
 impl Surroundings<'_> {
-    pub(super) fn list(&mut self, source: Source, bot: u8, args: &[f32], limit: usize, items: &mut Vec<f32>) {
-        let (shared, row) = (self.shared, self.row(bot));
-        let (entities, center, range) = (&shared.entities, Vec2::new(args[0], args[1]), args[2]);
-        let is_searchable = center.is_finite() && range > 0.0;
-        match source {
-            Source::Near(set) if is_searchable => {
-                let key @ (_, scale) = (self.binding.tag_sets[set as usize], CellIndex::scale_for(range));
-                let tags = &self.binding.program.tag_sets[set as usize];
-                let fetch = || {
-                    shared
-                        .cell_indexes
-                        .get(key, entities.version(tags), || CellIndex::new(&entities.members(tags), scale))
-                };
-                remembered(&mut self.cell_indexes, key, fetch).within(center, range, row as f32, limit, items);
-            }
-            Source::Nearest(set) if is_searchable => {
-                let tags = &self.binding.program.tag_sets[set as usize];
-                let set = self.binding.tag_sets[set as usize];
-                let fetch = || {
-                    shared
-                        .nearest_indexes
-                        .get(set, entities.version(tags), || NearestIndex::new(&entities.members(tags)))
-                };
-                let (wanted, before) = ((args[3] as usize).max(self.least_reach).min(limit + 1), items.len());
-                remembered(&mut self.nearest_indexes, set, fetch).nearest(
-                    center,
-                    range,
-                    row as f32,
-                    wanted,
-                    self.standings,
-                    items,
-                );
-                if items.len() - before == wanted {
-                    self.cut_short.insert(bot);
+    #[inline(always)]
+    pub(super) fn list(&mut self, isa: Isa, source: Source, bot: u8, args: [f32; 4], limit: usize, items: &mut Items) {
+        let (Source::Near(set) | Source::Nearest { set, .. }) = source else {
+            return self.list_others(source, bot, args, limit, items);
+        };
+        let (shared, except, center, range) = (self.shared, self.row(bot) as f32, Vec2::new(args[0], args[1]), args[2]);
+        if !(center.is_finite() && range > 0.0) {
+            return;
+        }
+        if let Source::Nearest { is_filtered, .. } = source {
+            let index = &self.indexes.nearest(shared, self.binding, set).index;
+            let (wanted, before) = ((args[3] as u32 as usize).max(self.least_reach).min(limit + 1), items.len);
+            // A filter may well turn the nearest down, so if few are in range they are all listed at once.
+            if is_filtered && index.is_sparse_within(range) && args[3] == 1.0 {
+                let cells = self.indexes.cells(shared, self.binding, set, CellIndex::scale_for(range));
+                cells.within(isa, center, range, except, FEW_IN_RANGE, items);
+                if items.len - before <= FEW_IN_RANGE.min(limit) {
+                    return;
                 }
+                items.len = before;
             }
-            Source::Near(_) | Source::Nearest(_) => {}
-            Source::Count => items.extend((0..(args[0] as usize).min(limit + 1)).map(|index| index as f32)),
-            Source::Probes => items.extend((0..self.probes.len()).map(|index| index as f32)),
-            Source::Edges | Source::Walls => {
-                let level = &shared.level;
-                let barriers = if source == Source::Edges { level.sides() } else { SIDES..SIDES + level.walls().len() };
-                items.extend(
-                    barriers
-                        .filter(|&barrier| level.contact(barrier, center).gap < range)
-                        .map(|barrier| barrier as f32),
-                );
+            let search = Search { center, range, except, wanted, ids: &shared.entities.ids };
+            self.indexes.nearest(shared, self.binding, set).index.nearest(isa, &search, self.standings, items);
+            self.cut_short.insert_if(bot, items.len - before == wanted);
+        } else {
+            self.indexes
+                .cells(shared, self.binding, set, CellIndex::scale_for(range))
+                .within(isa, center, range, except, limit, items);
+        }
+    }
+
+    #[inline(never)]
+    fn list_others(&mut self, source: Source, bot: u8, args: [f32; 4], limit: usize, items: &mut Items) {
+        let (shared, center, range) = (self.shared, Vec2::new(args[0], args[1]), args[2]);
+        let (entities, level) = (&shared.entities, &shared.level);
+        let in_range = |barrier: &usize| level.contact(*barrier, center).gap < range;
+        match source {
+            Source::Near(_) | Source::Nearest { .. } => {}
+            Source::Count => items.extend((0..(args[0] as u32).min(limit as u32 + 1)).map(|index| index as f32)),
+            Source::Probes => items.extend((0..self.probes.len() as u32).map(|index| index as f32)),
+            Source::Edges if level.is_well_inside(center, range) => {}
+            Source::Edges => items.extend(level.sides().filter(in_range).map(|barrier| barrier as f32)),
+            Source::Walls => {
+                items.extend((SIDES..SIDES + level.walls().len()).filter(in_range).map(|barrier| barrier as f32))
             }
             Source::Events(code) => {
-                let (id, position) = (self.id(bot), entities.position(row));
+                let (id, position) = (self.id(bot), entities.position(self.row(bot)));
                 let first = shared.events.partition_point(|(other, _)| *other < code);
                 let named = shared.events.iter().enumerate().skip(first).take_while(|(_, (other, _))| *other == code);
                 let heard = named.filter(|(_, (_, event))| {

@@ -1,15 +1,23 @@
 //! Answers a tape's questions about its bots and their world.
 
-use std::sync::Arc;
+use super::sources::Indexes;
 
 use super::{Bots, Minds};
 use crate::Bounds;
 use crate::clock::{Moment, seconds};
 use crate::graph::{Clock, Column, Native, Slot, Source, Uniform, flag};
 use crate::luck::mix;
-use crate::space::{CellIndex, NearestIndex};
-use crate::tape::Host;
+use crate::simd::Isa;
+use crate::space::Standing;
+use crate::tape::{Host, Items};
 use crate::world::{Binding, Row, Shared};
+
+/// Working space for finding entities.
+#[derive(Default)]
+pub(super) struct Searches {
+    standings: Vec<Standing>,
+    indexes: Indexes,
+}
 
 pub(crate) struct Surroundings<'a> {
     pub shared: &'a Shared,
@@ -24,11 +32,8 @@ pub(crate) struct Surroundings<'a> {
     pub(super) cut_short: Bots,
     /// A search for the nearest few lists at least this many.
     pub(super) least_reach: usize,
-    pub(super) standings: &'a mut Vec<u64>,
-    /// The indexes in use, kept to save asking the shared cache for each lane.
-    pub(super) cell_indexes: Vec<((u64, i32), Arc<CellIndex>)>,
-    pub(super) nearest_indexes: Vec<(u64, Arc<NearestIndex>)>,
-    pub(super) bouncers: Vec<(u32, Vec<Row>)>,
+    pub(super) standings: &'a mut Vec<Standing>,
+    pub(super) indexes: &'a mut Indexes,
 }
 
 impl<'a> Surroundings<'a> {
@@ -38,7 +43,7 @@ impl<'a> Surroundings<'a> {
         moment: Moment,
         rows: &'a [Row],
         minds: Minds<'a>,
-        standings: &'a mut Vec<u64>,
+        Searches { standings, indexes }: &'a mut Searches,
     ) -> Self {
         Self {
             shared,
@@ -51,9 +56,7 @@ impl<'a> Surroundings<'a> {
             cut_short: Bots::default(),
             least_reach: 1,
             standings,
-            cell_indexes: Vec::new(),
-            nearest_indexes: Vec::new(),
-            bouncers: Vec::new(),
+            indexes,
         }
     }
 
@@ -71,13 +74,19 @@ impl<'a> Surroundings<'a> {
     }
 }
 
+impl Drop for Surroundings<'_> {
+    fn drop(&mut self) {
+        self.indexes.release();
+    }
+}
+
 impl Host for Surroundings<'_> {
     fn uniform(&self, uniform: Uniform) -> f32 {
         let level = &self.shared.level;
         let corner = |index: usize| level.corners().unwrap_or_default()[index];
         match uniform {
             Uniform::Time => seconds(self.moment.now),
-            Uniform::Dt => self.moment.dt,
+
             Uniform::Frame => self.moment.frame(),
             Uniform::Tick => (self.moment.tick & 0xFF_FFFF) as f32,
             Uniform::IsBox => flag(matches!(level.bounds(), Some(Bounds::Box { .. }))),
@@ -89,12 +98,18 @@ impl Host for Surroundings<'_> {
         }
     }
 
+    #[inline(always)]
     fn own(&self, bot: u8) -> f32 {
         self.row(bot) as f32
     }
 
-    fn slot(&self, bot: u8, slot: Slot) -> f32 {
-        self.minds[(bot, slot)]
+    #[inline(always)]
+    fn slot(&self, slot: Slot) -> &[f32] {
+        self.minds.column(slot)
+    }
+
+    fn probes(&self) -> &[[f32; 2]] {
+        self.probes
     }
 
     fn since(&self, bot: u8, clock: Clock) -> f32 {
@@ -107,8 +122,9 @@ impl Host for Surroundings<'_> {
         &self.shared.entities.columns[column.0 as usize]
     }
 
-    fn items(&mut self, source: Source, bot: u8, args: &[f32], limit: usize, items: &mut Vec<f32>) {
-        self.list(source, bot, args, limit, items);
+    #[inline(always)]
+    fn items(&mut self, isa: Isa, source: Source, bot: u8, args: [f32; 4], limit: usize, items: &mut Items) {
+        self.list(isa, source, bot, args, limit, items);
     }
 
     fn call(&mut self, native: Native, bot: u8, args: &[f32], results: &mut [f32]) {

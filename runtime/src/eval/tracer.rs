@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Batch, Bots};
 use crate::graph::NodeId;
-use crate::program::{Cell, SensePlan, StageId};
+use crate::program::{Cell, SensePlan, StageId, slot};
 use crate::tape::{Emitted, Sink, Tape};
 use crate::trace::Reason;
 
@@ -46,7 +46,7 @@ impl Batch<'_> {
         self.around.least_reach = NEAREST_SHOWN;
         self.machine.run(tape, bots.iter(), &mut self.around, &mut trace);
         self.around.least_reach = 1;
-        trace.values = (0..stage.watched.len()).map(|out| self.machine.output(tape, out)[0]).collect();
+        trace.values = (0..stage.watched.len()).map(|out| self.machine.output(tape, out).get(0)).collect();
         tracer.stages.insert(id, trace);
     }
 
@@ -65,13 +65,14 @@ impl Batch<'_> {
     pub fn ask(&mut self, stage: StageId, outputs: usize) -> Vec<f32> {
         let bot = Bots::first(1);
         self.mark_all_stale();
+        self.around.minds[(0, slot::DT)] = self.around.moment.dt;
         for (cell, fresh) in self.program.cells.iter().zip(self.fresh.iter_mut()) {
             if matches!(cell, Cell::Memory(_) | Cell::Sense(SensePlan { hold: Some(_), .. })) {
                 *fresh = bot;
             }
         }
         self.run(stage, bot);
-        (0..outputs).map(|out| self.output(stage, out)[0]).collect()
+        (0..outputs).map(|out| self.output(stage, out).get(0)).collect()
     }
 
     pub fn bring_up_to_date(&mut self, cell: usize) {

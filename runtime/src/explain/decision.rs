@@ -6,7 +6,7 @@ use crate::world::ClaimKey;
 impl Reader<'_> {
     pub(super) fn decision(&self, plan: &DecisionPlan) -> Decision {
         let current = (self.slot(slot::STATE) as usize).checked_sub(1);
-        let lock = || plan.lock(self.program, &self.after.slots, &self.after.clocks, self.moment);
+        let lock = || plan.lock(self.program, self.after.view(0), self.moment);
         let lasts = current.is_some_and(|current| self.program.states[current].lasts);
         Decision {
             current,

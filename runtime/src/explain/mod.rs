@@ -14,7 +14,7 @@ use crate::eval::{Batch, Bots, Outbox, Scratch, Tracer};
 use crate::program::slot;
 use crate::tape::{Emitted, MAX_ITEMS, Sink};
 use crate::trace::{Explanation, FieldSamples};
-use crate::world::{Binding, Mind, Row, check_param, forget_the_dead};
+use crate::world::{Binding, Mind, Row, check_param};
 use crate::{Behaviour, Error, Notice, World};
 
 /// One bot's view of the next step, for a tool to question. It changes nothing in the world.
@@ -45,7 +45,7 @@ impl World {
     pub fn inspect(&self, id: u64, dt: f32) -> Result<Inspector<'_>, Error> {
         let (bot, moment) = (self.bot(id)?, self.next_moment(dt)?);
         let (binding, mut before) = (bot.binding(), bot.mind());
-        forget_the_dead(&mut before.slots, &binding.program.layout.entity_slots, &self.shared.entities);
+        before.forget_the_dead(&binding.program.layout, &self.shared.entities);
         let mut inspector = Inspector {
             world: self,
             behaviour: bot.behaviour,
@@ -67,12 +67,21 @@ impl World {
 impl Inspector<'_> {
     fn with_batch<T>(&mut self, probes: &[[f32; 2]], work: impl FnOnce(&mut Batch) -> T) -> (T, Outbox) {
         let (rows, mut outbox) = ([self.row], Outbox::default());
-        let mind = (&mut self.after.slots[..], &mut self.after.clocks[..]);
-        let mut batch =
-            Batch::new(&self.world.shared, &self.binding, self.moment, &rows, mind, &mut self.scratch, &mut outbox);
+
+        let mut batch = Batch::new(
+            &self.world.shared,
+            &self.binding,
+            self.moment,
+            &rows,
+            &mut self.after,
+            &mut self.scratch,
+            &mut outbox,
+        );
         batch.around.probes = probes;
         batch.tracer = Some(&mut self.tracer);
-        (work(&mut batch), outbox)
+        let result = work(&mut batch);
+        drop(batch);
+        (result, outbox)
     }
 
     fn take_step(&mut self) {
@@ -118,7 +127,7 @@ impl Inspector<'_> {
             let declared = program.memories.iter().filter(|memory| memory.is_declared);
             let rules = declared.filter_map(|memory| Some(memory.rule.as_ref()?.stage));
             let weights = program.decision.iter().map(|decision| decision.weights);
-            let committed = moving.commit.iter().map(|commit| commit.stage);
+            let committed = moving.commit.iter().map(|commit| commit.stage).chain([moving.stage]);
             let actions = program.action_groups.iter().map(|group| group.stage);
             senses
                 .chain(values)
@@ -136,7 +145,7 @@ impl Inspector<'_> {
         let behaviour = self.behaviour;
         let field = behaviour.program().fields.iter().find(|field| field.name == name);
         let field = field.ok_or_else(|| Error::unknown("field", name, behaviour.fields()))?;
-        let mut columns = Columns(vec![Vec::with_capacity(points.len()); field.terms.len() + 1]);
+        let mut columns = Columns((0..=field.terms.len()).map(|_| Vec::with_capacity(points.len())).collect());
         for points in points.chunks(MAX_ITEMS) {
             self.with_batch(points, |batch| batch.run_into(field.stage, Bots::first(1), &mut columns));
         }
@@ -151,7 +160,9 @@ struct Columns(Vec<Vec<f32>>);
 impl Sink for Columns {
     fn take(&mut self, emitted: &Emitted) {
         for (index, column) in self.0.iter_mut().enumerate() {
-            column.extend(emitted.lanes().map(|(lane, _)| emitted.value(index + 1, lane)));
+            let filled = column.len();
+            column.resize(filled + emitted.bots.len(), 0.0);
+            emitted.column(index + 1).copy_to(&mut column[filled..]);
         }
     }
 }

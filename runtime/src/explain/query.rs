@@ -1,9 +1,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::eval::{Batch, Outbox, Scratch};
+use crate::eval::{Batch, Outbox, ScratchSlot};
 use crate::program::Program;
-use crate::world::{Mind, forget_the_dead};
+use crate::world::Mind;
 use crate::{Error, Problems, Value, World};
 
 /// Versions of behaviours that a query stays compiled for.
@@ -17,13 +17,13 @@ pub struct Query {
     text: String,
     /// By the behaviour's fingerprint and that of the world's attributes.
     compiled: BTreeMap<(u64, usize), Result<Arc<Program>, Problems>>,
-    scratch: Scratch,
+    scratch: ScratchSlot,
 }
 
 impl Query {
     /// Mistakes show up in [`Query::evaluate`], as they depend on the behaviour.
     pub fn new(text: &str) -> Self {
-        Self { text: text.to_owned(), compiled: BTreeMap::new(), scratch: Scratch::default() }
+        Self { text: text.to_owned(), compiled: BTreeMap::new(), scratch: ScratchSlot::default() }
     }
 
     /// As it was given.
@@ -45,11 +45,11 @@ impl Query {
         // The query is compiled last, so its layout starts with the behaviour's.
         mind.slots[..own.slots.len()].copy_from_slice(&own.slots);
         mind.clocks[..own.clocks.len()].copy_from_slice(&own.clocks);
-        forget_the_dead(&mut mind.slots, &program.layout.entity_slots, &shared.entities);
+        mind.forget_the_dead(&program.layout, &shared.entities);
         let Some((stage, kind)) = program.query else { return Ok(Value::Nothing) };
         let (rows, mut outbox) = ([bot.row], Outbox::default());
-        let parts = (&mut mind.slots[..], &mut mind.clocks[..]);
-        let numbers = Batch::new(shared, &binding, moment, &rows, parts, &mut self.scratch, &mut outbox)
+
+        let numbers = Batch::new(shared, &binding, moment, &rows, &mut mind, self.scratch.get(), &mut outbox)
             .ask(stage, 1 + kind.width());
         Ok(shared.decode(&program, kind, &numbers))
     }

@@ -78,7 +78,6 @@ pub(crate) enum Fold {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Uniform {
     Time,
-    Dt,
     Frame,
     Tick,
     IsBox,
@@ -119,7 +118,7 @@ pub(crate) enum Source {
     /// Entities of a tag set, other than the bot. Takes x, y, range.
     Near(u32),
     /// The few nearest of those. Takes x, y, range, how many.
-    Nearest(u32),
+    Nearest { set: u32, is_filtered: bool },
     /// Whole numbers from 0. Takes how many.
     Count,
     /// Indices of the sides of the bounds. Takes x, y, range.

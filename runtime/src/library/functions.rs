@@ -25,7 +25,7 @@ const fn optional(native: Native, kind: Type, first: usize) -> Body {
 pub(super) static FUNCTIONS: &[Builtin] = &[
     constant("self", "The bot itself.", Special),
     constant("time", "Seconds since the world began.", Body::Uniform(Uniform::Time)),
-    constant("dt", "The length of this step in seconds.", Body::Uniform(Uniform::Dt)),
+    constant("dt", "Seconds since the bot last thought: usually the length of a step.", Special),
     constant("age", "Seconds since the bot spawned.", Special),
     constant("state", "The name of the bot's state, to compare as in `state == 'chase'`.", Special),
     constant("state_time", "Seconds since it entered that state.", Special),

@@ -1,8 +1,9 @@
-//! A bot is a row of numbers and a row of clocks. Each has a name, by which it survives reloads
+//! A bot is some numbers and some clocks. Each has a name, by which it survives reloads
 //! and snapshots.
 
 use std::collections::BTreeMap;
 
+use crate::clock::Nanos;
 use crate::graph::{Clock, Slot};
 
 /// The slots that every program has.
@@ -23,11 +24,16 @@ pub(crate) mod slot {
     pub const MUST_DECIDE: Slot = 13;
     /// How many of the nearest entities the running sense looks at.
     pub const REACH: Slot = 14;
+    /// Seconds since the bot last thought, this step included.
+    pub const DT: Slot = 15;
+    /// How many steps it sits out after each one in which it thinks, and the seconds of those so far.
+    pub const RESTS: Slot = 16;
+    pub const RESTED: Slot = 17;
 
     #[rustfmt::skip]
-    pub(super) const NAMES: [&str; 15] = [
+    pub(super) const NAMES: [&str; 18] = [
         "heading x", "heading y", "velocity x", "velocity y", "facing x", "facing y", "has destination", "destination x",
-        "destination y", "state index", "state", "decided", "decisions", "must decide", "reach",
+        "destination y", "state index", "state", "decided", "decisions", "must decide", "reach", "dt", "rests", "rested",
     ];
 }
 
@@ -42,8 +48,8 @@ pub(crate) mod claim {
     pub const ON_ENTITY: f32 = 1.0;
     pub const ON_POINT: f32 = 2.0;
 
-    pub fn has_lost_its_subject(slots: &[f32], first: Slot) -> bool {
-        slots[(first + SUBJECT) as usize] == ON_ENTITY && slots[first as usize + 1] == 0.0
+    pub fn has_lost_its_subject(mind: super::MindView, first: Slot) -> bool {
+        mind.slot(first + SUBJECT) == ON_ENTITY && mind.slot(first + 1) == 0.0
     }
 }
 
@@ -55,6 +61,36 @@ pub(crate) struct ClaimSlots {
     pub wanted: Slot,
     pub wanted_slots: Slot,
     pub wanted_priority: Slot,
+}
+
+/// One bot's slots and clocks, among those of its batch.
+#[derive(Clone, Copy)]
+pub(crate) struct MindView<'a> {
+    slots: &'a [f32],
+    clocks: &'a [Nanos],
+    stride: usize,
+    bot: usize,
+}
+
+impl<'a> MindView<'a> {
+    #[inline]
+    pub fn new(slots: &'a [f32], clocks: &'a [Nanos], stride: usize, bot: usize) -> Self {
+        Self { slots, clocks, stride, bot }
+    }
+
+    #[inline]
+    pub fn slot(&self, slot: Slot) -> f32 {
+        self.slots[slot as usize * self.stride + self.bot]
+    }
+
+    #[inline]
+    pub fn slots<const N: usize>(&self, first: Slot) -> [f32; N] {
+        std::array::from_fn(|index| self.slot(first + index as Slot))
+    }
+
+    pub fn clock(&self, clock: Clock) -> Nanos {
+        self.clocks[clock as usize * self.stride + self.bot]
+    }
 }
 
 pub(crate) const SPAWNED: Clock = 0;

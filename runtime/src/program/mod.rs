@@ -7,11 +7,11 @@ use std::sync::{Arc, OnceLock};
 
 use tropism_text::Span;
 
-pub(crate) use layout::{ClaimSlots, Layout, SPAWNED, Stamp, claim, slot};
+pub(crate) use layout::{ClaimSlots, Layout, MindView, SPAWNED, Stamp, claim, slot};
 pub(crate) use typed::{Note, Typed};
 
 use crate::Value;
-use crate::clock::{Moment, Nanos};
+use crate::clock::Moment;
 use crate::format::{LayerSettings, Type};
 use crate::graph::{Clock, Graph, NodeId, Pair, Slot};
 use crate::tape::Tape;
@@ -58,13 +58,6 @@ pub(crate) struct Program {
     pub action_groups: Vec<ActionGroupPlan>,
     /// Only for a [`Query`](crate::Query): the stage that outputs its value, and its type.
     pub query: Option<(StageId, Type)>,
-}
-
-impl Program {
-    pub fn clear_one_step_flags(&self, slots: &mut [f32]) {
-        slots[slot::DECIDED as usize] = 0.0;
-        self.action_groups.iter().for_each(|group| slots[group.fired as usize] = 0.0);
-    }
 }
 
 /// Which column of a named attribute. A value of another type than expected is simply not found.
@@ -137,8 +130,6 @@ pub(crate) struct SensePlan {
     pub keep: usize,
     pub holds_entities: bool,
     pub hold: Option<HoldPlan>,
-    /// How many of the nearest to try first, if it searches outward.
-    pub first_reach: Option<f32>,
 }
 
 pub(crate) struct HoldPlan {
@@ -277,14 +268,14 @@ pub(crate) struct DecisionPlan {
 
 impl DecisionPlan {
     /// What keeps a bot in its state against anything but an interruption.
-    pub fn lock(&self, program: &Program, slots: &[f32], clocks: &[Nanos], moment: Moment) -> Option<Reason> {
-        let state = &program.states[(slots[slot::STATE as usize] as usize).checked_sub(1)?];
-        if slots[self.finished as usize] != 0.0 {
+    pub fn lock(&self, program: &Program, mind: MindView, moment: Moment) -> Option<Reason> {
+        let state = &program.states[(mind.slot(slot::STATE) as usize).checked_sub(1)?];
+        if mind.slot(self.finished) != 0.0 {
             None
         } else if state.runs_to_an_end() {
             Some(Reason::Unfinished)
         } else {
-            (!moment.is_due(clocks[self.held_until as usize])).then_some(Reason::MinTime)
+            (!moment.is_due(mind.clock(self.held_until))).then_some(Reason::MinTime)
         }
     }
 }
@@ -365,6 +356,8 @@ pub(crate) struct ActionGroupPlan {
     pub conditions: Vec<Note>,
     pub chance: Typed,
     pub is_lucky: NodeId,
+    /// Rolls its chance, if it has one. Few pass, so this runs first and by itself.
+    pub luck: Option<StageId>,
     pub actions: Vec<ActionPlan>,
 }
 

@@ -52,6 +52,7 @@ pub(crate) enum Command {
     /// A step of no time.
     Pause,
     Note(String, Vec<u8>),
+    ThinkInterval(u64, u32),
 }
 
 /// One bot's intent, coded like [`Command::Motion`].
@@ -124,6 +125,7 @@ impl Command {
             Self::Memory(id, name, value) => world.set_memory(id, &name, value),
             Self::Refuse(id, action) => world.refuse(id, &action),
             Self::Skip(seconds) => world.skip(seconds),
+            Self::ThinkInterval(id, steps) => world.set_think_interval(id, steps),
             Self::Pause => world.step(0.0),
         }
     }

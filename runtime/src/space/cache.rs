@@ -3,23 +3,28 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 /// Things that are built when first wanted, and kept until their version changes. What is in it
 /// never affects a result, so a copy starts empty.
-pub(crate) struct Cache<K, V>(Mutex<BTreeMap<K, (u64, Arc<V>)>>);
+pub(crate) struct Cache<K, V>(Mutex<BTreeMap<K, Versioned<V>>>);
+
+type Versioned<V> = (Option<u64>, Arc<V>);
 
 /// Keys come from formulas, so there could be any number of them.
 const MAX_ENTRIES: usize = 256;
 
-impl<K: Ord, V> Cache<K, V> {
-    pub fn get(&self, key: K, version: u64, build: impl FnOnce() -> V) -> Arc<V> {
+impl<K: Ord, V: Default> Cache<K, V> {
+    /// `rebuild` is given the old version to reuse, if nothing else still holds it.
+    pub fn get(&self, key: K, version: u64, rebuild: impl FnOnce(&mut V)) -> Arc<V> {
         let mut entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, found)) = entries.get(&key).filter(|(built, _)| *built == version) {
-            return found.clone();
-        }
-        if entries.len() >= MAX_ENTRIES {
+        if entries.len() > MAX_ENTRIES {
             entries.clear();
         }
-        let built = Arc::new(build());
-        entries.insert(key, (version, built.clone()));
-        built
+        let (built, value) = entries.entry(key).or_default();
+        if built.replace(version) != Some(version) {
+            if Arc::get_mut(value).is_none() {
+                *value = Arc::default();
+            }
+            Arc::get_mut(value).map(rebuild);
+        }
+        value.clone()
     }
 }
 

@@ -4,20 +4,30 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::{Member, Sorted, sort_into_buckets};
+use super::{Members, Sorted};
+use crate::simd::{CHUNK, Isa, Sieve, vectorised};
+use crate::tape::Items;
 
+#[derive(Default)]
 pub(crate) struct CellIndex {
     /// Zero puts everything in one cell.
     cells_per_unit: f32,
     sorted: Sorted,
-    lookup: Lookup,
+    /// The occupied cells lie between these, as y and x.
+    min: [i32; 2],
+    max: [i32; 2],
+    /// Whether each cell in between has a bucket. If the members are too scattered for that, `cells`
+    /// is sorted and searched instead.
+    has_table: bool,
+    cells: Vec<([i32; 2], u32)>,
 }
 
-enum Lookup {
-    /// Where each cell of a rectangle starts.
-    Table { min: [i32; 2], max: [i32; 2], starts: Vec<u32> },
-    /// Each member's cell as y and x, for members too scattered for a table.
-    Search(Vec<[i32; 2]>),
+struct Circle {
+    center: Vec2,
+    range: f32,
+    except: f32,
+    /// The length of the list at which to give up.
+    most: usize,
 }
 
 /// Ranges from 2 to this power upward have no cells.
@@ -25,85 +35,108 @@ const ENDLESS: i32 = 40;
 
 impl CellIndex {
     /// The side of a cell for this range, as a power of two.
+    #[inline(always)]
     pub fn scale_for(range: f32) -> i32 {
         ((range.to_bits() >> 23) as i32 - 127).clamp(-20, ENDLESS)
     }
 
-    pub fn new(members: &[Member], scale: i32) -> Self {
-        let cells_per_unit = if scale == ENDLESS { 0.0 } else { f32::from_bits(((127 - scale) as u32) << 23) };
-        let cells: Vec<[i32; 2]> = members.iter().map(|member| cell_of(member.position, cells_per_unit)).collect();
-        let (mut min, mut max) =
-            (cells.first().copied().unwrap_or_default(), cells.first().copied().unwrap_or_default());
-        for cell in &cells {
-            min = [min[0].min(cell[0]), min[1].min(cell[1])];
-            max = [max[0].max(cell[0]), max[1].max(cell[1])];
-        }
-        let [rows, columns] = [0, 1].map(|axis| u64::from(max[axis].abs_diff(min[axis])) + 1);
-        if rows.saturating_mul(columns) <= 8 * members.len() as u64 + 64 {
-            let bucket = |cell: &[i32; 2]| cell[0].abs_diff(min[0]) * columns as u32 + cell[1].abs_diff(min[1]);
-            let buckets: Vec<u32> = cells.iter().map(bucket).collect();
-            let (order, starts) = sort_into_buckets(&buckets, (rows * columns) as usize);
-            return Self {
-                cells_per_unit,
-                sorted: Sorted::of(members, &order),
-                lookup: Lookup::Table { min, max, starts },
+    pub fn rebuild(&mut self, members: Members, scale: i32) {
+        let per_unit = if scale == ENDLESS { 0.0 } else { f32::from_bits(((127 - scale) as u32) << 23) };
+        let [low, high] = self.sorted.take(members);
+        (self.cells_per_unit, self.min, self.max) = (per_unit, cell_of(low, per_unit), cell_of(high, per_unit));
+        let (min, [rows, columns]) =
+            (self.min, [0, 1].map(|axis| u64::from(self.max[axis].abs_diff(self.min[axis])) + 1));
+        let is_near_origin = [self.min, self.max].as_flattened().iter().all(|cell| cell.abs() < super::WHOLE_LIMIT);
+        self.has_table = is_near_origin && rows.saturating_mul(columns) <= 8 * members.rows.len() as u64 + 1024;
+        if self.has_table {
+            let bucket = |point: Vec2| {
+                let [y, x] = cell_of(point, per_unit);
+                (y.wrapping_sub(min[0]) as u32).wrapping_mul(columns as u32).wrapping_add(x.wrapping_sub(min[1]) as u32)
             };
+            vectorised(
+                #[inline(always)]
+                |_| self.sorted.assign(bucket),
+            );
+            return self.sorted.sort(members, (rows * columns) as usize);
         }
-        let mut order: Vec<u32> = (0..members.len() as u32).collect();
-        order.sort_unstable_by_key(|&index| (cells[index as usize], index));
-        let lookup = Lookup::Search(order.iter().map(|&index| cells[index as usize]).collect());
-        Self { cells_per_unit, sorted: Sorted::of(members, &order), lookup }
+
+        self.cells.clear();
+        self.cells.extend(self.sorted.unsorted().map(|point| far_cell_of(point, per_unit)).zip(0..));
+        let order =
+            |&([y, x], place): &([i32; 2], u32)| (i128::from(y) << 64) + (i128::from(x) << 32) + i128::from(place);
+        self.cells.sort_unstable_by_key(order);
+        self.sorted.arrange(members, self.cells.iter().map(|&(_, place)| place));
     }
 
     /// Appends those nearer than `range` to a finite point, and may stop once past `limit`.
-    pub fn within(&self, center: Vec2, range: f32, except: f32, limit: usize, found: &mut Vec<f32>) {
-        let Sorted { xs, ys, entities } = &self.sorted;
-        let reach = if self.cells_per_unit == 0.0 { 0.0 } else { range };
-        let (low, high) = (cell_of(center - reach, self.cells_per_unit), cell_of(center + reach, self.cells_per_unit));
-        let (first, squared_range, is_endless) = (found.len(), range * range, range == f32::INFINITY);
-        for row in low[0]..=high[0] {
-            let span = self.span(row, low[1], high[1]);
-            for start in span.clone().step_by(1024) {
-                let part = start..span.end.min(start + 1024);
-                let mut count = found.len();
-                found.resize(count + part.len(), 0.0);
-                // Always written and sometimes kept, as a branch here would be a coin toss.
-                for ((&x, &y), &entity) in xs[part.clone()].iter().zip(&ys[part.clone()]).zip(&entities[part]) {
-                    let (dx, dy) = (x - center.x, y - center.y);
-                    found[count] = entity;
-                    count += usize::from(((dx * dx + dy * dy < squared_range) | is_endless) & (entity != except));
-                }
-                found.truncate(count);
-                if count - first > limit {
-                    return;
-                }
+    #[inline(always)]
+    pub fn within(&self, isa: Isa, center: Vec2, range: f32, except: f32, limit: usize, found: &mut Items) {
+        let (per_unit, most, mut count) = (self.cells_per_unit, found.len + limit, found.len);
+        let circle = Circle { center, range, except, most };
+        if self.has_table && per_unit > 0.0 {
+            let (low, high) = (cell_of(center - range, per_unit), cell_of(center + range, per_unit));
+            let (from, to) = (low[1].max(self.min[1]) - self.min[1], high[1].min(self.max[1]) - self.min[1]);
+            let (first, last, across) =
+                (low[0].max(self.min[0]), high[0].min(self.max[0]), self.max[1] - self.min[1] + 1);
+            if from > to || first > last {
+                return;
+            }
+            // As many rows as this range can ever touch, so that the loop's end is predictable.
+            for row in first..(first + super::whole(2.0 * range * per_unit) + 2).max(last + 1) {
+                let cell = (row.min(last) - self.min[0]) * across;
+                let span = self.sorted.span((cell + from) as usize, (cell + to) as usize);
+                count =
+                    self.scan(isa, span.start..if row <= last { span.end } else { span.start }, &circle, found, count);
+            }
+        } else if per_unit > 0.0 {
+            let (low, high) = (far_cell_of(center - range, per_unit), far_cell_of(center + range, per_unit));
+            for row in low[0]..high[0] + 1 {
+                count = self.scan(isa, self.search(row, low[1], high[1]), &circle, found, count);
+            }
+        } else if range < f32::INFINITY {
+            count = self.scan(isa, self.sorted.span(0, 0), &circle, found, count);
+        } else {
+            return found.extend(self.sorted.entities().filter(|&entity| entity != except).take(limit + 1));
+        }
+        found.len = count;
+    }
+
+    /// Writes what passes at `count` onward, and gives the new count.
+    #[inline(always)]
+    fn scan(&self, isa: Isa, span: Range<usize>, circle: &Circle, found: &mut Items, mut count: usize) -> usize {
+        let mut start = span.start;
+        loop {
+            let (keys, values) = self.sorted.chunk(start, circle.center);
+            let sieve = Sieve {
+                values,
+                keys,
+                count: span.end - start,
+                limit: circle.range * circle.range,
+                except: circle.except,
+            };
+            count += isa.sift(sieve, found.room_at(count));
+            start += CHUNK;
+            if start >= span.end || count > circle.most {
+                return count;
             }
         }
     }
 
-    /// The members of some neighbouring cells of one row.
-    fn span(&self, row: i32, from: i32, to: i32) -> Range<usize> {
-        match &self.lookup {
-            Lookup::Table { min, max, starts } => {
-                let (from, to) = (from.max(min[1]), to.min(max[1]));
-                if row < min[0] || row > max[0] || from > to {
-                    return 0..0;
-                }
-                let first = (row.abs_diff(min[0]) * (max[1].abs_diff(min[1]) + 1) + from.abs_diff(min[1])) as usize;
-                starts[first] as usize..starts[first + to.abs_diff(from) as usize + 1] as usize
-            }
-            Lookup::Search(cells) => {
-                cells.partition_point(|&cell| cell < [row, from])..cells.partition_point(|&cell| cell <= [row, to])
-            }
-        }
+    #[inline(never)]
+    fn search(&self, row: i32, from: i32, to: i32) -> Range<usize> {
+        let packed = |[y, x]: [i32; 2]| (i64::from(y) << 32) + i64::from(x.abs_diff(i32::MIN));
+        let start = self.cells.partition_point(|&(cell, _)| packed(cell) < packed([row, from]));
+        start..start + self.cells[start..].iter().take_while(|&&(cell, _)| packed(cell) <= packed([row, to])).count()
     }
 }
 
-/// As y and x. Far enough out, all share the last cell.
+/// The same as [`cell_of`], but slower, and good for two billion cells each way.
+fn far_cell_of(point: Vec2, cells_per_unit: f32) -> [i32; 2] {
+    [point.y, point.x].map(|along| ((along * cells_per_unit).floor() as i32).min(i32::MAX - 1))
+}
+
+/// As y and x.
+#[inline(always)]
 fn cell_of(point: Vec2, cells_per_unit: f32) -> [i32; 2] {
-    [point.y, point.x].map(|coordinate| {
-        let scaled = coordinate * cells_per_unit;
-        let truncated = scaled as i32;
-        truncated.saturating_sub(i32::from(truncated as f32 > scaled))
-    })
+    [super::whole(point.y * cells_per_unit), super::whole(point.x * cells_per_unit)]
 }

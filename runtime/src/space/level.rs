@@ -104,6 +104,14 @@ impl Level {
         self.sides().all(|side| self.contact(side, point).gap >= margin)
     }
 
+    /// A quick test that no side of the bounds is nearer than `margin`. It may say no wrongly.
+    #[inline]
+    pub fn is_well_inside(&self, point: Vec2, margin: f32) -> bool {
+        let Some(Bounds::Box { min, max }) = self.bounds else { return false };
+        lesser(lesser(point.x - min[0], max[0] - point.x), lesser(point.y - min[1], max[1] - point.y)) >= margin
+            && point.is_finite()
+    }
+
     pub fn is_clear(&self, from: Vec2, to: Vec2, margin: f32) -> bool {
         !self.capsules().any(|wall| wall.blocks(from, to, margin))
     }

@@ -3,62 +3,31 @@
 mod cache;
 mod cells;
 mod geometry;
-
 mod level;
 mod nearest;
 pub(crate) mod paths;
 mod routes;
+mod sorted;
 
 pub(crate) use cache::Cache;
 pub(crate) use cells::CellIndex;
 pub(crate) use geometry::{Capsule, Contact};
 pub(crate) use level::{Level, SIDES, Throw};
-pub(crate) use nearest::NearestIndex;
+pub(crate) use nearest::{NearestIndex, Search, Standing};
+pub(crate) use sorted::Members;
 
-use glam::Vec2;
+use self::sorted::Sorted;
+use crate::graph::{greater, lesser};
 
-/// An entity as an index takes it. They are always listed by id.
-#[derive(Clone, Copy)]
-pub(crate) struct Member {
-    pub position: Vec2,
-    /// Its row, as a tape holds it.
-    pub entity: f32,
-}
+const WHOLE_LIMIT: i32 = 4_000_000;
 
-/// Members in the order of their buckets, and by id within each, a column for each part.
-#[derive(Default)]
-struct Sorted {
-    xs: Vec<f32>,
-    ys: Vec<f32>,
-    entities: Vec<f32>,
-}
-
-impl Sorted {
-    fn of(members: &[Member], order: &[u32]) -> Self {
-        let column = |part: fn(&Member) -> f32| order.iter().map(|&index| part(&members[index as usize])).collect();
-        Self {
-            xs: column(|member| member.position.x),
-            ys: column(|member| member.position.y),
-            entities: column(|member| member.entity),
-        }
-    }
-}
-
-/// A stable counting sort. Gives the order, and where each bucket starts, with one past the last.
-fn sort_into_buckets(buckets: &[u32], count: usize) -> (Vec<u32>, Vec<u32>) {
-    let mut starts = vec![0u32; count + 2];
-    for &bucket in buckets {
-        starts[bucket as usize + 2] += 1;
-    }
-    for bucket in 2..starts.len() {
-        starts[bucket] += starts[bucket - 1];
-    }
-    let mut order = vec![0; buckets.len()];
-    for (index, &bucket) in buckets.iter().enumerate() {
-        let next = &mut starts[bucket as usize + 1];
-        order[*next as usize] = index as u32;
-        *next += 1;
-    }
-    starts.pop();
-    (order, starts)
+/// Rounds down, to no further than [`WHOLE_LIMIT`] from zero. Unlike `as`, it can use vectors.
+#[inline(always)]
+fn whole(number: f32) -> i32 {
+    const LIMIT: f32 = WHOLE_LIMIT as f32;
+    // Adding this leaves no bits for a fraction.
+    const SHIFT: f32 = 12_582_912.0;
+    let number = lesser(LIMIT, greater(-LIMIT, number));
+    let shifted = number + SHIFT;
+    shifted.to_bits() as i32 - SHIFT.to_bits() as i32 - i32::from(shifted - SHIFT > number)
 }

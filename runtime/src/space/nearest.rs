@@ -2,150 +2,224 @@
 
 use glam::Vec2;
 
-use super::{Member, Sorted, sort_into_buckets};
+use super::{Members, Sorted, whole};
 use crate::graph::{greater, lesser};
+use crate::simd::{CHUNK, Isa, Sieve, vectorised};
+use crate::tape::{Items, row_of};
 
 /// With no more members than this, looking at them all is quicker.
-const FEW: usize = 24;
-const MEMBERS_PER_CELL: f32 = 2.0;
+const FEW: usize = 96;
+const MEMBERS_PER_CELL: f32 = 3.0;
 
-/// The outermost cells reach on for ever, so a stray member does not stretch the grid.
+#[derive(Default)]
 pub(crate) struct NearestIndex {
-    origin: Vec2,
-    cell: f32,
-    size: [usize; 2],
-    starts: Vec<u32>,
+    grid: Grid,
     sorted: Sorted,
-    /// For each sorted member, its place in the list by id.
-    ordinals: Vec<u32>,
-    /// In the list by id.
-    entities: Vec<f32>,
 }
 
-/// Orders by squared distance, then by id.
-type Standing = u64;
+/// The outermost cells reach on for ever, so a stray member does not stretch it.
+#[derive(Clone, Copy, Default)]
+struct Grid {
+    origin: Vec2,
+    cell: f32,
+    cells_per_unit: f32,
+    /// The last cell along each axis.
+    last: [usize; 2],
+}
 
-struct Search<'a> {
-    center: Vec2,
-    except: f32,
-    wanted: usize,
-    /// Only what is below this can still be among the nearest.
-    bar: Standing,
-    found: &'a mut Vec<Standing>,
+/// What to look for. The point is finite.
+pub(crate) struct Search<'a> {
+    pub center: Vec2,
+    pub range: f32,
+    pub except: f32,
+    pub wanted: usize,
+    /// Of each row, to settle ties.
+    pub ids: &'a [u64],
+}
+
+/// The bits of a squared distance, an id and a row. They sort nearest first.
+pub(crate) type Standing = (u32, u64, u32);
+
+impl Grid {
+    #[inline(always)]
+    fn cell_of(&self, point: Vec2) -> [usize; 2] {
+        let scaled = (point - self.origin) * self.cells_per_unit;
+        [whole(scaled.x).clamp(0, self.last[0] as i32) as usize, whole(scaled.y).clamp(0, self.last[1] as i32) as usize]
+    }
+
+    fn fitting(sorted: &Sorted) -> Self {
+        let count = sorted.given(0).len();
+        if count <= FEW {
+            return Self::default();
+        }
+        let [(left, right), (top, bottom)] = [0, 1].map(|axis| {
+            let mut buffer = [0.0; 128];
+            let numbers = sorted.given(axis).iter().step_by(count.div_ceil(buffer.len()));
+            let taken = buffer.iter_mut().zip(numbers).map(|(out, &number)| *out = number).count();
+            let (sample, strays) = (&mut buffer[..taken], taken / 64 + 1);
+            let low = *sample.select_nth_unstable_by(strays, f32::total_cmp).1;
+            let high = *sample.select_nth_unstable_by(taken - 1 - strays, f32::total_cmp).1;
+            // Takes in the fringe that the sample left out, or the outermost cells would be crowded.
+            let fringe = (high - low) * 0.05;
+            (low - fringe, high + fringe)
+        });
+        let (extent, cells) = (Vec2::new(right - left, bottom - top), count as f32 / MEMBERS_PER_CELL);
+        let cell = greater((extent.x * extent.y / cells).sqrt(), greater(extent.x, extent.y) / lesser(cells, 4096.0));
+        if !(cell > 1e-20 && cell.is_finite()) {
+            return Self::default();
+        }
+        Self {
+            origin: Vec2::new(left, top),
+            cell,
+            cells_per_unit: 1.0 / cell,
+            last: [extent.x, extent.y].map(|side| (side / cell) as usize),
+        }
+    }
+
+    /// How far the nearest place outside a block of cells is, or `None` if there is no such place.
+    #[inline(always)]
+    fn reach(&self, center: Vec2, [left, top]: [usize; 2], [right, bottom]: [usize; 2]) -> Option<f32> {
+        let offset = center - self.origin;
+        let side = |is_there: bool, distance: f32| if is_there { distance } else { f32::INFINITY };
+        let edge = |cells: usize| cells as u32 as f32 * self.cell;
+        let across =
+            lesser(side(left > 0, offset.x - edge(left)), side(right < self.last[0], edge(right + 1) - offset.x));
+        let down =
+            lesser(side(top > 0, offset.y - edge(top)), side(bottom < self.last[1], edge(bottom + 1) - offset.y));
+        // Less a little, for rounding in which cell a member was put.
+        ([left, top] != [0; 2] || [right, bottom] != self.last)
+            .then(|| greater(0.0, lesser(across, down) * 0.999 - self.cell * 0.01))
+    }
 }
 
 impl NearestIndex {
-    pub fn new(members: &[Member]) -> Self {
-        let (origin, cell, size) = fit_grid(members);
-        let entities = members.iter().map(|member| member.entity).collect();
-        let mut index =
-            Self { origin, cell, size, starts: Vec::new(), sorted: Sorted::default(), ordinals: Vec::new(), entities };
-        let bucket = |member: &Member| {
-            let [x, y] = index.cell_of(member.position);
-            (y * size[0] + x) as u32
+    pub fn rebuild(&mut self, members: Members) {
+        self.sorted.take(members);
+        let grid = Grid::fitting(&self.sorted);
+        let bucket = |point: Vec2| {
+            let [x, y] = grid.cell_of(point);
+            y as u32 * (grid.last[0] as u32 + 1) + x as u32
         };
-        let buckets: Vec<u32> = members.iter().map(bucket).collect();
-        (index.ordinals, index.starts) = sort_into_buckets(&buckets, size[0] * size[1]);
-        index.sorted = Sorted::of(members, &index.ordinals);
-        index
+        vectorised(
+            #[inline(always)]
+            |_| self.sorted.assign(bucket),
+        );
+        self.sorted.sort(members, (grid.last[0] + 1) * (grid.last[1] + 1));
+        self.grid = grid;
     }
 
-    fn cell_of(&self, point: Vec2) -> [usize; 2] {
-        let scaled = (point - self.origin) / self.cell;
-        [(scaled.x as u32 as usize).min(self.size[0] - 1), (scaled.y as u32 as usize).min(self.size[1] - 1)]
+    /// Whether a circle of this radius is expected to hold only a few members.
+    #[inline(always)]
+    pub fn is_sparse_within(&self, range: f32) -> bool {
+        self.grid.cell > 0.0 && range * self.grid.cells_per_unit < 2.5
     }
 
-    /// Appends up to `wanted` that are nearer than `range` to a finite point, nearest first.
-    pub fn nearest(
-        &self,
-        center: Vec2,
-        range: f32,
-        except: f32,
-        wanted: usize,
-        scratch: &mut Vec<u64>,
-        found: &mut Vec<f32>,
-    ) {
-        scratch.clear();
-        let bar = if range == f32::INFINITY { Standing::MAX } else { u64::from((range * range).to_bits()) << 32 };
-        let mut search = Search { center, except, wanted, bar, found: scratch };
-        let ([x, y], [columns, rows]) = (self.cell_of(center), self.size);
-        for ring in 1.. {
-            let (left, right) = (x.saturating_sub(ring), (x + ring).min(columns - 1));
-            let (top, bottom) = (y.saturating_sub(ring), (y + ring).min(rows - 1));
-            for row in top..=bottom {
-                if ring == 1 || row.abs_diff(y) == ring {
-                    self.scan(row * columns + left, row * columns + right, &mut search);
-                    continue;
+    /// Appends up to `wanted` that are nearer than `range`, nearest first.
+    #[inline(always)]
+    pub fn nearest(&self, isa: Isa, search: &Search, scratch: &mut Vec<Standing>, found: &mut Items) {
+        match (search.wanted == 1).then(|| self.nearest_close_by(isa, search)).flatten() {
+            Some(0.0) => {}
+            Some(entity) => found.push(entity),
+            None => self.nearest_anywhere(search, scratch, found),
+        }
+    }
+
+    /// The usual case, with hardly a branch: one clear winner in the cells next to the point. Gives
+    /// 0 if nothing is in range, and `None` if it cannot tell.
+    #[inline(always)]
+    fn nearest_close_by(&self, isa: Isa, search: &Search) -> Option<f32> {
+        let ([x, y], last) = (self.grid.cell_of(search.center), self.grid.last);
+        let (low, high) = ([x.saturating_sub(1), y.saturating_sub(1)], [last[0].min(x + 1), last[1].min(y + 1)]);
+        let (mut best, mut owners, mut ties) = ([f32::INFINITY; CHUNK], [0.0; CHUNK], [f32::INFINITY; CHUNK]);
+        for row in low[1]..high[1] + 1 {
+            let span = self.sorted.span(row * (last[0] + 1) + low[0], row * (last[0] + 1) + high[0]);
+            let mut start = span.start;
+            loop {
+                let ((squared, entities), left) = (self.sorted.chunk(start, search.center), (span.end - start) as u32);
+                for lane in 0..CHUNK {
+                    let counts = ((lane as u32) < left) & (entities[lane] != search.except);
+                    let squared = if counts { squared[lane] } else { f32::INFINITY };
+                    ties[lane] = lesser(ties[lane], greater(squared, best[lane]));
+                    owners[lane] = if squared < best[lane] { entities[lane] } else { owners[lane] };
+                    best[lane] = lesser(best[lane], squared);
                 }
-                for column in [left, right].into_iter().filter(|column| column.abs_diff(x) == ring) {
-                    self.scan(row * columns + column, row * columns + column, &mut search);
+                start += CHUNK;
+                if start >= span.end {
+                    break;
                 }
             }
-            search.trim();
-            let offset = center - self.origin;
-            let sides = [
-                (left > 0).then_some(offset.x - left as f32 * self.cell),
-                (top > 0).then_some(offset.y - top as f32 * self.cell),
-                (right + 1 < columns).then(|| (right + 1) as f32 * self.cell - offset.x),
-                (bottom + 1 < rows).then(|| (bottom + 1) as f32 * self.cell - offset.y),
-            ];
-            let Some(unseen) = sides.into_iter().flatten().reduce(lesser) else { break };
-            // Less a little, for rounding in which cell a member was put.
-            let unseen = greater(0.0, unseen * 0.999 - self.cell * 0.01);
-            if u64::from((unseen * unseen).to_bits()) << 32 > search.bar {
+        }
+        // Squared distances sort like their bits.
+        let least = |lanes: [f32; CHUNK]| lanes.into_iter().fold(u32::MAX, |least, number| least.min(number.to_bits()));
+        let (squared, seen) =
+            (f32::from_bits(least(best)), self.grid.reach(search.center, low, high).unwrap_or(f32::INFINITY));
+        if squared >= search.range * search.range {
+            return (search.range <= seen && search.range * search.range < f32::INFINITY).then_some(0.0);
+        }
+        let mut winners = [0.0; CHUNK];
+        let sieve = Sieve {
+            values: &owners,
+            keys: best,
+            count: CHUNK,
+            limit: f32::from_bits(squared.to_bits() + 1),
+            except: 0.0,
+        };
+        (isa.sift(sieve, &mut winners) == 1 && least(ties) != squared.to_bits() && squared < seen * seen)
+            .then_some(winners[0])
+    }
+
+    #[inline(never)]
+    fn nearest_anywhere(&self, search: &Search, scratch: &mut Vec<Standing>, found: &mut Items) {
+        scratch.clear();
+        // Only what is below this can still be among the nearest.
+        let mut bar =
+            (if search.range == f32::INFINITY { u32::MAX } else { (search.range * search.range).to_bits() }, 0, 0);
+        let ([x, y], last) = (self.grid.cell_of(search.center), self.grid.last);
+        for ring in 1.. {
+            let (low, high) =
+                ([x.saturating_sub(ring), y.saturating_sub(ring)], [last[0].min(x + ring), last[1].min(y + ring)]);
+            for row in low[1]..=high[1] {
+                let mut scan = |from: usize, to: usize| {
+                    self.scan([from, to].map(|column| row * (last[0] + 1) + column), search, &mut bar, scratch)
+                };
+                if ring == 1 || row.abs_diff(y) == ring {
+                    scan(low[0], high[0]);
+                } else {
+                    [low[0], high[0]]
+                        .into_iter()
+                        .filter(|column| column.abs_diff(x) == ring)
+                        .for_each(|column| scan(column, column));
+                }
+            }
+            trim(scratch, search.wanted, &mut bar);
+            if self.grid.reach(search.center, low, high).is_none_or(|seen| (seen * seen).to_bits() > bar.0) {
                 break;
             }
         }
         scratch.sort_unstable();
-        found.extend(scratch.iter().map(|&standing| self.entities[standing as u32 as usize]));
+        found.extend(scratch.iter().map(|&(_, _, row)| row as f32));
     }
 
-    fn scan(&self, first_cell: usize, last_cell: usize, search: &mut Search) {
-        let span = self.starts[first_cell] as usize..self.starts[last_cell + 1] as usize;
-        let Sorted { xs, ys, entities } = &self.sorted;
-        let positions = xs[span.clone()].iter().zip(&ys[span.clone()]);
-        let standings =
-            positions.zip(&entities[span.clone()]).zip(&self.ordinals[span]).map(|(((&x, &y), &entity), &ordinal)| {
-                let (dx, dy) = (x - search.center.x, y - search.center.y);
-                let standing = u64::from((dx * dx + dy * dy).to_bits()) << 32 | u64::from(ordinal);
-                if entity == search.except { Standing::MAX } else { standing }
-            });
-        if search.wanted > 1 {
-            search.found.extend(standings.filter(|&standing| standing < search.bar));
-        } else if let Some(best) = standings.min().filter(|&best| best < search.bar) {
-            search.bar = best;
-            search.found.clear();
-            search.found.push(best);
+    fn scan(&self, [first, last]: [usize; 2], search: &Search, bar: &mut Standing, found: &mut Vec<Standing>) {
+        let span = self.sorted.span(first, last);
+        for start in span.clone().step_by(CHUNK) {
+            let (squared, entities) = self.sorted.chunk(start, search.center);
+            for (squared, &entity) in squared.into_iter().zip(entities).take(span.end - start) {
+                if squared.to_bits() <= bar.0 && entity != search.except {
+                    let standing = (squared.to_bits(), search.ids[row_of(entity)], row_of(entity) as u32);
+                    found.extend((standing < *bar).then_some(standing));
+                }
+            }
+            if found.len() >= 4 * search.wanted {
+                trim(found, search.wanted, bar);
+            }
         }
     }
 }
 
-impl Search<'_> {
-    fn trim(&mut self) {
-        if self.wanted > 1 && self.found.len() >= self.wanted {
-            self.bar = *self.found.select_nth_unstable(self.wanted - 1).1;
-            self.found.truncate(self.wanted);
-        }
+fn trim(found: &mut Vec<Standing>, wanted: usize, bar: &mut Standing) {
+    if found.len() >= wanted {
+        *bar = *found.select_nth_unstable(wanted - 1).1;
+        found.truncate(wanted);
     }
-}
-
-/// The origin, the side of a cell, and the cells along each axis.
-fn fit_grid(members: &[Member]) -> (Vec2, f32, [usize; 2]) {
-    const ONE_CELL: (Vec2, f32, [usize; 2]) = (Vec2::ZERO, 1.0, [1, 1]);
-    if members.len() <= FEW {
-        return ONE_CELL;
-    }
-    let [(left, right), (top, bottom)] = [0, 1].map(|axis| {
-        let stride = members.len().div_ceil(128);
-        let mut sample: Vec<f32> = members.iter().step_by(stride).map(|member| member.position[axis]).collect();
-        let (strays, last) = (sample.len() / 50 + 1, sample.len() - 1);
-        let low = *sample.select_nth_unstable_by(strays, f32::total_cmp).1;
-        (low, *sample.select_nth_unstable_by(last - strays, f32::total_cmp).1)
-    });
-    let (extent, cells) = (Vec2::new(right - left, bottom - top), members.len() as f32 / MEMBERS_PER_CELL);
-    let cell = greater((extent.x * extent.y / cells).sqrt(), greater(extent.x, extent.y) / lesser(cells, 4096.0));
-    if !(cell > 1e-20 && cell.is_finite()) {
-        return ONE_CELL;
-    }
-    (Vec2::new(left, top), cell, [(extent.x / cell) as usize + 1, (extent.y / cell) as usize + 1])
 }

@@ -19,6 +19,7 @@ const GRAZING: f32 = 0.45;
 /// A search that has looked round this many corners gives up.
 const MAX_EXPANSIONS: usize = 4096;
 
+#[derive(Default)]
 pub(super) struct RouteGraph {
     clearance: f32,
     corners: Vec<Corner>,
@@ -114,7 +115,8 @@ impl Level {
             return Some(vec![to]);
         }
 
-        let graph = self.graphs.get(clearance.to_bits(), self.version(), || RouteGraph::new(self, clearance));
+        let graph =
+            self.graphs.get(clearance.to_bits(), self.version(), |graph| *graph = RouteGraph::new(self, clearance));
         let place = |stop: Stop| match stop {
             Stop::Start => from,
             Stop::Corner(index) => graph.corners[index as usize].point,

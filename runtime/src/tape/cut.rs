@@ -5,22 +5,20 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Block, Computation, Instruction, Loop, Operand, Reduction, Register, Tape, registers};
-use crate::graph::{Graph, LoopId, NodeId, Op};
+use super::{Block, Fetch, Import, Instruction, Kernel, Loop, Reduction, Register, Tape, fuse, registers};
+use crate::graph::{Fold, Graph, LoopId, NodeId, Op};
 
 impl Tape {
     pub fn cut(graph: &Graph, outputs: &[NodeId]) -> Self {
-        let Cut { mut block, mut results, .. } = cut_block(graph, outputs, None);
-        registers::allocate(&mut block, &mut results);
+        let Cut { block, results, .. } = cut_block(graph, outputs, None, None);
         Self { root: block, outputs: results }
     }
 }
 
-/// A block in which every value still has a register to itself.
 struct Cut {
     block: Block,
     results: Vec<Register>,
-    /// What it takes from outside. [`Computation::Import`] holds an index into this.
+    /// The node of each of the block's imports.
     imports: Vec<NodeId>,
 }
 
@@ -33,30 +31,32 @@ struct Cutter<'g> {
     registers: FxHashMap<NodeId, Register>,
 }
 
-fn cut_block(graph: &Graph, roots: &[NodeId], inside: Option<LoopId>) -> Cut {
-    let mut nodes = own_nodes(graph, roots, inside);
-    // A rank's folds come before the nodes that may use them.
-    nodes.sort_unstable_by_key(|&id| (graph[id].rank, !matches!(graph[id].op, Op::Fold(..)), id));
-    let mut passes: BTreeMap<PassKey, Vec<NodeId>> = BTreeMap::new();
-    for &id in &nodes {
-        if let Op::Fold(_, over) = graph[id].op {
-            passes.entry((graph[id].rank, over)).or_default().push(id);
-        }
-    }
+/// `filter` is worked out first, and the rest is skipped if no lane passes it.
+fn cut_block(graph: &Graph, roots: &[NodeId], inside: Option<LoopId>, filter: Option<NodeId>) -> Cut {
     let cut = Cut { block: Block::default(), results: Vec::new(), imports: Vec::new() };
     let mut cutter = Cutter { graph, cut, registers: FxHashMap::default() };
-    for id in nodes {
-        match graph[id].op {
-            Op::Fold(_, over) => {
-                if let Some(folds) = passes.remove(&(graph[id].rank, over)) {
-                    cutter.pass(over, &folds);
-                }
-            }
-            _ => cutter.operation(id),
-        }
+    if let Some(filter) = filter {
+        cutter.schedule(own_nodes(graph, &[filter], inside));
+        let mask = cutter.register(filter);
+        cutter.cut.block.instructions.push(Instruction::StopUnless(mask));
     }
+    cutter.schedule(own_nodes(graph, roots, inside));
     cutter.cut.results = cutter.registers_of(roots).into();
+    fuse::fuse(&mut cutter.cut.block, &cutter.cut.results);
+    registers::allocate(&mut cutter.cut.block, &mut cutter.cut.results);
     cutter.cut
+}
+
+/// A condition without which an item adds nothing to any of these folds, and emits nothing.
+fn shared_filter(graph: &Graph, folds: &[NodeId]) -> Option<NodeId> {
+    let masked_by = |fold: NodeId| {
+        let (Op::Fold(kind, _), value) = (graph[fold].op, &graph[graph[fold].args[0]]) else { return None };
+        (value.op == Op::Select && graph.as_constant(value.args[2]) == Some(kind.identity())).then(|| value.args[0])
+    };
+    let mask = folds.iter().find_map(|&fold| masked_by(fold))?;
+    let is_count = |fold: NodeId| matches!(graph[fold].op, Op::Fold(Fold::Sum, _)) && graph[fold].args[0] == mask;
+    let emits = || graph.reachable(folds).into_iter().any(|id| matches!(graph[id].op, Op::Emit(_)));
+    (folds.iter().all(|&fold| masked_by(fold) == Some(mask) || is_count(fold)) && !emits()).then_some(mask)
 }
 
 /// The nodes that belong in the block itself, rather than around it or in a loop within it.
@@ -86,92 +86,115 @@ fn own_nodes(graph: &Graph, roots: &[NodeId], inside: Option<LoopId>) -> Vec<Nod
 }
 
 impl Cutter<'_> {
+    fn schedule(&mut self, mut nodes: Vec<NodeId>) {
+        let graph = self.graph;
+        nodes.retain(|id| !self.registers.contains_key(id));
+        // A rank's folds come before the nodes that may use them.
+        nodes.sort_unstable_by_key(|&id| (graph[id].rank, !matches!(graph[id].op, Op::Fold(..)), id));
+        let mut passes: BTreeMap<PassKey, Vec<NodeId>> = BTreeMap::new();
+        for &id in &nodes {
+            if let Op::Fold(_, over) = graph[id].op {
+                passes.entry((graph[id].rank, over)).or_default().push(id);
+            }
+        }
+        for id in nodes {
+            match graph[id].op {
+                Op::Fold(_, over) => {
+                    passes.remove(&(graph[id].rank, over)).into_iter().for_each(|folds| self.pass(over, &folds))
+                }
+                _ => self.operation(id),
+            }
+        }
+    }
+
     fn new_registers(&mut self, count: usize) -> Register {
         self.cut.block.registers += count;
         (self.cut.block.registers - count) as Register
     }
 
-    fn compute(&mut self, id: NodeId, computation: Computation) -> Register {
+    fn define(&mut self, id: NodeId) -> Register {
         let to = self.new_registers(1);
-        self.cut.block.instructions.push(Instruction::Compute(to, computation));
         self.registers.insert(id, to);
         to
     }
 
-    /// Constants and imports are fetched just before their first use.
+    /// Constants, uniforms and imports are fetched when first used.
     fn register(&mut self, id: NodeId) -> Register {
         if let Some(&register) = self.registers.get(&id) {
             return register;
         }
-        let computation = match self.graph[id].op {
-            Op::Const(bits) => Computation::Number(f32::from_bits(bits)),
-            Op::Uniform(uniform) => Computation::Uniform(uniform),
+        let to = self.define(id);
+        let Cut { block, imports, .. } = &mut self.cut;
+        match self.graph[id].op {
+            Op::Const(bits) => block.constants.push((to, f32::from_bits(bits))),
+            Op::Uniform(uniform) => block.instructions.push(Instruction::Fetch(to, Fetch::Uniform(uniform))),
             _ => {
-                self.cut.imports.push(id);
-                Computation::Import(self.cut.imports.len() as Register - 1)
+                block.imports.push(Import { from: 0, to });
+                imports.push(id);
             }
-        };
-        self.compute(id, computation)
+        }
+        to
     }
 
     fn registers_of(&mut self, ids: &[NodeId]) -> Box<[Register]> {
         ids.iter().map(|&id| self.register(id)).collect()
     }
 
-    fn operand(&mut self, id: NodeId) -> Operand {
-        self.graph.as_constant(id).map_or_else(|| Operand::Register(self.register(id)), Operand::Number)
-    }
-
     fn operation(&mut self, id: NodeId) {
-        let args = &self.graph[id].args;
-        let computation = match self.graph[id].op {
+        let (op, args) = (self.graph[id].op, self.registers_of(&self.graph[id].args));
+        let mut arithmetic = |kernel: Kernel| {
+            let inputs = std::array::from_fn(|index| args.get(index).copied().unwrap_or(0));
+            Instruction::Arithmetic { kernel, to: self.define(id), inputs }
+        };
+        let instruction = match op {
             Op::Const(_) | Op::Uniform(_) | Op::Fold(..) => return,
-            Op::Unary(op) => Computation::Unary(op, self.register(args[0])),
-            Op::Binary(op) => Computation::Binary(op, self.operand(args[0]), self.operand(args[1])),
-            Op::Select => Computation::Select(self.register(args[0]), self.operand(args[1]), self.operand(args[2])),
-            Op::Own => Computation::Own,
-            Op::Load(slot) => Computation::Load(slot),
-            Op::LoadFrom(slot, end) => Computation::LoadFrom(slot, end, self.register(args[0])),
-            Op::Since(clock) => Computation::Since(clock),
-            Op::Attribute(column) => Computation::Attribute(column, self.register(args[0])),
-            Op::Item(_) => Computation::Item,
-            Op::Emit(_) => Computation::Emit(id, self.registers_of(args)),
+            Op::Unary(op) => arithmetic(op.into()),
+            Op::Binary(op) => arithmetic(op.into()),
+            Op::Select => arithmetic(Kernel::Select),
+            Op::Own => Instruction::Fetch(self.define(id), Fetch::Own),
+            Op::Load(slot) => Instruction::Fetch(self.define(id), Fetch::Load(slot)),
+            Op::LoadFrom(slot, end) => Instruction::Fetch(self.define(id), Fetch::LoadFrom(slot, end, args[0])),
+            Op::Since(clock) => Instruction::Fetch(self.define(id), Fetch::Since(clock)),
+            Op::Attribute(column) => Instruction::Fetch(self.define(id), Fetch::Attribute(column, args[0])),
+            Op::Item(_) => return self.cut.block.item = Some(self.define(id)),
+            Op::Emit(_) => {
+                // Its value is of no use, but the folds that make it run want one.
+                self.registers.insert(id, args[0]);
+                Instruction::Emit { node: id, args }
+            }
             Op::Call(native) => {
-                let (args, first) = (self.registers_of(args), self.new_registers(native.results()));
-                let results = (first..).take(native.results()).collect();
-                self.cut.block.instructions.push(Instruction::Call { native, args, results });
+                let first = self.new_registers(native.results());
                 self.registers.insert(id, first);
-                return;
+                Instruction::Call { native, args, results: (first..).take(native.results()).collect() }
             }
             Op::Result(index) => {
-                let register = self.register(args[0]) + Register::from(index);
-                self.registers.insert(id, register);
+                self.registers.insert(id, args[0] + Register::from(index));
                 return;
             }
         };
-        self.compute(id, computation);
+        self.cut.block.instructions.push(instruction);
     }
 
     fn pass(&mut self, over: LoopId, folds: &[NodeId]) {
         let graph = self.graph;
         let folded: Vec<NodeId> = folds.iter().map(|&fold| graph[fold].args[0]).collect();
-        let Cut { block: mut body, mut results, imports } = cut_block(graph, &folded, Some(over));
-        registers::allocate(&mut body, &mut results);
+        let Cut { block: mut body, results, imports } =
+            cut_block(graph, &folded, Some(over), shared_filter(graph, folds));
         let (args, imports) = (self.registers_of(&graph[over].args), self.registers_of(&imports));
-        for instruction in &mut body.instructions {
-            if let Instruction::Compute(_, Computation::Import(from)) = instruction {
-                *from = imports[*from as usize];
-            }
-        }
+        body.imports.iter_mut().zip(imports).for_each(|(import, from)| import.from = from);
         let mut reductions = Vec::new();
         for (&id, of) in folds.iter().zip(results) {
-            if let Op::Fold(fold, _) = graph[id].op {
-                let into = self.new_registers(1);
-                self.registers.insert(id, into);
-                reductions.push(Reduction { fold, of, into });
+            let into = self.define(id);
+            // What makes a node emit has no total that anything reads.
+            if let Op::Fold(fold, _) = graph[id].op
+                && !matches!(graph[graph[id].args[0]].op, Op::Emit(_))
+            {
+                reductions.push(Reduction { fold, of, total: body.registers as Register, into });
+                body.registers += 1;
             }
         }
-        let pass = Loop { source: graph[over].source, args, body, folds: reductions };
+        let (emits, needs_bots) = (body.emits(), body.needs_bots());
+        let pass = Loop { source: graph[over].source, args, body, folds: reductions, emits, needs_bots };
         self.cut.block.instructions.push(Instruction::Loop(Box::new(pass)));
     }
 }

@@ -1,132 +1,200 @@
-//! Loops over columns, written so that the compiler turns them into vector instructions. Lanes
+//! Arithmetic over registers, written so that the compiler turns it into vector instructions. Lanes
 //! never mix, so the width of those makes no difference to the results.
 
-use super::LANES;
-use crate::graph::{Binary, Fold, Unary, greater, lesser};
+use super::{LANES, Lanes, Register};
+use crate::graph::{Binary, Fold, Unary, flag, greater, lesser};
+use crate::simd::CHUNK;
 
-pub(super) type Lanes = [f32; LANES];
+/// Wide columns are worked on this many chunks at a time, to spread the cost of the loop.
+const GROUP: usize = 4;
 
-/// Cheap kernels round their length up to this, to have no remainder to handle.
-const STRIDE: usize = 8;
-
-#[derive(Clone, Copy)]
-pub(super) enum Input<'a> {
-    Column(&'a Lanes),
-    Number(f32),
-}
-
-/// The row that an entity's number stands for. NaN gives a row past any table's end.
+/// Sets `out` from the same lanes of the inputs. It may be one of them only if that one varies.
 #[inline(always)]
-pub(crate) fn row_of(entity: f32) -> usize {
-    ((entity + 8_388_608.0).to_bits() & 0x7F_FFFF) as usize
-}
-
-#[inline(always)]
-fn fill(out: &mut Lanes, count: usize, value: impl Fn(usize) -> f32) {
-    for chunk in 0..count.div_ceil(STRIDE).min(LANES / STRIDE) {
-        let values: [f32; STRIDE] = std::array::from_fn(|lane| value(chunk * STRIDE + lane));
-        out[chunk * STRIDE..][..STRIDE].copy_from_slice(&values);
+pub(super) fn map<const N: usize>(out: &Lanes, inputs: [&Lanes; N], count: usize, value: impl Fn([f32; N]) -> f32) {
+    let (mut masks, mut varies) = ([0; N], 0);
+    for input in 0..N {
+        masks[input] = usize::from(inputs[input].mask());
+        varies |= inputs[input].mask();
     }
-}
-
-#[inline(always)]
-fn fill_from_two(out: &mut Lanes, count: usize, a: Input, b: Input, value: impl Fn(usize, f32, f32) -> f32) {
-    match (a, b) {
-        (Input::Column(a), Input::Column(b)) => fill(out, count, |lane| value(lane, a[lane], b[lane])),
-        (Input::Column(a), Input::Number(b)) => fill(out, count, |lane| value(lane, a[lane], b)),
-        (Input::Number(a), Input::Column(b)) => fill(out, count, |lane| value(lane, a, b[lane])),
-        (Input::Number(a), Input::Number(b)) => fill(out, count, |lane| value(lane, a, b)),
+    out.set_mask(varies);
+    if varies == 0 || count <= CHUNK {
+        return map_chunk(out, 0, inputs, [0; N], &value);
     }
-}
-
-impl Input<'_> {
-    fn get(self, lane: usize) -> f32 {
-        match self {
-            Self::Column(column) => column[lane],
-            Self::Number(number) => number,
+    for input in 0..N {
+        if masks[input] == 0 {
+            let chunk = inputs[input].chunk(0);
+            for index in 1..GROUP {
+                inputs[input].set_chunk(index, chunk);
+            }
         }
     }
+    for group in 0..count.div_ceil(GROUP * CHUNK).min(LANES / CHUNK / GROUP) {
+        for index in 0..GROUP {
+            let mut places = [0; N];
+            for input in 0..N {
+                places[input] = (group & masks[input]) * GROUP + index;
+            }
+            map_chunk(out, group * GROUP + index, inputs, places, &value);
+        }
+        // Keeps the compiler from vectorising across groups, which it does badly.
+        std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::SeqCst);
+    }
 }
 
-/// For costly functions. Neighbouring lanes often hold the same input, such as a param.
-fn fill_remembering(out: &mut Lanes, count: usize, a: Input, b: Input, value: impl Fn(f32, f32) -> f32) {
+#[inline(always)]
+fn map_chunk<const N: usize>(
+    out: &Lanes,
+    to: usize,
+    inputs: [&Lanes; N],
+    places: [usize; N],
+    value: &impl Fn([f32; N]) -> f32,
+) {
+    let (mut chunks, mut results) = ([[0.0; CHUNK]; N], [0.0; CHUNK]);
+    for input in 0..N {
+        chunks[input] = inputs[input].chunk(places[input]);
+    }
+    for lane in 0..CHUNK {
+        let mut numbers = [0.0; N];
+        for input in 0..N {
+            numbers[input] = chunks[input][lane];
+        }
+        results[lane] = value(numbers);
+    }
+    out.set_chunk(to, results);
+}
+
+/// For costly functions. Neighbouring lanes often hold the same input.
+#[inline(never)]
+fn map_slowly(out: &Lanes, [a, b]: [&Lanes; 2], count: usize, value: fn(f32, f32) -> f32) {
+    if let Some((a, b)) = a.uniform().zip(b.uniform()) {
+        return out.fill(value(a, b));
+    }
     let mut last = None;
-    for (lane, out) in out[..count].iter_mut().enumerate() {
+    for (lane, out) in out.varying()[..count].iter().enumerate() {
         let (a, b) = (a.get(lane), b.get(lane));
         let key = (a.to_bits(), b.to_bits());
-        *out = match last {
+        out.set(match last {
             Some((last_key, result)) if last_key == key => result,
             _ => last.insert((key, value(a, b))).1,
-        };
+        });
     }
 }
 
-pub(super) fn number(out: &mut Lanes, count: usize, number: f32) {
-    fill(out, count, |_| number);
+#[inline(always)]
+fn select(condition: bool, yes: f32, no: f32) -> f32 {
+    if condition { yes } else { no }
 }
 
-pub(super) fn unary(out: &mut Lanes, count: usize, op: Unary, a: &Lanes) {
-    macro_rules! vectorised {
-        ($($op:ident),*) => {
-            match op {
-                $(Unary::$op => fill(out, count, |lane| Unary::$op.apply(a[lane])),)*
-                _ => fill_remembering(out, count, Input::Column(a), Input::Number(0.0), |a, _| op.apply(a)),
-            }
-        };
-    }
-    vectorised!(Negate, Abs, Sqrt, Floor, IsFinite);
-}
-
-pub(super) fn binary(out: &mut Lanes, count: usize, op: Binary, a: Input, b: Input) {
-    macro_rules! vectorised {
-        ($($op:ident),*) => {
-            match op {
-                $(Binary::$op => fill_from_two(out, count, a, b, |_, a, b| Binary::$op.apply(a, b)),)*
-                _ => fill_remembering(out, count, a, b, |a, b| op.apply(a, b)),
-            }
-        };
-    }
-    vectorised!(Add, Subtract, Multiply, Divide, Min, Max, Less, LessOrEqual, Equal);
-}
-
-pub(super) fn select(out: &mut Lanes, count: usize, condition: &Lanes, yes: Input, no: Input) {
-    fill_from_two(out, count, yes, no, |lane, yes, no| if condition[lane] != 0.0 { yes } else { no });
-}
-
-pub(super) fn gather(out: &mut Lanes, count: usize, table: &[f32], entities: &Lanes) {
-    for (out, &entity) in out[..count].iter_mut().zip(entities) {
-        *out = table.get(row_of(entity)).copied().unwrap_or(0.0);
-    }
-}
-
-pub(super) fn spread(out: &mut Lanes, from: &Lanes, parents: &[u8]) {
-    for (out, &parent) in out.iter_mut().zip(parents) {
-        *out = from[usize::from(parent)];
-    }
-}
-
-/// Neighbouring lanes that are the items of one lane of the enclosing block.
-#[derive(Clone, Copy)]
-pub(super) struct Run {
-    pub parent: u8,
-    pub end: u16,
-}
-
-/// One item at a time and in order, so the result does not depend on how lanes were batched.
-pub(super) fn reduce(totals: &mut Lanes, fold: Fold, values: &Lanes, runs: &[Run]) {
-    #[inline(always)]
-    fn each_run(totals: &mut Lanes, values: &Lanes, runs: &[Run], combine: impl Fn(f32, f32) -> f32) {
-        let mut start = 0;
-        for run in runs {
-            let (total, end) = (&mut totals[usize::from(run.parent)], usize::from(run.end));
-            *total = values[start..end].iter().fold(*total, |total, &value| combine(total, value));
-            start = end;
+macro_rules! kernels {
+    (
+        unary: $($unary:ident),*; slow: $($slow_unary:ident),*;
+        binary: $($binary:ident),*; slow: $($slow_binary:ident),*;
+        $($name:ident($($input:ident),*) = $value:expr;)*
+    ) => {
+        /// One flat list, so that running an instruction takes one jump.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(super) enum Kernel {
+            $($unary,)* $($slow_unary,)* $($binary,)* $($slow_binary,)* $($name,)*
         }
-    }
-    match fold {
-        Fold::Sum => each_run(totals, values, runs, |a, b| a + b),
-        Fold::Product => each_run(totals, values, runs, |a, b| a * b),
-        Fold::Min => each_run(totals, values, runs, lesser),
-        Fold::Max => each_run(totals, values, runs, greater),
-    }
+
+        impl From<Unary> for Kernel {
+            fn from(op: Unary) -> Self {
+                match op { $(Unary::$unary => Self::$unary,)* $(Unary::$slow_unary => Self::$slow_unary,)* }
+            }
+        }
+
+        impl From<Binary> for Kernel {
+            fn from(op: Binary) -> Self {
+                match op { $(Binary::$binary => Self::$binary,)* $(Binary::$slow_binary => Self::$slow_binary,)* }
+            }
+        }
+
+        impl Kernel {
+            pub fn arity(self) -> usize {
+                match self {
+                    $(Self::$unary)|* | $(Self::$slow_unary)|* => 1,
+                    $(Self::$binary)|* | $(Self::$slow_binary)|* => 2,
+                    $(Self::$name => [$(stringify!($input)),*].len(),)*
+                }
+            }
+
+            #[inline(always)]
+            pub fn run(self, registers: &[Lanes], to: Register, inputs: &[Register; 4], count: usize) {
+                let (out, input) = (&registers[to as usize], |place: usize| &registers[inputs[place] as usize]);
+                match self {
+                    $(Self::$unary => map(out, [input(0)], count, #[inline(always)] |[a]| Unary::$unary.apply(a)),)*
+                    $(Self::$slow_unary => map_slowly(out, [input(0); 2], count, |a, _| Unary::$slow_unary.apply(a)),)*
+                    $(Self::$binary => {
+                        map(out, [input(0), input(1)], count, #[inline(always)] |[a, b]| Binary::$binary.apply(a, b))
+                    })*
+                    $(Self::$slow_binary => {
+                        map_slowly(out, [input(0), input(1)], count, |a, b| Binary::$slow_binary.apply(a, b))
+                    })*
+                    $(Self::$name => {
+                        let mut places = 0..;
+                        $(let $input = input(places.next().unwrap_or(0));)*
+                        map(out, [$($input),*], count, #[inline(always)] |[$($input),*]| $value)
+                    })*
+                }
+            }
+        }
+    };
+}
+
+kernels! {
+    unary: Negate, Abs, Sqrt, Floor, IsFinite; slow: Sin, Cos, Exp, Log;
+    binary: Add, Subtract, Multiply, Divide, Min, Max, Less, LessOrEqual, Equal; slow: Power, Atan2;
+    Select(condition, yes, no) = select(condition != 0.0, yes, no);
+    SelectLess(a, b, yes, no) = select(a < b, yes, no);
+    SelectLessOrEqual(a, b, yes, no) = select(a <= b, yes, no);
+    MultiplyAdd(a, b, c) = a * b + c;
+    MultiplyTwice(a, b, c) = a * b * c;
+    Dot(a, b, c, d) = a * b + c * d;
+    RootOfDot(a, b, c, d) = (a * b + c * d).sqrt();
+    SubtractMultiply(a, b, c) = (a - b) * c;
+    SubtractMultiplyAdd(a, b, c, d) = (a - b) * c + d;
+    SubtractDivide(a, b, c) = (a - b) / c;
+    LessMultiply(a, b, c) = flag(a < b) * c;
+    IsFiniteMultiply(a, b) = Unary::IsFinite.apply(a) * b;
+    Clamp(a, b, c) = lesser(greater(a, b), c);
+}
+
+/// Calls `$work` with the fold's way of combining two numbers, as a function that can be inlined.
+macro_rules! with_fold {
+    ($fold:expr, |$combine:ident| $work:expr) => {
+        match $fold {
+            Fold::Sum => with_fold!(@ $combine = |a: f32, b: f32| a + b, $work),
+            Fold::Product => with_fold!(@ $combine = |a: f32, b: f32| a * b, $work),
+            Fold::Min => with_fold!(@ $combine = lesser, $work),
+            Fold::Max => with_fold!(@ $combine = greater, $work),
+        }
+    };
+    (@ $combine:ident = $function:expr, $work:expr) => {{
+        let $combine = $function;
+        $work
+    }};
+}
+
+/// Folds one more value into each lane's total. Totals past `count` are spoilt.
+#[inline(always)]
+pub(super) fn fold_lanes(fold: Fold, totals: &Lanes, values: &Lanes, count: usize) {
+    with_fold!(fold, |combine| map(
+        totals,
+        [totals, values],
+        count,
+        #[inline(always)]
+        |[a, b]| combine(a, b)
+    ));
+}
+
+/// Folds each lane's value into its parent's total, one at a time and in order.
+pub(super) fn fold_runs(fold: Fold, totals: &Lanes, values: &Lanes, parents: &[u8]) {
+    let (totals, mut start) = (totals.varying(), 0);
+    with_fold!(fold, |combine| {
+        for run in parents.chunk_by(|a, b| a == b) {
+            let total = &totals[usize::from(run[0])];
+            total.set((start..start + run.len()).fold(total.get(), |total, lane| combine(total, values.get(lane))));
+            start += run.len();
+        }
+    });
 }

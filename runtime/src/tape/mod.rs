@@ -2,14 +2,21 @@
 //! bot, or inside a loop, one candidate of one bot.
 
 mod cut;
+mod fuse;
+mod host;
 mod kernels;
+mod lanes;
+mod loops;
 mod machine;
 mod registers;
 
-pub(crate) use kernels::row_of;
-pub(crate) use machine::{Emitted, Host, MAX_ITEMS, Machine, Sink};
+pub(crate) use host::{Emitted, Host, Items, Sink};
+pub(crate) use lanes::{Lanes, row_of};
+pub(crate) use loops::MAX_ITEMS;
+pub(crate) use machine::Machine;
 
-use crate::graph::{Binary, Clock, Column, Fold, Native, NodeId, Slot, Source, Unary, Uniform};
+use self::kernels::Kernel;
+use crate::graph::{Clock, Column, Fold, Native, NodeId, Slot, Source, Uniform};
 
 /// Few enough that a tape's columns stay in cache, and enough to make decoding it cheap.
 pub(crate) const LANES: usize = 256;
@@ -24,40 +31,53 @@ pub(crate) struct Tape {
 
 #[derive(Debug, Default)]
 struct Block {
+    /// These three are filled in before the instructions run, and never overwritten.
+    constants: Vec<(Register, f32)>,
+    imports: Vec<Import>,
+    item: Option<Register>,
     instructions: Vec<Instruction>,
     registers: usize,
 }
 
+/// A register of the enclosing block, repeated for each item.
 #[derive(Clone, Copy, Debug)]
-enum Operand {
-    Register(Register),
-    Number(f32),
+struct Import {
+    from: Register,
+    to: Register,
 }
 
+/// No instruction writes a register that it reads.
 #[derive(Debug)]
 enum Instruction {
-    Compute(Register, Computation),
-    Call { native: Native, args: Box<[Register]>, results: Box<[Register]> },
+    /// Only the kernel's first [`Kernel::arity`] inputs count.
+    Arithmetic {
+        kernel: Kernel,
+        to: Register,
+        inputs: [Register; 4],
+    },
+    Fetch(Register, Fetch),
+    Emit {
+        node: NodeId,
+        args: Box<[Register]>,
+    },
+    Call {
+        native: Native,
+        args: Box<[Register]>,
+        results: Box<[Register]>,
+    },
     Loop(Box<Loop>),
+    /// Ends a loop's body if no lane passes a filter that all of its folds have.
+    StopUnless(Register),
 }
 
-/// What yields one column.
 #[derive(Debug)]
-enum Computation {
-    Number(f32),
+enum Fetch {
     Uniform(Uniform),
-    Unary(Unary, Register),
-    Binary(Binary, Operand, Operand),
-    Select(Register, Operand, Operand),
     Own,
     Load(Slot),
     LoadFrom(Slot, Slot, Register),
     Since(Clock),
     Attribute(Column, Register),
-    Item,
-    /// A register of the enclosing block, repeated for each item.
-    Import(Register),
-    Emit(NodeId, Box<[Register]>),
 }
 
 #[derive(Debug)]
@@ -66,13 +86,18 @@ struct Loop {
     args: Box<[Register]>,
     body: Block,
     folds: Vec<Reduction>,
+    /// Whether the body, at any depth, emits.
+    emits: bool,
+    /// Whether the body needs to know each lane's bot and budget.
+    needs_bots: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Reduction {
     fold: Fold,
-    /// In the loop's body.
+    /// In the loop's body: what is folded, and a spare register for running totals.
     of: Register,
+    total: Register,
     into: Register,
 }
 
@@ -84,14 +109,28 @@ impl Tape {
 }
 
 impl Block {
-    fn loops(&self) -> impl Iterator<Item = &Loop> {
-        self.instructions.iter().filter_map(|instruction| match instruction {
-            Instruction::Loop(inner) => Some(&**inner),
-            _ => None,
+    fn len(&self) -> usize {
+        let size =
+            |instruction: &Instruction| if let Instruction::Loop(pass) = instruction { 1 + pass.body.len() } else { 1 };
+        self.instructions.iter().map(size).sum()
+    }
+
+    fn emits(&self) -> bool {
+        self.instructions.iter().any(|instruction| match instruction {
+            Instruction::Loop(pass) => pass.emits,
+            other => matches!(other, Instruction::Emit { .. }),
         })
     }
 
-    fn len(&self) -> usize {
-        self.instructions.len() + self.loops().map(|inner| inner.body.len()).sum::<usize>()
+    fn needs_bots(&self) -> bool {
+        let is_plain = |instruction: &Instruction| {
+            matches!(
+                instruction,
+                Instruction::Arithmetic { .. }
+                    | Instruction::StopUnless(_)
+                    | Instruction::Fetch(_, Fetch::Attribute(..) | Fetch::Uniform(_))
+            )
+        };
+        !self.instructions.iter().all(is_plain)
     }
 }

@@ -1,6 +1,6 @@
 //! Renumbers a block's registers so that one is used again once its value is no longer needed.
 
-use super::{Block, Computation, Instruction, Operand, Register};
+use super::{Block, Fetch, Instruction, Register};
 
 /// `results` stay valid to the end of the block.
 pub(super) fn allocate(block: &mut Block, results: &mut [Register]) {
@@ -13,8 +13,14 @@ pub(super) fn allocate(block: &mut Block, results: &mut [Register]) {
     results.iter().for_each(|&register| last_use[register as usize] = ALWAYS);
 
     let (mut renamed, mut free, mut count) = (vec![0; block.registers], Vec::new(), 0);
+    let constants = block.constants.iter_mut().map(|(to, _)| to);
+    for register in constants.chain(block.imports.iter_mut().map(|import| &mut import.to)).chain(&mut block.item) {
+        (last_use[*register as usize], renamed[*register as usize]) = (ALWAYS, count);
+        *register = count;
+        count += 1;
+    }
     for (index, instruction) in block.instructions.iter_mut().enumerate() {
-        // Freed only afterwards, as calls and loops write while they still read.
+        // Freed only afterwards, as instructions write while they still read.
         let mut finished = Vec::new();
         let mut rename = |register: &mut Register, renamed: &[Register]| {
             let old = *register as usize;
@@ -39,36 +45,25 @@ pub(super) fn allocate(block: &mut Block, results: &mut [Register]) {
     block.registers = count as usize;
 }
 
-fn registers_in(operands: [&mut Operand; 2]) -> impl Iterator<Item = &mut Register> {
-    operands
-        .into_iter()
-        .filter_map(|operand| if let Operand::Register(register) = operand { Some(register) } else { None })
-}
-
 impl Instruction {
-    fn inputs(&mut self) -> Vec<&mut Register> {
+    pub(super) fn inputs(&mut self) -> Vec<&mut Register> {
         match self {
-            Self::Compute(_, computation) => match computation {
-                Computation::Unary(_, a) | Computation::LoadFrom(_, _, a) | Computation::Attribute(_, a) => vec![a],
-                Computation::Binary(_, a, b) => registers_in([a, b]).collect(),
-                Computation::Select(condition, yes, no) => registers_in([yes, no]).chain([condition]).collect(),
-                Computation::Emit(_, args) => args.iter_mut().collect(),
-                _ => Vec::new(),
-            },
-            Self::Call { args, .. } => args.iter_mut().collect(),
+            Self::Arithmetic { kernel, inputs, .. } => inputs.iter_mut().take(kernel.arity()).collect(),
+            Self::Fetch(_, Fetch::LoadFrom(_, _, input) | Fetch::Attribute(_, input)) | Self::StopUnless(input) => {
+                vec![input]
+            }
+            Self::Fetch(..) => Vec::new(),
+            Self::Emit { args, .. } | Self::Call { args, .. } => args.iter_mut().collect(),
             Self::Loop(pass) => {
-                let imports = pass.body.instructions.iter_mut().filter_map(|instruction| match instruction {
-                    Self::Compute(_, Computation::Import(from)) => Some(from),
-                    _ => None,
-                });
-                pass.args.iter_mut().chain(imports).collect()
+                pass.args.iter_mut().chain(pass.body.imports.iter_mut().map(|import| &mut import.from)).collect()
             }
         }
     }
 
     fn outputs(&mut self) -> Vec<&mut Register> {
         match self {
-            Self::Compute(to, _) => vec![to],
+            Self::Arithmetic { to, .. } | Self::Fetch(to, _) => vec![to],
+            Self::Emit { .. } | Self::StopUnless(_) => Vec::new(),
             Self::Call { results, .. } => results.iter_mut().collect(),
             Self::Loop(pass) => pass.folds.iter_mut().map(|fold| &mut fold.into).collect(),
         }

@@ -148,6 +148,17 @@ impl Attributes {
         }
     }
 
+    /// Follows entities to their new rows. `moved` does so for one as a tape holds it.
+    pub fn follow(&mut self, entities: &mut Entities, new_rows: &[Row], moved: impl Fn(&mut f32)) {
+        self.paths = std::mem::take(&mut self.paths)
+            .into_iter()
+            .map(|((row, code), path)| ((new_rows[row as usize], code), path))
+            .collect();
+        for column in self.entries.iter().filter_map(|entry| entry.columns[Channel::Entity as usize]) {
+            entities.columns[column.0 as usize].iter_mut().for_each(&moved);
+        }
+    }
+
     /// Clears what the dead held and every reference to them, before their rows are used again.
     pub fn forget_the_dead(&mut self, entities: &mut Entities) {
         self.awaited.clear();

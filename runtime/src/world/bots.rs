@@ -7,7 +7,7 @@ use crate::clock::{Moment, NEVER};
 use crate::eval::{Batch, Outbox};
 use crate::format::Type;
 use crate::graph::Column;
-use crate::program::{SPAWNED, slot};
+use crate::program::{MindView, SPAWNED, slot};
 use crate::record::Command;
 use crate::{Behaviour, Error, Value};
 
@@ -20,7 +20,12 @@ pub(crate) struct Bot<'w> {
     pub(super) index: usize,
 }
 
-impl Bot<'_> {
+impl<'w> Bot<'w> {
+    #[inline]
+    pub fn view(&self) -> MindView<'w> {
+        self.group.view(self.index)
+    }
+
     pub fn mind(&self) -> Mind {
         self.group.mind(self.index)
     }
@@ -73,12 +78,27 @@ impl World {
         Ok(())
     }
 
+    /// Makes a bot think only in one step of every `steps`, up to 3,600, as for one that is far from the
+    /// player. Bots take turns by id, so the work is spread evenly. In between, its intent stands and it
+    /// fires and hears nothing. Its timers still follow time, and `dt` covers the steps that it sat out.
+    pub fn set_think_interval(&mut self, id: u64, steps: u32) -> Result<(), Error> {
+        let row = self.bot(id)?.row;
+        if !(1..=3600).contains(&steps) {
+            return Err(Error::InvalidInput(format!("a think interval must be from 1 to 3600 steps, but is {steps}")));
+        }
+        if let Some(seat) = self.seats[row as usize] {
+            self.groups[seat.group as usize].set_slot(seat.index as usize, slot::RESTS, (steps - 1) as f32);
+        }
+        self.record(|| Command::ThinkInterval(id, steps));
+        Ok(())
+    }
+
     /// Makes every steering term with this label count for nothing in one bot, or count again.
     pub fn set_muted(&mut self, id: u64, term: &str, is_muted: bool) -> Result<(), Error> {
         let Bot { row, behaviour, .. } = self.bot(id)?;
         let mute = behaviour.program().mutes.iter().find(|(label, _)| label == term);
         let &(_, slot) = mute.ok_or_else(|| Error::unknown("steering term", term, behaviour.terms()))?;
-        self.mind_mut(row).0[slot as usize] = is_muted.into();
+        self.edit_mind(row, |mind| mind.slots[slot as usize] = is_muted.into());
         self.record(|| Command::Mute(id, term.to_owned(), is_muted));
         Ok(())
     }
@@ -86,8 +106,8 @@ impl World {
     /// The labels of a bot's muted terms.
     pub fn muted(&self, id: u64) -> impl Iterator<Item = &str> {
         self.bot(id).into_iter().flat_map(|bot| {
-            let slots = bot.group.slots(bot.index);
-            let muted = bot.behaviour.program().mutes.iter().filter(move |&&(_, slot)| slots[slot as usize] != 0.0);
+            let mind = bot.view();
+            let muted = bot.behaviour.program().mutes.iter().filter(move |&&(_, slot)| mind.slot(slot) != 0.0);
             muted.map(|(label, _)| label.as_str())
         })
     }
@@ -113,18 +133,19 @@ impl World {
         Error::check_finite(&format!("the memory `{name}`"), &stored)?;
         let (mut mind, rows, mut outbox) = (bot.mind(), [row], Outbox::default());
         let moment = Moment { now: self.now, tick: self.tick, dt: 0.0 };
-        let minds = (&mut mind.slots[..], &mut mind.clocks[..]);
-        Batch::new(&self.shared, &binding, moment, &rows, minds, &mut self.scratch, &mut outbox)
+
+        Batch::new(&self.shared, &binding, moment, &rows, &mut mind, self.scratch.get(), &mut outbox)
             .overwrite_memory(index, &stored);
-        let (slots, clocks) = self.mind_mut(row);
-        let store = memory.store.slot as usize..memory.store.slot as usize + memory.store.width;
-        slots[store.clone()].copy_from_slice(&mind.slots[store]);
-        memory.start.iter().for_each(|&(_, started)| slots[started as usize] = 1.0);
-        for clock in
-            [memory.store.set.0, memory.store.set.0 + 1].into_iter().chain(memory.lifetime.map(|(_, clock)| clock))
-        {
-            clocks[clock as usize] = mind.clocks[clock as usize];
-        }
+        self.edit_mind(row, |Mind { slots, clocks, .. }| {
+            let store = memory.store.slot as usize..memory.store.slot as usize + memory.store.width;
+            slots[store.clone()].copy_from_slice(&mind.slots[store]);
+            memory.start.iter().for_each(|&(_, started)| slots[started as usize] = 1.0);
+            for clock in
+                [memory.store.set.0, memory.store.set.0 + 1].into_iter().chain(memory.lifetime.map(|(_, clock)| clock))
+            {
+                clocks[clock as usize] = mind.clocks[clock as usize];
+            }
+        });
         self.record(|| Command::Memory(id, name.to_owned(), value));
         Ok(())
     }
@@ -139,12 +160,13 @@ impl World {
             .iter()
             .find_map(|group| Some((group, group.actions.iter().position(|plan| plan.name == action)?)));
         let (group, index) = found.ok_or_else(|| Error::unknown("action", action, behaviour.actions()))?;
-        let (slots, clocks) = self.mind_mut(row);
-        if slots[group.fired as usize] == index as f32 + 1.0 {
-            clocks[group.ready as usize] = NEVER;
-            let undo = group.undo.0 as usize;
-            clocks.copy_within(undo..undo + 2, group.actions[index].fired.0 as usize);
-        }
+        self.edit_mind(row, |Mind { slots, clocks, .. }| {
+            if slots[group.fired as usize] == index as f32 + 1.0 {
+                clocks[group.ready as usize] = NEVER;
+                let undo = group.undo.0 as usize;
+                clocks.copy_within(undo..undo + 2, group.actions[index].fired.0 as usize);
+            }
+        });
         self.record(|| Command::Refuse(id, action.to_owned()));
         Ok(())
     }
@@ -153,11 +175,13 @@ impl World {
         self.bot_at(self.shared.entities.row(id)?).ok_or(Error::NotABot(id))
     }
 
+    #[inline]
     pub(super) fn bot_at(&self, row: Row) -> Option<Bot<'_>> {
         let seat = (*self.seats.get(row as usize)?)?;
         Some(self.bot_in(&self.groups[seat.group as usize], seat.index as usize))
     }
 
+    #[inline]
     pub(super) fn bot_in<'w>(&'w self, group: &'w Group, index: usize) -> Bot<'w> {
         let behaviour_id = group.behaviours[index];
         Bot {
@@ -169,12 +193,12 @@ impl World {
         }
     }
 
-    /// Empty if the entity is no bot.
-    pub(super) fn mind_mut(&mut self, row: Row) -> (&mut [f32], &mut [i64]) {
-        match self.seats[row as usize] {
-            Some(seat) => self.groups[seat.group as usize].parts_mut(seat.index as usize),
-            None => (&mut [], &mut []),
-        }
+    pub(super) fn edit_mind(&mut self, row: Row, edit: impl FnOnce(&mut Mind)) {
+        let Some(seat) = self.seats[row as usize] else { return };
+        let group = &mut self.groups[seat.group as usize];
+        let mut mind = group.mind(seat.index as usize);
+        edit(&mut mind);
+        group.set_mind(seat.index as usize, &mind);
     }
 
     pub(super) fn seat(&mut self, row: Row, behaviour: BehaviourId, mind: &Mind) {
@@ -199,10 +223,10 @@ impl World {
         let group = &mut self.groups[seat.group as usize];
         let registered = &self.behaviours[group.behaviours[seat.index as usize].index()];
         let own = self.bot_params.get(&self.shared.entities.ids[row as usize]);
-        let (slots, _) = group.parts_mut(seat.index as usize);
+
         for (param, &slot) in registered.behaviour.params().iter().zip(&registered.behaviour.program().params) {
             let overridden = own.and_then(|own| own.get(&param.name)).or(registered.params.get(&param.name));
-            slots[slot as usize] = overridden.copied().unwrap_or(param.value);
+            group.set_slot(seat.index as usize, slot, overridden.copied().unwrap_or(param.value));
         }
     }
 }

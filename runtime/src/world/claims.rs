@@ -19,9 +19,8 @@ impl ClaimKey {
     }
 
     /// `None` if the slots hold no claim.
-    pub fn stored(slots: &[f32], first: Slot) -> Option<Self> {
-        let parts = *slots[first as usize..].first_chunk()?;
-        (parts[0] != 0.0).then(|| Self::new(parts))
+    pub fn stored([code, entity, x, y, team, _]: [f32; claim::WIDTH]) -> Option<Self> {
+        (code != 0.0).then(|| Self::new([code, entity, x, y, team]))
     }
 }
 
@@ -63,7 +62,7 @@ impl World {
         let claim_of = |row: Row| {
             let bot = self.bot_at(row)?;
             let program = bot.group.program();
-            let key = &bot.group.slots(bot.index)[program.decision.as_ref()?.claims?.held as usize..];
+            let key: [f32; claim::WIDTH] = bot.view().slots(program.decision.as_ref()?.claims?.held);
             let name = program.claims.iter().find(|claim| claim.code == key[0])?.name.clone();
             let subject = match key[claim::SUBJECT as usize] {
                 claim::ON_ENTITY => Value::Entity(self.shared.entities.id_of(key[1])?),
@@ -79,17 +78,17 @@ impl World {
     }
 
     pub(super) fn list_claims(&mut self) {
-        let mut claims = Vec::new();
+        let claims = &mut self.shared.claims.0;
+        claims.clear();
         for group in &self.groups {
             let Some(slots) = group.program().decision.as_ref().and_then(|decision| decision.claims) else { continue };
             for (index, &row) in group.rows.iter().enumerate() {
-                let keys = [slots.held, slots.granted].map(|first| ClaimKey::stored(group.slots(index), first));
+                let keys = [slots.held, slots.granted].map(|first| ClaimKey::stored(group.view(index).slots(first)));
                 claims.extend(keys.into_iter().flatten().map(|key| (key, row)));
             }
         }
         claims.sort_unstable();
         claims.dedup();
-        self.shared.claims = Claims(claims);
     }
 
     /// By priority, then to whoever has gone longest without, then to the lowest id.
@@ -100,9 +99,11 @@ impl World {
         for request in requests {
             if self.shared.claims.holders(request.key, request.row) as f32 + 1.0 <= request.slots {
                 self.shared.claims.add(request.key, request.row);
-                let ((slots, _), wanted) = (self.mind_mut(request.row), request.wanted as usize);
-                slots.copy_within(wanted..wanted + claim::WIDTH, request.granted as usize);
-                slots[wanted..][..claim::WIDTH].fill(0.0);
+                let wanted = request.wanted as usize;
+                self.edit_mind(request.row, |mind| {
+                    mind.slots.copy_within(wanted..wanted + claim::WIDTH, request.granted as usize);
+                    mind.slots[wanted..][..claim::WIDTH].fill(0.0);
+                });
             }
         }
     }
@@ -118,19 +119,17 @@ impl World {
                 continue;
             };
             for (index, &row) in group.rows.iter().enumerate() {
-                let (slots, clocks) = (group.slots(index), group.clocks(index));
-                let Some(key) = ClaimKey::stored(slots, claims.wanted) else { continue };
-                let Some(plan) = program.claims.iter().find(|plan| plan.code == slots[claims.wanted as usize]) else {
+                let mind = group.view(index);
+                let Some(key) = ClaimKey::stored(mind.slots(claims.wanted)) else { continue };
+                let Some(plan) = program.claims.iter().find(|plan| plan.code == mind.slot(claims.wanted)) else {
                     continue;
                 };
-                if !claim::has_lost_its_subject(slots, claims.wanted)
-                    && decision.lock(program, slots, clocks, moment).is_none()
-                {
+                if !claim::has_lost_its_subject(mind, claims.wanted) && decision.lock(program, mind, moment).is_none() {
                     requests.push(Request {
                         key,
-                        slots: slots[claims.wanted_slots as usize],
-                        priority: slots[claims.wanted_priority as usize] + 0.0,
-                        last_held: clocks[plan.last_held as usize],
+                        slots: mind.slot(claims.wanted_slots),
+                        priority: mind.slot(claims.wanted_priority) + 0.0,
+                        last_held: mind.clock(plan.last_held),
                         id: self.shared.entities.ids[row as usize],
                         row,
                         wanted: claims.wanted,

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::graph::Column;
 use crate::luck::{mix, top_bits};
-use crate::space::Member;
+
 use crate::tape::row_of;
 use crate::{Error, Spawn};
 
@@ -29,6 +29,8 @@ pub(crate) struct Entities {
     pub columns: Vec<Vec<f32>>,
     pub ids: Vec<u64>,
     kind_of: Vec<u32>,
+    /// The row of each small id, or 0. Most games count ids up from zero, and this is quicker than hashing.
+    numbered: Vec<Row>,
     rows: FxHashMap<u64, Row>,
     kinds: Vec<Kind>,
     kind_by_tags: BTreeMap<Vec<String>, u32>,
@@ -43,8 +45,9 @@ struct Kind {
     tags: Vec<String>,
     /// By id.
     rows: Vec<Row>,
-    /// Rises whenever one of them comes, goes or moves.
-    version: u64,
+    /// These rise whenever one of them comes or goes, and whenever one moves.
+    roster: u64,
+    moves: u64,
 }
 
 impl Kind {
@@ -61,6 +64,7 @@ impl Default for Entities {
                 .concat(),
             ids: vec![0; RESERVED_ROWS],
             kind_of: vec![0; RESERVED_ROWS],
+            numbered: Vec::new(),
             rows: FxHashMap::default(),
             kinds: Vec::new(),
             kind_by_tags: BTreeMap::new(),
@@ -71,14 +75,30 @@ impl Default for Entities {
 }
 
 impl Entities {
+    #[inline]
     pub fn find(&self, id: u64) -> Option<Row> {
-        self.rows.get(&id).copied()
+        let numbered = usize::try_from(id).ok().and_then(|id| self.numbered.get(id));
+        numbered.filter(|&&row| row != 0).or_else(|| self.rows.get(&id)).copied()
     }
 
+    fn set_row(&mut self, id: u64, row: Row) {
+        if id < 2 * self.ids.len() as u64 + 1024 {
+            self.numbered.resize(self.numbered.len().max(id as usize + 1), 0);
+            self.numbered[id as usize] = row;
+        } else {
+            self.rows.insert(id, row);
+        }
+    }
+
+    #[inline]
     pub fn row(&self, id: u64) -> Result<Row, Error> {
-        self.find(id).ok_or(Error::UnknownEntity(id))
+        match self.find(id) {
+            Some(row) => Ok(row),
+            None => Err(Error::UnknownEntity(id)),
+        }
     }
 
+    #[inline]
     pub fn is_alive(&self, row: Row) -> bool {
         self.columns[Column::ALIVE.0 as usize].get(row as usize) == Some(&1.0)
     }
@@ -94,18 +114,22 @@ impl Entities {
         id.and_then(|id| self.find(id)).unwrap_or(0) as f32
     }
 
+    #[inline]
     pub fn get(&self, column: Column, row: Row) -> f32 {
         self.columns[column.0 as usize][row as usize]
     }
 
+    #[inline]
     pub fn set(&mut self, column: Column, row: Row, value: f32) {
         self.columns[column.0 as usize][row as usize] = value;
     }
 
+    #[inline]
     pub fn pair(&self, x: Column, row: Row) -> [f32; 2] {
         [self.get(x, row), self.get(x.next(), row)]
     }
 
+    #[inline]
     pub fn set_pair(&mut self, x: Column, row: Row, pair: [f32; 2]) {
         self.set(x, row, pair[0]);
         self.set(x.next(), row, pair[1]);
@@ -119,9 +143,10 @@ impl Entities {
         self.get(Column::TEAM, row) as u16
     }
 
+    #[inline]
     pub fn move_to(&mut self, row: Row, position: [f32; 2]) {
         let has_moved = position.map(f32::to_bits) != self.pair(Column::X, row).map(f32::to_bits);
-        self.kinds[self.kind_of[row as usize] as usize].version += u64::from(has_moved);
+        self.kinds[self.kind_of[row as usize] as usize].moves += u64::from(has_moved);
         self.set_pair(Column::X, row, position);
     }
 
@@ -133,7 +158,7 @@ impl Entities {
 
     /// `heading` is a unit vector.
     pub fn add(&mut self, id: u64, spawn: &Spawn, heading: [f32; 2]) -> Result<Row, Error> {
-        if self.rows.contains_key(&id) {
+        if self.find(id).is_some() {
             return Err(Error::DuplicateEntity(id));
         }
         if self.free.is_empty() {
@@ -160,14 +185,17 @@ impl Entities {
         self.set(Column::KEY, row, top_bits(mix(0, id)));
         self.set(Column::ALIVE, row, 1.0);
         self.ids[row as usize] = id;
-        self.rows.insert(id, row);
+        self.set_row(id, row);
         self.join_kind(row, spawn.tags);
         Ok(row)
     }
 
     pub fn remove(&mut self, row: Row) {
         self.leave_kind(row);
-        self.rows.remove(&self.ids[row as usize]);
+        let id = self.ids[row as usize];
+        if self.rows.remove(&id).is_none() {
+            self.numbered[id as usize] = 0;
+        }
         self.set(Column::ALIVE, row, 0.0);
         self.dead.push(row);
     }
@@ -200,7 +228,7 @@ impl Entities {
         tags.sort();
         tags.dedup();
         let index = *self.kind_by_tags.entry(tags).or_insert_with_key(|tags| {
-            self.kinds.push(Kind { tags: tags.clone(), rows: Vec::new(), version: 0 });
+            self.kinds.push(Kind { tags: tags.clone(), rows: Vec::new(), roster: 0, moves: 0 });
             self.kinds.len() as u32 - 1
         });
         self.kind_of[row as usize] = index;
@@ -215,28 +243,49 @@ impl Entities {
 
     fn place_in_kind(&mut self, row: Row) -> (&mut Kind, usize) {
         let (kind, id) = (&mut self.kinds[self.kind_of[row as usize] as usize], self.ids[row as usize]);
-        kind.version += 1;
+        kind.roster += 1;
         let place = kind.rows.partition_point(|&other| self.ids[other as usize] < id);
         (kind, place)
     }
 
-    /// Changes whenever [`Entities::members`] would.
-    pub fn version(&self, tags: &[String]) -> u64 {
-        self.kinds.iter().filter(|kind| kind.has_any(tags)).map(|kind| kind.version).sum()
+    /// Numbers that rise whenever one with any of the tags comes or goes, and whenever one moves.
+    pub fn versions(&self, tags: &[String]) -> (u64, u64) {
+        self.kinds
+            .iter()
+            .filter(|kind| kind.has_any(tags))
+            .fold((0, 0), |sums, kind| (sums.0 + kind.roster, sums.1 + kind.moves))
     }
 
     /// Those with any of the tags, by id.
     pub fn tagged(&self, tags: &[String]) -> Vec<Row> {
-        let kinds: Vec<&[Row]> =
-            self.kinds.iter().filter(|kind| kind.has_any(tags)).map(|kind| &kind.rows[..]).collect();
-        let mut rows = kinds.concat();
-        if kinds.len() > 1 {
-            rows.sort_by_key(|&row| self.ids[row as usize]);
-        }
+        let mut rows = Vec::new();
+        self.list_tagged(tags, &mut rows);
         rows
     }
 
-    pub fn members(&self, tags: &[String]) -> Vec<Member> {
-        self.tagged(tags).into_iter().map(|row| Member { position: self.position(row), entity: row as f32 }).collect()
+    pub fn list_tagged(&self, tags: &[String], rows: &mut Vec<Row>) {
+        rows.clear();
+        let kinds = self.kinds.iter().filter(|kind| kind.has_any(tags) && !kind.rows.is_empty());
+        if kinds.map(|kind| rows.extend(&kind.rows)).count() > 1 {
+            rows.sort_by_key(|&row| self.ids[row as usize]);
+        }
+    }
+
+    /// Stores the living in this order. Gives the new row for each old one.
+    pub fn rearrange(&mut self, order: impl Iterator<Item = Row>) -> Vec<Row> {
+        fn rearranged<T: Copy>(column: &mut Vec<T>, order: &[Row]) {
+            *column = order.iter().map(|&row| column[row as usize]).collect();
+        }
+        let order: Vec<Row> = (0..RESERVED_ROWS as Row).chain(order).collect();
+        let mut new_rows = vec![0; self.ids.len()];
+        order.iter().zip(0..).for_each(|(&old, new)| new_rows[old as usize] = new);
+        self.columns.iter_mut().for_each(|column| rearranged(column, &order));
+        rearranged(&mut self.ids, &order);
+        rearranged(&mut self.kind_of, &order);
+        self.kinds.iter_mut().for_each(|kind| kind.roster += 1);
+        let listed = self.kinds.iter_mut().flat_map(|kind| &mut kind.rows);
+        listed.chain(&mut self.numbered).chain(self.rows.values_mut()).for_each(|row| *row = new_rows[*row as usize]);
+        self.free.clear();
+        new_rows
     }
 }

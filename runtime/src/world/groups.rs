@@ -7,8 +7,12 @@ use super::{BehaviourId, GLOBALS_ROW, Shared};
 use crate::clock::{NEVER, Nanos};
 use crate::graph::{Column, Slot};
 use crate::luck::mix_text;
-use crate::program::{Layout, Program, slot};
-use crate::tape::row_of;
+use crate::program::{Layout, MindView, Program, slot};
+use crate::tape::{LANES, row_of};
+
+/// How many bots a page has room for, as it grows. The last is a little over a batch, so that one
+/// bot's slots do not all fall in the same few lines of the cache.
+const STRIDES: [usize; 3] = [16, 80, LANES + 16];
 
 /// A program, and what its names mean in one world.
 #[derive(Clone)]
@@ -36,9 +40,8 @@ pub(crate) struct Group {
     pub binding: Binding,
     pub rows: Vec<Row>,
     pub behaviours: Vec<BehaviourId>,
-    /// One bot's after another's.
-    pub slots: Vec<f32>,
-    pub clocks: Vec<Nanos>,
+    /// One for each batch.
+    pub pages: Vec<Page>,
 }
 
 #[derive(Clone, Copy)]
@@ -47,21 +50,68 @@ pub(crate) struct Seat {
     pub index: u32,
 }
 
-/// All that one bot knows, apart from any group.
+/// All that some bots know, with a column of `stride` numbers for each slot and each clock.
 #[derive(Clone)]
-pub(crate) struct Mind {
+pub(crate) struct Page {
     pub slots: Vec<f32>,
     pub clocks: Vec<Nanos>,
+    pub stride: usize,
 }
 
-impl Mind {
-    pub fn blank(layout: &Layout) -> Self {
-        Self { slots: vec![0.0; layout.slots.len()], clocks: vec![NEVER; layout.clocks.len()] }
+/// A page of one bot, apart from any group.
+pub(crate) type Mind = Page;
+
+impl Page {
+    pub fn blank(layout: &Layout) -> Mind {
+        Self::with_room(layout, 1)
     }
 
-    /// Carries over by name whatever the new program also has. Also says whether the bot's state
-    /// is gone.
-    pub fn migrate(&self, slots: &[String], clocks: &[String], to: &Program) -> (Self, bool) {
+    fn with_room(layout: &Layout, stride: usize) -> Self {
+        Self {
+            slots: vec![0.0; layout.slots.len() * stride],
+            clocks: vec![NEVER; layout.clocks.len() * stride],
+            stride,
+        }
+    }
+
+    #[inline]
+    pub fn view(&self, bot: usize) -> MindView<'_> {
+        MindView::new(&self.slots, &self.clocks, self.stride, bot)
+    }
+
+    pub fn column(&self, slot: Slot) -> &[f32] {
+        &self.slots[slot as usize * self.stride..][..self.stride]
+    }
+
+    pub fn column_mut(&mut self, slot: Slot) -> &mut [f32] {
+        &mut self.slots[slot as usize * self.stride..][..self.stride]
+    }
+
+    fn put(&mut self, bot: usize, from: &Self, other: usize) {
+        fn copy<T: Copy>(to: &mut [T], to_stride: usize, from: &[T], from_stride: usize) {
+            to.iter_mut().step_by(to_stride).zip(from.iter().step_by(from_stride)).for_each(|(to, from)| *to = *from);
+        }
+        copy(&mut self.slots[bot..], self.stride, &from.slots[other..], from.stride);
+        copy(&mut self.clocks[bot..], self.stride, &from.clocks[other..], from.stride);
+    }
+
+    pub fn forget_the_dead(&mut self, layout: &Layout, entities: &Entities) {
+        for &slot in &layout.entity_slots {
+            for entity in self.column_mut(slot) {
+                let row = row_of(*entity) as Row;
+                *entity = if row == GLOBALS_ROW || entities.is_alive(row) { *entity } else { 0.0 };
+            }
+        }
+    }
+
+    pub fn clear_one_step_flags(&mut self, program: &Program) {
+        let fired = program.action_groups.iter().map(|group| group.fired);
+        fired.chain([slot::DECIDED]).for_each(|slot| self.column_mut(slot).fill(0.0));
+    }
+
+    /// Carries one bot's slots and clocks over by name, where the new program also has them. Also
+    /// says whether its state is gone.
+    pub fn migrate(&self, slots: &[String], clocks: &[String], to: &Program) -> (Mind, bool) {
         let mut new = Self::blank(&to.layout);
         for (name, &value) in slots.iter().zip(&self.slots) {
             if let Some(slot) = to.layout.find_slot(name) {
@@ -77,66 +127,77 @@ impl Mind {
         let state = to.states.iter().position(|state| state.code == code);
         new.slots[slot::STATE as usize] = state.map_or(0.0, |index| index as f32 + 1.0);
         new.slots[slot::STATE_CODE as usize] = state.map_or(0.0, |_| code);
-        (new, code != 0.0 && state.is_none())
-    }
-}
 
-pub(crate) fn forget_the_dead(slots: &mut [f32], entity_slots: &[Slot], entities: &Entities) {
-    for &slot in entity_slots {
-        let row = row_of(slots[slot as usize]) as Row;
-        if row != GLOBALS_ROW && !entities.is_alive(row) {
-            slots[slot as usize] = 0.0;
-        }
+        (new, code != 0.0 && state.is_none())
     }
 }
 
 impl Group {
     pub fn new(binding: Binding) -> Self {
-        Self { binding, rows: Vec::new(), behaviours: Vec::new(), slots: Vec::new(), clocks: Vec::new() }
+        Self { binding, rows: Vec::new(), behaviours: Vec::new(), pages: Vec::new() }
     }
 
     pub fn program(&self) -> &Program {
         &self.binding.program
     }
 
-    pub fn widths(&self) -> (usize, usize) {
-        (self.program().layout.slots.len(), self.program().layout.clocks.len())
-    }
-
-    pub fn slots(&self, index: usize) -> &[f32] {
-        &self.slots[index * self.widths().0..][..self.widths().0]
-    }
-
-    pub fn clocks(&self, index: usize) -> &[Nanos] {
-        &self.clocks[index * self.widths().1..][..self.widths().1]
-    }
-
-    pub fn parts_mut(&mut self, index: usize) -> (&mut [f32], &mut [Nanos]) {
-        let (slots, clocks) = self.widths();
-        (&mut self.slots[index * slots..][..slots], &mut self.clocks[index * clocks..][..clocks])
+    #[inline]
+    pub fn view(&self, index: usize) -> MindView<'_> {
+        self.pages[index / LANES].view(index % LANES)
     }
 
     pub fn mind(&self, index: usize) -> Mind {
-        Mind { slots: self.slots(index).to_vec(), clocks: self.clocks(index).to_vec() }
+        let mut mind = Mind::blank(&self.program().layout);
+        mind.put(0, &self.pages[index / LANES], index % LANES);
+        mind
+    }
+
+    pub fn set_mind(&mut self, index: usize, mind: &Mind) {
+        self.pages[index / LANES].put(index % LANES, mind, 0);
+    }
+
+    pub fn set_slot(&mut self, index: usize, slot: Slot, value: f32) {
+        self.pages[index / LANES].column_mut(slot)[index % LANES] = value;
     }
 
     pub fn push(&mut self, row: Row, behaviour: BehaviourId, mind: &Mind) -> usize {
+        let (index, layout) = (self.rows.len(), &self.binding.program.layout);
+        let stride = STRIDES.into_iter().find(|&stride| stride > index).unwrap_or(STRIDES[2]);
+        match self.pages.get_mut(index / LANES) {
+            None => self.pages.push(Page::with_room(layout, stride)),
+            Some(page) if page.stride < stride => {
+                let old = std::mem::replace(page, Page::with_room(layout, stride));
+                (0..index).for_each(|bot| page.put(bot, &old, bot));
+            }
+            Some(_) => {}
+        }
         self.rows.push(row);
         self.behaviours.push(behaviour);
-        self.slots.extend(&mind.slots);
-        self.clocks.extend(&mind.clocks);
-        self.rows.len() - 1
+        self.set_mind(index, mind);
+        index
     }
 
     /// The last bot takes the place. Gives its row, unless it was the one removed.
     pub fn remove(&mut self, index: usize) -> Option<Row> {
-        let ((slots, clocks), last) = (self.widths(), self.rows.len() - 1);
-        self.slots.copy_within(last * slots.., index * slots);
-        self.slots.truncate(last * slots);
-        self.clocks.copy_within(last * clocks.., index * clocks);
-        self.clocks.truncate(last * clocks);
+        let last = self.mind(self.rows.len() - 1);
+        self.set_mind(index, &last);
         self.rows.swap_remove(index);
         self.behaviours.swap_remove(index);
+        self.pages.truncate(self.rows.len() / LANES + 1);
         self.rows.get(index).copied()
+    }
+
+    /// Puts the bots in the order of their rows.
+    pub fn sort_by_row(&mut self) {
+        let mut order: Vec<usize> = (0..self.rows.len()).collect();
+        order.sort_unstable_by_key(|&index| self.rows[index]);
+        let (old, layout) = (std::mem::take(&mut self.pages), &self.binding.program.layout);
+        for (bots, like) in order.chunks(LANES).zip(&old) {
+            let mut page = Page::with_room(layout, like.stride);
+            bots.iter().enumerate().for_each(|(bot, index)| page.put(bot, &old[index / LANES], index % LANES));
+            self.pages.push(page);
+        }
+        self.rows = order.iter().map(|&index| self.rows[index]).collect();
+        self.behaviours = order.iter().map(|&index| self.behaviours[index]).collect();
     }
 }

@@ -64,10 +64,13 @@ impl World {
     }
 
     /// Where an entity is, and its velocity in units per second.
+    #[inline]
     pub fn set_motion(&mut self, id: u64, position: [f32; 2], velocity: [f32; 2]) -> Result<(), Error> {
         let row = self.shared.entities.row(id)?;
-        Error::check_finite("a position", &position)?;
-        Error::check_finite("a velocity", &velocity)?;
+        if ![position, velocity].as_flattened().iter().fold(true, |all, number| all & number.is_finite()) {
+            Error::check_finite("a position", &position)?;
+            Error::check_finite("a velocity", &velocity)?;
+        }
         self.shared.entities.move_to(row, position);
         self.shared.entities.set_pair(Column::VELOCITY, row, velocity);
         self.record_motion(id, position, velocity);

@@ -2,16 +2,16 @@ use super::bots::Bot;
 use super::{BehaviourId, Shared, World};
 use crate::Value;
 use crate::format::Type;
-use crate::graph::Slot;
+use crate::graph::{PATH_WIDTH, Slot};
 use crate::luck::mix;
-use crate::program::{ActionPlan, Cell, Program, slot};
+use crate::program::{ActionPlan, Cell, MindView, Program, slot};
 
 /// What a bot decided in the last step.
 #[derive(Clone, Copy)]
 pub struct Intent<'w> {
     shared: &'w Shared,
     program: &'w Program,
-    slots: &'w [f32],
+    mind: MindView<'w>,
     id: u64,
     behaviour: BehaviourId,
 }
@@ -25,11 +25,13 @@ pub struct FiredAction<'w> {
 
 impl World {
     /// `None` if there is no such bot. Before its first step, a bot stands still.
+    #[inline]
     pub fn intent(&self, id: u64) -> Option<Intent<'_>> {
         self.bot_at(self.shared.entities.find(id)?).map(|bot| self.intent_of(bot))
     }
 
     /// Every bot's intent, in no particular order.
+    #[inline]
     pub fn intents(&self) -> impl Iterator<Item = Intent<'_>> {
         self.groups
             .iter()
@@ -41,20 +43,16 @@ impl World {
         self.intents().fold(0, |sum, intent| sum.wrapping_add(intent.hash()))
     }
 
+    #[inline]
     fn intent_of<'w>(&'w self, bot: Bot<'w>) -> Intent<'w> {
         let id = self.shared.entities.ids[bot.row as usize];
-        Intent {
-            shared: &self.shared,
-            program: bot.group.program(),
-            slots: bot.group.slots(bot.index),
-            id,
-            behaviour: bot.behaviour_id,
-        }
+        Intent { shared: &self.shared, program: bot.group.program(), mind: bot.view(), id, behaviour: bot.behaviour_id }
     }
 }
 
 impl<'w> Intent<'w> {
     /// The bot.
+    #[inline]
     pub fn id(&self) -> u64 {
         self.id
     }
@@ -64,39 +62,43 @@ impl<'w> Intent<'w> {
         self.behaviour
     }
 
+    #[inline]
     fn pair(&self, first: Slot) -> [f32; 2] {
-        [self.slots[first as usize], self.slots[first as usize + 1]]
+        self.mind.slots(first)
     }
 
     /// The way to travel, as a unit vector. It is kept while the bot stands still.
+    #[inline]
     pub fn heading(&self) -> [f32; 2] {
         self.pair(slot::HEADING)
     }
 
     /// In units per second.
+    #[inline]
     pub fn velocity(&self) -> [f32; 2] {
         self.pair(slot::VELOCITY)
     }
 
     /// The way to look, as a unit vector.
+    #[inline]
     pub fn facing(&self) -> [f32; 2] {
         self.pair(slot::FACING)
     }
 
     /// Where it is going, for a game with its own navigation.
     pub fn destination(&self) -> Option<[f32; 2]> {
-        (self.slots[slot::DESTINATION as usize] != 0.0).then(|| self.pair(slot::DESTINATION + 1))
+        (self.mind.slot(slot::DESTINATION) != 0.0).then(|| self.pair(slot::DESTINATION + 1))
     }
 
     /// The name of its state.
     pub fn state(&self) -> Option<&'w str> {
-        let index = (self.slots[slot::STATE as usize] as usize).checked_sub(1)?;
+        let index = (self.mind.slot(slot::STATE) as usize).checked_sub(1)?;
         Some(&self.program.states[index].name)
     }
 
     /// Whether it chose a state in this step, even the same one again.
     pub fn decided(&self) -> bool {
-        self.slots[slot::DECIDED as usize] != 0.0
+        self.mind.slot(slot::DECIDED) != 0.0
     }
 
     /// What a sense that picks, such as `Nearest` or `Best`, held when the behaviour last read it.
@@ -112,20 +114,26 @@ impl<'w> Intent<'w> {
     pub fn actions(&self) -> impl Iterator<Item = FiredAction<'w>> + use<'w> {
         let intent = *self;
         self.program.action_groups.iter().filter_map(move |group| {
-            let plan = group.actions.get((intent.slots[group.fired as usize] as usize).checked_sub(1)?)?;
+            let plan = group.actions.get((intent.mind.slot(group.fired) as usize).checked_sub(1)?)?;
             Some(FiredAction { intent, plan })
         })
     }
 
     fn stored(&self, kind: Type, first: Slot) -> Value {
-        self.shared.decode(self.program, kind, &self.slots[first as usize..])
+        let mut numbers = [0.0; 1 + PATH_WIDTH];
+        numbers
+            .iter_mut()
+            .zip(first..)
+            .take(1 + kind.width())
+            .for_each(|(number, slot)| *number = self.mind.slot(slot));
+        self.shared.decode(self.program, kind, &numbers)
     }
 
     /// A digest of its motion, state and actions.
     pub fn hash(&self) -> u64 {
         let pair = |[x, y]: [f32; 2]| u64::from(x.to_bits()) << 32 | u64::from(y.to_bits());
         let destination = self.destination().map_or(1, pair);
-        let state = self.slots[slot::STATE_CODE as usize] as u64;
+        let state = self.mind.slot(slot::STATE_CODE) as u64;
         let motion = [pair(self.heading()), pair(self.velocity()), pair(self.facing()), destination, state];
         let mut hash = motion.into_iter().fold(self.id, mix);
         for action in self.actions() {

@@ -6,12 +6,15 @@ mod bots;
 mod claims;
 mod entities;
 mod groups;
+mod indexes;
 mod inputs;
 mod intent;
 mod layers;
+mod profile;
 mod reading;
 mod snapshot;
 mod step;
+mod tidying;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,7 +22,8 @@ pub use attributes::Attribute;
 pub use behaviours::BehaviourId;
 pub(crate) use claims::{ClaimKey, Claims};
 pub(crate) use entities::{GLOBALS_ROW, Row};
-pub(crate) use groups::{Binding, Mind, forget_the_dead};
+pub(crate) use groups::{Binding, Mind, Page};
+pub(crate) use indexes::Indexed;
 pub use intent::{FiredAction, Intent};
 pub(crate) use layers::Mark;
 
@@ -28,11 +32,12 @@ use self::behaviours::Registered;
 pub(crate) use self::behaviours::check_param;
 use self::entities::Entities;
 use self::groups::{Group, Seat};
+use self::indexes::Indexes;
 use self::layers::Layers;
 use crate::clock::Nanos;
-use crate::eval::Scratch;
+use crate::eval::ScratchSlot;
 use crate::record::RecorderSlot;
-use crate::space::{Cache, CellIndex, Level, NearestIndex};
+use crate::space::Level;
 use crate::{Event, Notice};
 
 /// Bots, and what the game has told them of their surroundings.
@@ -53,7 +58,9 @@ pub struct World {
     notices: Vec<Notice>,
     /// Raised between steps, and reported with the next.
     early_notices: Vec<Notice>,
-    scratch: Scratch,
+    scratch: ScratchSlot,
+    /// What [`World::scatter`] gave just after bots were last sorted.
+    tidy_scatter: f32,
     pub(crate) recorder: RecorderSlot,
 }
 
@@ -73,9 +80,7 @@ pub(crate) struct Shared {
     pub claims: Claims,
     /// Of every behaviour, since a bot can read the state of any other.
     pub state_names: BTreeSet<String>,
-    /// By tag set and scale.
-    pub cell_indexes: Cache<(u64, i32), CellIndex>,
-    pub nearest_indexes: Cache<u64, NearestIndex>,
+    indexes: Indexes,
 }
 
 impl World {

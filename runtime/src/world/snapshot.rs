@@ -130,7 +130,7 @@ impl World {
     fn saved_entity(&self, row: Row) -> SavedEntity {
         let (entities, entity) = (&self.shared.entities, self.entity_at(row));
         let bot = self.bot_at(row).map(|bot| {
-            let Mind { mut slots, clocks } = bot.mind();
+            let Mind { mut slots, clocks, .. } = bot.mind();
             let mut references = Vec::new();
             for &slot in &bot.behaviour.program().layout.entity_slots {
                 let held = std::mem::take(&mut slots[slot as usize]);
@@ -195,7 +195,7 @@ impl World {
 
     fn restore_bot(&mut self, row: Row, bot: SavedBot, names: &SavedBehaviour) -> Result<(), Error> {
         Error::check_finite("a bot's memory", bot.slots.iter().chain(bot.params.values()))?;
-        let mut mind = Mind { slots: bot.slots, clocks: bot.clocks };
+        let mut mind = Mind { slots: bot.slots, clocks: bot.clocks, stride: 1 };
         for (slot, id) in bot.references {
             let held = id.map_or(Ok(GLOBALS_ROW), |id| self.shared.entities.row(id))?;
             *mind.slots.get_mut(slot as usize).ok_or(Error::ForeignHandle)? = held as f32;

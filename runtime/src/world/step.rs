@@ -1,7 +1,7 @@
 use std::hint::black_box;
 
 use super::groups::Group;
-use super::{Binding, Row, Shared, World, forget_the_dead};
+use super::{Binding, Page, Row, Shared, World};
 use crate::clock::{Moment, Nanos, nanos};
 use crate::eval::{Batch, Outbox, Scratch};
 use crate::graph::Column;
@@ -14,30 +14,28 @@ use crate::{Error, Notice, NoticeKind};
 struct Work<'w> {
     binding: &'w Binding,
     rows: &'w [Row],
-    slots: &'w mut [f32],
-    clocks: &'w mut [Nanos],
+    page: &'w mut Page,
 }
 
 impl Work<'_> {
     fn run(self, shared: &Shared, moment: Moment, scratch: &mut Scratch, outbox: &mut Outbox) {
-        if flushes_to_zero() {
-            outbox.notices.push(Notice { bot: None, kind: NoticeKind::FlushToZero, subject: "this thread".into() });
-        }
-        Batch::new(shared, self.binding, moment, self.rows, (self.slots, self.clocks), scratch, outbox).step();
+        Batch::new(shared, self.binding, moment, self.rows, self.page, scratch, outbox).step();
     }
 }
 
 fn batches(groups: &mut [Group]) -> impl Iterator<Item = Work<'_>> {
-    groups.iter_mut().flat_map(|group| {
-        let (slot_count, clock_count) = group.widths();
-        let Group { binding, rows, slots, clocks, .. } = group;
-        let minds = slots.chunks_mut(LANES * slot_count).zip(clocks.chunks_mut(LANES * clock_count));
-        rows.chunks(LANES).zip(minds).map(|(rows, (slots, clocks))| Work { binding, rows, slots, clocks })
+    groups.iter_mut().flat_map(|Group { binding, rows, pages, .. }| {
+        rows.chunks(LANES).zip(pages).map(|(rows, page)| Work { binding, rows, page })
     })
 }
 
-fn flushes_to_zero() -> bool {
-    (black_box(f32::MIN_POSITIVE) * 0.5) * black_box(2.0) == 0.0
+/// An empty one, but for a notice if this thread flushes tiny numbers to zero.
+fn new_outbox() -> Outbox {
+    let mut outbox = Outbox::default();
+    if (black_box(f32::MIN_POSITIVE) * 0.5) * black_box(2.0) == 0.0 {
+        outbox.notices.push(Notice { bot: None, kind: NoticeKind::FlushToZero, subject: "this thread".into() });
+    }
+    outbox
 }
 
 impl World {
@@ -46,8 +44,8 @@ impl World {
     /// A `dt` of 0 changes nothing and fires nothing. A negative or non-finite one is an error.
     pub fn step(&mut self, dt: f32) -> Result<(), Error> {
         let Some(moment) = self.begin_step(dt)? else { return Ok(()) };
-        let mut outbox = Outbox::default();
-        batches(&mut self.groups).for_each(|work| work.run(&self.shared, moment, &mut self.scratch, &mut outbox));
+        let mut outbox = new_outbox();
+        batches(&mut self.groups).for_each(|work| work.run(&self.shared, moment, self.scratch.get(), &mut outbox));
         self.end_step(moment, outbox);
         Ok(())
     }
@@ -67,7 +65,7 @@ impl World {
             outbox
         };
         let work: Vec<Work> = batches(&mut self.groups).collect();
-        let outbox = work.into_par_iter().fold(Outbox::default, run).reduce(Outbox::default, Outbox::joined);
+        let outbox = work.into_par_iter().fold(new_outbox, run).reduce(Outbox::default, Outbox::joined);
         self.end_step(moment, outbox);
         Ok(())
     }
@@ -98,9 +96,11 @@ impl World {
         let Shared { entities, attributes, .. } = &mut self.shared;
         for group in self.groups.iter_mut().filter(|_| dt == 0.0 || !entities.dead.is_empty()) {
             let program = &group.binding.program;
-            for slots in group.slots.chunks_mut(program.layout.slots.len()) {
-                forget_the_dead(slots, &program.layout.entity_slots, entities);
-                program.clear_one_step_flags(slots);
+            for page in &mut group.pages {
+                page.forget_the_dead(&program.layout, entities);
+                if dt == 0.0 {
+                    page.clear_one_step_flags(program);
+                }
             }
         }
         if dt == 0.0 {
@@ -109,17 +109,22 @@ impl World {
         }
         attributes.forget_the_dead(entities);
         entities.recycle();
+        self.tidy();
         Ok(Some(moment))
     }
 
     fn end_step(&mut self, moment: Moment, outbox: Outbox) {
         let entities = &mut self.shared.entities;
         for group in &self.groups {
-            for (slots, &row) in group.slots.chunks(group.widths().0).zip(&group.rows) {
-                let pair = |first: u32| [slots[first as usize], slots[first as usize + 1]];
-                entities.set_pair(Column::HEADING, row, pair(slot::HEADING));
-                entities.set_pair(Column::FACING, row, pair(slot::FACING));
-                entities.set(Column::STATE, row, slots[slot::STATE_CODE as usize]);
+            let directions = [(Column::HEADING, slot::HEADING), (Column::FACING, slot::FACING)];
+            let parts = directions.into_iter().flat_map(|(column, slot)| [(column, slot), (column.next(), slot + 1)]);
+            for (column, slot) in
+                parts.chain(group.program().decision.as_ref().map(|_| (Column::STATE, slot::STATE_CODE)))
+            {
+                let column = &mut entities.columns[column.0 as usize][..];
+                for (rows, page) in group.rows.chunks(LANES).zip(&group.pages) {
+                    rows.iter().zip(page.column(slot)).for_each(|(&row, &value)| column[row as usize] = value);
+                }
             }
         }
         self.grant_claims(moment);

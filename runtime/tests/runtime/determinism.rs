@@ -120,3 +120,41 @@ fn threads_make_no_difference() {
     }
     assert!(alone.snapshot() == shared.snapshot());
 }
+
+#[test]
+fn a_crowd_big_enough_to_be_sorted_in_memory_decides_as_a_small_one_does() {
+    let hashes = |bystanders: u64| {
+        let mut game = busy(40, 1);
+        let behaviour = Some(game.add_behaviour(&crate::support::behaviour("")));
+        let mut random = Rng::with_seed(1);
+        game.run(60);
+        for id in 1000..1000 + bystanders {
+            game.spawn(id, tropism::Spawn { position: scattered(&mut random, 400.0), behaviour, ..Default::default() })
+                .unwrap();
+        }
+        let order = |game: &Game| game.intents().map(|intent| intent.id()).take(40).collect::<Vec<_>>();
+        let before = order(&game);
+        let hashes = game.watch(20, |game| (1..=40).map(|id| game.intent(id).unwrap().hash()).collect::<Vec<_>>());
+        (hashes, order(&game) != before)
+    };
+    let (small, big) = (hashes(0), hashes(31_000));
+    assert!(small.0 == big.0 && !small.1 && big.1);
+}
+
+#[test]
+fn bots_that_think_less_often_take_turns_and_keep_time() {
+    let mut game = Game::empty(
+        r#"memory: { "clock": (start: 0, set: "clock + dt") }, actions: { "tell": (with: { "clock": "clock" }) }"#,
+    );
+    for id in 0..400 {
+        game.bot(id, [0.0; 2]);
+        game.set_think_interval(id, 4).unwrap();
+    }
+    let told = game.watch(40, |game| {
+        let clocks: Vec<f32> =
+            game.intents().flat_map(|intent| intent.actions()).filter_map(|tell| tell.get("clock").number()).collect();
+        assert!(clocks.iter().all(|clock| (clock - game.time() as f32).abs() < 1e-4));
+        clocks.len()
+    });
+    assert!(told.iter().sum::<usize>() == 4000 && told.iter().all(|count| (75..125).contains(count)), "{told:?}");
+}

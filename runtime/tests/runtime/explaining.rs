@@ -152,3 +152,20 @@ fn a_step_can_be_supposed_with_other_params() {
         [Some(0), Some(1), Some(0)]
     );
 }
+
+#[test]
+fn a_profile_gives_each_sense_and_term_its_share_of_the_clock() {
+    let mut game = Game::new(
+        r#"senses: { "foe": Nearest(tag: "foe"), "unused": Nearest(tag: "ghost") }, steering: { "a": Seek(target: "foe"), "b": "(1, 0)" }"#,
+    );
+    game.bot(2, [1.0, 1.0]);
+    let (before, mut ticking) = (game.snapshot(), 0.0);
+    let mut clock = || {
+        ticking += 1.0;
+        ticking
+    };
+    let costs = game.profile(DT, &mut clock).unwrap();
+    let listed: Vec<_> = costs.iter().map(|cost| (&*cost.subject, cost.seconds, cost.runs, cost.place.is_some())).collect();
+    assert_eq!(listed, [("sense `foe`", 1.0, 2, true), ("`motion`", 0.0, 2, false), ("steering `a`", 0.5, 2, true), ("steering `b`", 0.5, 2, true)]);
+    assert!(game.snapshot() == before);
+}

@@ -1,0 +1,51 @@
+//! Joins an instruction to the one that feeds it, to save a trip through memory. A joined kernel
+//! rounds after each operation, just as its parts would.
+
+use super::kernels::Kernel::{self, *};
+use super::{Block, Instruction, Register};
+
+/// `outer`, with its input at `place` worked out by `inner`. The result takes the inputs of `inner`
+/// first, then the rest of those of `outer`.
+fn joined(outer: Kernel, place: usize, inner: Kernel) -> Option<Kernel> {
+    Some(match (outer, place, inner) {
+        (Add, _, Multiply) => MultiplyAdd,
+        (MultiplyAdd, 2, Multiply) => Dot,
+        (Sqrt, _, Dot) => RootOfDot,
+        (Multiply, _, Subtract) => SubtractMultiply,
+        (Add, _, SubtractMultiply) => SubtractMultiplyAdd,
+        (Divide, 0, Subtract) => SubtractDivide,
+        (Multiply, _, Multiply) => MultiplyTwice,
+        (Multiply, _, Less) => LessMultiply,
+        (Multiply, _, IsFinite) => IsFiniteMultiply,
+        (Min, 0, Max) => Clamp,
+        (Select, 0, Less) => SelectLess,
+        (Select, 0, LessOrEqual) => SelectLessOrEqual,
+        _ => return None,
+    })
+}
+
+/// Every value of the block still has a register to itself.
+pub(super) fn fuse(block: &mut Block, results: &[Register]) {
+    let mut uses = vec![0; block.registers];
+    block.instructions.iter_mut().flat_map(Instruction::inputs).for_each(|register| uses[*register as usize] += 1);
+    results.iter().for_each(|&register| uses[register as usize] += 2);
+
+    let mut made_by: Vec<Option<(Kernel, [Register; 4])>> = vec![None; block.registers];
+    let mut is_absorbed = vec![false; block.registers];
+    for instruction in &mut block.instructions {
+        let Instruction::Arithmetic { kernel, to, inputs } = instruction else { continue };
+        while let Some((place, both, (inner, inner_inputs))) = (0..kernel.arity()).find_map(|place| {
+            let inner = made_by[inputs[place] as usize].filter(|_| uses[inputs[place] as usize] == 1)?;
+            Some((place, joined(*kernel, place, inner.0)?, inner))
+        }) {
+            is_absorbed[inputs[place] as usize] = true;
+            let others = (0..kernel.arity()).filter(|&other| other != place).map(|other| inputs[other]);
+            let mut all = inner_inputs.into_iter().take(inner.arity()).chain(others);
+            (*inputs, *kernel) = (std::array::from_fn(|_| all.next().unwrap_or(0)), both);
+        }
+        made_by[*to as usize] = Some((*kernel, *inputs));
+    }
+    block
+        .instructions
+        .retain(|instruction| !matches!(instruction, Instruction::Arithmetic { to, .. } if is_absorbed[*to as usize]));
+}

@@ -1,0 +1,111 @@
+//! What a tape asks of its surroundings, and what it hands back.
+
+use super::{Lanes, Register};
+use crate::graph::{Clock, Column, Native, NodeId, Slot, Source, Uniform};
+use crate::simd::{CHUNK, Chunk, Isa};
+
+/// A bot is its place in the batch.
+pub(crate) trait Host {
+    fn uniform(&self, uniform: Uniform) -> f32;
+    fn own(&self, bot: u8) -> f32;
+    /// One number for each bot of the batch.
+    fn slot(&self, slot: Slot) -> &[f32];
+    fn since(&self, bot: u8, clock: Clock) -> f32;
+    fn column(&self, column: Column) -> &[f32];
+    /// The points at which a field is being sampled.
+    fn probes(&self) -> &[[f32; 2]];
+    /// Appends the items. It may stop once it has passed `limit`.
+    fn items(&mut self, isa: Isa, source: Source, bot: u8, args: [f32; 4], limit: usize, items: &mut Items);
+    fn call(&mut self, native: Native, bot: u8, args: &[f32], results: &mut [f32]);
+    fn over_budget(&mut self, bot: u8);
+}
+
+/// A list that can be written a chunk at a time.
+#[derive(Default)]
+pub(crate) struct Items {
+    buffer: Vec<f32>,
+    pub len: usize,
+}
+
+impl Items {
+    /// The chunk that starts at a place at or past the end. Raise `len` to keep some of it.
+    #[inline(always)]
+    pub fn room_at(&mut self, start: usize) -> &mut Chunk {
+        if self.buffer.len() < start + CHUNK {
+            self.grow(start);
+        }
+        &mut self.buffer[start..][..CHUNK].as_chunks_mut().0[0]
+    }
+
+    #[cold]
+    fn grow(&mut self, start: usize) {
+        self.buffer.resize(2 * start + 1024, 0.0);
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, item: f32) {
+        self.room_at(self.len)[0] = item;
+        self.len += 1;
+    }
+
+    pub fn extend(&mut self, items: impl Iterator<Item = f32>) {
+        items.for_each(|item| self.push(item));
+    }
+
+    pub(super) fn repeat(&mut self, earlier: std::ops::Range<usize>) {
+        let start = self.len;
+        self.len += earlier.len();
+        self.room_at(self.len);
+        self.buffer.copy_within(earlier, start);
+    }
+
+    pub(super) fn as_slice(&self) -> &[f32] {
+        &self.buffer[..self.len]
+    }
+}
+
+/// Takes what a tape emits. For each bot it comes in the order of the loops, whatever the batch.
+pub(crate) trait Sink {
+    fn take(&mut self, emitted: &Emitted);
+}
+
+impl Sink for () {
+    fn take(&mut self, _: &Emitted) {}
+}
+
+/// One column's worth of an emitting node's values.
+pub(crate) struct Emitted<'a> {
+    pub node: NodeId,
+    pub(super) registers: &'a [Lanes],
+    /// One for each lane.
+    pub bots: &'a [u8],
+    pub(super) args: &'a [Register],
+}
+
+impl Emitted<'_> {
+    /// Each lane that counts, and its bot.
+    #[inline]
+    pub fn lanes(&self) -> impl Iterator<Item = (usize, u8)> {
+        let (mask, count) = (&self.registers[self.args[0] as usize], self.bots.len());
+        // Bits first, so that there is no branch to mispredict for each lane.
+        (0..count).step_by(64).flat_map(move |first| {
+            let mut bits = (first..count.min(first + 64))
+                .fold(0u64, |bits, lane| bits | u64::from(mask.get(lane) != 0.0) << (lane - first));
+            std::iter::from_fn(move || {
+                let lane = (bits != 0).then(|| first + bits.trailing_zeros() as usize)?;
+                bits &= bits - 1;
+                Some((lane, self.bots[lane]))
+            })
+        })
+    }
+
+    #[inline]
+    pub fn column(&self, index: usize) -> &Lanes {
+        &self.registers[self.args[index + 1] as usize]
+    }
+
+    #[inline]
+    pub fn values(&self, lane: usize) -> impl Iterator<Item = f32> {
+        self.args[1..].iter().map(move |&register| self.registers[register as usize].get(lane))
+    }
+}

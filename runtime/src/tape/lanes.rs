@@ -1,0 +1,148 @@
+use std::cell::Cell;
+
+use super::LANES;
+use crate::simd::{CHUNK, Chunk, Isa};
+
+/// A register: one number for each lane.
+///
+/// It knows when all its lanes are alike, as they are for a param or a constant. It then holds only
+/// its first chunk, and work on it is done once.
+#[repr(C, align(64))]
+pub(crate) struct Lanes {
+    chunks: [[Cell<f32>; CHUNK]; LANES / CHUNK],
+    /// Lanes' numbers are masked with this: all ones, or 0 if the lanes are alike.
+    mask: Cell<u8>,
+}
+
+/// The row that an entity's number stands for. NaN gives a row past any table's end.
+#[inline(always)]
+pub(crate) fn row_of(entity: f32) -> usize {
+    ((entity + 8_388_608.0).to_bits() & 0x7F_FFFF) as usize
+}
+
+impl Default for Lanes {
+    fn default() -> Self {
+        Self { chunks: Default::default(), mask: Cell::new(0) }
+    }
+}
+
+impl Lanes {
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> f32 {
+        self.chunks.as_flattened()[usize::from(lane as u8 & self.mask.get())].get()
+    }
+
+    /// The number in every lane, if they are known to be alike.
+    #[inline(always)]
+    pub fn uniform(&self) -> Option<f32> {
+        (self.mask.get() == 0).then(|| self.get(0))
+    }
+
+    #[inline(always)]
+    pub fn any_positive(&self, count: usize) -> bool {
+        let lanes = &self.chunks.as_flattened()[..if self.mask.get() == 0 { 1 } else { count }];
+        lanes.iter().fold(false, |any, lane| any | (lane.get() > 0.0))
+    }
+
+    #[inline(always)]
+    pub fn copy_to(&self, out: &mut [f32]) {
+        match self.uniform() {
+            Some(number) => out.fill(number),
+            None => out.iter_mut().zip(self.chunks.as_flattened()).for_each(|(out, lane)| *out = lane.get()),
+        }
+    }
+
+    #[inline(always)]
+    pub fn fill(&self, number: f32) {
+        self.mask.set(0);
+        self.set_chunk(0, [number; CHUNK]);
+    }
+
+    /// For writing lanes one by one.
+    #[inline(always)]
+    pub fn varying(&self) -> &[Cell<f32>] {
+        self.mask.set(u8::MAX);
+        self.chunks.as_flattened()
+    }
+
+    #[inline(always)]
+    pub fn load(&self, numbers: &[f32]) {
+        let first = numbers.first().copied().unwrap_or_default();
+        if numbers.iter().fold(0, |differs, number| differs | (number.to_bits() ^ first.to_bits())) == 0 {
+            return self.fill(first);
+        }
+        self.varying().iter().zip(numbers).for_each(|(lane, &number)| lane.set(number));
+    }
+
+    /// Takes `table[pick]` for each pick, and notices if they are alike.
+    #[inline(always)]
+    pub fn load_picked(&self, picks: &[u8], table: impl Fn(usize) -> f32) {
+        let (first, mut differs) = (picks.first().map_or(0.0, |&pick| table(pick.into())), 0);
+        for (lane, &pick) in self.varying().iter().zip(picks) {
+            lane.set(table(pick.into()));
+            differs |= lane.get().to_bits() ^ first.to_bits();
+        }
+        if differs == 0 {
+            self.fill(first);
+        }
+    }
+
+    /// Takes the lanes of another register in another order.
+    #[inline(never)]
+    pub(super) fn spread(&self, from: &Self, picks: &[u8]) {
+        match from.uniform() {
+            Some(number) => self.fill(number),
+            None => {
+                let from = from.chunks.as_flattened();
+                self.varying().iter().zip(picks).for_each(|(lane, &pick)| lane.set(from[usize::from(pick)].get()));
+            }
+        }
+    }
+
+    /// Looks each lane's entity up in a column. One that is not in it gives 0.
+    #[inline(always)]
+    pub(super) fn gather(&self, isa: Isa, table: &[f32], entities: &Self, count: usize) {
+        if let Some(entity) = entities.uniform() {
+            return self.fill(table.get(row_of(entity)).copied().unwrap_or(0.0));
+        }
+        self.mask.set(u8::MAX);
+        for index in 0..count.div_ceil(CHUNK) {
+            let (entities, mut rows) = (entities.chunk(index), [0; CHUNK]);
+            for lane in 0..CHUNK {
+                rows[lane] = row_of(entities[lane]) as u32;
+            }
+            self.set_chunk(index, isa.gather(table, &rows, count - index * CHUNK));
+        }
+    }
+
+    /// Sets the first `count` lanes, so that they can go on to differ.
+    #[inline(always)]
+    pub(super) fn fill_each(&self, count: usize, number: f32) {
+        self.mask.set(u8::MAX);
+        for index in 0..count.div_ceil(CHUNK) {
+            self.set_chunk(index, [number; CHUNK]);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn chunk(&self, index: usize) -> Chunk {
+        let mut chunk = [0.0; CHUNK];
+        chunk.iter_mut().zip(&self.chunks[index % (LANES / CHUNK)]).for_each(|(number, lane)| *number = lane.get());
+        chunk
+    }
+
+    #[inline(always)]
+    pub(super) fn set_chunk(&self, index: usize, chunk: Chunk) {
+        self.chunks[index % (LANES / CHUNK)].iter().zip(chunk).for_each(|(lane, number)| lane.set(number));
+    }
+
+    #[inline(always)]
+    pub(super) fn mask(&self) -> u8 {
+        self.mask.get()
+    }
+
+    #[inline(always)]
+    pub(super) fn set_mask(&self, mask: u8) {
+        self.mask.set(mask);
+    }
+}

@@ -1,0 +1,70 @@
+//! A test binary of its own, as it counts every allocation.
+
+use std::alloc::System;
+
+use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
+use tropism::{Behaviour, Bounds, Spawn, World};
+
+#[global_allocator]
+static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+/// Bots on a lattice, among some things with other tags.
+fn crowd(path: &str, tag: &str, count: u64, others: &[&str]) -> World {
+    let mut world = World::new(1);
+    let behaviour = Behaviour::load(format!("{}/../behaviours/{path}.ron", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let behaviour = Some(world.add_behaviour(&behaviour));
+    world.set_bounds(Some(Bounds::Box { min: [0.0; 2], max: [1000.0; 2] })).unwrap();
+    for id in 0..count {
+        world
+            .spawn(
+                id,
+                Spawn { tags: &[tag], team: id as u16 % 2, position: place(id, 0), behaviour, ..Spawn::default() },
+            )
+            .unwrap();
+    }
+    for (id, tag) in (count..).zip(others) {
+        world
+            .spawn(id, Spawn { tags: &[tag], team: id as u16 % 2, position: place(id * 37, 0), ..Spawn::default() })
+            .unwrap();
+    }
+    world
+}
+
+fn place(id: u64, tick: u64) -> [f32; 2] {
+    [(id % 100) as f32 * 7.0 + (tick % 5) as f32, (id / 100) as f32 * 7.0 + (id % 7) as f32]
+}
+
+/// One test, so that no other thread allocates meanwhile.
+#[test]
+fn a_steady_tick_allocates_nothing_and_a_simple_bot_is_small() {
+    let games: [(_, _, _, &[_]); 4] = [
+        ("bench/flock", "boid", 1000, &[]),
+        ("mass/hunter", "cell", 300, &["pellet", "pellet", "powerup"]),
+        ("survival/predator", "fighter", 50, &["powerup"]),
+        ("ball/normal", "athlete", 6, &["ball", "goal", "goal", "bumper"]),
+    ];
+    for (path, tag, count, others) in games {
+        let mut world = crowd(path, tag, count, others);
+        let hp = world.attribute("hp");
+        let mut play = |ticks: std::ops::Range<u64>| {
+            for tick in ticks {
+                for id in 0..count {
+                    world.set_motion(id, place(id, tick), [1.0, 0.0]).unwrap();
+                    world.set_attribute(id, hp, ((id + tick) % 100) as f32).unwrap();
+                }
+                world.step(1.0 / 60.0).unwrap();
+                assert!(world.intents().all(|intent| intent.velocity()[0].is_finite() && intent.actions().count() < 9));
+            }
+        };
+        play(0..200);
+        let region = Region::new(ALLOCATOR);
+        play(200..300);
+        assert_eq!((region.change().allocations, region.change().reallocations), (0, 0), "{path}");
+    }
+
+    let region = Region::new(ALLOCATOR);
+    let mut world = crowd("basics/flock", "boid", 20_000, &[]);
+    world.step(1.0 / 60.0).unwrap();
+    let bytes_each = (region.change().bytes_allocated - region.change().bytes_deallocated) / 20_000;
+    assert!((100..512).contains(&bytes_each), "{bytes_each} bytes a bot");
+}
