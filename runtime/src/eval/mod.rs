@@ -36,7 +36,7 @@ use crate::{Event, Notice, NoticeKind};
 #[derive(Default)]
 pub(crate) struct Scratch {
     machine: Machine,
-spare_machine: Machine,
+    spare_machine: Machine,
     /// For each cell, the bots that have it up to date.
     fresh: Vec<Bots>,
     picker: Picker,
@@ -83,14 +83,14 @@ pub(crate) struct Batch<'a> {
     program: &'a Program,
     pub around: Surroundings<'a>,
     machine: &'a mut Machine,
-spare_machine: &'a mut Machine,
+    spare_machine: &'a mut Machine,
     fresh: &'a mut Vec<Bots>,
     picker: &'a mut Picker,
     states: &'a mut [Vec<Bots>; 2],
     outbox: &'a mut Outbox,
     /// Set when a batch of one is being explained.
     pub tracer: Option<&'a mut Tracer>,
-pub profiler: Option<&'a mut dyn profiler::Stopwatch>,
+    pub profiler: Option<&'a mut dyn profiler::Stopwatch>,
 }
 
 impl<'a> Batch<'a> {
@@ -103,7 +103,8 @@ impl<'a> Batch<'a> {
         scratch: &'a mut Scratch,
         outbox: &'a mut Outbox,
     ) -> Self {
-        let (program, Scratch { machine, spare_machine, fresh, picker, searches, states }) = (&*binding.program, scratch);
+        let (program, Scratch { machine, spare_machine, fresh, picker, searches, states }) =
+            (&*binding.program, scratch);
 
         let around = Surroundings::new(shared, binding, moment, rows, Minds::new(page, rows.len()), searches);
         Self { program, around, machine, spare_machine, fresh, picker, states, outbox, tracer: None, profiler: None }
@@ -195,8 +196,10 @@ impl<'a> Batch<'a> {
         self.around.over_budget = Bots::default();
         self.around.cut_short = Bots::default();
         let start = self.profiler.as_mut().map(|profiler| profiler.now());
-self.machine.run(&stage.tape, bots.iter(), &mut self.around, sink);
-if let Some(start) = start { self.book(id, bots, start); }
+        self.machine.run(&stage.tape, bots.iter(), &mut self.around, sink);
+        if let Some(start) = start {
+            self.book(id, bots, start);
+        }
         let lanes = self.machine.bots();
         for &(slot, out) in &stage.stores {
             let (column, values) = (self.around.minds.column_mut(slot), self.machine.output(&stage.tape, out));

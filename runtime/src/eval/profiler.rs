@@ -11,17 +11,20 @@ pub(crate) enum Part {
     Term(usize, usize),
 }
 
+/// What ran, for whom, and for how many seconds.
+type Timing = (Part, Bots, f64);
+
 /// Times the stages of one program.
 pub(crate) struct Profiler<'c> {
     clock: &'c mut dyn FnMut() -> f64,
-    pub timings: Vec<(Part, Bots, f64)>,
+    pub timings: Vec<Timing>,
     term_tapes: BTreeMap<Part, Tape>,
 }
 
 /// Hides the clock's lifetime from a batch.
 pub(crate) trait Stopwatch {
     fn now(&mut self) -> f64;
-    fn parts(&mut self) -> (&mut Vec<(Part, Bots, f64)>, &mut BTreeMap<Part, Tape>);
+    fn parts(&mut self) -> (&mut Vec<Timing>, &mut BTreeMap<Part, Tape>);
 }
 
 impl<'c> Profiler<'c> {
@@ -35,7 +38,7 @@ impl Stopwatch for Profiler<'_> {
         (self.clock)()
     }
 
-    fn parts(&mut self) -> (&mut Vec<(Part, Bots, f64)>, &mut BTreeMap<Part, Tape>) {
+    fn parts(&mut self) -> (&mut Vec<Timing>, &mut BTreeMap<Part, Tape>) {
         (&mut self.timings, &mut self.term_tapes)
     }
 }
@@ -47,12 +50,17 @@ impl Batch<'_> {
     pub(super) fn book(&mut self, stage: StageId, bots: Bots, start: f64) {
         let Some(profiler) = &mut self.profiler else { return };
         let seconds = profiler.now() - start;
-        let steers = |plan: &crate::program::MovePlan| plan.commit.as_ref().map_or(plan.stage, |commit| commit.stage) == stage;
+        let steers =
+            |plan: &crate::program::MovePlan| plan.commit.as_ref().map_or(plan.stage, |commit| commit.stage) == stage;
         let mut timings = Vec::new();
         for (state, plan) in self.program.moves.iter().enumerate().filter(|(_, plan)| steers(plan)) {
             for (index, term) in plan.terms.iter().enumerate() {
                 let part = Part::Term(state, index);
-                let tape = profiler.parts().1.remove(&part).unwrap_or_else(|| Tape::cut(&self.program.graph, &term.note.value.nodes()));
+                let tape = profiler
+                    .parts()
+                    .1
+                    .remove(&part)
+                    .unwrap_or_else(|| Tape::cut(&self.program.graph, &term.note.value.nodes()));
                 // On a machine of its own, as the stage's outputs have yet to be read.
                 let start = profiler.now();
                 self.spare_machine.run(&tape, bots.iter(), &mut self.around, &mut ());

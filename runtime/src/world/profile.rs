@@ -16,10 +16,13 @@ impl World {
         let (moment, mut scratch, mut costs) = (self.next_moment(dt)?, Scratch::default(), BTreeMap::new());
         for group in &self.groups {
             let mut profiler = Profiler::new(clock);
-            for ((rows, page), behaviours) in group.rows.chunks(LANES).zip(&group.pages).zip(group.behaviours.chunks(LANES)) {
+            for ((rows, page), behaviours) in
+                group.rows.chunks(LANES).zip(&group.pages).zip(group.behaviours.chunks(LANES))
+            {
                 let (mut page, mut outbox) = (page.clone(), Outbox::default());
                 page.forget_the_dead(&group.program().layout, &self.shared.entities);
-                let mut batch = Batch::new(&self.shared, &group.binding, moment, rows, &mut page, &mut scratch, &mut outbox);
+                let mut batch =
+                    Batch::new(&self.shared, &group.binding, moment, rows, &mut page, &mut scratch, &mut outbox);
                 batch.profiler = Some(&mut profiler);
                 batch.step();
                 drop(batch);
@@ -43,7 +46,10 @@ impl World {
                 }
             };
             let place = span.map(tropism_text::Span::place);
-            match listed.iter_mut().find(|cost| cost.behaviour == behaviour && cost.subject == subject && cost.place == place) {
+            match listed
+                .iter_mut()
+                .find(|cost| cost.behaviour == behaviour && cost.subject == subject && cost.place == place)
+            {
                 Some(cost) => (cost.seconds, cost.runs) = (cost.seconds + seconds, cost.runs + runs),
                 None => listed.push(Cost { behaviour, subject, place, seconds, runs }),
             }
@@ -59,9 +65,23 @@ fn declared_at(program: &Program, stage: StageId) -> Option<&tropism_text::Span>
         let Cell::Memory(index) = cell else { return None };
         Some((program.memories[*index].rule.as_ref()?.stage, &program.memories[*index].span))
     });
-    let states = program.states.iter().zip(&program.moves[1..]).flat_map(|(state, moving)| [(state.enter, &state.span), (moving.stage, &state.span)]);
+    let states = program
+        .states
+        .iter()
+        .zip(&program.moves[1..])
+        .flat_map(|(state, moving)| [(state.enter, &state.span), (moving.stage, &state.span)]);
     let actions = program.action_groups.iter().flat_map(|group| {
-        group.actions.first().into_iter().flat_map(|action| group.luck.into_iter().chain([group.stage]).map(|stage| (stage, &action.span)))
+        group
+            .actions
+            .first()
+            .into_iter()
+            .flat_map(|action| group.luck.into_iter().chain([group.stage]).map(|stage| (stage, &action.span)))
     });
-    senses.chain(values).chain(rules).chain(states).chain(actions).find(|&(other, _)| other == stage).map(|(_, span)| span)
+    senses
+        .chain(values)
+        .chain(rules)
+        .chain(states)
+        .chain(actions)
+        .find(|&(other, _)| other == stage)
+        .map(|(_, span)| span)
 }

@@ -165,7 +165,16 @@ fn a_profile_gives_each_sense_and_term_its_share_of_the_clock() {
         ticking
     };
     let costs = game.profile(DT, &mut clock).unwrap();
-    let listed: Vec<_> = costs.iter().map(|cost| (&*cost.subject, cost.seconds, cost.runs, cost.place.is_some())).collect();
-    assert_eq!(listed, [("sense `foe`", 1.0, 2, true), ("`motion`", 0.0, 2, false), ("steering `a`", 0.5, 2, true), ("steering `b`", 0.5, 2, true)]);
+    let listed: Vec<_> =
+        costs.iter().map(|cost| (&*cost.subject, cost.seconds, cost.runs, cost.place.is_some())).collect();
+    assert_eq!(
+        listed,
+        [
+            ("sense `foe`", 1.0, 2, true),
+            ("`motion`", 0.0, 2, false),
+            ("steering `a`", 0.5, 2, true),
+            ("steering `b`", 0.5, 2, true)
+        ]
+    );
     assert!(game.snapshot() == before);
 }
