@@ -1,6 +1,8 @@
 //! The window. Panels read the workbench and queue commands for it.
 
 mod app;
+mod breakpoints;
+mod faults;
 mod files;
 mod icons;
 mod inspector;
@@ -12,12 +14,14 @@ mod problems;
 mod scene;
 mod screenshot;
 mod shell;
+mod sightings;
 mod text;
 mod theme;
 mod timeline;
 mod toolbar;
 mod transport_bar;
 mod view;
+mod why;
 mod widgets;
 
 use std::path::PathBuf;

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use super::{Desk, files, inspector, params, problems, scene, text};
+use super::{Desk, breakpoints, faults, files, inspector, params, problems, scene, text, why};
 
 /// In the order of their tabs.
 pub const PANELS: &[Panel] = &[
@@ -10,8 +10,11 @@ pub const PANELS: &[Panel] = &[
     panel("Params", Home::LowerLeft, params::show).open_at_first(),
     panel(ARENA, Home::Middle, scene::show).open_at_first(),
     panel("Inspector", Home::Right, inspector::show).open_at_first(),
+    panel(why::TITLE, Home::Right, why::show).open_at_first(),
     panel(TEXT, Home::Drawer, text::show),
     panel(PROBLEMS, Home::Drawer, problems::show),
+    panel(faults::TITLE, Home::Drawer, faults::show),
+    panel(breakpoints::TITLE, Home::Drawer, breakpoints::show),
 ];
 
 pub const ARENA: &str = "Arena";

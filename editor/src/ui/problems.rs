@@ -76,7 +76,14 @@ pub fn status(ui: &mut Ui, desk: &mut Desk<'_>) {
         (0, _) => (counted(warnings, "warning"), theme::warning()),
         _ => (counted(errors, "error"), theme::error()),
     };
-    for (tab, text, colour) in [(PROBLEMS, text, colour), (TEXT, "Edit text".to_owned(), theme::muted())] {
+    let faults = match desk.bench.debugger().faults().found().len() {
+        0 => (super::faults::TITLE, "No faults".to_owned(), theme::muted()),
+        found => (super::faults::TITLE, counted(found, "fault"), theme::warning()),
+    };
+    let breakpoints = (super::breakpoints::TITLE, "Break on…".to_owned(), theme::muted());
+    for (tab, text, colour) in
+        [(PROBLEMS, text, colour), faults, breakpoints, (TEXT, "Edit text".to_owned(), theme::muted())]
+    {
         let is_open = desk.view.docking.is_in_front(tab);
         if ui.add(egui::Button::selectable(is_open, RichText::new(text).color(colour))).clicked() {
             desk.view.toggle_panel(tab);

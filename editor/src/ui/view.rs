@@ -116,6 +116,9 @@ pub struct View {
     /// The values that a person has added to the plot or taken off it.
     pub plotted: BTreeMap<String, bool>,
     pub is_help_open: bool,
+    pub breakpoint_draft: super::breakpoints::Draft,
+    /// How many stops on a breakpoint have been shown.
+    stops: u64,
     /// The name under the pointer in the inspector, which the arena picks out.
     pub highlight: Option<String>,
     last_highlight: Option<String>,
@@ -130,6 +133,9 @@ pub struct View {
 
 impl View {
     pub fn begin_frame(&mut self, bench: &Workbench) {
+        if std::mem::replace(&mut self.stops, bench.debugger().stops()) < self.stops {
+            self.open_panel(super::why::TITLE);
+        }
         self.last_highlight = self.highlight.take();
         self.heat_shown = self.heat_source(bench);
         self.follow_errors(bench.library().error_count());

@@ -18,6 +18,7 @@ impl Workbench {
     pub fn work(&mut self, deadline: Instant) -> bool {
         let mut has_more = self.grow_timeline(deadline);
         has_more |= self.retrace(deadline);
+        has_more |= self.debug_in_background(deadline);
         has_more |= self.save_on(deadline);
         self.timeline.iter_mut().for_each(|timeline| timeline.mark_edition_seen());
         has_more

@@ -2,6 +2,7 @@
 
 use tropism_sandbox::PlayerInput;
 
+use super::debugger::DebugCommand;
 use super::{Edit, FileCommand, TimeCommand, Timeline, Workbench};
 
 /// Something that a person asks of the workbench.
@@ -35,6 +36,7 @@ pub enum Command {
         path: String,
         line: Option<u32>,
     },
+    Debug(DebugCommand),
 }
 
 impl Workbench {
@@ -52,6 +54,7 @@ impl Workbench {
             Command::Edit(edit) => self.make_edit(&edit),
             Command::File(command) => self.apply_to_files(command),
             Command::Show { path, line } => self.show(path, line),
+            Command::Debug(command) => self.debug(command),
             Command::Restart(seed) => self.restart(seed),
             Command::Open(path) => self.open_file(&path),
             Command::Select(id) => self.select(id),

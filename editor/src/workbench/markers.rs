@@ -49,6 +49,7 @@ impl Workbench {
         let difference = timeline.what_if().and_then(|what_if| what_if.difference());
         markers
             .extend(difference.map(|it| Marker { bot: Some(it.bot), ..at(it.tick, MarkerKind::Difference, &it.text) }));
+        markers.extend(self.debugger.markers());
         markers
     }
 }

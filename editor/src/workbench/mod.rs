@@ -5,6 +5,7 @@ mod background;
 mod changing;
 mod command;
 mod completion;
+pub mod debugger;
 mod editing;
 pub mod export;
 mod focus;
@@ -83,6 +84,7 @@ pub struct Workbench {
     focus: Focus,
     input: PlayerInput,
     log: Log,
+    debugger: debugger::Debugger,
     revision: u64,
 }
 
@@ -121,6 +123,7 @@ impl Workbench {
             focus: Focus::default(),
             input: PlayerInput::default(),
             log: Log::default(),
+            debugger: debugger::Debugger::default(),
             revision: 0,
         };
         if let Some(file) = &opening.file {

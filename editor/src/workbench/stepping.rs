@@ -63,6 +63,7 @@ impl Workbench {
 
     /// False if the playhead cannot move on, for now or for good.
     pub(super) fn step(&mut self) -> bool {
+        self.debug_before_step();
         let Some(timeline) = &self.timeline else { return false };
         self.focus.record(timeline.sandbox());
         let input = self.input;
@@ -87,6 +88,7 @@ impl Workbench {
             self.transport.set_paused(true);
         }
         self.follow_selection(is_new);
+        self.debug_after_step();
     }
 
     /// Moves the selection on if its bot is gone, unless the playhead is likely to meet it again.

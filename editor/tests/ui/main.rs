@@ -1,6 +1,7 @@
 //! The workbench, tested directly, and the window over it, driven as a person would.
 
 mod controls;
+mod debugger;
 mod opening;
 mod recordings;
 mod reloading;

@@ -10,10 +10,10 @@ use tropism_editor::workbench::{Command, FileKind, Workbench};
 
 use crate::support::*;
 
-struct Window(Harness<'static, Option<Editor>>);
+pub struct Window(pub Harness<'static, Option<Editor>>);
 
 impl Window {
-    fn open(bench: Workbench) -> Self {
+    pub fn open(bench: Workbench) -> Self {
         let mut bench = Some(bench);
         let frame = move |ui: &mut egui::Ui, editor: &mut Option<Editor>| {
             editor.get_or_insert_with(|| Editor::new(ui.ctx(), bench.take().unwrap())).show(ui);
@@ -30,7 +30,7 @@ impl Window {
         window
     }
 
-    fn bench(&self) -> &Workbench {
+    pub fn bench(&self) -> &Workbench {
         self.0.state().as_ref().unwrap().workbench()
     }
 
@@ -38,7 +38,7 @@ impl Window {
         self.0.state().as_ref().unwrap().on_screen(point)
     }
 
-    fn has(&self, text: &str) -> bool {
+    pub fn has(&self, text: &str) -> bool {
         self.0.query_all_by_label_contains(text).next().is_some()
     }
 
@@ -48,7 +48,7 @@ impl Window {
     }
 
     #[track_caller]
-    fn click(&mut self, label: &str) {
+    pub fn click(&mut self, label: &str) {
         self.button(label).click();
         self.0.run_steps(2);
     }
@@ -62,13 +62,13 @@ impl Window {
         self.0.run_steps(2);
     }
 
-    fn press(&mut self, key: Key) {
+    pub fn press(&mut self, key: Key) {
         self.0.key_press(key);
         self.0.run_steps(2);
     }
 
     #[track_caller]
-    fn wait_for(&mut self, text: &str) {
+    pub fn wait_for(&mut self, text: &str) {
         eventually(|| {
             self.0.step();
             self.has(text)

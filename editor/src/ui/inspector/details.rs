@@ -150,6 +150,7 @@ pub fn actions(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
         let mark = if is_lit { Mark::Dot(theme::accent()) } else { Mark::Ring(theme::wall()) };
         let value_colour = Some(if action.outcome == Outcome::Fired { theme::accent() } else { theme::muted() });
         let row = Row { name: &action.name, mark, value: outcome(action), value_colour, ..Row::default() }.show(ui);
+        super::offer_question(desk, &row, super::Question::Action(action.name.clone()));
         link(desk, row, &action.name, &action.place, |ui| {
             action.conditions.iter().chain(&action.payload).for_each(|formula| unfold(ui, formula, 1));
         });

@@ -12,7 +12,9 @@ use tropism_sandbox::BodyView;
 
 use super::widgets::{self, Row};
 use super::{Desk, theme};
-use crate::workbench::file_name;
+use crate::workbench::debugger::{DebugCommand, Question};
+use crate::workbench::{Command, file_name};
+pub(super) use states::{has_weight, reason};
 
 /// How far a tooltip unfolds a formula.
 const MAX_DEPTH: usize = 3;
@@ -93,6 +95,14 @@ fn link(desk: &mut Desk<'_>, row: Response, name: &str, place: &Place, tooltip: 
         let text = format!("{}, line {}. Click to see it.", file_name(&place.file), place.line);
         ui.label(RichText::new(text).font(theme::SMALL).color(theme::faint()));
     });
+}
+
+/// Makes a right click on a row ask why not.
+fn offer_question(desk: &mut Desk<'_>, row: &Response, question: Question) {
+    if row.secondary_clicked() {
+        desk.commands.push(Command::Debug(DebugCommand::Ask(Some(question))));
+        desk.view.open_panel(super::why::TITLE);
+    }
 }
 
 /// The first of some conditions that does not hold, as something that is needed.

@@ -32,7 +32,7 @@ pub fn goes_by_order(decision: &Decision) -> bool {
 }
 
 /// With no `weight`, the formula stands for the state as a whole.
-fn has_weight(state: &State) -> bool {
+pub fn has_weight(state: &State) -> bool {
     state.formula.place != state.place
 }
 
@@ -69,6 +69,7 @@ fn state_row(ui: &mut Ui, desk: &mut Desk<'_>, state: &State, is_current: bool, 
     if is_current {
         ui.painter().rect_filled(row.rect.with_max_x(row.rect.left() + 2.0), 1.0, colour);
     }
+    super::offer_question(desk, &row, super::Question::State(state.name.clone()));
     link(desk, row, &state.name, &state.place, |ui| {
         state.conditions.iter().for_each(|formula| unfold(ui, formula, 0));
         if has_weight(state) {
@@ -78,7 +79,7 @@ fn state_row(ui: &mut Ui, desk: &mut Desk<'_>, state: &State, is_current: bool, 
     });
 }
 
-fn reason(decision: &Decision) -> String {
+pub fn reason(decision: &Decision) -> String {
     let Some(state) = decision.current.and_then(|at| decision.states.get(at)) else {
         return "No state is allowed".to_owned();
     };
