@@ -116,6 +116,10 @@ impl<'a> Rewrite<'a> {
             Edit::SetParam { file, name, value } => self.set_param(file, name, *value),
             Edit::ResetParam { file, name } => self.reset_param(file, name),
             Edit::Set { file, keys, value } => {
+                // A number that is already right keeps its spelling, and needs no override.
+                if value.parse().ok().is_some_and(|new| self.lineage(file).is_ok_and(|it| it.number(keys) == Some(new))) {
+                    return Ok(());
+                }
                 self.adopt_list(file, keys)?;
                 self.rewrite(file, |text| syntax::set(text, keys, value))
             }
