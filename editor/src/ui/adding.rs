@@ -27,7 +27,8 @@ pub struct Adding {
 pub fn open(desk: &mut Desk<'_>, search: &str, state: &str) {
     let Some(file) = desk.behaviour().map(|it| it.path().to_owned()) else { return };
     let (items, tags, search, state) = (catalogue::items(), desk.bench.tags(), search.to_owned(), state.to_owned());
-    desk.view.dialog = Some(Dialog::Add(Box::new(Adding { file, items, tags, search, state, form: None, tried: None })));
+    desk.view.dialog =
+        Some(Dialog::Add(Box::new(Adding { file, items, tags, search, state, form: None, tried: None })));
 }
 
 impl Adding {
@@ -39,7 +40,9 @@ impl Adding {
             return;
         };
         ui.horizontal_top(|ui| {
-            ui.allocate_ui_with_layout(vec2(230.0, HEIGHT), egui::Layout::top_down(egui::Align::Min), |ui| self.list(ui, &lineage));
+            ui.allocate_ui_with_layout(vec2(230.0, HEIGHT), egui::Layout::top_down(egui::Align::Min), |ui| {
+                self.list(ui, &lineage)
+            });
             ui.add_space(12.0);
             ui.vertical(|ui| self.form.iter_mut().for_each(|form| fill_in(ui, form, &lineage, &self.tags)));
         });
@@ -62,24 +65,36 @@ impl Adding {
         let is_new_search = ui.horizontal(|ui| dialogs::field(ui, "Search", &mut self.search, 172.0).changed()).inner;
         let found = catalogue::search(&self.items, &self.search);
         let was = found.iter().position(|item| self.form.as_ref().is_some_and(|form| form.item == **item));
-        let mut chosen = (was.filter(|_| !is_new_search).unwrap_or(0) + down).saturating_sub(up).min(found.len().saturating_sub(1));
-        ScrollArea::vertical().max_height(HEIGHT - 34.0).min_scrolled_height(HEIGHT - 34.0).auto_shrink(false).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 1.0;
-            for (index, item) in found.iter().enumerate() {
-                let (value, value_colour, is_selected) = (item.kind.to_owned(), Some(theme::faint()), index == chosen);
-                let row = Row { name: item.title, value, value_colour, is_selected, ..Row::default() }.show(ui);
-                if is_selected && was != Some(index) {
-                    row.scroll_to_me(None);
+        let mut chosen =
+            (was.filter(|_| !is_new_search).unwrap_or(0) + down).saturating_sub(up).min(found.len().saturating_sub(1));
+        ScrollArea::vertical().max_height(HEIGHT - 34.0).min_scrolled_height(HEIGHT - 34.0).auto_shrink(false).show(
+            ui,
+            |ui| {
+                ui.spacing_mut().item_spacing.y = 1.0;
+                for (index, item) in found.iter().enumerate() {
+                    let (value, value_colour, is_selected) =
+                        (item.kind.to_owned(), Some(theme::faint()), index == chosen);
+                    let row = Row { name: item.title, value, value_colour, is_selected, ..Row::default() }.show(ui);
+                    if is_selected && was != Some(index) {
+                        row.scroll_to_me(None);
+                    }
+                    chosen = if row.on_hover_text(widgets::prose(item.doc, theme::text())).clicked() {
+                        index
+                    } else {
+                        chosen
+                    };
                 }
-                chosen = if row.on_hover_text(widgets::prose(item.doc, theme::text())).clicked() { index } else { chosen };
-            }
-            if found.is_empty() {
-                widgets::note(ui, "Nothing has those words.");
-            }
-        });
+                if found.is_empty() {
+                    widgets::note(ui, "Nothing has those words.");
+                }
+            },
+        );
         if was != Some(chosen) {
             self.form = found.get(chosen).map(|item| Form::new(item, lineage, &self.tags));
-            self.form.iter_mut().filter(|form| form.item.section == "steering").for_each(|form| form.parent = self.state.clone());
+            self.form
+                .iter_mut()
+                .filter(|form| form.item.section == "steering")
+                .for_each(|form| form.parent = self.state.clone());
         }
     }
 }
@@ -96,16 +111,23 @@ fn fill_in(ui: &mut Ui, form: &mut Form, lineage: &Lineage, tags: &[String]) {
         } else if form.item.section == "steering" && !states.is_empty() {
             let label = ui.label("In");
             let title = |state: &str| if state.is_empty() { "every state".to_owned() } else { state.to_owned() };
-            let menu = ComboBox::from_id_salt("state").width(160.0).selected_text(title(&form.parent)).show_ui(ui, |ui| {
-                for state in [String::new()].into_iter().chain(states) {
-                    ui.selectable_value(&mut form.parent, state.clone(), title(&state));
-                }
-            });
+            let menu =
+                ComboBox::from_id_salt("state").width(160.0).selected_text(title(&form.parent)).show_ui(ui, |ui| {
+                    for state in [String::new()].into_iter().chain(states) {
+                        ui.selectable_value(&mut form.parent, state.clone(), title(&state));
+                    }
+                });
             menu.response.labelled_by(label.id);
             ui.end_row();
         }
         for (setting, value) in form.item.settings.iter().zip(&mut form.values) {
-            line(ui, setting.name, value, setting.default.unwrap_or("needed"), &catalogue::choices(setting, lineage, tags));
+            line(
+                ui,
+                setting.name,
+                value,
+                setting.default.unwrap_or("needed"),
+                &catalogue::choices(setting, lineage, tags),
+            );
         }
     });
     Frame::new().fill(theme::well()).corner_radius(4).inner_margin(8).show(ui, |ui| {
@@ -118,9 +140,12 @@ fn line(ui: &mut Ui, name: &str, value: &mut String, hint: &str, choices: &[Stri
     let label = ui.label(name);
     ui.horizontal(|ui| {
         let hint = egui::RichText::new(hint).color(theme::faint());
-        ui.add(TextEdit::singleline(value).font(theme::CODE).hint_text(hint).margin(5).desired_width(290.0)).labelled_by(label.id);
+        ui.add(TextEdit::singleline(value).font(theme::CODE).hint_text(hint).margin(5).desired_width(290.0))
+            .labelled_by(label.id);
         if !choices.is_empty() {
-            ui.menu_button("Pick", |ui| choices.iter().for_each(|choice| _ = ui.selectable_value(value, choice.clone(), choice)));
+            ui.menu_button("Pick", |ui| {
+                choices.iter().for_each(|choice| _ = ui.selectable_value(value, choice.clone(), choice))
+            });
         }
     });
     ui.end_row();

@@ -39,20 +39,26 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
                 ui.end_row();
                 for name in &params {
                     ui.label(name);
-                    family.iter().for_each(|lineage| _ = ui.push_id((name, lineage.path()), |ui| cell(ui, desk, lineage, name)));
+                    family
+                        .iter()
+                        .for_each(|lineage| _ = ui.push_id((name, lineage.path()), |ui| cell(ui, desk, lineage, name)));
                     ui.end_row();
                 }
                 ui.label(RichText::new("also changes").color(theme::faint()));
                 family.iter().for_each(|lineage| other_changes(ui, lineage));
             });
-            widgets::note(ui, "Coloured values are the file's own, and grey ones are inherited. Drag or type to change one.");
+            widgets::note(
+                ui,
+                "Coloured values are the file's own, and grey ones are inherited. Drag or type to change one.",
+            );
         });
     });
 }
 
 fn cell(ui: &mut Ui, desk: &mut Desk<'_>, lineage: &Lineage, name: &str) {
-    let Some(node) = lineage.get(&Key::path(&["params", name, "value"])).or(lineage.get(&Key::path(&["params", name]))) else {
-        return _ = ui.label("");
+    let Some(node) = lineage.get(&Key::path(&["params", name, "value"])).or(lineage.get(&Key::path(&["params", name])))
+    else {
+        return drop(ui.label(""));
     };
     let is_own = node.span.file().path() == lineage.path();
     ui.visuals_mut().override_text_color = Some(if is_own { theme::accent() } else { theme::faint() });
@@ -64,7 +70,7 @@ fn cell(ui: &mut Ui, desk: &mut Desk<'_>, lineage: &Lineage, name: &str) {
             let speed = (value.abs() / 100.0).max(0.01);
             (ui.add(widgets::number_field(DragValue::new(&mut value), speed)), value)
         }
-        _ => return _ = ui.label(""),
+        _ => return drop(ui.label("")),
     };
     if widgets::named(response, &format!("{name} of {}", file_stem(lineage.path()))).changed() {
         desk.adjust(ui, Edit::SetParam { file: lineage.path().to_owned(), name: name.to_owned(), value });
@@ -76,7 +82,9 @@ fn other_changes(ui: &mut Ui, lineage: &Lineage) {
     let sections = lineage.own(&[]).filter(|_| lineage.paths().count() > 1).map(children).unwrap_or_default();
     ui.vertical(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        for (section, node) in sections.iter().filter(|(key, _)| !["format", "extends", "doc", "params"].contains(&key.text())) {
+        for (section, node) in
+            sections.iter().filter(|(key, _)| !["format", "extends", "doc", "params"].contains(&key.text()))
+        {
             let label = ui.label(RichText::new(section.text()).font(theme::SMALL).color(theme::muted()));
             label.on_hover_ui(|ui| _ = ui.label(super::text::coloured(node.span.text())));
         }

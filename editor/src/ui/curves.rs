@@ -31,7 +31,9 @@ fn evaluate(desk: &mut Desk<'_>, formula: &str) -> Option<f32> {
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     widgets::panel_body(ui, "curves", |ui| {
         let Some(behaviour) = desk.behaviour() else { return widgets::note(ui, "Select a bot to shape its curves.") };
-        let Some(lineage) = desk.bench.lineage(behaviour.path()) else { return widgets::note(ui, "Mend the file's errors first.") };
+        let Some(lineage) = desk.bench.lineage(behaviour.path()) else {
+            return widgets::note(ui, "Mend the file's errors first.");
+        };
         params::destination(ui, desk, behaviour.path(), lineage.paths().count() > 1);
         let curves = curves::all(&lineage);
         for curve in &curves {
@@ -49,7 +51,8 @@ fn card(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, curve: &Curve<'_>) {
     let (names, place) = (curve.names(), curve.place());
     let (title, colour) = (names.join(" › "), desk.view.palette.colour(names.last().unwrap_or(&"")));
     let value = if place.file == path { String::new() } else { format!("↑ {}", file_stem(&place.file)) };
-    let row = Row { name: &title, mark: Mark::Dot(colour), value, value_colour: Some(theme::faint()), ..Row::default() };
+    let row =
+        Row { name: &title, mark: Mark::Dot(colour), value, value_colour: Some(theme::faint()), ..Row::default() };
     if row.show(ui).on_hover_text("Show its line").clicked() {
         desk.view.show_place(&place);
     }
@@ -60,14 +63,22 @@ fn card(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, curve: &Curve<'_>) {
     }
     ui.painter().rect_filled(rect, 4.0, theme::well());
     let Some(shape) = curve.shape(&mut |formula| evaluate(desk, formula)) else {
-        ui.painter().text(rect.center(), Align2::CENTER_CENTER, "Its formulas give nothing now", theme::SMALL, theme::faint());
+        ui.painter().text(
+            rect.center(),
+            Align2::CENTER_CENTER,
+            "Its formulas give nothing now",
+            theme::SMALL,
+            theme::faint(),
+        );
         return;
     };
     let axes = axes(ui, &shape, rect);
     paint(ui, &axes, &shape, rect, colour);
 
     let input = curve.input().and_then(|(formula, words)| Some((evaluate(desk, &formula)?, words)));
-    let said = input.as_ref().map_or("no input now".to_owned(), |(x, words)| format!("{} → {}   {words}", number(*x), number(shape.at(*x))));
+    let said = input
+        .as_ref()
+        .map_or("no input now".to_owned(), |(x, words)| format!("{} → {}   {words}", number(*x), number(shape.at(*x))));
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, format!("Curve {title}: {said}")));
     let said = widgets::fitted(ui.painter(), &said, theme::SMALL, theme::muted(), caption.width() - 10.0);
     widgets::put(ui.painter(), caption.left_top() + vec2(5.0, 3.0), Align2::LEFT_TOP, said);
@@ -81,14 +92,29 @@ fn card(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, curve: &Curve<'_>) {
     let file_for = |writer: &str| if edits_parents { writer } else { path }.to_owned();
     for (index, handle) in shape.handles().into_iter().enumerate() {
         let at = axes * Pos2::from(handle);
-        let grip = ui.interact(Rect::from_center_size(at, Vec2::splat(15.0)), ui.scope_id().with(index), Sense::CLICK | Sense::DRAG);
+        let grip = ui.interact(
+            Rect::from_center_size(at, Vec2::splat(15.0)),
+            ui.scope_id().with(index),
+            Sense::CLICK | Sense::DRAG,
+        );
         grip.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Point {} of {title}", index + 1)));
         let is_lit = grip.hovered() || grip.dragged();
-        ui.painter().circle(at, if is_lit { 5.5 } else { 4.0 }, if is_lit { colour } else { theme::well() }, (1.6, colour));
+        ui.painter().circle(
+            at,
+            if is_lit { 5.5 } else { 4.0 },
+            if is_lit { colour } else { theme::well() },
+            (1.6, colour),
+        );
         if is_lit {
             ui.ctx().set_cursor_icon(egui::CursorIcon::Grab);
             let text = format!("{}, {}", number(handle[0]), number(handle[1]));
-            ui.painter().text(rect.center_bottom() - vec2(0.0, 2.0), Align2::CENTER_BOTTOM, text, theme::SMALL, theme::bright());
+            ui.painter().text(
+                rect.center_bottom() - vec2(0.0, 2.0),
+                Align2::CENTER_BOTTOM,
+                text,
+                theme::SMALL,
+                theme::bright(),
+            );
         }
         if let Some(pointer) = grip.interact_pointer_pos().filter(|_| grip.dragged()) {
             desk.adjust(ui, curve.moved(&shape, index, tidy_point(&axes, pointer), file_for));
@@ -97,7 +123,8 @@ fn card(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, curve: &Curve<'_>) {
         }
     }
     if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.double_clicked()) {
-        desk.commands.extend(curve.with_point(&shape, tidy_point(&axes, pointer), file_for(&place.file)).map(Command::Edit));
+        desk.commands
+            .extend(curve.with_point(&shape, tidy_point(&axes, pointer), file_for(&place.file)).map(Command::Edit));
     }
 }
 
@@ -107,11 +134,15 @@ fn axes(ui: &Ui, shape: &Shape, rect: Rect) -> RectTransform {
     let mut span = Rect::from_points(&points);
     if shape.has_tails() {
         let reach = if span.width() > 0.0 { span.width() * 1.5 } else { (span.left().abs() * 0.5).max(1.0) };
-        span = Rect::from_x_y_ranges(points[0].x - reach * 1.5..=points[0].x + reach * 1.5, span.top()..=span.bottom().max(1.0));
+        span = Rect::from_x_y_ranges(
+            points[0].x - reach * 1.5..=points[0].x + reach * 1.5,
+            span.top()..=span.bottom().max(1.0),
+        );
     }
     span.extend_with_y(0.0);
     span.max = span.max.max(span.min + span.size().max(Vec2::splat(1e-3)));
-    let (id, is_held) = (ui.scope_id().with("span"), ui.input(|input| input.pointer.any_down() || input.pointer.any_released()));
+    let (id, is_held) =
+        (ui.scope_id().with("span"), ui.input(|input| input.pointer.any_down() || input.pointer.any_released()));
     let span = ui.data(|data| data.get_temp(id)).filter(|_| is_held).unwrap_or(span);
     ui.data_mut(|data| data.insert_temp(id, span));
     let upward = Rect::from_x_y_ranges(span.x_range(), span.bottom()..=span.top());

@@ -13,6 +13,8 @@ pub enum Icon {
     Restart,
     Dice,
     Close,
+    Plus,
+    Pencil,
     Folded,
     Unfolded,
     Logo,
@@ -45,6 +47,11 @@ impl Icon {
                 }
             }
             Self::Close => [-4.0, 4.0].into_iter().for_each(|y| line(&[(-4.0, y), (4.0, -y)], 1.4)),
+            Self::Plus => [(4.5, 0.0), (0.0, 4.5)].into_iter().for_each(|(x, y)| line(&[(-x, -y), (x, y)], 1.4)),
+            Self::Pencil => {
+                line(&[(-1.8, 1.8), (4.2, -4.2)], 3.0);
+                solid(&[(-5.0, 5.0), (-3.8, 1.4), (-1.4, 3.8)]);
+            }
             Self::Folded => line(&[(-1.5, -3.5), (2.0, 0.0), (-1.5, 3.5)], 1.3),
             Self::Unfolded => line(&[(-3.5, -1.5), (0.0, 2.0), (3.5, -1.5)], 1.3),
             Self::Logo => {

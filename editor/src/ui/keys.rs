@@ -74,7 +74,9 @@ pub fn restart(desk: &mut Desk<'_>, seeds_on: u64) {
 }
 
 pub fn shortcuts(ui: &Ui, desk: &mut Desk<'_>) {
-    let is_busy = desk.view.dialog.is_some() || desk.bench.is_dragging();
+    // Escape takes the focus from the text before it gets here, and should do no more than that.
+    let is_busy =
+        std::mem::take(&mut desk.view.text.had_focus) || desk.view.dialog.is_some() || desk.bench.is_dragging();
     if is_busy || ui.ctx().text_edit_focused() || egui::Popup::is_any_open(ui.ctx()) {
         return;
     }

@@ -1,12 +1,17 @@
 //! The window. Panels read the workbench and queue commands for it.
 
+mod adding;
 mod app;
 mod breakpoints;
 mod faults;
+mod compare;
+mod curves;
 mod files;
 mod icons;
 mod inspector;
 mod keys;
+mod level;
+mod outline;
 mod palette;
 mod panels;
 mod params;

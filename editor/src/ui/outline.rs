@@ -28,7 +28,9 @@ const SECTIONS: [(&str, Option<&str>); 12] = [
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     widgets::panel_body(ui, "outline", |ui| {
         let Some(behaviour) = desk.behaviour() else { return widgets::note(ui, "Select a bot to see its parts.") };
-        let Some(lineage) = desk.bench.lineage(behaviour.path()) else { return widgets::note(ui, "Mend the file's errors first.") };
+        let Some(lineage) = desk.bench.lineage(behaviour.path()) else {
+            return widgets::note(ui, "Mend the file's errors first.");
+        };
         ui.horizontal(|ui| {
             if ui.button("Add…").on_hover_text("A term, sense, state, action or param").clicked() {
                 adding::open(desk, "", "");
@@ -48,7 +50,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
                     entry(ui, desk, &lineage, &keys);
                     let Some(inner) = inner else { continue };
                     let within = if inner.is_empty() { keys } else { Key::setting(inner).after(&keys) };
-                    lineage.names(&within).iter().for_each(|name| entry(ui, desk, &lineage, &Key::name(name).after(&within)));
+                    lineage
+                        .names(&within)
+                        .iter()
+                        .for_each(|name| entry(ui, desk, &lineage, &Key::name(name).after(&within)));
                 }
             });
         }
@@ -86,8 +91,12 @@ fn entry(ui: &mut Ui, desk: &mut Desk<'_>, lineage: &Lineage, keys: &[Key]) {
         chosen = actions.filter(|(icon, text)| icon.small_button(ui, text).clicked()).last().or(chosen);
     }
     match chosen.map(|(icon, _)| icon) {
-        Some(Icon::Close) => desk.commands.push(Command::Edit(Edit::Remove { file: file.to_owned(), keys: keys.to_vec() })),
-        Some(Icon::Pencil) => desk.view.dialog = Some(Dialog::rename(file, keys.to_vec(), name.split('(').next().unwrap_or(name))),
+        Some(Icon::Close) => {
+            desk.commands.push(Command::Edit(Edit::Remove { file: file.to_owned(), keys: keys.to_vec() }))
+        }
+        Some(Icon::Pencil) => {
+            desk.view.dialog = Some(Dialog::rename(file, keys.to_vec(), name.split('(').next().unwrap_or(name)))
+        }
         Some(_) => adding::open(desk, "", name),
         None => {}
     }

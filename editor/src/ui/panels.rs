@@ -2,22 +2,27 @@
 
 use egui::Ui;
 
-use super::{Desk, breakpoints, faults, files, inspector, params, problems, scene, text, why};
+use super::{Desk, breakpoints, compare, curves, level, outline, faults, files, inspector, params, problems, scene, text, why};
 
 /// In the order of their tabs.
 pub const PANELS: &[Panel] = &[
     panel("Files", Home::UpperLeft, files::show).open_at_first(),
+    panel(LEVEL, Home::UpperLeft, level::show).open_at_first(),
     panel("Params", Home::LowerLeft, params::show).open_at_first(),
+    panel("Curves", Home::LowerLeft, curves::show).open_at_first(),
+    panel("Outline", Home::LowerLeft, outline::show).open_at_first(),
     panel(ARENA, Home::Middle, scene::show).open_at_first(),
     panel("Inspector", Home::Right, inspector::show).open_at_first(),
     panel(why::TITLE, Home::Right, why::show).open_at_first(),
     panel(TEXT, Home::Drawer, text::show),
+    panel("Compare", Home::Drawer, compare::show),
     panel(PROBLEMS, Home::Drawer, problems::show),
     panel(faults::TITLE, Home::Drawer, faults::show),
     panel(breakpoints::TITLE, Home::Drawer, breakpoints::show),
 ];
 
 pub const ARENA: &str = "Arena";
+pub const LEVEL: &str = "Level";
 pub const TEXT: &str = "Text";
 pub const PROBLEMS: &str = "Problems";
 

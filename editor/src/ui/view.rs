@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use tropism::Place;
 use tropism::trace::Sense;
 
+use super::curves::Queries;
+use super::level::Building;
 use super::palette::Palette;
 use super::panels::{PROBLEMS, TEXT};
 use super::scene::{Camera, Scene};
@@ -105,6 +107,8 @@ pub struct View {
     pub timeline: super::timeline::TimelineView,
     pub scene: Scene,
     pub text: Text,
+    pub building: Building,
+    pub queries: Queries,
     pub docking: Docking,
     pub settings: Settings,
     pub dialog: Option<Dialog>,
@@ -146,7 +150,7 @@ impl View {
         let arena = bench.sandbox().map(|sandbox| sandbox.arena());
         if self.arena.as_deref() != arena.map(|arena| arena.path()) {
             self.arena = arena.map(|arena| arena.path().to_owned());
-            (self.camera, self.palette, self.reloads) = Default::default();
+            (self.camera, self.palette, self.reloads, self.building) = Default::default();
         }
         if self.reloads.replace(bench.log().reloads()) != Some(bench.log().reloads()) {
             for behaviour in arena.iter().flat_map(|arena| arena.behaviours()) {

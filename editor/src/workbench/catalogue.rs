@@ -3,8 +3,8 @@
 use tropism::library::{self, Family};
 use tropism_text::quoted;
 
-use super::syntax::{self, Key, Lineage, value_text};
 use super::Edit;
+use super::syntax::{self, Key, Lineage, value_text};
 
 /// One thing on offer.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,34 +50,125 @@ const FALLING: &str = "[(0, 1), (200, 0)]";
 pub fn items() -> Vec<Item> {
     let stock = |family, kind, section, extra: &[Setting]| {
         let item = |builtin: &'static library::Builtin| {
-            let setting = |param: &library::Param| Setting { name: param.name, default: param.default, example: example(param) };
+            let setting =
+                |param: &library::Param| Setting { name: param.name, default: param.default, example: example(param) };
             let settings = builtin.params().iter().map(setting).chain(extra.iter().copied()).collect();
             Item { title: builtin.name(), kind, doc: builtin.doc(), section, head: Some(builtin.name()), settings }
         };
         library::all().filter(|it| it.family() == family && !it.doc().is_empty()).map(item).collect::<Vec<_>>()
     };
-    let own = |title, kind, section, head, settings: &[Setting], doc| Item { title, kind, doc, section, head, settings: settings.to_vec() };
+    let own = |title, kind, section, head, settings: &[Setting], doc| Item {
+        title,
+        kind,
+        doc,
+        section,
+        head,
+        settings: settings.to_vec(),
+    };
     let best = [&FINDING[..], &[needed("score", "-it.distance")]].concat();
-    let place = [needed("from", "Disc(radius: 200, count: 25)"), needed("score", "edge_distance(it)"), Setting { example: "0.5", ..optional("every", "each step") }];
-    let state = [needed("weight", "1"), optional("when", "always"), optional("lasts", "until outweighed"), optional("cooldown", "none")];
-    let action = [optional("when", "always"), optional("during", "any state"), optional("chance", "certain"), Setting { example: "1", ..optional("cooldown", "none") }];
-    let param = [needed("value", "1"), Setting { example: "(0, 3)", ..optional("range", "none") }, optional("doc", "none")];
-    let memory = [needed("set", "self.pos"), optional("when", "always"), optional("every", "each step"), optional("forget_after", "never")];
+    let place = [
+        needed("from", "Disc(radius: 200, count: 25)"),
+        needed("score", "edge_distance(it)"),
+        Setting { example: "0.5", ..optional("every", "each step") },
+    ];
+    let state = [
+        needed("weight", "1"),
+        optional("when", "always"),
+        optional("lasts", "until outweighed"),
+        optional("cooldown", "none"),
+    ];
+    let action = [
+        optional("when", "always"),
+        optional("during", "any state"),
+        optional("chance", "certain"),
+        Setting { example: "1", ..optional("cooldown", "none") },
+    ];
+    let param =
+        [needed("value", "1"), Setting { example: "(0, 3)", ..optional("range", "none") }, optional("doc", "none")];
+    let memory = [
+        needed("set", "self.pos"),
+        optional("when", "always"),
+        optional("every", "each step"),
+        optional("forget_after", "never"),
+    ];
     let others = [
         own("Nearest", "sense", "senses", Some("Nearest"), &FINDING, "The closest thing with a tag."),
-        own("All", "sense", "senses", Some("All"), &FINDING, "Everything with a tag, such as the neighbours to keep apart from."),
-        own("Best", "sense", "senses", Some("Best"), &best, "The thing with a tag that scores highest. The score calls each one `it`."),
+        own(
+            "All",
+            "sense",
+            "senses",
+            Some("All"),
+            &FINDING,
+            "Everything with a tag, such as the neighbours to keep apart from.",
+        ),
+        own(
+            "Best",
+            "sense",
+            "senses",
+            Some("Best"),
+            &best,
+            "The thing with a tag that scores highest. The score calls each one `it`.",
+        ),
         own("Random", "sense", "senses", Some("Random"), &FINDING, "Any one thing with a tag."),
-        own("Best place", "sense", "senses", Some("Best"), &place, "The point nearby that scores highest, such as the safest in a field."),
-        own("State", "state", "states", Some(""), &state, "A mood with its own steering. The heaviest state whose `when` holds is taken."),
-        own("Action", "action", "actions", Some(""), &action, "Something that it tells the game to do, such as shoot or heal."),
+        own(
+            "Best place",
+            "sense",
+            "senses",
+            Some("Best"),
+            &place,
+            "The point nearby that scores highest, such as the safest in a field.",
+        ),
+        own(
+            "State",
+            "state",
+            "states",
+            Some(""),
+            &state,
+            "A mood with its own steering. The heaviest state whose `when` holds is taken.",
+        ),
+        own(
+            "Action",
+            "action",
+            "actions",
+            Some(""),
+            &action,
+            "Something that it tells the game to do, such as shoot or heal.",
+        ),
         own("Param", "param", "params", Some(""), &param, "A number with a slider, which formulas use by its name."),
-        own("Value", "value", "values", None, &[needed("formula", "ramp(10)")], "A formula with a name, for use in others and in the plot."),
-        own("Memory", "memory", "memory", Some(""), &memory, "Something that it keeps from one step to the next, such as where it last saw a foe."),
-        own("Curve", "curve", "curves", None, &[needed("points", FALLING)], "A line through points, which formulas call like a function."),
+        own(
+            "Value",
+            "value",
+            "values",
+            None,
+            &[needed("formula", "ramp(10)")],
+            "A formula with a name, for use in others and in the plot.",
+        ),
+        own(
+            "Memory",
+            "memory",
+            "memory",
+            Some(""),
+            &memory,
+            "Something that it keeps from one step to the next, such as where it last saw a foe.",
+        ),
+        own(
+            "Curve",
+            "curve",
+            "curves",
+            None,
+            &[needed("points", FALLING)],
+            "A line through points, which formulas call like a function.",
+        ),
     ];
-    let steering = stock(Family::Steering, "steering", "steering", &[optional("weight", "1"), optional("when", "always")]);
-    [steering, others.into(), stock(Family::Score, "field term", "fields", &[]), stock(Family::Motion, "motion", "motion", &[])].concat()
+    let steering =
+        stock(Family::Steering, "steering", "steering", &[optional("weight", "1"), optional("when", "always")]);
+    [
+        steering,
+        others.into(),
+        stock(Family::Score, "field term", "fields", &[]),
+        stock(Family::Motion, "motion", "motion", &[]),
+    ]
+    .concat()
 }
 
 fn example(param: &library::Param) -> &'static str {
@@ -100,7 +191,13 @@ pub fn search<'a>(items: &'a [Item], search: &str) -> Vec<&'a Item> {
         search.split_whitespace().all(|word| text.contains(word))
     };
     let mut found: Vec<&Item> = items.iter().filter(has_all).collect();
-    found.sort_by_key(|item| (!item.title.eq_ignore_ascii_case(&search), !item.title.to_lowercase().contains(&search), !item.kind.contains(&search)));
+    found.sort_by_key(|item| {
+        (
+            !item.title.eq_ignore_ascii_case(&search),
+            !item.title.to_lowercase().contains(&search),
+            !item.kind.contains(&search),
+        )
+    });
     found
 }
 
@@ -142,7 +239,9 @@ impl Form {
         let given = self.item.settings.iter().zip(&self.values).filter(|(_, value)| !value.trim().is_empty());
         let written = |(setting, value): (&Setting, &String)| match (self.item.head, setting.name) {
             (None, _) => value_text(value),
-            (_, name @ ("doc" | "tag" | "during")) if !value.starts_with('[') => format!("{name}: {}", syntax::string_text(value.trim())),
+            (_, name @ ("doc" | "tag" | "during")) if !value.starts_with('[') => {
+                format!("{name}: {}", syntax::string_text(value.trim()))
+            }
             (_, name) => format!("{name}: {}", value_text(value)),
         };
         let settings = given.map(written).collect::<Vec<_>>().join(", ");
@@ -158,7 +257,9 @@ impl Form {
             _ => Key::path(&[section, name]),
         };
         let mut settings = self.item.settings.iter().zip(&self.values);
-        if let Some((setting, _)) = settings.find(|(setting, value)| setting.default.is_none() && value.trim().is_empty()) {
+        if let Some((setting, _)) =
+            settings.find(|(setting, value)| setting.default.is_none() && value.trim().is_empty())
+        {
             let advice = if setting.name == "target" { "; add a sense to find one" } else { "" };
             return Err(format!("it needs a value for {}{advice}", quoted(setting.name)));
         }

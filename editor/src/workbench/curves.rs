@@ -42,7 +42,8 @@ pub struct Shape {
 pub fn all(lineage: &Lineage) -> Vec<Curve<'_>> {
     let (mut curves, mut waiting) = (Vec::new(), Vec::from_iter(lineage.get(&[]).map(|root| (Vec::new(), root))));
     while let Some((keys, node)) = waiting.pop() {
-        let is_here = keys.last() == Some(&Key::setting("curve")) || matches!(&keys[..], [first, _] if first.text() == "curves");
+        let is_here =
+            keys.last() == Some(&Key::setting("curve")) || matches!(&keys[..], [first, _] if first.text() == "curves");
         if !is_here {
             waiting.extend(children(node).into_iter().rev().map(|(key, child)| (key.after(&keys), child)));
         } else if !matches!(node.kind, NodeKind::Text(_)) {
@@ -78,10 +79,15 @@ impl Curve<'_> {
             })
         };
         let settings: Option<Vec<_>> = match &self.node.kind {
-            NodeKind::List(points) => (0..points.len() * 2).map(|at| setting(&[Key::Index(at / 2), Key::Index(at % 2)], None)).collect(),
+            NodeKind::List(points) => {
+                (0..points.len() * 2).map(|at| setting(&[Key::Index(at / 2), Key::Index(at % 2)], None)).collect()
+            }
             kind => {
-                let is_it = |it: &&tropism::library::Builtin| it.family() == tropism::library::Family::Curve && it.name() == self.node.name();
-                let key = |at, name| if matches!(kind, NodeKind::Tuple(..)) { Key::Index(at) } else { Key::setting(name) };
+                let is_it = |it: &&tropism::library::Builtin| {
+                    it.family() == tropism::library::Family::Curve && it.name() == self.node.name()
+                };
+                let key =
+                    |at, name| if matches!(kind, NodeKind::Tuple(..)) { Key::Index(at) } else { Key::setting(name) };
                 let params = tropism::library::all().find(is_it)?.params().iter().enumerate();
                 params.map(|(at, param)| setting(&[key(at, param.name)], param.default)).collect()
             }
@@ -98,7 +104,8 @@ impl Curve<'_> {
         }
         let term = self.lineage.get(&self.keys[..self.keys.len() - 1])?;
         let setting = |name| formula_of(find(term, &[Key::setting(name)])?);
-        let at = setting("at").unwrap_or(if section == "fields" || section == "senses" { "it" } else { "self" }.to_owned());
+        let at =
+            setting("at").unwrap_or(if section == "fields" || section == "senses" { "it" } else { "self" }.to_owned());
         let (formula, words) = match term.name() {
             "Response" => (setting("value")?, setting("value")?),
             "FromEdge" => (format!("edge_distance({at})"), "distance inside the edge".to_owned()),
@@ -108,7 +115,10 @@ impl Curve<'_> {
                 let progress = format!("dot(({at}) - ({from}), ({to}) - ({from})) / distance({from}, {to}) ^ 2");
                 (progress, format!("progress from {from} to {to}"))
             }
-            _ => (format!("min(thing in {}: distance({at}, thing))", setting("target")?), format!("distance to {}", setting("target")?)),
+            _ => (
+                format!("min(thing in {}: distance({at}, thing))", setting("target")?),
+                format!("distance to {}", setting("target")?),
+            ),
         };
         let it = if section == "senses" { name } else { "self.pos" };
         let mut splices = Vec::new();
@@ -184,13 +194,21 @@ impl Shape {
 
     /// Its value for an input. A test holds this to the runtime's.
     pub fn at(&self, x: f32) -> f32 {
-        let progress = |from: f32, to: f32| if from == to { f32::from(x >= to) } else { ((x - from) / (to - from)).clamp(0.0, 1.0) };
+        let progress = |from: f32, to: f32| {
+            if from == to { f32::from(x >= to) } else { ((x - from) / (to - from)).clamp(0.0, 1.0) }
+        };
         match (self.stock.as_str(), &self.numbers()[..]) {
             ("Linear", &[from, to]) => progress(from, to),
             ("Power", &[exponent, from, to]) => progress(from, to).powf(exponent),
             ("Logistic", &[middle, width]) => 1.0 / (1.0 + ((middle - x) * 6.0 / width).exp()),
             ("Bell", &[middle, width]) => 0.5f32.powf(((x - middle) / width).powi(2)),
-            ("Step", &[at, below, above]) => if x < at { below } else { above },
+            ("Step", &[at, below, above]) => {
+                if x < at {
+                    below
+                } else {
+                    above
+                }
+            }
             _ => {
                 let points = self.handles();
                 let rise = |pair: &[Point]| (pair[1][1] - pair[0][1]) * progress(pair[0][0], pair[1][0]);

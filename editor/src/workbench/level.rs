@@ -136,7 +136,10 @@ impl Level {
         if count > MAX_PINNED {
             return Err(format!("This is one of {count} that are placed together. Place a new one instead."));
         }
-        let place = |index| members.iter().find(|(member, _)| *member == index).map_or(body.position(), |it| it.1);
+        // Those that are dead just now share the places of the living.
+        let place = |index: u32| {
+            members.iter().find(|(member, _)| *member == index).unwrap_or(&members[index as usize % members.len()]).1
+        };
         let pinned = Some(((0..count).map(|index| place(index).map(f32::round)).collect(), member as usize));
         Ok(Grab { file, moved: vec![(piece.keys(&["at"]), body.position())], piece, pinned })
     }

@@ -72,6 +72,11 @@ impl ProjectFile {
         Self { kind, doc, problems, arena, reads: files.asked_for.take() }
     }
 
+    /// Whether it is that file, extends it or uses it.
+    pub fn reads(&self, path: &str) -> bool {
+        self.reads.contains(path)
+    }
+
     pub fn is_broken(&self) -> bool {
         self.problems.iter().any(is_error)
     }

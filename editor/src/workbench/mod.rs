@@ -2,10 +2,12 @@
 //! being watched. Panels read a [`Workbench`] and change it only through [`Command`]s.
 
 mod background;
+pub mod catalogue;
 mod changing;
 mod command;
 mod completion;
 pub mod debugger;
+pub mod curves;
 mod editing;
 pub mod export;
 mod focus;

@@ -8,4 +8,5 @@ mod export;
 mod recordings;
 mod rules;
 mod run;
+mod set;
 mod support;

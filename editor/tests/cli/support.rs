@@ -82,6 +82,10 @@ impl Folder {
         std::fs::read(self.0.path().join(path)).unwrap()
     }
 
+    pub fn text(&self, path: &str) -> String {
+        std::fs::read_to_string(self.0.path().join(path)).unwrap()
+    }
+
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = command(arguments);
         command.current_dir(self.0.path());

@@ -1,5 +1,6 @@
 //! The workbench, tested directly, and the window over it, driven as a person would.
 
+mod authoring;
 mod controls;
 mod debugger;
 mod opening;

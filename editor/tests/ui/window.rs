@@ -24,7 +24,7 @@ impl Window {
         window
     }
 
-    fn paused(bench: Workbench) -> Self {
+    pub fn paused(bench: Workbench) -> Self {
         let mut window = Self::open(bench);
         window.press(Key::Space);
         window
@@ -34,7 +34,7 @@ impl Window {
         self.0.state().as_ref().unwrap().workbench()
     }
 
-    fn on_screen(&self, point: [f32; 2]) -> Pos2 {
+    pub fn on_screen(&self, point: [f32; 2]) -> Pos2 {
         self.0.state().as_ref().unwrap().on_screen(point)
     }
 
@@ -43,7 +43,7 @@ impl Window {
     }
 
     #[track_caller]
-    fn button<'a>(&'a self, label: &'a str) -> Node<'a> {
+    pub fn button<'a>(&'a self, label: &'a str) -> Node<'a> {
         self.0.get_all_by_label(label).next().unwrap()
     }
 
@@ -53,7 +53,7 @@ impl Window {
         self.0.run_steps(2);
     }
 
-    fn click_at(&mut self, pos: Pos2) {
+    pub fn click_at(&mut self, pos: Pos2) {
         self.0.hover_at(pos);
         for pressed in [true, false] {
             let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
@@ -65,6 +65,35 @@ impl Window {
     pub fn press(&mut self, key: Key) {
         self.0.key_press(key);
         self.0.run_steps(2);
+    }
+
+    pub fn press_with(&mut self, modifiers: Modifiers, key: Key) {
+        self.0.key_press_modifiers(modifiers, key);
+        self.0.run_steps(3);
+    }
+
+    pub fn type_text(&mut self, text: &str) {
+        self.0.run_steps(2);
+        self.0.event(Event::Text(text.to_owned()));
+        self.0.run_steps(3);
+    }
+
+    /// Replaces the text of the field with that label.
+    pub fn fill(&mut self, label: &str, text: &str) {
+        self.0.get_by_role_and_label(Role::TextInput, label).focus();
+        self.0.run_steps(2);
+        self.press_with(Modifiers::COMMAND, Key::A);
+        self.type_text(text);
+    }
+
+    pub fn drag(&mut self, from: Pos2, to: Pos2) {
+        self.0.hover_at(from);
+        self.0.drag_at(from);
+        self.0.hover_at(from.lerp(to, 0.5));
+        self.0.hover_at(to);
+        self.0.run_steps(2);
+        self.0.drop_at(to);
+        self.0.run_steps(3);
     }
 
     #[track_caller]
@@ -108,7 +137,7 @@ fn a_real_save_changes_the_bots_and_a_broken_one_shows_its_line() {
     assert!(window.has("1 error") && window.has("did you mean decide?") && window.has("last good version is running"));
     assert_eq!(speed(&mut window), 90.0);
     window.click("behaviours/animal.ron:14:5");
-    assert!(window.has("Line 14: deside: (every: 0.5),"));
+    assert!(window.has("Line 14: there is no"));
 
     folder.edit(PARENT, "deside:", "decide:");
     window.wait_for("No problems");

@@ -46,12 +46,18 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         ui.spacing_mut().button_padding = egui::vec2(6.0, 3.0);
         let before = desk.view.building.tool.clone();
         ui.horizontal_wrapped(|ui| {
-            for (tool, name) in [(Tool::Move, "Move"), (Tool::Wall, "Wall"), (Tool::Obstacle, "Obstacle"), (Tool::Route, "Route")] {
+            for (tool, name) in
+                [(Tool::Move, "Move"), (Tool::Wall, "Wall"), (Tool::Obstacle, "Obstacle"), (Tool::Route, "Route")]
+            {
                 if ui.add(Button::new(name).selected(before == tool)).on_hover_text(advice(&tool)).clicked() {
                     desk.view.building.tool = tool;
                 }
             }
-            let title = if let Tool::Place(kind) = &before { format!("Place {kind}") } else { "Place a bot or pickup…".to_owned() };
+            let title = if let Tool::Place(kind) = &before {
+                format!("Place {kind}")
+            } else {
+                "Place a bot or pickup…".to_owned()
+            };
             let button = Button::new(title).selected(matches!(before, Tool::Place(_)));
             egui::containers::menu::MenuButton::from_button(button).ui(ui, |ui| kinds(ui, desk, &level));
         });

@@ -50,7 +50,11 @@ impl Sheet<'_, '_> {
         row(ui, name, |ui| {
             if let Some(formula) = self.level.get(&keys).filter(|_| self.level.number(&keys).is_none()) {
                 let text = RichText::new(formula.span.text()).font(theme::CODE).color(theme::string());
-                if ui.add(Label::new(text).truncate().sense(Sense::click())).on_hover_text("Edit it in the text").clicked() {
+                if ui
+                    .add(Label::new(text).truncate().sense(Sense::click()))
+                    .on_hover_text("Edit it in the text")
+                    .clicked()
+                {
                     self.desk.view.show_place(&formula.span.place());
                 }
                 return;
@@ -86,10 +90,12 @@ impl Sheet<'_, '_> {
         self.number(ui, "count", piece.keys(&["count"]), members.len() as f32, 0.2);
         self.number(ui, "team", piece.keys(&["team"]), team.into(), 0.1);
         self.route(ui, piece);
-        let kind = level.get(&piece.keys(&["kind"])).and_then(|kinds| kinds.one_or_many().first()?.text(&Default::default()));
+        let kind =
+            level.get(&piece.keys(&["kind"])).and_then(|kinds| kinds.one_or_many().first()?.text(&Default::default()));
         let Some(kind) = kind else { return };
         let attributes = Key::path(&["attributes"]);
-        let mut names: Vec<&str> = members.first().into_iter().flat_map(|body| body.attributes()).map(|(name, _)| name).collect();
+        let mut names: Vec<&str> =
+            members.first().into_iter().flat_map(|body| body.attributes()).map(|(name, _)| name).collect();
         if members.is_empty() {
             let written = level.through_likes(kind, &attributes).and_then(|keys| level.get(&keys)).map(children);
             return written.into_iter().flatten().for_each(|(key, _)| self.attribute(ui, piece, kind, key.text()));
@@ -99,7 +105,8 @@ impl Sheet<'_, '_> {
         ui.horizontal(|ui| {
             let typed = &mut self.desk.view.building.new_attribute;
             let field = TextEdit::singleline(typed).hint_text("New attribute").desired_width(f32::INFINITY);
-            let field = widgets::named(ui.add(field), "New attribute").on_hover_text(format!("Type a name and press Enter. Every {kind} gets it"));
+            let field = widgets::named(ui.add(field), "New attribute")
+                .on_hover_text(format!("Type a name and press Enter. Every {kind} gets it"));
             if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) && !typed.trim().is_empty() {
                 let keys = Key::path(&["kinds", kind, "attributes", std::mem::take(typed).trim()]);
                 if level.through_likes(kind, &keys[2..]).is_none() {
@@ -125,16 +132,20 @@ impl Sheet<'_, '_> {
         }
         let given = self.level.text(&keys);
         row(ui, "route", |ui| {
-            let menu = ComboBox::from_id_salt("route").truncate().selected_text(given.unwrap_or("none")).show_ui(ui, |ui| {
-                if ui.selectable_label(given.is_none(), "none").clicked() && given.is_some() {
-                    self.desk.commands.push(Command::Edit(Edit::Remove { file: self.level.path().to_owned(), keys: keys.clone() }));
-                }
-                for route in &routes {
-                    if ui.selectable_label(given == Some(route), route).clicked() {
-                        self.set(ui, keys.clone(), string_text(route));
+            let menu =
+                ComboBox::from_id_salt("route").truncate().selected_text(given.unwrap_or("none")).show_ui(ui, |ui| {
+                    if ui.selectable_label(given.is_none(), "none").clicked() && given.is_some() {
+                        self.desk.commands.push(Command::Edit(Edit::Remove {
+                            file: self.level.path().to_owned(),
+                            keys: keys.clone(),
+                        }));
                     }
-                }
-            });
+                    for route in &routes {
+                        if ui.selectable_label(given == Some(route), route).clicked() {
+                            self.set(ui, keys.clone(), string_text(route));
+                        }
+                    }
+                });
             widgets::named(menu.response, "route");
         });
     }

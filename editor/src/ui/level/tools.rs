@@ -30,7 +30,11 @@ pub fn handle(ui: &Ui, response: &Response, desk: &mut Desk<'_>, sandbox: &Sandb
     let is_free = !ui.ctx().text_edit_focused() && desk.view.dialog.is_none();
     let is_pressed = |key| is_free && ui.input(|input| input.key_pressed(key));
     let (camera, building) = (desk.view.camera, &mut desk.view.building);
-    let step = if ui.input(|input| input.modifiers.shift) { 10.0 } else { 10f32.powf((5.0 / camera.zoom()).log10().floor()).min(1.0) };
+    let step = if ui.input(|input| input.modifiers.shift) {
+        10.0
+    } else {
+        10f32.powf((5.0 / camera.zoom()).log10().floor()).min(1.0)
+    };
     if is_pressed(Key::Escape) {
         (building.tool, building.drawn) = (Tool::Move, Vec::new());
     }
@@ -46,7 +50,8 @@ pub fn handle(ui: &Ui, response: &Response, desk: &mut Desk<'_>, sandbox: &Sandb
     let clicked = response.interact_pointer_pos().filter(|_| response.clicked());
     let point = clicked.map(|at| camera.to_world(at).map(|it| snapped(it, step)));
     // A second click on the last point ends the line.
-    let is_repeat = clicked.zip(building.drawn.last()).is_some_and(|(at, &last)| camera.to_screen(last).distance(at) < REACH);
+    let is_repeat =
+        clicked.zip(building.drawn.last()).is_some_and(|(at, &last)| camera.to_screen(last).distance(at) < REACH);
     let added = match (&building.tool, point) {
         (Tool::Place(kind), Some(point)) => Some(level.add_spawn(kind, point)),
         (Tool::Obstacle, Some(point)) => Some(level.add_obstacle(point, NEW_RADIUS)),
@@ -70,7 +75,9 @@ fn move_things(ui: &Ui, response: &Response, desk: &mut Desk<'_>, sandbox: &Sand
     let (camera, building) = (desk.view.camera, &mut desk.view.building);
     let is_start = response.drag_started_by(PointerButton::Primary);
     let pointer = ui.input(|input| if is_start { input.pointer.press_origin() } else { input.pointer.latest_pos() });
-    let hit = pointer.filter(|_| is_start || (response.hovered() && !response.dragged())).and_then(|at| hit(level, sandbox, &camera, at));
+    let hit = pointer
+        .filter(|_| is_start || (response.hovered() && !response.dragged()))
+        .and_then(|at| hit(level, sandbox, &camera, at));
     let is_over_thing = hit.is_some();
     if is_over_thing {
         ui.ctx().set_cursor_icon(CursorIcon::Grab);
@@ -99,7 +106,8 @@ fn move_things(ui: &Ui, response: &Response, desk: &mut Desk<'_>, sandbox: &Sand
 /// Points first, then bodies, then lines and obstacles.
 fn hit(level: &Level, sandbox: &Sandbox, camera: &Camera, at: Pos2) -> Option<Hit> {
     let outlines = level.outlines();
-    let of = |outline: &Outline, part| Hit { piece: Some(outline.piece.clone()), part, grab: Ok(level.grab(outline, part)) };
+    let of =
+        |outline: &Outline, part| Hit { piece: Some(outline.piece.clone()), part, grab: Ok(level.grab(outline, part)) };
     let point_of = |is_spawn: bool| {
         let near = |outline: &Outline| on_screen(outline, camera).iter().position(|point| point.distance(at) < REACH);
         let wanted = outlines.iter().filter(|outline| (outline.piece.section == "spawns") == is_spawn);
@@ -118,7 +126,10 @@ fn hit(level: &Level, sandbox: &Sandbox, camera: &Camera, at: Pos2) -> Option<Hi
             _ => points.windows(2).any(|ends| gap(at, ends[0], ends[1]) < REACH),
         }
     };
-    point_of(false).or_else(body).or_else(|| point_of(true)).or_else(|| outlines.iter().find(is_on).map(|it| of(it, None)))
+    point_of(false)
+        .or_else(body)
+        .or_else(|| point_of(true))
+        .or_else(|| outlines.iter().find(is_on).map(|it| of(it, None)))
 }
 
 fn on_screen(outline: &Outline, camera: &Camera) -> Vec<Pos2> {
@@ -142,20 +153,34 @@ pub fn paint(painter: &Painter, desk: &Desk<'_>, sandbox: &Sandbox, pointer: Opt
             painter.line(points.clone(), stroke);
         }
         for (index, &at) in points.iter().enumerate() {
-            let fill = if selected.is_some_and(|(_, part)| *part == Some(index)) { theme::accent() } else { theme::floor() };
+            let fill =
+                if selected.is_some_and(|(_, part)| *part == Some(index)) { theme::accent() } else { theme::floor() };
             if is_spawn {
-                [Vec2::X, Vec2::Y].into_iter().for_each(|arm| _ = painter.line_segment([at - arm * 6.0, at + arm * 6.0], stroke));
+                [Vec2::X, Vec2::Y]
+                    .into_iter()
+                    .for_each(|arm| _ = painter.line_segment([at - arm * 6.0, at + arm * 6.0], stroke));
             } else {
                 painter.rect(Rect::from_center_size(at, Vec2::splat(8.0)), 1.0, fill, stroke, egui::StrokeKind::Middle);
             }
         }
         if let Some(&first) = points.first().filter(|_| selected.is_some() && !is_spawn) {
-            painter.text(first + vec2(8.0, -8.0), Align2::LEFT_BOTTOM, &outline.piece.name, theme::SMALL, theme::accent());
+            painter.text(
+                first + vec2(8.0, -8.0),
+                Align2::LEFT_BOTTOM,
+                &outline.piece.name,
+                theme::SMALL,
+                theme::accent(),
+            );
         }
     }
-    let spawn = building.selected.as_ref().filter(|(piece, _)| piece.section == "spawns").map(|(piece, _)| piece.name.as_str());
-    for body in sandbox.bodies().filter(|body| spawn.is_some() && body.spawn().map(|(name, _)| name) == spawn).take(200) {
-        let around = Rect::from_center_size(camera.to_screen(body.position()), Vec2::splat(body.radius() * camera.zoom() * 2.0 + 10.0));
+    let spawn =
+        building.selected.as_ref().filter(|(piece, _)| piece.section == "spawns").map(|(piece, _)| piece.name.as_str());
+    for body in sandbox.bodies().filter(|body| spawn.is_some() && body.spawn().map(|(name, _)| name) == spawn).take(200)
+    {
+        let around = Rect::from_center_size(
+            camera.to_screen(body.position()),
+            Vec2::splat(body.radius() * camera.zoom() * 2.0 + 10.0),
+        );
         painter.rect_stroke(around, 2.0, (1.0, theme::accent()), egui::StrokeKind::Middle);
     }
     let drawn: Vec<Pos2> = building.drawn.iter().map(|&point| camera.to_screen(point)).collect();

@@ -64,6 +64,12 @@ impl Camera {
         self.mode = Mode::Fit;
     }
 
+    pub fn hold_still(&mut self) {
+        if self.is_following() {
+            self.mode = Mode::Free;
+        }
+    }
+
     pub fn toggle_follow(&mut self) {
         if self.mode == Mode::Fit {
             self.zoom *= FOLLOW_ZOOM;

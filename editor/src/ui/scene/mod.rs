@@ -24,6 +24,7 @@ pub use bodies::progress;
 pub use camera::Camera;
 pub use heat::layer_at;
 
+use super::level::tools;
 use super::view::Arrows;
 use super::{Desk, theme};
 use crate::workbench::Command;
@@ -65,9 +66,10 @@ impl Scene {
         let selected = bench.focus().id().and_then(|id| sandbox.body(id));
         let followed = sandbox.player().filter(|_| bench.is_playing()).or(selected);
         desk.view.camera.frame(rect, level::extent(sandbox.full_bounds()), followed.map(|body| body.position()));
-        navigate(ui, &response, desk);
+        let is_building = tools::handle(ui, &response, desk, sandbox);
+        navigate(ui, &response, desk, is_building);
         self.pointer = response.hover_pos().map(|at| desk.view.camera.to_world(at));
-        let is_pointing = !bench.is_playing() && !response.dragged();
+        let is_pointing = !bench.is_playing() && !response.dragged() && !is_building;
         let pointer = response.hover_pos().filter(|_| is_pointing);
         let hovered = pointer.and_then(|at| body_at(sandbox, &desk.view.camera, at));
         if response.clicked() && is_pointing {
@@ -90,6 +92,7 @@ impl Scene {
         marks::claims(&mut canvas, sandbox, &claims);
         let covered = overlays::show(ui, rect, desk, sandbox, &self.heatmap, &mut self.toast);
         canvas.finish(&covered);
+        tools::paint(&ui.painter_at(rect), desk, sandbox, response.hover_pos());
         if let Some(at) = pointer.filter(|at| !covered.iter().any(|rect| rect.contains(*at))) {
             probe::show(&response, desk, at, hovered, self.heatmap.source());
         }
@@ -133,10 +136,10 @@ impl Scene {
     }
 }
 
-fn navigate(ui: &Ui, response: &Response, desk: &mut Desk<'_>) {
+fn navigate(ui: &Ui, response: &Response, desk: &mut Desk<'_>, is_building: bool) {
     let camera = &mut desk.view.camera;
     // While a person plays, the other buttons are the arena's.
-    if response.dragged_by(PointerButton::Middle) || (response.dragged() && !desk.bench.is_playing()) {
+    if response.dragged_by(PointerButton::Middle) || (response.dragged() && !desk.bench.is_playing() && !is_building) {
         camera.pan(response.drag_delta());
         ui.ctx().set_cursor_icon(egui::CursorIcon::Grabbing);
     }
@@ -147,7 +150,7 @@ fn navigate(ui: &Ui, response: &Response, desk: &mut Desk<'_>) {
 }
 
 /// Bots win over other things, so that a pellet or a zone does not get in the way.
-fn body_at<'a>(sandbox: &'a Sandbox, camera: &Camera, pointer: Pos2) -> Option<BodyView<'a>> {
+pub fn body_at<'a>(sandbox: &'a Sandbox, camera: &Camera, pointer: Pos2) -> Option<BodyView<'a>> {
     let gap = |body: &BodyView<'_>| camera.to_screen(body.position()).distance(pointer) - body.radius() * camera.zoom();
     let is_actor = |body: &BodyView<'_>| body.is_bot() || body.is_player();
     let near = sandbox.bodies().filter(|body| gap(body) < if is_actor(body) { REACH } else { 1.0 });

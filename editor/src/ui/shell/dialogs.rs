@@ -6,6 +6,7 @@ use egui::{Align, Button, Context, Key, Layout, Modal, RichText, TextEdit, Ui};
 
 use super::Departure;
 use super::export::Export;
+use crate::ui::adding::Adding;
 use crate::ui::{Desk, theme, widgets};
 use crate::workbench::syntax::Key as FileKey;
 use crate::workbench::{Command, Edit, FileCommand, file_name, file_stem};
@@ -22,6 +23,7 @@ pub enum Dialog {
         error: String,
     },
     Export(Export),
+    Add(Box<Adding>),
     /// There is unsaved text.
     Leaving(Departure),
 }
@@ -82,6 +84,7 @@ pub fn show(ctx: &Context, desk: &mut Desk<'_>) {
             Dialog::Folder { errand, typed, error } => folder(ui, desk, *errand, typed, error),
             Dialog::Name { naming, typed, error } => name(ui, desk, naming, typed, error),
             Dialog::Export(export) => export.show(ui, desk),
+            Dialog::Add(adding) => adding.show(ui, desk),
             Dialog::Leaving(departure) => leaving(ui, desk, departure),
         }
     });

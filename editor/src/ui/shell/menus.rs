@@ -5,8 +5,8 @@ use egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Theme, Ui, gui_zoo
 use super::Departure;
 use super::dialogs::{Dialog, Errand};
 use super::export::Export;
-use crate::ui::panels::{ARENA, PANELS, TEXT};
-use crate::ui::{Desk, text, theme};
+use crate::ui::panels::{ARENA, LEVEL, PANELS, TEXT};
+use crate::ui::{Desk, adding, text, theme};
 use crate::workbench::{Command, FileCommand};
 
 /// Something that has a place in a menu, and keys that work while typing too.
@@ -26,9 +26,10 @@ const EXPORT: Item = item("Export…", Key::E, |desk| desk.view.dialog = Some(Di
 const QUIT: Item = item("Quit", Key::Q, |desk| desk.view.departure = Some(Departure::Quit));
 const UNDO: Item = item("Undo", Key::Z, |desk| desk.commands.push(Command::File(FileCommand::Undo)));
 const REDO: Item = item("Redo", Key::Y, |desk| desk.commands.push(Command::File(FileCommand::Redo)));
+const ADD: Item = item("Add to the behaviour…", Key::K, |desk| adding::open(desk, "", ""));
 const SHOW_TEXT: Item = item("Show or hide the text", Key::T, |desk| desk.view.toggle_panel(TEXT));
 
-pub const ITEMS: &[Item] = &[OPEN, SAVE, EXPORT, UNDO, REDO, SHOW_TEXT, QUIT];
+pub const ITEMS: &[Item] = &[OPEN, SAVE, EXPORT, UNDO, REDO, ADD, SHOW_TEXT, QUIT];
 
 /// Files that have no folder need one first.
 pub fn save(desk: &mut Desk<'_>) {
@@ -109,6 +110,17 @@ fn edit(ui: &mut Ui, desk: &mut Desk<'_>) {
     let history = desk.bench.undo();
     for (item, step) in [(&UNDO, history.next_undo()), (&REDO, history.next_redo())] {
         entry(ui, desk, item, format!("{} {}", item.name, step.unwrap_or_default()).trim_end(), step.is_some());
+    }
+    ui.separator();
+    let selected = desk.behaviour().map(|behaviour| behaviour.path().to_owned());
+    entry(ui, desk, &ADD, ADD.name, selected.is_some());
+    if ui.add_enabled(selected.is_some(), Button::new("New personality…")).clicked() {
+        desk.view.dialog = Some(Dialog::new_behaviour(selected));
+    }
+    for (text, panel) in [("Compare personalities", "Compare"), ("Edit the level", LEVEL), ("Edit the text", TEXT)] {
+        if ui.button(text).clicked() {
+            desk.view.open_panel(panel);
+        }
     }
 }
 

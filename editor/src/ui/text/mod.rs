@@ -9,6 +9,8 @@ use egui::text::{CCursor, CCursorRange};
 use egui::text_edit::TextEditState;
 use egui::{Align, Context, Event, Frame, Id, Key, Label, Layout, Margin, Rect, RichText, ScrollArea, TextEdit, Ui};
 
+pub use colours::coloured;
+
 use super::shell::menus;
 use super::widgets::{self, toggle};
 use super::{Desk, theme};
@@ -29,6 +31,7 @@ pub struct Text {
     last: (String, String),
     /// Whether to show the present text at a tick that had another.
     prefers_present: bool,
+    pub had_focus: bool,
     colours: colours::Colours,
     completion: completion::Popup,
 }
@@ -155,7 +158,8 @@ fn body(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, mut text: String) {
         set_caret(ui.ctx(), &text, at);
         output.response.request_focus();
     }
-    if output.response.has_focus() {
+    state.had_focus = has_focus(ui.ctx());
+    if state.had_focus {
         // The file must not change under someone's fingers when their bot dies.
         state.pinned.get_or_insert_with(|| path.to_owned());
     }

@@ -117,7 +117,8 @@ impl<'a> Rewrite<'a> {
             Edit::ResetParam { file, name } => self.reset_param(file, name),
             Edit::Set { file, keys, value } => {
                 // A number that is already right keeps its spelling, and needs no override.
-                if value.parse().ok().is_some_and(|new| self.lineage(file).is_ok_and(|it| it.number(keys) == Some(new))) {
+                if value.parse().ok().is_some_and(|new| self.lineage(file).is_ok_and(|it| it.number(keys) == Some(new)))
+                {
                     return Ok(());
                 }
                 self.adopt_list(file, keys)?;

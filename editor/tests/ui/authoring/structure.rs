@@ -1,0 +1,117 @@
+//! Adding, renaming and removing; curves; completion.
+
+use std::collections::BTreeMap;
+
+use tropism::{Behaviour, Query};
+use tropism_editor::workbench::catalogue::{self, Form};
+use tropism_editor::workbench::syntax::{Key, Lineage};
+use tropism_editor::workbench::{Rewrite, curves};
+
+use super::*;
+use crate::support::*;
+
+fn rename(file: &str, keys: &[&str], to: &str) -> Edit {
+    Edit::Rename { file: file.to_owned(), keys: Key::path(keys), to: to.to_owned() }
+}
+
+#[test]
+fn a_rename_reaches_every_use_and_nothing_else() {
+    let folder = Folder::yard();
+    let child = r#"Behaviour(extends: "animal.ron", doc: "speed", // speed
+        params: { "@": 70 }, functions: { "f(speed)": "speed" },
+        values: { "a": "self.speed + (let speed = @; speed) + sum(speed in near('hen'): speed.x) + f(@)" })"#;
+    folder.write(CHILD, child.replace('@', "speed"));
+    folder.edit(ARENA, "fox.ron\"", "fox.ron\", params: { \"speed\": 80 }");
+    let expected = [
+        (CHILD, child.replace('@', "pace")),
+        (PARENT, folder.edited(PARENT, "\"speed\"", "\"pace\"")),
+        (ARENA, folder.edited(ARENA, "\"speed\"", "\"pace\"")),
+    ];
+    let mut bench = folder.open("");
+    bench.apply(Command::Edit(rename(CHILD, &["params", "speed"], "pace")));
+    expected.iter().for_each(|(path, text)| assert_eq!(read(&folder, path), *text, "{}", said(&bench)));
+    for taken in ["hunger", "ramp", "two words"] {
+        assert!(bench.try_edit(&rename(CHILD, &["params", "pace"], taken)).is_err(), "{taken}");
+    }
+}
+
+#[test]
+fn every_name_in_the_guard_can_be_renamed_and_back() {
+    let text = include_str!("../../../../behaviours/stealth/guard.ron");
+    let files = BTreeMap::from([("guard.ron".to_owned(), text.to_owned())]);
+    let lineage = Lineage::load(&files, "guard.ron").unwrap();
+    for section in ["senses", "memory", "states", "actions", "values"] {
+        for name in lineage.names(&Key::path(&[section])) {
+            let mut rewrite = Rewrite::new(&files, &[]);
+            rewrite.apply(&rename("guard.ron", &[section, &name], "fresh")).unwrap();
+            Behaviour::load_from(&rewrite, "guard.ron").unwrap_or_else(|problems| panic!("{name}: {problems}"));
+            if rewrite.apply(&rename("guard.ron", &[section, "fresh"], &name)).is_ok() {
+                assert!(rewrite.texts().is_empty(), "{name}");
+            }
+        }
+    }
+}
+
+#[test]
+fn removing_marks_what_is_inherited_and_refuses_what_is_used() {
+    let folder = Folder::yard();
+    let mut bench = folder.open("");
+    let remove = |keys: &[&str]| Command::Edit(Edit::Remove { file: CHILD.to_owned(), keys: Key::path(keys) });
+    bench.apply(remove(&["senses", "prey"]));
+    assert!(said(&bench).starts_with("Cannot remove prey: in animal.ron, line"), "{}", said(&bench));
+    bench.apply(remove(&["states", "chase", "steering", "drift"]));
+    assert!(read(&folder, CHILD).contains(r#""chase": (steering: { "drift": Remove }),"#));
+    assert!(why(&bench).steering.terms.iter().all(|term| term.formula.name != "drift"));
+}
+
+#[test]
+fn everything_in_the_palette_loads_as_it_is_offered() {
+    let folder = Folder::yard();
+    let bench = folder.open("");
+    let lineage = bench.lineage(CHILD).unwrap();
+    let attempt = |item| Form::new(item, &lineage, &bench.tags()).edit(&lineage).and_then(|edit| bench.try_edit(&edit));
+    let items = catalogue::items();
+    let failures: Vec<_> = items.iter().filter_map(|item| Some((item.title, attempt(item).err()?))).collect();
+    assert_eq!(failures, []);
+}
+
+#[test]
+fn a_curve_is_drawn_as_the_runtime_works_it_out() {
+    let folder = Folder::yard();
+    let written = r#"curves: { "a": [(0, 1), (20, -2), (20, 3), ("speed", 0)], "b": Linear(from: 50, to: 10),
+        "c": Power(2.5, 0, 60), "d": Logistic(middle: 30, width: -20), "e": Bell(30, 10), "f": Step(at: 25) }, params:"#;
+    folder.edit(CHILD, "params:", written);
+    let bench = folder.open("");
+    let lineage = bench.lineage(CHILD).unwrap();
+    let mut ask =
+        |formula: &str| Query::new(formula).evaluate(game(&bench).world(), why(&bench).id, 0.1).unwrap().number();
+    let all = curves::all(&lineage);
+    assert_eq!(all.len(), 8);
+    for curve in all.iter().filter(|curve| curve.keys[0].text() == "curves") {
+        let shape = curve.shape(&mut ask).unwrap();
+        for x in [-5.0, 12.0, 25.0, 41.0, 90.0] {
+            let real = ask(&format!("{}({x})", curve.names()[0])).unwrap();
+            assert!((shape.at(x) - real).abs() < 1e-4, "{:?} at {x}", curve.names());
+        }
+    }
+    assert_eq!([0, 1].map(|at| ask(&all[at].input().unwrap().0)), [Some(1600.0), Some(200.0)]);
+}
+
+#[test]
+fn completion_knows_where_it_is_in_a_half_typed_file() {
+    let folder = Folder::yard();
+    let bench = folder.open("");
+    let cases = [
+        (r#"values: { "x": "1 + kee"#, "keenness"),
+        (r#"values: { "x": "prey.dis"#, "distance"),
+        (r#"steering: { "x": Purs"#, "Pursue"),
+        (r#"steering: { "x": Pursue(target: "prey", lo"#, "look_ahead"),
+        (r#"senses: { "x": Nearest(tag: "h"#, "hen"),
+        (r#"states: { "x": (then: "r"#, "rest"),
+        ("mem", "memory"),
+    ];
+    for (typed, first) in cases {
+        let text = format!("Behaviour(extends: \"animal.ron\", {typed}");
+        assert_eq!(bench.completions(CHILD, &text, text.len()).choices.first().map(|it| it.name.as_str()), Some(first));
+    }
+}

@@ -1,0 +1,63 @@
+//! `docs/tutorial.md`, step by step.
+
+use egui::{Key, Modifiers, vec2};
+
+use super::*;
+use crate::support::*;
+use crate::window::Window;
+
+const TUTORIAL: &str = include_str!("../../../../docs/tutorial.md");
+
+fn add(window: &mut Window, search: &str, fields: &[(&str, &str)]) {
+    window.press_with(Modifiers::COMMAND, Key::K);
+    window.type_text(search);
+    for (field, text) in fields {
+        assert!(TUTORIAL.contains(&format!("{field} `{text}`")), "the tutorial does not set {field} to {text}");
+        window.fill(field, text);
+    }
+    window.press(Key::Enter);
+}
+
+#[test]
+fn an_empty_folder_becomes_a_hawk_that_hunts_in_a_changed_level() {
+    let folder = Folder::empty();
+    let mut window = Window::open(folder.open(""));
+    window.click("Start a project here");
+    window.press(Key::Space);
+
+    let slider = window.button("speed slider").rect();
+    window.drag(slider.center(), slider.right_center() + vec2(20.0, 0.0));
+    assert!(read(&folder, "behaviours/fox.ron").contains("\"speed\": (value: 300,"));
+    window.press_with(Modifiers::COMMAND, Key::Z);
+    assert!(read(&folder, "behaviours/fox.ron").contains("\"speed\": (value: 110,"));
+
+    window.click("File");
+    window.click("New behaviour…");
+    window.type_text("hawk");
+    window.press(Key::Enter);
+    window.press(Key::Period);
+    assert_eq!(selected(window.bench()).kind(), "hawk");
+
+    add(&mut window, "nearest", &[("Name", "prey"), ("tag", "hen")]);
+    add(&mut window, "pursue", &[("Name", "swoop"), ("target", "prey")]);
+    add(&mut window, "avoidwalls", &[("weight", "2")]);
+    let hawk = read(&folder, "behaviours/hawk.ron");
+    assert!(TUTORIAL.replace("\r\n", "\n").contains(&hawk), "{hawk}");
+
+    window.click("Level");
+    window.click("Wall");
+    for point in [[100.0, 550.0], [300.0, 550.0]] {
+        window.click_at(window.on_screen(point));
+    }
+    window.press(Key::Enter);
+    assert!(read(&folder, "arenas/yard.ron").contains(r#""wall": (through: [(100, 550), (300, 550)]),"#));
+
+    let mut bench = folder.open("behaviours/hawk.ron");
+    assert_eq!(bench.library().problems(), []);
+    let closest = (0..900).map(|_| {
+        step(&mut bench, 1);
+        let hawk = glam::Vec2::from(selected(&bench).position());
+        all(&bench, "hen").iter().map(|hen| hawk.distance(hen.position().into())).fold(f32::MAX, f32::min)
+    });
+    assert!(closest.filter(|&gap| gap < 40.0).count() > 200, "the hawk does not stay on the hens");
+}
