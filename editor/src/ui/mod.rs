@@ -3,9 +3,9 @@
 mod adding;
 mod app;
 mod breakpoints;
-mod faults;
 mod compare;
 mod curves;
+mod faults;
 mod files;
 mod icons;
 mod inspector;

@@ -2,7 +2,9 @@
 
 use egui::Ui;
 
-use super::{Desk, breakpoints, compare, curves, level, outline, faults, files, inspector, params, problems, scene, text, why};
+use super::{
+    Desk, breakpoints, compare, curves, faults, files, inspector, level, outline, params, problems, scene, text, why,
+};
 
 /// In the order of their tabs.
 pub const PANELS: &[Panel] = &[

@@ -137,7 +137,7 @@ fn a_real_save_changes_the_bots_and_a_broken_one_shows_its_line() {
     assert!(window.has("1 error") && window.has("did you mean decide?") && window.has("last good version is running"));
     assert_eq!(speed(&mut window), 90.0);
     window.click("behaviours/animal.ron:14:5");
-    assert!(window.has("Line 14: there is no"));
+    assert!(window.has("Line 14: a behaviour has nothing called"));
 
     folder.edit(PARENT, "deside:", "decide:");
     window.wait_for("No problems");

@@ -151,7 +151,10 @@ impl<'a> Brackets<'a> {
         };
         let width = self.text[self.line_start(last.end)..].lines().next().unwrap_or("").chars().count();
         let gap = if width + new.len() + 2 > MAX_WIDTH { format!("{newline}{indent}") } else { " ".to_owned() };
-        vec![insert(last.end, format!(",{gap}{new}"))]
+        match comma {
+            Some(comma) => vec![insert(comma + 1, format!("{gap}{new},"))],
+            None => vec![insert(last.end, format!(",{gap}{new}"))],
+        }
     }
 
     fn cut(&self, index: usize) -> Vec<Splice> {

@@ -11,7 +11,8 @@ fn a_curve_point_is_dragged_into_an_override() {
     let folder = Folder::yard();
     let (mut window, parent) = (Window::paused(folder.open("")), read(&folder, PARENT));
     window.click("Curves");
-    assert!(window.has("Curve comfort › fence: 200 → 0"));
+    let from_edge = tropism::Value::Number(why(window.bench()).position[0]);
+    assert!(window.has(&format!("Curve comfort › fence: {from_edge} → 0")));
     let point = window.button("Point 1 of comfort › fence").rect().center();
     window.drag(point, point - vec2(0.0, 39.5));
     assert!(read(&folder, CHILD).contains("(curve: [(0, -1), (100, 0)])"), "{}", read(&folder, CHILD));

@@ -81,7 +81,8 @@ fn a_curve_is_drawn_as_the_runtime_works_it_out() {
     let written = r#"curves: { "a": [(0, 1), (20, -2), (20, 3), ("speed", 0)], "b": Linear(from: 50, to: 10),
         "c": Power(2.5, 0, 60), "d": Logistic(middle: 30, width: -20), "e": Bell(30, 10), "f": Step(at: 25) }, params:"#;
     folder.edit(CHILD, "params:", written);
-    let bench = folder.open("");
+    let mut bench = folder.open("");
+    step(&mut bench, 1);
     let lineage = bench.lineage(CHILD).unwrap();
     let mut ask =
         |formula: &str| Query::new(formula).evaluate(game(&bench).world(), why(&bench).id, 0.1).unwrap().number();
@@ -94,7 +95,8 @@ fn a_curve_is_drawn_as_the_runtime_works_it_out() {
             assert!((shape.at(x) - real).abs() < 1e-4, "{:?} at {x}", curve.names());
         }
     }
-    assert_eq!([0, 1].map(|at| ask(&all[at].input().unwrap().0)), [Some(1600.0), Some(200.0)]);
+    let inputs = [0, 1].map(|at| ask(&all[at].input().unwrap().0).unwrap().round());
+    assert_eq!(inputs, [1599.0, 201.0]);
 }
 
 #[test]

@@ -52,12 +52,11 @@ fn an_empty_folder_becomes_a_hawk_that_hunts_in_a_changed_level() {
     window.press(Key::Enter);
     assert!(read(&folder, "arenas/yard.ron").contains(r#""wall": (through: [(100, 550), (300, 550)]),"#));
 
-    let mut bench = folder.open("behaviours/hawk.ron");
+    let effect = TUTORIAL.lines().find(|line| line.starts_with("\"snatch\"")).unwrap();
+    folder.edit("arenas/yard.ron", "effects: {", &format!("effects: {{ {effect}"));
+    let mut bench = folder.open("");
     assert_eq!(bench.library().problems(), []);
-    let closest = (0..900).map(|_| {
-        step(&mut bench, 1);
-        let hawk = glam::Vec2::from(selected(&bench).position());
-        all(&bench, "hen").iter().map(|hen| hawk.distance(hen.position().into())).fold(f32::MAX, f32::min)
-    });
-    assert!(closest.filter(|&gap| gap < 40.0).count() > 200, "the hawk does not stay on the hens");
+    bench.run_to(3600, None).unwrap();
+    // A hawk that only wanders blunders into one or two.
+    assert!(game(&bench).stats().effects["snatch"] >= 6, "{:?}", game(&bench).stats().effects);
 }
