@@ -79,6 +79,7 @@ impl Surroundings<'_> {
                     .route(point(0), point(2), args[4])
                     .map_or([0.0; 4], |way| [1.0, way[0].x, way[0].y, point(0).distance(way[0]) + paths::length(&way)]),
             ),
+            Native::OpenPlace => give(&level.open_place(point(0), args[2]).to_array()),
             Native::Layer(code) => give(&[shared.layers.sample(code, entities.team(row), point(0), level)]),
             Native::Holders(code) => {
                 let key = ClaimKey::new([code as f32, args[0], args[1], args[2], args[3]]);

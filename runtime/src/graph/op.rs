@@ -161,6 +161,8 @@ pub(crate) enum Native {
     Bounce(Option<u32>),
     /// from, to, clearance -> whether there is a way, next point, length.
     Route,
+    /// point, clearance -> the point, moved out of any wall and into the bounds.
+    OpenPlace,
     /// path -> length.
     PathLength,
     /// path, distance -> point.
@@ -182,7 +184,7 @@ impl Native {
         match self {
             Self::Random(_) | Self::HasTag(_) | Self::Clear | Self::PathLength | Self::PathCrosses => 1,
             Self::Layer(_) | Self::Holders(_) => 1,
-            Self::Apart | Self::Probe | Self::PathPoint | Self::PathCorner => 2,
+            Self::Apart | Self::OpenPlace | Self::Probe | Self::PathPoint | Self::PathCorner => 2,
             Self::Cast | Self::Route | Self::PathNearest => 4,
             Self::Barrier => 5,
             Self::Event => 8,
@@ -192,7 +194,7 @@ impl Native {
 
     /// Worth doing once a step and storing, rather than wherever it is mentioned.
     pub fn is_costly(self) -> bool {
-        matches!(self, Self::Clear | Self::Cast | Self::Bounce(_) | Self::Route)
+        matches!(self, Self::Clear | Self::Cast | Self::Bounce(_) | Self::Route | Self::OpenPlace)
     }
 }
 

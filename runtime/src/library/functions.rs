@@ -107,6 +107,8 @@ pub(super) static FUNCTIONS: &[Builtin] = &[
     function("line_of_sight(from: Point; to: Point; margin = 0)", "Whether no wall lies between, or within `margin` of the line.", native(Native::Clear, Type::Bool, 0)),
     function("reachable(to: Point; clearance = self.radius)", "Whether the bot can get there round the walls, inside the bounds.",
         Formula("exists(travel_distance(self, to, clearance))")),
+    function("open_place(point: Point; clearance = self.radius)", "The point, or if it is in a wall or out of bounds, the place `clearance` from there that is not.",
+        native(Native::OpenPlace, Type::Vector, 0)),
     function("travel_distance(from: Point; to: Point; clearance = self.radius)", "The length of the way round the walls; nothing if there is none.",
         optional(Native::Route, Type::Number, 3)),
     function("next_step(from: Point; to: Point; clearance = self.radius)", "The first corner of that way, or `to` if it is straight.",

@@ -86,10 +86,11 @@ pub(super) static STOCK: &[Builtin] = &[
          let room = self.radius + it.radius + margin;
          let aside = if length(miss) > room * 0.01 then normalize(miss) else perpendicular(away(it));
          aside * (if length(miss) < room then sqrt(1 - length(miss) / room) * (1 - progress(soon, 0, look_ahead) ^ 2) else 0)"),
-    steering("Travel(target: List; clearance = self.radius; slow_within = 20)", "To the target by the shortest way round the walls, slowing to a stop. Nothing if there is no way.",
-        "direction(self, next_step(self, it, clearance))
-         * (if it.distance > slow_within / 50 then progress(travel_distance(self, it, clearance), 0, slow_within) else 0)")
-        .with(&[(Goal, "it.pos"), (Clearance, "clearance")]),
+    steering("Travel(target: List; clearance = self.radius; slow_within = 20)", "To the target by the shortest way round the walls, slowing to a stop. If it is in a wall or out of bounds, to the `open_place` beside it. Nothing if walls shut it off.",
+        "let goal = open_place(it, clearance);
+         direction(self, next_step(self, goal, clearance))
+         * (if distance(self, goal) > slow_within / 50 then progress(travel_distance(self, goal, clearance), 0, slow_within) else 0)")
+        .with(&[(Goal, "open_place(it, clearance)"), (Clearance, "clearance")]),
     steering("FollowPath(path: Path; reach = 20; repeat: Bool = true; clearance = self.radius)", "From point to point of a path, starting at the nearest, and round any walls in between.",
         "let goal = corner(path, held);
          direction(self, next_step(self, goal, clearance) ?? goal)

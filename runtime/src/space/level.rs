@@ -112,6 +112,20 @@ impl Level {
             && point.is_finite()
     }
 
+    /// A point that is in a wall or out of bounds moves to `clearance` from it. Others stay put.
+    pub fn open_place(&self, mut point: Vec2, clearance: f32) -> Vec2 {
+        // Leaving one barrier may mean entering another, as in a corner.
+        for _ in 0..4 {
+            let barriers = self.sides().chain(SIDES..SIDES + self.walls.len());
+            let Some(contact) = barriers.map(|barrier| self.contact(barrier, point)).find(|contact| contact.gap < 0.0)
+            else {
+                break;
+            };
+            point += contact.normal * (greater(clearance, -0.01 * contact.gap) - contact.gap);
+        }
+        point
+    }
+
     pub fn is_clear(&self, from: Vec2, to: Vec2, margin: f32) -> bool {
         !self.capsules().any(|wall| wall.blocks(from, to, margin))
     }

@@ -5,10 +5,14 @@ use glam::Vec2;
 
 use super::groups::Seat;
 use super::{Row, World};
+use crate::program::slot;
 use crate::tape::row_of;
 
 /// Fewer bots than this stay in the cache however they are stored.
-const CROWD: usize = 30_000;
+const CROWD: usize = 4096;
+/// A sort makes one step several times slower. A game that spreads its bots' thinking wants even
+/// steps, so it is spared that until its crowd is this big.
+const STAGGERED_CROWD: usize = 30_000;
 const TICKS_BETWEEN_LOOKS: u64 = 64;
 
 /// How many times further apart than in a tidy order bots may get before they are sorted again.
@@ -17,8 +21,11 @@ const TOLERATED: f32 = 12.0;
 impl World {
     /// Call it when no row is waiting to be recycled.
     pub(super) fn tidy(&mut self) {
-        if !self.tick.is_multiple_of(TICKS_BETWEEN_LOOKS)
-            || self.groups.iter().map(|group| group.rows.len()).sum::<usize>() < CROWD
+        let bots: usize = self.groups.iter().map(|group| group.rows.len()).sum();
+        let mut pages = self.groups.iter().flat_map(|group| &group.pages);
+        if bots < CROWD
+            || !self.tick.is_multiple_of(TICKS_BETWEEN_LOOKS)
+            || (bots < STAGGERED_CROWD && pages.any(|page| page.column(slot::RESTS).iter().any(|&rests| rests > 0.0)))
         {
             return;
         }
@@ -33,9 +40,10 @@ impl World {
         let Some(rows) = self.groups.iter().map(|group| &group.rows).max_by_key(|rows| rows.len()) else { return 0.0 };
         let apart =
             |pair: &[Row]| self.shared.entities.position(pair[0]).distance(self.shared.entities.position(pair[1]));
-        let mut gaps: Vec<f32> = rows.windows(2).step_by(rows.len() / 256 + 1).map(apart).collect();
-        gaps.sort_by(f32::total_cmp);
-        gaps.get(gaps.len() / 2).copied().unwrap_or(0.0)
+        let (mut gaps, pairs) = ([0.0; 256], rows.windows(2).step_by(rows.len() / 256 + 1));
+        let count = gaps.iter_mut().zip(pairs).map(|(gap, pair)| *gap = apart(pair)).count();
+        gaps[..count].sort_unstable_by(f32::total_cmp);
+        gaps[count / 2]
     }
 
     fn sort_by_place(&mut self) {
@@ -44,7 +52,7 @@ impl World {
         let [xs, ys] = [0, 1].map(|axis| {
             let mut sample: Vec<f32> =
                 rows.iter().step_by(rows.len() / 1024 + 1).map(|&row| entities.position(row)[axis]).collect();
-            sample.sort_by(f32::total_cmp);
+            sample.sort_unstable_by(f32::total_cmp);
             [sample[sample.len() / 100], sample[sample.len() - 1 - sample.len() / 100]]
         });
         let (origin, size) = (Vec2::new(xs[0], ys[0]), Vec2::new(xs[1] - xs[0], ys[1] - ys[0]));

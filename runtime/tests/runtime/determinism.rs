@@ -137,7 +137,7 @@ fn a_crowd_big_enough_to_be_sorted_in_memory_decides_as_a_small_one_does() {
         let hashes = game.watch(20, |game| (1..=40).map(|id| game.intent(id).unwrap().hash()).collect::<Vec<_>>());
         (hashes, order(&game) != before)
     };
-    let (small, big) = (hashes(0), hashes(31_000));
+    let (small, big) = (hashes(0), hashes(5000));
     assert!(small.0 == big.0 && !small.1 && big.1);
 }
 

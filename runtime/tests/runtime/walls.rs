@@ -47,6 +47,15 @@ fn a_place_inside_a_wall_or_outside_the_bounds_cannot_be_reached() {
 }
 
 #[test]
+fn a_traveller_stops_beside_a_target_that_is_in_a_wall_or_out_of_bounds() {
+    for (goal, beside) in [([51.0, 0.0], [57.0, 0.0]), ([400.0, 400.0], [295.0, 295.0])] {
+        let mut game = traveller(&[wall([50.0, -20.0], [50.0, 20.0])], goal, 5.0);
+        game.run(200);
+        assert!(game.at(1).distance(beside.into()) < 1.0, "it ends at {}", game.at(1));
+    }
+}
+
+#[test]
 fn among_random_walls_a_traveller_arrives_without_touching_one() {
     let (mut arrivals, mut detours) = (0, 0);
     for seed in 0..60 {
