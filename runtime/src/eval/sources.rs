@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::Surroundings;
 use crate::graph::Source;
 use crate::luck::text_code;
-use crate::simd::Isa;
+use crate::simd::{CHUNK, Chunk, Isa};
 use crate::space::{CellIndex, NearestIndex, SIDES, Search};
 use crate::tape::Items;
 use crate::world::{Binding, Indexed, Shared};
@@ -84,6 +84,42 @@ impl Surroundings<'_> {
                 .cells(shared, self.binding, set, CellIndex::scale_for(range))
                 .within(isa, center, range, except, limit, items);
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn list_each(
+        &mut self,
+        isa: Isa,
+        source: Source,
+        bots: &[u8],
+        (centers, [range, reach]): ([Chunk; 2], [f32; 2]),
+        items: &mut Items,
+    ) -> Option<[u32; CHUNK]> {
+        let (set, most) = match source {
+            Source::Near(set) if range > 0.0 => (set, u32::MAX),
+            Source::Nearest { set, is_filtered: true } if range > 0.0 && reach == 1.0 => self
+                .indexes
+                .nearest(self.shared, self.binding, set)
+                .index
+                .is_sparse_within(range)
+                .then_some((set, FEW_IN_RANGE as u32))?,
+            _ => return None,
+        };
+        let (mut excepts, start) = ([0.0; CHUNK], items.len);
+        for (except, &bot) in excepts.iter_mut().zip(bots) {
+            *except = self.row(bot) as f32;
+        }
+        let index = self.indexes.cells(self.shared, self.binding, set, CellIndex::scale_for(range));
+        let ends = index.within_each(isa, centers, range, &excepts[..bots.len()], items)?;
+        if ends[..bots.len()]
+            .iter()
+            .try_fold(start as u32, |start, &end| (end - start <= most).then_some(end))
+            .is_none()
+        {
+            items.len = start;
+            return None;
+        }
+        Some(ends)
     }
 
     #[inline(never)]

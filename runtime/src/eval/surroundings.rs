@@ -7,7 +7,7 @@ use crate::Bounds;
 use crate::clock::{Moment, seconds};
 use crate::graph::{Clock, Column, Native, Slot, Source, Uniform, flag};
 use crate::luck::mix;
-use crate::simd::Isa;
+use crate::simd::{CHUNK, Chunk, Isa};
 use crate::space::Standing;
 use crate::tape::{Host, Items};
 use crate::world::{Binding, Row, Shared};
@@ -125,6 +125,18 @@ impl Host for Surroundings<'_> {
     #[inline(always)]
     fn items(&mut self, isa: Isa, source: Source, bot: u8, args: [f32; 4], limit: usize, items: &mut Items) {
         self.list(isa, source, bot, args, limit, items);
+    }
+
+    #[inline(always)]
+    fn neighbours(
+        &mut self,
+        isa: Isa,
+        source: Source,
+        bots: &[u8],
+        args: ([Chunk; 2], [f32; 2]),
+        items: &mut Items,
+    ) -> Option<[u32; CHUNK]> {
+        self.list_each(isa, source, bots, args, items)
     }
 
     fn call(&mut self, native: Native, bot: u8, args: &[f32], results: &mut [f32]) {

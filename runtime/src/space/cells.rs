@@ -5,8 +5,8 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::{Members, Sorted};
-use crate::simd::{CHUNK, Isa, Sieve, vectorised};
-use crate::tape::Items;
+use crate::simd::{CHUNK, Chunk, Isa, Sieve, vectorised};
+use crate::tape::{Items, MAX_ITEMS};
 
 #[derive(Default)]
 pub(crate) struct CellIndex {
@@ -84,7 +84,7 @@ impl CellIndex {
             // As many rows as this range can ever touch, so that the loop's end is predictable.
             for row in first..(first + super::whole(2.0 * range * per_unit) + 2).max(last + 1) {
                 let cell = (row.min(last) - self.min[0]) * across;
-                let span = self.sorted.span((cell + from) as usize, (cell + to) as usize);
+                let span = self.sorted.view().span((cell + from) as usize, (cell + to) as usize);
                 count =
                     self.scan(isa, span.start..if row <= last { span.end } else { span.start }, &circle, found, count);
             }
@@ -94,11 +94,64 @@ impl CellIndex {
                 count = self.scan(isa, self.search(row, low[1], high[1]), &circle, found, count);
             }
         } else if range < f32::INFINITY {
-            count = self.scan(isa, self.sorted.span(0, 0), &circle, found, count);
+            count = self.scan(isa, self.sorted.view().span(0, 0), &circle, found, count);
         } else {
             return found.extend(self.sorted.entities().filter(|&entity| entity != except).take(limit + 1));
         }
         found.len = count;
+    }
+
+    /// Like [`CellIndex::within`] for up to a chunk of points with one range, and with less work for
+    /// each. Gives where each one's list ends, or `None`, having added nothing, in an unusual case.
+    #[inline(always)]
+    pub fn within_each(
+        &self,
+        isa: Isa,
+        [xs, ys]: [Chunk; 2],
+        range: f32,
+        excepts: &[f32],
+        found: &mut Items,
+    ) -> Option<[u32; CHUNK]> {
+        let (per_unit, across) = (self.cells_per_unit, self.max[1] - self.min[1] + 1);
+        if !(self.has_table && per_unit > 0.0) {
+            return None;
+        }
+        // For each point: its first bucket, and how many more there are across and down.
+        let (mut firsts, mut widths, mut heights) = ([0; CHUNK], [0; CHUNK], [0; CHUNK]);
+        for lane in 0..CHUNK {
+            let center = Vec2::new(xs[lane], ys[lane]);
+            let (low, high) = (cell_of(center - range, per_unit), cell_of(center + range, per_unit));
+            let inside =
+                |cell: [i32; 2], axis: usize| cell[axis].max(self.min[axis]).min(self.max[axis]) - self.min[axis];
+            firsts[lane] = inside(low, 0) * across + inside(low, 1);
+            (heights[lane], widths[lane]) = (inside(high, 0) - inside(low, 0), inside(high, 1) - inside(low, 1));
+        }
+        // The same for all, so that the loop's end is predictable.
+        let rows = heights[..excepts.len()].iter().fold(0, |most, &height| most.max(height)) + 1;
+        let (mut ends, mut count, most) = ([0; CHUNK], found.len, found.len + MAX_ITEMS);
+        let (sorted, buffer) = (self.sorted.view(), found.room_for(MAX_ITEMS + 2 * CHUNK));
+        for (lane, &except) in excepts.iter().enumerate().take(CHUNK) {
+            let center = Vec2::new(xs[lane], ys[lane]);
+            for row in 0..rows {
+                let bucket = (firsts[lane] + row.min(heights[lane]) * across) as usize;
+                let Range { mut start, end } = sorted.span(bucket, bucket + widths[lane] as usize);
+                let end = if row <= heights[lane] { end } else { start };
+                loop {
+                    let ((keys, values), out) =
+                        (sorted.chunk(start, center), buffer.get_mut(count..)?.first_chunk_mut()?);
+                    count += isa.sift(Sieve { values, keys, count: end - start, limit: range * range, except }, out);
+                    start += CHUNK;
+                    if start >= end {
+                        break;
+                    }
+                }
+            }
+            ends[lane] = count as u32;
+        }
+        (count <= most).then(|| {
+            found.len = count;
+            ends
+        })
     }
 
     /// Writes what passes at `count` onward, and gives the new count.
@@ -106,7 +159,7 @@ impl CellIndex {
     fn scan(&self, isa: Isa, span: Range<usize>, circle: &Circle, found: &mut Items, mut count: usize) -> usize {
         let mut start = span.start;
         loop {
-            let (keys, values) = self.sorted.chunk(start, circle.center);
+            let (keys, values) = self.sorted.view().chunk(start, circle.center);
             let sieve = Sieve {
                 values,
                 keys,

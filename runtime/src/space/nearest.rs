@@ -132,10 +132,11 @@ impl NearestIndex {
         let (low, high) = ([x.saturating_sub(1), y.saturating_sub(1)], [last[0].min(x + 1), last[1].min(y + 1)]);
         let (mut best, mut owners, mut ties) = ([f32::INFINITY; CHUNK], [0.0; CHUNK], [f32::INFINITY; CHUNK]);
         for row in low[1]..high[1] + 1 {
-            let span = self.sorted.span(row * (last[0] + 1) + low[0], row * (last[0] + 1) + high[0]);
+            let span = self.sorted.view().span(row * (last[0] + 1) + low[0], row * (last[0] + 1) + high[0]);
             let mut start = span.start;
             loop {
-                let ((squared, entities), left) = (self.sorted.chunk(start, search.center), (span.end - start) as u32);
+                let ((squared, entities), left) =
+                    (self.sorted.view().chunk(start, search.center), (span.end - start) as u32);
                 for lane in 0..CHUNK {
                     let counts = ((lane as u32) < left) & (entities[lane] != search.except);
                     let squared = if counts { squared[lane] } else { f32::INFINITY };
@@ -201,9 +202,9 @@ impl NearestIndex {
     }
 
     fn scan(&self, [first, last]: [usize; 2], search: &Search, bar: &mut Standing, found: &mut Vec<Standing>) {
-        let span = self.sorted.span(first, last);
+        let span = self.sorted.view().span(first, last);
         for start in span.clone().step_by(CHUNK) {
-            let (squared, entities) = self.sorted.chunk(start, search.center);
+            let (squared, entities) = self.sorted.view().chunk(start, search.center);
             for (squared, &entity) in squared.into_iter().zip(entities).take(span.end - start) {
                 if squared.to_bits() <= bar.0 && entity != search.except {
                     let standing = (squared.to_bits(), search.ids[row_of(entity)], row_of(entity) as u32);

@@ -112,19 +112,36 @@ impl Sorted {
     }
 
     #[inline(always)]
+    pub fn view(&self) -> View<'_> {
+        let count = self.xs.len();
+        View { starts: &self.starts, xs: &self.xs, ys: &self.ys[..count], entities: &self.entities[..count] }
+    }
+}
+
+/// For searching, with nothing left to look up.
+#[derive(Clone, Copy)]
+pub(super) struct View<'a> {
+    starts: &'a [u32],
+    xs: &'a [f32],
+    ys: &'a [f32],
+    entities: &'a [f32],
+}
+
+impl<'a> View<'a> {
+    #[inline(always)]
     pub fn span(&self, first_bucket: usize, last_bucket: usize) -> Range<usize> {
         self.starts[first_bucket] as usize..self.starts[last_bucket + 1] as usize
     }
 
     /// The squared distances from a point of the members from `start` on, and those members.
     #[inline(always)]
-    pub fn chunk(&self, start: usize, center: Vec2) -> (Chunk, &Chunk) {
-        let (xs, ys) = (&self.xs[start..][..CHUNK], &self.ys[start..][..CHUNK]);
+    pub fn chunk(&self, start: usize, center: Vec2) -> (Chunk, &'a Chunk) {
+        let (xs, ys) = (&self.xs[start..start + CHUNK], &self.ys[start..start + CHUNK]);
         let mut squared = [0.0; CHUNK];
         for lane in 0..CHUNK {
             let (dx, dy) = (xs[lane] - center.x, ys[lane] - center.y);
             squared[lane] = dx * dx + dy * dy;
         }
-        (squared, &self.entities[start..][..CHUNK].as_chunks().0[0])
+        (squared, &self.entities[start..start + CHUNK].as_chunks().0[0])
     }
 }

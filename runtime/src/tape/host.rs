@@ -16,6 +16,16 @@ pub(crate) trait Host {
     fn probes(&self) -> &[[f32; 2]];
     /// Appends the items. It may stop once it has passed `limit`.
     fn items(&mut self, isa: Isa, source: Source, bot: u8, args: [f32; 4], limit: usize, items: &mut Items);
+    /// The same for up to a chunk of bots that differ only in the first two arguments. Gives where each one's
+    /// items end, or `None` if they must be listed one by one.
+    fn neighbours(
+        &mut self,
+        isa: Isa,
+        source: Source,
+        bots: &[u8],
+        args: ([Chunk; 2], [f32; 2]),
+        items: &mut Items,
+    ) -> Option<[u32; CHUNK]>;
     fn call(&mut self, native: Native, bot: u8, args: &[f32], results: &mut [f32]);
     fn over_budget(&mut self, bot: u8);
 }
@@ -35,6 +45,13 @@ impl Items {
             self.grow(start);
         }
         &mut self.buffer[start..][..CHUNK].as_chunks_mut().0[0]
+    }
+
+    /// The whole list, with at least this much after its end.
+    #[inline(always)]
+    pub fn room_for(&mut self, more: usize) -> &mut [f32] {
+        self.room_at(self.len + more);
+        &mut self.buffer
     }
 
     #[cold]

@@ -6,9 +6,11 @@
 //!
 //! All three fold each lane's items in the same order, so which is used never shows in a result.
 
+use std::ops::Range;
+
 use super::kernels::{fold_lanes, fold_runs, map};
 use super::machine::{Frame, run_block};
-use super::{Host, Items, LANES, Loop, Sink};
+use super::{Host, Items, LANES, Lanes, Loop, Sink};
 use crate::graph::Source;
 use crate::simd::{CHUNK, Isa, vectorised};
 
@@ -104,13 +106,28 @@ impl<H: Host> Pass<'_, H> {
 
     /// Lists the items of these lanes, or of as many as fit. Gives the first lane that is left.
     #[inline(always)]
-    fn gather(&mut self, isa: Isa, lanes: std::ops::Range<usize>) -> usize {
+    fn gather(&mut self, isa: Isa, mut lanes: Range<usize>) -> usize {
         let (pass, outer, owners, lists, host) =
             (self.pass, self.outer, &*self.outer.owners, &mut *self.lists, &mut *self.host);
         let register = |index: usize| outer.lanes(pass.args.get(index).copied().unwrap_or(pass.args[0]));
         let (active, args) = (register(0), [register(1), register(2), register(3), register(4)]);
         lists.items.len = 0;
         lists.lanes.clear();
+        if let [Some(third), Some(fourth), Some(_)] = [args[2], args[3], active].map(Lanes::uniform)
+            && owners.is_root
+        {
+            while lanes.start.is_multiple_of(CHUNK) && lanes.len() > 1 && lists.items.len < GATHERED {
+                let (bots, mut start) =
+                    (&owners.bots[lanes.start..lanes.end.min(lanes.start + CHUNK)], lists.items.len as u32);
+                let chunk = |arg: &Lanes| arg.chunk((lanes.start / CHUNK) & usize::from(arg.mask()));
+                let values = ([chunk(args[0]), chunk(args[1])], [third, fourth]);
+                let Some(ends) = host.neighbours(isa, pass.source, bots, values, &mut lists.items) else { break };
+                for (lane, end) in (lanes.start..).zip(ends).take(bots.len()) {
+                    lists.add(pass, lane, std::mem::replace(&mut start, end)..end, BUDGET);
+                }
+                lanes.start += bots.len();
+            }
+        }
         let mut previous = None;
         for lane in lanes.clone().filter(|&lane| active.get(lane) != 0.0) {
             let (bot, allowance, start) = (owners.bots[lane], owners.allowances[lane], lists.items.len);
@@ -132,12 +149,7 @@ impl<H: Host> Pass<'_, H> {
                 }
             }
             previous = Some(((bot, allowance, values), start));
-            (lists.next[lane], lists.ends[lane]) = (start as u32, lists.items.len as u32);
-            if pass.needs_bots {
-                lists.shares[lane] = share(pass.source, allowance, lists.items.len - start);
-            }
-            lists.lanes.push(lane as u8);
-            lists.lanes.truncate(lists.lanes.len() - usize::from(lists.items.len == start));
+            lists.add(pass, lane, start as u32..lists.items.len as u32, allowance);
         }
         lanes.end
     }
@@ -269,6 +281,16 @@ fn enter(pass: &Loop, outer: &Frame, inner: &mut Frame, parents: &[u8], shares: 
 }
 
 impl Lists {
+    #[inline(always)]
+    fn add(&mut self, pass: &Loop, lane: usize, items: Range<u32>, allowance: u32) {
+        (self.next[lane], self.ends[lane]) = (items.start, items.end);
+        if pass.needs_bots {
+            self.shares[lane] = share(pass.source, allowance, items.len());
+        }
+        self.lanes.push(lane as u8);
+        self.lanes.truncate(self.lanes.len() - usize::from(items.is_empty()));
+    }
+
     /// Gives each one's count of items, in the new order.
     #[inline(never)]
     fn sort_longest_first(&mut self) -> [u32; LANES] {

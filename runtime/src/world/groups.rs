@@ -187,10 +187,10 @@ impl Group {
         self.rows.get(index).copied()
     }
 
-    /// Puts the bots in the order of their rows.
+    /// Puts the bots in the order of their rows, and those with the same params together.
     pub fn sort_by_row(&mut self) {
         let mut order: Vec<usize> = (0..self.rows.len()).collect();
-        order.sort_unstable_by_key(|&index| self.rows[index]);
+        order.sort_unstable_by_key(|&index| (self.behaviours[index], self.rows[index]));
         let (old, layout) = (std::mem::take(&mut self.pages), &self.binding.program.layout);
         for (bots, like) in order.chunks(LANES).zip(&old) {
             let mut page = Page::with_room(layout, like.stride);
