@@ -138,7 +138,7 @@ fn one_faulty_bot_is_found_among_idle_ones_that_come_and_go_and_is_one_fault() {
 #[test]
 fn the_steady_samples_raise_no_alarm_in_twenty_seconds() {
     let mut bench = Workbench::open_embedded();
-    for arena in ["ball", "mass", "robots", "squad", "stealth"] {
+    for arena in ["ball", "mass", "robots", "squad", "stealth", "survival"] {
         bench.apply(Command::Open(format!("samples/arenas/{arena}.ron")));
         let (mut sandbox, mut faults) = (bench.sandbox().unwrap().clone(), Faults::default());
         for _ in 0..1200 {

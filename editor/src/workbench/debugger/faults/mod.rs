@@ -171,7 +171,7 @@ impl Faults {
             let suspects = self.tracks.iter_mut().filter(|track| track.symptom.is_some());
             let track = suspects.min_by_key(|track| track.examined_at)?;
             track.examined_at = Some(world.tick());
-            Some(Case { bot: track.id, symptom: track.symptom.take()?, steps: Vec::new() })
+            Some(Case { bot: track.id, symptom: track.take_symptom(world)?, steps: Vec::new() })
         };
         let Some(mut case) = self.case.take().or_else(next_case) else { return };
         let Ok(why) = world.explain(case.bot, dt) else { return };

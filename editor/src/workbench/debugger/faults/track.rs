@@ -100,6 +100,12 @@ impl Track {
         has_changed
     }
 
+    /// A suspect may wait its turn for a while. If it has moved on since, there is nothing left to explain.
+    pub fn take_symptom(&mut self, world: &World) -> Option<Symptom> {
+        let has_moved = position(world, self.id).distance(self.window.start) > self.top_speed * WINDOW * NEGLIGIBLE;
+        self.symptom.take().filter(|symptom| !(has_moved && matches!(symptom, Symptom::Blocked | Symptom::Still)))
+    }
+
     fn enter(&mut self, state: &str) {
         let is_straight_back = state == self.state_before && self.stay < BRIEF_STAY;
         self.switches = if is_straight_back { self.switches + 1 } else { 1 };
