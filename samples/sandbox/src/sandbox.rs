@@ -219,6 +219,11 @@ impl Sandbox {
         self.arena.setup.walls.iter().filter(|wall| wall.from == wall.to).map(|wall| (wall.from.into(), wall.radius))
     }
 
+    /// The name and outline of each zone.
+    pub fn zones(&self) -> impl Iterator<Item = (&str, Bounds)> {
+        self.arena.setup.zones.iter().map(|zone| (zone.name.as_str(), zone.edge.into()))
+    }
+
     /// The arena's named paths.
     pub fn routes(&self) -> &[Route] {
         &self.arena.setup.routes
@@ -237,9 +242,11 @@ impl Sandbox {
     /// Totals since tick 0.
     pub fn stats(&self) -> Stats {
         let totals = &self.state.totals;
+        let named = self.arena.setup.scoreboard.iter().zip(&totals.scoreboard);
         let mut stats = Stats {
             seconds: self.time(),
             score: totals.score.clone(),
+            scoreboard: named.map(|((name, _), &points)| (name.clone(), points.into())).collect(),
             effects: totals.effects.clone(),
             counters: totals.counters.clone(),
             ..Stats::default()

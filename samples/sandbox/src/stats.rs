@@ -12,8 +12,10 @@ pub struct Stats {
     pub seconds: f64,
     /// By behaviour name.
     pub behaviours: BTreeMap<String, BehaviourStats>,
-    /// Points by team.
+    /// Points by team, for every team that can score.
     pub score: BTreeMap<u16, f64>,
+    /// The arena's named scores, as they stand now.
+    pub scoreboard: BTreeMap<String, f64>,
     /// How many times each effect was carried out.
     pub effects: BTreeMap<String, u64>,
     /// What the rules count, such as `goals` and `collision_checks_per_tick`.

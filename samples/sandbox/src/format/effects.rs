@@ -4,12 +4,13 @@ use tropism_text::{Entry, Fields, Node};
 
 use super::formula::{Formula, Knows};
 use super::reader::{NOT_NEGATIVE, Reader};
-use super::{AttributeId, KindSet, Search, Step};
+use super::{AttributeId, Deed, KindSet, Search, Step, Who};
 
 const MAX_EFFECTS: usize = 256;
 const MAX_STEPS: usize = 32;
-const TRIGGERS: [&str; 11] =
-    ["Action", "Combo", "Touch", "Hit", "Hurt", "Kill", "Death", "Spawn", "Every", "Becomes", "Always"];
+const TRIGGERS: [&str; 13] = [
+    "Action", "Combo", "Touch", "Enter", "Leave", "Hit", "Hurt", "Kill", "Death", "Spawn", "Every", "Becomes", "Always",
+];
 
 pub struct Effect {
     pub name: String,
@@ -26,8 +27,14 @@ pub struct Effect {
 #[derive(Clone, Debug)]
 pub enum Trigger {
     Action(String),
-    Combo { actions: Vec<String>, within: f32 },
+    Combo {
+        actions: Vec<String>,
+        within: f32,
+    },
     Touch(KindSet),
+    /// With the index of a zone, as is the next.
+    Enter(usize),
+    Leave(usize),
     Hit,
     Hurt,
     Kill,
@@ -36,6 +43,20 @@ pub enum Trigger {
     Every(Formula),
     Becomes(Formula),
     Always,
+}
+
+impl Effect {
+    /// The kinds that it can give points to, as far as the file tells.
+    pub fn scorers(&self) -> impl Iterator<Item = usize> {
+        let scoring = self.steps.iter().filter(|step| matches!(step.deed, Deed::Score(_)));
+        let kinds = scoring.filter_map(|step| match (&step.who, &self.target, &self.on) {
+            (Who::Own | Who::Owner, ..) => Some(&self.by),
+            (Who::Nearest(search) | Who::Everyone(search), ..) | (Who::Target, Some(search), _) => Some(&search.kinds),
+            (Who::Target, None, Trigger::Touch(kinds)) => Some(kinds),
+            (Who::Target, ..) => None,
+        });
+        kinds.flat_map(KindSet::iter)
+    }
 }
 
 impl Trigger {
@@ -64,6 +85,11 @@ impl Reader<'_> {
         }
     }
 
+    fn zone_argument(&self, node: &Node) -> Option<usize> {
+        let name = self.argument(node, "\"pen\"")?;
+        self.zone(name.text(self.report)?, &name.span)
+    }
+
     fn trigger(&self, node: &Node) -> Option<Trigger> {
         Some(match node.variant("something that sets off an effect", &TRIGGERS, self.report)? {
             "Action" => Trigger::Action(self.awaited_action(self.argument(node, "\"slam\"")?)?),
@@ -83,6 +109,8 @@ impl Reader<'_> {
                 }
             }
             "Touch" => Trigger::Touch(self.kind_set(self.argument(node, "\"player\""))),
+            "Enter" => Trigger::Enter(self.zone_argument(node)?),
+            "Leave" => Trigger::Leave(self.zone_argument(node)?),
             "Every" => Trigger::Every(self.formula(self.argument(node, "2")?, Knows::Body)),
             "Becomes" => Trigger::Becomes(self.formula(self.argument(node, "\"self.hp < 20\"")?, Knows::Body)),
             "Hit" => self.bare(node, Trigger::Hit),

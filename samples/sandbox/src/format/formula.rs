@@ -1,5 +1,7 @@
 //! Amounts and conditions that are worked out while the game runs.
 
+use glam::Vec2;
+
 use super::{AttributeId, KindSet};
 
 /// Results are kept within this, so that nothing downstream overflows.
@@ -18,6 +20,8 @@ pub enum Knows {
 pub enum Role {
     Own,
     Target,
+    /// The body that a `count` is looking at.
+    Counted,
 }
 
 /// What the game tells a formula.
@@ -26,7 +30,11 @@ pub trait Inputs {
     fn radius(&self, role: Role) -> f32;
     fn distance(&self) -> f32;
     fn speed(&self, role: Role) -> f32;
+    fn position(&self, role: Role) -> Vec2;
+    fn is_inside(&self, role: Role, zone: usize) -> bool;
     fn count(&self, kinds: &KindSet) -> f32;
+    /// `passes` is asked once for each body, which is then [`Role::Counted`].
+    fn count_where(&mut self, kinds: &KindSet, passes: impl Fn(&mut Self) -> bool) -> f32;
     fn score(&self, team: u16) -> f32;
     /// Seconds since the round began.
     fn time(&self) -> f32;
@@ -50,7 +58,11 @@ pub(super) enum Term {
     Attribute(Role, AttributeId),
     Radius(Role),
     Moving(Role),
+    /// 0 is x and 1 is y.
+    Coordinate(Role, usize),
+    Inside(Role, usize),
     Count(KindSet),
+    CountWhere(KindSet, Box<Term>),
     Distance,
     Time,
     Dt,
@@ -80,7 +92,10 @@ impl Formula {
 
     /// Always finite: what has no value counts as 0. True is 1 and false is 0.
     pub fn evaluate(&self, inputs: &mut impl Inputs) -> f32 {
-        self.term.evaluate(inputs)
+        match self.term {
+            Term::Number(number) if number.abs() <= LARGEST => number,
+            _ => self.term.evaluate(inputs),
+        }
     }
 }
 
@@ -88,7 +103,7 @@ impl Term {
     fn is_random(&self) -> bool {
         match self {
             Self::Random(_) => true,
-            Self::Score(term) | Self::Unary(_, term) => term.is_random(),
+            Self::Score(term) | Self::CountWhere(_, term) | Self::Unary(_, term) => term.is_random(),
             Self::Binary(_, terms) => terms.iter().any(Self::is_random),
             _ => false,
         }
@@ -101,6 +116,9 @@ impl Term {
             Self::Radius(role) => inputs.radius(*role),
             Self::Moving(role) => inputs.speed(*role),
             Self::Count(kinds) => inputs.count(kinds),
+            Self::CountWhere(kinds, test) => inputs.count_where(kinds, |inputs| test.evaluate(inputs) != 0.0),
+            Self::Coordinate(role, axis) => inputs.position(*role)[*axis],
+            Self::Inside(role, zone) => f32::from(inputs.is_inside(*role, *zone)),
             Self::Distance => inputs.distance(),
             Self::Time => inputs.time(),
             Self::Dt => inputs.dt(),

@@ -11,7 +11,7 @@ use crate::space::{greater, lesser};
 /// Also bounds the depth of recursion.
 const MAX_LENGTH: usize = 300;
 const WORDS: [&str; 9] = ["self", "target", "distance", "time", "dt", "wave", "round", "true", "false"];
-const FUNCTIONS: [&str; 9] = ["min", "max", "abs", "floor", "sqrt", "pow", "random", "count", "score"];
+const FUNCTIONS: [&str; 10] = ["min", "max", "abs", "floor", "sqrt", "pow", "random", "count", "score", "inside"];
 
 /// From the loosest to the tightest. Within a level, longer spellings come first.
 const OPERATORS: [&[(&str, Operation)]; 5] = [
@@ -51,7 +51,7 @@ pub fn parse(reader: &Reader, text: &str, span: &Span, knows: Knows) -> Option<F
         reader.report.error(span, format!("a formula can be at most {MAX_LENGTH} characters long"), "shorten it");
         return None;
     }
-    let mut parser = Parser { reader, text, span, knows, at: 0 };
+    let mut parser = Parser { reader, text, span, knows, at: 0, is_counting: false };
     let term = parser.level(0)?;
     if !parser.rest().is_empty() {
         return parser.expected("an operator such as `+` or `==`");
@@ -65,6 +65,8 @@ struct Parser<'a> {
     span: &'a Span,
     knows: Knows,
     at: usize,
+    /// Whether this is the `where` of a `count`.
+    is_counting: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -140,8 +142,13 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn word(&mut self, name: &str, bytes: Range<usize>) -> Option<Term> {
+    /// Fails if the word is about a body that there is not, where this formula is written.
+    fn check_known(&self, name: &str, bytes: Range<usize>) -> Option<()> {
         let needs = match name {
+            "it" if !self.is_counting => {
+                let hint = "`it` is the body being counted, as in `count('sheep' where it.x > 780)`";
+                return self.fail(bytes, "`it` means nothing here".to_owned(), hint);
+            }
             "self" => Knows::Body,
             "target" | "distance" => Knows::BodyAndTarget,
             _ => Knows::Arena,
@@ -150,7 +157,14 @@ impl<'a> Parser<'a> {
             let hint = "`self` is for kinds and effects, and `target` and `distance` are for effects";
             return self.fail(bytes, format!("{} means nothing here", quoted(name)), hint);
         }
+        Some(())
+    }
+
+    fn word(&mut self, name: &str, bytes: Range<usize>) -> Option<Term> {
+        self.check_known(name, bytes.clone())?;
+        let is_attribute = self.is_declared(name) || self.of_any_body(Role::Own, name).is_some();
         Some(match name {
+            "it" => self.attribute(Role::Counted)?,
             "self" => self.attribute(Role::Own)?,
             "target" => self.attribute(Role::Target)?,
             "distance" => Term::Distance,
@@ -159,8 +173,8 @@ impl<'a> Parser<'a> {
             "wave" => Term::Wave,
             "round" => Term::Round,
             "true" | "false" => Term::Number(f32::from(name == "true")),
+            _ if self.is_counting => self.property(Role::Counted, name, bytes)?,
             _ => {
-                let is_attribute = self.reader.names.declared.iter().any(|known| known == name);
                 let hint = if is_attribute { format!("write `self.{name}`") } else { did_you_mean(name, WORDS) };
                 return self.fail(bytes, format!("there is nothing called {}", quoted(name)), hint);
             }
@@ -170,13 +184,76 @@ impl<'a> Parser<'a> {
     fn attribute(&mut self, role: Role) -> Option<Term> {
         self.require(".")?;
         let (name, bytes) = self.take_while(is_in_word);
-        let is_declared = self.reader.names.declared.iter().any(|known| known == name);
+        if name.is_empty() { self.expected("an attribute") } else { self.property(role, name, bytes) }
+    }
+
+    fn is_declared(&self, attribute: &str) -> bool {
+        self.reader.names.declared.iter().any(|known| known == attribute)
+    }
+
+    /// What every body has, unless an attribute takes the name.
+    fn of_any_body(&self, role: Role, name: &str) -> Option<Term> {
         match name {
-            "" => self.expected("an attribute"),
-            "radius" if !is_declared => Some(Term::Radius(role)),
-            "moving" if !is_declared => Some(Term::Moving(role)),
-            _ => Some(Term::Attribute(role, self.reader.attribute(name, &self.span.inside_string(bytes))?)),
+            _ if self.is_declared(name) => None,
+            "radius" => Some(Term::Radius(role)),
+            "moving" => Some(Term::Moving(role)),
+            "x" => Some(Term::Coordinate(role, 0)),
+            "y" => Some(Term::Coordinate(role, 1)),
+            _ => None,
         }
+    }
+
+    fn property(&self, role: Role, name: &str, bytes: Range<usize>) -> Option<Term> {
+        let attribute = || Some(Term::Attribute(role, self.reader.attribute(name, &self.span.inside_string(bytes))?));
+        self.of_any_body(role, name).or_else(attribute)
+    }
+
+    fn quoted_name(&mut self) -> Option<(&'a str, Span)> {
+        self.require("'")?;
+        let (name, bytes) = self.take_while(|character| character != '\'');
+        self.require("'")?;
+        Some((name, self.span.inside_string(bytes)))
+    }
+
+    fn count(&mut self, bytes: Range<usize>) -> Option<Term> {
+        let (name, span) = self.quoted_name()?;
+        let kinds = self.reader.kinds_called(name, &span).into_iter().collect();
+        if self.eat(")") {
+            return Some(Term::Count(kinds));
+        }
+        if !self.eat("where") {
+            return self.expected("`)`, or `where` and a condition,");
+        }
+        if std::mem::replace(&mut self.is_counting, true) {
+            return self.fail(bytes, "a `count` with `where` cannot be inside another".to_owned(), "");
+        }
+        let test = self.last_argument()?;
+        self.is_counting = false;
+        Some(Term::CountWhere(kinds, test.into()))
+    }
+
+    fn inside(&mut self, bytes: Range<usize>) -> Option<Term> {
+        let (name, span) = self.quoted_name()?;
+        let zone = self.reader.zone(name, &span)?;
+        let role = if self.eat(",") {
+            let (who, bytes) = self.take_while(is_in_word);
+            self.check_known(who, bytes.clone())?;
+            match who {
+                "self" => Role::Own,
+                "target" => Role::Target,
+                "it" => Role::Counted,
+                _ => return self.fail(bytes, "expected `self`, `target` or `it` here".to_owned(), ""),
+            }
+        } else if self.is_counting {
+            Role::Counted
+        } else if self.knows == Knows::Arena {
+            let hint = format!("count those in the zone, as in `count('sheep' where inside('{name}'))`");
+            return self.fail(bytes, "there is no body here to be `inside` anything".to_owned(), hint);
+        } else {
+            Role::Own
+        };
+        self.require(")")?;
+        Some(Term::Inside(role, zone))
     }
 
     fn call(&mut self, name: &str, bytes: Range<usize>) -> Option<Term> {
@@ -189,13 +266,8 @@ impl<'a> Parser<'a> {
             "floor" => Term::Unary(f32::floor, self.last_argument()?.into()),
             "sqrt" => Term::Unary(f32::sqrt, self.last_argument()?.into()),
             "score" => Term::Score(self.last_argument()?.into()),
-            "count" => {
-                self.require("'")?;
-                let (kind, bytes) = self.take_while(|character| character != '\'');
-                self.require("'")?;
-                self.require(")")?;
-                Term::Count(self.reader.kinds_called(kind, &self.span.inside_string(bytes)).into_iter().collect())
-            }
+            "count" => self.count(bytes)?,
+            "inside" => self.inside(bytes)?,
             _ => {
                 let message = format!("there is no function called {}", quoted(name));
                 return self.fail(bytes, message, did_you_mean(name, FUNCTIONS));

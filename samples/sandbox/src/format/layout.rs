@@ -1,4 +1,4 @@
-//! Bounds, walls, obstacles and routes.
+//! Bounds, walls, obstacles, zones and routes.
 
 use glam::Vec2;
 use tropism_text::{Fields, Node};
@@ -9,6 +9,7 @@ use crate::space::{Capsule, Edge, FARTHEST};
 
 const MAX_WALLS: usize = 1024;
 const MAX_ROUTES: usize = 256;
+const MAX_ZONES: usize = 256;
 const SMALLEST_ARENA: f32 = 1.0;
 const DEFAULT_EDGE: Edge = Edge::Box { min: Vec2::ZERO, max: Vec2::new(1200.0, 800.0) };
 
@@ -20,13 +21,31 @@ pub struct Shrink {
     pub to: f32,
 }
 
+/// A named area, which blocks nothing.
+pub struct Zone {
+    pub name: String,
+    pub edge: Edge,
+}
+
+impl Zone {
+    pub fn contains(&self, point: Vec2) -> bool {
+        self.edge.depth(point) >= 0.0
+    }
+}
+
 impl Reader<'_> {
     pub fn edge(&self, node: Option<&Node>) -> Edge {
-        node.and_then(|node| self.written_edge(node)).unwrap_or(DEFAULT_EDGE)
+        node.and_then(|node| self.written_edge(node, "a shape for the bounds")).unwrap_or(DEFAULT_EDGE)
     }
 
-    fn written_edge(&self, node: &Node) -> Option<Edge> {
-        if node.variant("a shape for the bounds", &["Box", "Circle"], self.report)? == "Circle" {
+    pub fn zones(&self, root: &Fields) -> Vec<Zone> {
+        let edge = |node| self.written_edge(node, "a shape for a zone").unwrap_or(DEFAULT_EDGE);
+        let entries = self.entries(root, "zones", MAX_ZONES).iter();
+        entries.map(|entry| Zone { name: entry.name.clone(), edge: edge(&entry.value) }).collect()
+    }
+
+    fn written_edge(&self, node: &Node, what: &str) -> Option<Edge> {
+        if node.variant(what, &["Box", "Circle"], self.report)? == "Circle" {
             let fields = node.fields("a circle", &["radius", "center"], self.report);
             let center = self.point(fields.get("center"));
             let radius = self.number(fields.require("radius"), SMALLEST_ARENA..=FARTHEST)?;

@@ -24,7 +24,7 @@ use tropism_text::{Document, DocumentKind, Node, Report, SourceFile};
 pub use effects::{Effect, Trigger};
 pub use formula::{Formula, Inputs, Role};
 pub use kinds::{Kind, TEAM_COLOURS};
-pub use layout::Shrink;
+pub use layout::{Shrink, Zone};
 pub use names::{AttributeId, KindSet};
 pub use player::{Cue, Player};
 pub use rules::{Ball, Eating, Rounds, Waves};
@@ -41,7 +41,7 @@ use reader::Reader;
 pub const MAX_BODIES: usize = 200_000;
 
 const ARENA: DocumentKind = DocumentKind { root: "Arena", format: 1 };
-const SECTIONS: [&str; 19] = [
+const SECTIONS: [&str; 21] = [
     "doc",
     "seed",
     "tick_rate",
@@ -51,7 +51,9 @@ const SECTIONS: [&str; 19] = [
     "walls",
     "obstacles",
     "routes",
+    "zones",
     "globals",
+    "scoreboard",
     "kinds",
     "spawns",
     "player",
@@ -75,7 +77,11 @@ pub struct Setup {
     pub shrink: Option<Shrink>,
     pub walls: Vec<Capsule>,
     pub routes: Vec<Route>,
+    pub zones: Vec<Zone>,
     pub globals: Vec<(String, Formula)>,
+    pub scoreboard: Vec<(String, Formula)>,
+    /// The kinds whose teams have a score from the start.
+    pub scorers: KindSet,
     pub attributes: Vec<String>,
     /// For each attribute `x`, the attribute `max_x`.
     pub ceilings: Vec<Option<AttributeId>>,
@@ -125,16 +131,20 @@ fn read_document(files: &dyn Files, document: Document, report: &Report) -> (Set
     let root = document.root.fields("an arena", &SECTIONS, report);
     let mut reader = Reader { report, names: Names::default(), actions: Default::default() };
     let routes = reader.routes(&root);
+    let zones = reader.zones(&root);
     let lineages = kinds::lineages(&reader, &root);
     let spawn_entries = reader.entries(&root, "spawns", spawns::MAX_SPAWNS);
-    reader.names = Names::new(&lineages, &routes, spawn_entries, report);
+    reader.names = Names::new(&lineages, &routes, &zones, spawn_entries, report);
 
     let effects = reader.effects(&root);
     let mut library = kinds::Library::new(files);
     let kinds = lineages.iter().enumerate().map(|(at, kind)| reader.kind(at, kind, &routes, &effects, &mut library));
     let kinds: Vec<Kind> = kinds.collect();
     let whole = |name, range| root.get(name).and_then(|node: &Node| node.whole_number(range, report));
-    let globals = reader.entries(&root, "globals", 64).iter();
+    let formulas = |section, limit| {
+        let entries = reader.entries(&root, section, limit).iter();
+        entries.map(|entry| (entry.name.clone(), reader.formula(&entry.value, Knows::Arena))).collect()
+    };
     let setup = Setup {
         sources: document.sources,
         warnings: Problems::default(),
@@ -145,7 +155,9 @@ fn read_document(files: &dyn Files, document: Document, report: &Report) -> (Set
         edge: reader.edge(root.get("bounds")),
         shrink: root.get("shrink").map(|node| reader.shrink(node)),
         walls: reader.walls(&root),
-        globals: globals.map(|entry| (entry.name.clone(), reader.formula(&entry.value, Knows::Arena))).collect(),
+        globals: formulas("globals", 64),
+        scoreboard: formulas("scoreboard", 16),
+        scorers: effects.iter().flat_map(Effect::scorers).collect(),
         attributes: reader.names.attributes.clone(),
         ceilings: reader.names.ceilings(),
         spawns: spawn_entries.iter().map(|entry| reader.spawn(entry, &kinds, &routes)).collect(),
@@ -156,6 +168,7 @@ fn read_document(files: &dyn Files, document: Document, report: &Report) -> (Set
         rounds: root.get("rounds").map(|node| reader.rounds(node)),
         ball: root.get("ball").and_then(|node| reader.ball(node)),
         routes,
+        zones,
         kinds,
         effects,
     };

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use tropism_text::{Entry, Report};
 
 use super::kinds::Lineage;
+use super::layout::Zone;
 use crate::Route;
 
 const MAX_ATTRIBUTES: usize = 256;
@@ -64,11 +65,12 @@ pub struct Names {
     /// The attributes that some kind has.
     pub declared: Vec<String>,
     pub routes: Vec<String>,
+    pub zones: Vec<String>,
     pub spawns: Vec<String>,
 }
 
 impl Names {
-    pub fn new(kinds: &[Lineage], routes: &[Route], spawns: &[Entry], report: &Report) -> Self {
+    pub fn new(kinds: &[Lineage], routes: &[Route], zones: &[Zone], spawns: &[Entry], report: &Report) -> Self {
         let mut declared: Vec<String> = Vec::new();
         for entry in kinds.iter().flat_map(|kind| kind.merged("attributes")) {
             if declared.contains(&entry.name) {
@@ -88,6 +90,7 @@ impl Names {
             attributes: AttributeId::BUILT_IN.map(str::to_owned).into_iter().chain(own).collect(),
             declared,
             routes: routes.iter().map(|route| route.name.clone()).collect(),
+            zones: zones.iter().map(|zone| zone.name.clone()).collect(),
             spawns: spawns.iter().map(|entry| entry.name.clone()).collect(),
         }
     }

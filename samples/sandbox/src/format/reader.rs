@@ -144,6 +144,19 @@ impl Reader<'_> {
         index
     }
 
+    pub fn zone(&self, name: &str, span: &Span) -> Option<usize> {
+        let known = &self.names.zones;
+        let index = known.iter().position(|zone| zone == name);
+        if index.is_none() {
+            let hint = match known.is_empty() {
+                true => "add it to `zones`, as in zones: { \"pen\": Box(corner: (0, 0), size: (80, 60)) }".to_owned(),
+                false => did_you_mean(name, known.iter().map(String::as_str)),
+            };
+            self.report.error(span, format!("there is no zone called {}", quoted(name)), hint);
+        }
+        index
+    }
+
     /// The name of an action that a control or a script fires.
     pub fn fired_action(&self, node: &Node) -> Option<String> {
         let name = node.text(self.report)?;

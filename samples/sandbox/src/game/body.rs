@@ -73,7 +73,7 @@ pub struct Timer {
     pub ready_at: u64,
     /// When `Every` next comes round.
     pub due_at: u64,
-    /// Whether its trigger held when last looked at.
+    /// Whether its trigger held when last looked at, or for a zone, whether the body was in it.
     pub was_set_off: bool,
 }
 

@@ -1,4 +1,3 @@
-use glam::Vec2;
 use tropism::{Attribute, World};
 
 use super::State;
@@ -11,6 +10,8 @@ pub struct Cache {
     attributes: Vec<Attribute>,
     pub route: Attribute,
     pub owner: Attribute,
+    /// Only its room is kept from tick to tick.
+    pub solids: Grid,
     indexes: Vec<KindIndex>,
 }
 
@@ -28,6 +29,7 @@ impl Cache {
             attributes: setup.attributes.iter().map(|name| world.attribute(name)).collect(),
             route: world.attribute("route"),
             owner: world.attribute("owner"),
+            solids: Grid::default(),
             indexes: vec![KindIndex::default(); setup.kinds.len()],
         }
     }
@@ -49,12 +51,11 @@ impl Cache {
                 continue;
             }
             let bodies = state.bodies.of(kind);
-            let mut largest_radius = 0.0;
-            let measured = bodies.iter().inspect(|body| largest_radius = greater(largest_radius, body.radius));
-            let positions: Vec<Vec2> = measured.map(|body| body.position).collect();
+            index.largest_radius = bodies.iter().map(|body| body.radius).fold(0.0, greater);
+            index.revision = revision;
             // About two bodies to a cell.
             let cell_size = (2.0 * (max - min).element_product() / (bodies.len() + 1) as f32).sqrt();
-            *index = KindIndex { grid: Grid::new(&setup.edge, cell_size, &positions), largest_radius, revision };
+            index.grid.fill(&setup.edge, cell_size, bodies.iter().map(|body| body.position));
         }
     }
 }

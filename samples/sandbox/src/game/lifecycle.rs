@@ -57,6 +57,7 @@ impl<'a> Game<'a> {
         if let Some(tally) = self.tally(handle) {
             tally.spawns += 1;
         }
+        self.enrol(handle);
         self.introduce(handle);
         Some(handle)
     }

@@ -37,6 +37,7 @@ pub fn migrate(game: &mut Game, old: &Arena, new: &Arena) {
             carry_attributes(game, &was, handle);
             carry_traits(game, &was, handle);
             carry_mind(game, &was, was.kind.behaviour.map(|index| old_behaviours[index]), handle);
+            game.enrol(handle);
             game.report_body(handle);
             game.report_attributes(handle);
         }

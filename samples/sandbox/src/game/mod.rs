@@ -49,11 +49,14 @@ pub struct Game<'a> {
     pub news: Vec<(News, Handle, Option<Handle>)>,
     dead: Vec<Handle>,
     work_left: u32,
+    /// Apart from `work_left`, so that a busy tick cannot end a round by making a count come to 0.
+    counting_left: usize,
 }
 
 impl<'a> Game<'a> {
     pub fn new(setup: &'a Setup, state: &'a mut State, world: &'a mut World, cache: &'a mut Cache) -> Self {
-        Self { setup, state, world, cache, news: Vec::new(), dead: Vec::new(), work_left: WORK_PER_TICK }
+        let (work_left, counting_left) = (WORK_PER_TICK, WORK_PER_TICK as usize);
+        Self { setup, state, world, cache, news: Vec::new(), dead: Vec::new(), work_left, counting_left }
     }
 
     pub fn kind(&self, handle: Handle) -> &'a Kind {
@@ -125,6 +128,13 @@ impl<'a> Game<'a> {
 
     pub fn score(&mut self, team: u16, points: f32) {
         *self.state.totals.score.entry(team).or_default() += f64::from(points);
+    }
+
+    /// Puts a body's team among the scores, if the body can score.
+    fn enrol(&mut self, handle: Handle) {
+        if self.setup.scorers.contains(handle.kind()) {
+            self.score(self.state.bodies[handle].team, 0.0);
+        }
     }
 
     /// The totals of a body's behaviour, if it has one.

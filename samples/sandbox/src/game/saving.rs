@@ -8,7 +8,7 @@ use crate::Error;
 use crate::format::Setup;
 
 /// Starts the checksum, so that a save in another layout fails it.
-const LAYOUT_VERSION: u64 = 1;
+const LAYOUT_VERSION: u64 = 2;
 
 pub fn save(setup: &Setup, state: &State, world: &World) -> Vec<u8> {
     let header = [[0; 8], fingerprint(setup).to_le_bytes()].concat();

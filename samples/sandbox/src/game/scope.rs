@@ -1,8 +1,11 @@
 //! Working out formulas in a running game.
 
+use glam::Vec2;
+
 use super::{Body, Game, Handle, State};
 use crate::format::{AttributeId, Formula, Inputs, KindSet, Role, Setup};
 use crate::space::FARTHEST;
+use crate::stats;
 
 /// Whom `self` and `target` mean.
 #[derive(Clone, Copy, Default)]
@@ -19,7 +22,8 @@ impl From<Handle> for Scope {
 
 impl Game<'_> {
     pub fn number(&mut self, formula: &Formula, scope: impl Into<Scope>) -> f32 {
-        formula.evaluate(&mut Facts { setup: self.setup, state: self.state, scope: scope.into() })
+        let (scope, counting_left) = (scope.into(), &mut self.counting_left);
+        formula.evaluate(&mut Facts { setup: self.setup, state: self.state, scope, counted: None, counting_left })
     }
 
     /// A length, speed or time: never negative and never huge.
@@ -36,11 +40,17 @@ struct Facts<'a> {
     setup: &'a Setup,
     state: &'a mut State,
     scope: Scope,
+    counted: Option<Handle>,
+    counting_left: &'a mut usize,
 }
 
 impl Facts<'_> {
     fn body(&self, role: Role) -> Option<&Body> {
-        let handle = if role == Role::Own { self.scope.own } else { self.scope.target };
+        let handle = match role {
+            Role::Own => self.scope.own,
+            Role::Target => self.scope.target,
+            Role::Counted => self.counted,
+        };
         handle.map(|handle| &self.state.bodies[handle])
     }
 }
@@ -65,6 +75,29 @@ impl Inputs for Facts<'_> {
 
     fn count(&self, kinds: &KindSet) -> f32 {
         kinds.iter().map(|kind| self.state.bodies.of(kind).len()).sum::<usize>() as f32
+    }
+
+    fn count_where(&mut self, kinds: &KindSet, passes: impl Fn(&mut Self) -> bool) -> f32 {
+        let mut count = 0u32;
+        for kind in kinds.iter() {
+            for handle in self.state.bodies.handles(kind).take(*self.counting_left) {
+                *self.counting_left -= 1;
+                self.counted = Some(handle);
+                count += u32::from(passes(self));
+                if *self.counting_left == 0 {
+                    stats::add(&mut self.state.totals.counters, "ticks_over_budget", 1.0);
+                }
+            }
+        }
+        count as f32
+    }
+
+    fn position(&self, role: Role) -> Vec2 {
+        self.body(role).map_or(Vec2::ZERO, |body| body.position)
+    }
+
+    fn is_inside(&self, role: Role, zone: usize) -> bool {
+        self.body(role).is_some_and(|body| self.setup.zones[zone].contains(body.position))
     }
 
     fn score(&self, team: u16) -> f32 {

@@ -91,6 +91,8 @@ pub struct Totals {
     /// One for each of the arena's behaviours.
     pub behaviours: Vec<BehaviourStats>,
     pub score: BTreeMap<u16, f64>,
+    /// One for each line of the arena's scoreboard.
+    pub scoreboard: Vec<f32>,
     pub effects: BTreeMap<String, u64>,
     pub counters: BTreeMap<String, f64>,
 }

@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use crate::Shape;
 use crate::game::{Game, Handle};
-use crate::space::{Grid, greater, unit_at};
+use crate::space::{greater, unit_at};
 
 /// Counts the pairs that the grid could not rule out.
 pub const COLLISION_CHECKS: &str = "collision_checks";
@@ -20,8 +20,8 @@ pub fn separate(game: &mut Game) {
     let solids = game.state.bodies.living(kinds);
     let bodies = solids.iter().map(|&handle| &game.state.bodies[handle]);
     let widest = bodies.clone().map(|body| 2.0 * body.radius).fold(0.0, greater);
-    let positions: Vec<Vec2> = bodies.map(|body| body.position).collect();
-    let pairs = Grid::new(&game.setup.edge, widest, &positions).pairs(MOST_NEIGHBOURS);
+    game.cache.solids.fill(&game.setup.edge, widest, bodies.map(|body| body.position));
+    let pairs = game.cache.solids.pairs(MOST_NEIGHBOURS);
     game.count(COLLISION_CHECKS, pairs.len());
     for _ in 0..PASSES {
         if pairs.iter().filter(|&&(a, b)| part(game, solids[a], solids[b])).count() == 0 {

@@ -1,9 +1,14 @@
 //! A few lines on how the game stands.
 
 use crate::format::{AttributeId, Setup};
-use crate::game::State;
+use crate::game::{Game, Scope, State};
 
 const MOST_TEAMS: usize = 8;
+
+pub fn update_scoreboard(game: &mut Game) {
+    let lines = game.setup.scoreboard.iter();
+    game.state.totals.scoreboard = lines.map(|(_, formula)| game.number(formula, Scope::default())).collect();
+}
 
 pub fn hud(setup: &Setup, state: &State) -> Vec<String> {
     let mut lines = Vec::new();
@@ -18,7 +23,10 @@ pub fn hud(setup: &Setup, state: &State) -> Vec<String> {
         let cleared = if state.wave.next_at.is_some() { " cleared" } else { "" };
         lines.push(format!("Wave {}{cleared}", state.wave.number));
     }
-    lines.extend(state.totals.score.iter().take(MOST_TEAMS).map(|(team, points)| match team {
+    let named = setup.scoreboard.iter().zip(&state.totals.scoreboard);
+    lines.extend(named.map(|((name, _), &points)| format!("{name}: {}", tropism::Value::Number(points))));
+    let teams = state.totals.score.iter().filter(|_| setup.scoreboard.is_empty());
+    lines.extend(teams.take(MOST_TEAMS).map(|(team, points)| match team {
         0 => format!("Score: {points}"),
         _ => format!("Team {team}: {points}"),
     }));

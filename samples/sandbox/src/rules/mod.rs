@@ -86,5 +86,6 @@ fn prepare_next_step(game: &mut Game) {
     ground::update(game);
     player::choose(game);
     ball::mark_players(game);
+    hud::update_scoreboard(game);
     game.report_changes();
 }

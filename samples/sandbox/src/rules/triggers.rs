@@ -14,6 +14,7 @@ pub fn watch(game: &mut Game) {
             let on = &game.setup.effects[effect].on;
             let is_watched = match on {
                 Trigger::Touch(_) => kind.hits.is_none(),
+                Trigger::Enter(_) | Trigger::Leave(_) => true,
                 _ => matches!(on, Trigger::Spawn | Trigger::Every(_) | Trigger::Becomes(_) | Trigger::Always),
             };
             for handle in game.state.bodies.handles(index).take_while(|_| is_watched) {
@@ -45,6 +46,11 @@ fn look(game: &mut Game, handle: Handle, slot: usize, on: &Trigger) {
         Trigger::Becomes(condition) => {
             let holds = game.holds(condition, handle);
             !std::mem::replace(&mut timer.was_set_off, holds) && holds
+        }
+        Trigger::Enter(zone) | Trigger::Leave(zone) => {
+            let is_inside = game.setup.zones[*zone].contains(body.position);
+            let has_crossed = std::mem::replace(&mut timer.was_set_off, is_inside) != is_inside;
+            has_crossed && is_inside == matches!(on, Trigger::Enter(_))
         }
         Trigger::Every(period) if tick >= timer.due_at => {
             let period = game.measure(period, handle);

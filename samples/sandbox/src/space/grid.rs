@@ -12,31 +12,39 @@ pub struct Grid {
     /// Where each cell's points begin in `points`, and then their end.
     starts: Vec<u32>,
     points: Vec<(u32, Vec2)>,
+    /// Room for each point and its cell, while the grid is being filled.
+    unsorted: Vec<(usize, Vec2)>,
 }
 
 impl Grid {
     /// Cells are `cell_size` wide, or wider where that would make far more cells than points.
-    pub fn new(edge: &Edge, cell_size: f32, positions: &[Vec2]) -> Self {
+    pub fn fill(&mut self, edge: &Edge, cell_size: f32, positions: impl Iterator<Item = Vec2>) {
+        let mut unsorted = std::mem::take(&mut self.unsorted);
+        unsorted.extend(positions.map(|at| (0, at)));
         let (origin, max) = edge.extent();
-        let most_per_side = (4.0 * positions.len() as f32).sqrt() + 64.0;
+        let most_per_side = (4.0 * unsorted.len() as f32).sqrt() + 64.0;
         let cells_per_unit = 1.0 / greater(cell_size, (max - origin).max_element() / most_per_side);
         let [columns, rows] = (max - origin).to_array().map(|side| ((side * cells_per_unit) as u16) as usize + 1);
-        let mut grid = Self { origin, cells_per_unit, columns, rows, starts: Vec::new(), points: Vec::new() };
+        (self.origin, self.cells_per_unit, self.columns, self.rows) = (origin, cells_per_unit, columns, rows);
 
-        let cells: Vec<usize> = positions.iter().map(|&at| grid.cell(at)).map(|(x, y)| y * columns + x).collect();
-        grid.starts = vec![0; columns * rows + 1];
-        for &cell in &cells {
-            grid.starts[cell] += 1;
+        self.starts.clear();
+        self.starts.resize(columns * rows + 1, 0);
+        for (cell, at) in &mut unsorted {
+            let (x, y) = self.cell(*at);
+            *cell = y * columns + x;
+            self.starts[*cell] += 1;
         }
-        for cell in 1..grid.starts.len() {
-            grid.starts[cell] += grid.starts[cell - 1];
+        let mut total = 0;
+        for start in &mut self.starts {
+            total += *start;
+            *start = total;
         }
-        grid.points = vec![(0, Vec2::ZERO); positions.len()];
-        for (index, &cell) in cells.iter().enumerate().rev() {
-            grid.starts[cell] -= 1;
-            grid.points[grid.starts[cell] as usize] = (index as u32, positions[index]);
+        self.points.resize(unsorted.len(), (0, Vec2::ZERO));
+        for (index, (cell, at)) in unsorted.drain(..).enumerate().rev() {
+            self.starts[cell] -= 1;
+            self.points[self.starts[cell] as usize] = (index as u32, at);
         }
-        grid
+        self.unsorted = unsorted;
     }
 
     pub fn len(&self) -> usize {
@@ -45,7 +53,7 @@ impl Grid {
 
     fn cell(&self, point: Vec2) -> (usize, usize) {
         let scaled = (point - self.origin) * self.cells_per_unit;
-        ((scaled.x as usize).min(self.columns - 1), (scaled.y as usize).min(self.rows - 1))
+        ((scaled.x as u32 as usize).min(self.columns - 1), (scaled.y as u32 as usize).min(self.rows - 1))
     }
 
     /// The index and position of each point in a cell that comes within `reach` of `center`.

@@ -5,7 +5,7 @@ use glam::Vec2;
 use tropism::{Disk, Files, Problems};
 use tropism_sandbox::{Arena, BodyView, PlayerInput, Sandbox};
 
-pub const SAMPLES: [&str; 11] = [
+pub const SAMPLES: [&str; 12] = [
     "mass",
     "survival",
     "survival_giants",
@@ -17,6 +17,7 @@ pub const SAMPLES: [&str; 11] = [
     "ball",
     "stealth",
     "squad",
+    "sheepdog",
 ];
 
 pub const SEEKER: &str = r#"Behaviour(
