@@ -69,6 +69,9 @@ struct Editor {
     /// Run to this tick first, and pause there [default: 600 for a screenshot]
     #[arg(long, value_name = "N")]
     tick: Option<u64>,
+    /// Start the arena with this seed, as `run --seed` does [default: the arena's]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
     /// Select the bot with this id
     #[arg(long, value_name = "ID")]
     select: Option<u64>,
@@ -90,14 +93,13 @@ fn parse() -> Result<Cli, Failure> {
 
 fn execute(Cli { command, editor, threads }: Cli) -> Result<(), Failure> {
     if command.is_some() && editor != Editor::default() {
-        let message =
-            "a subcommand cannot follow a path, `--screenshot`, `--tick` or `--select`, which are the editor's";
+        let message = "a subcommand cannot follow a path, `--screenshot`, `--tick`, `--seed` or `--select`, which are the editor's";
         return Err(Failure::WrongCall(message.to_owned()));
     }
     // Everything steps on rayon's global pool, in which this thread counts as one.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).use_current_thread().build_global();
     pool.map_err(|error| Failure::Message(format!("cannot start {threads} threads: {error}")))?;
-    let Editor { path, screenshot, tick, select } = editor;
+    let Editor { path, screenshot, tick, seed, select } = editor;
     match command {
         Some(Command::New(new)) => new.execute(),
         Some(Command::Set(set)) => set.execute(),
@@ -107,7 +109,7 @@ fn execute(Cli { command, editor, threads }: Cli) -> Result<(), Failure> {
         Some(Command::Run(run)) => run.execute(),
         Some(Command::Replay(replay)) => replay.execute(),
         Some(Command::Explain(explain)) => explain.execute(),
-        None => ui::open(ui::Launch { path, screenshot, tick, select }).map_err(Failure::Message),
+        None => ui::open(ui::Launch { path, screenshot, tick, seed, select }).map_err(Failure::Message),
     }
 }
 

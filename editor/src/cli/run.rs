@@ -126,7 +126,8 @@ fn table(behaviours: &BTreeMap<String, BehaviourStats>) -> String {
 
 fn totals(stats: &Stats) -> String {
     let rounded = |number: &f64| ((number * 100.0).round() / 100.0).to_string();
-    let score = stats.score.iter().map(|(team, points)| (format!("team {team}:"), *points)).collect();
+    let teams = stats.score.iter().map(|(team, points)| (format!("team {team}:"), *points));
+    let score = teams.chain(stats.scoreboard.iter().map(|(name, points)| (format!("{name}:"), *points))).collect();
     let lists = [
         ("score", listed(&score, rounded)),
         ("effects", listed(&stats.effects, u64::to_string)),

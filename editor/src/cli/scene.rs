@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Deserialize;
 use serde_json::Value as Json;
+use tropism::contract::{Contract, InputKind, ValueType};
 use tropism::{Behaviour, Bounds, Error, Event, Spawn, Value, Wall, World};
 use tropism_text::{did_you_mean, quoted};
 
@@ -102,7 +103,7 @@ impl Scene {
         let mut world = World::new(self.seed.0);
         let id = world.add_behaviour(behaviour);
         for (name, json) in &self.params.0 {
-            let number = match value_like(&Value::Number(0.0), name, json)? {
+            let number = match value_like(Some(ValueType::Number), name, json)? {
                 Value::Bool(is_on) => f32::from(is_on),
                 other => other.number().ok_or_else(|| Mistake::at(name, "a param cannot be `null`"))?,
             };
@@ -122,10 +123,11 @@ impl Scene {
                 .spawn(entity.id.0, spawn)
                 .map_err(|error| Mistake::at("entities", error.to_string()).of(entity.id.0))?;
         }
-        self.set_level(&mut world, behaviour)?;
+        let contract = behaviour.contract();
+        self.set_level(&mut world, behaviour, &contract)?;
         world.skip(self.time).map_err(at("time"))?;
         for entity in &self.entities {
-            entity.set_details(&mut world, behaviour).map_err(|mistake| mistake.of(entity.id.0))?;
+            entity.set_details(&mut world, &contract).map_err(|mistake| mistake.of(entity.id.0))?;
         }
         Ok(world)
     }
@@ -153,7 +155,7 @@ impl Scene {
         Ok(agents)
     }
 
-    fn set_level(&self, world: &mut World, behaviour: &Behaviour) -> Result<(), Mistake> {
+    fn set_level(&self, world: &mut World, behaviour: &Behaviour, contract: &Contract) -> Result<(), Mistake> {
         let bounds = match self.bounds.as_deref() {
             None => None,
             Some([a, b, c, d]) => Some(Bounds::Box { min: [a.0, b.0], max: [c.0, d.0] }),
@@ -163,11 +165,12 @@ impl Scene {
         let wall = |wall: &SceneWall| Wall { from: wall.from.0, to: wall.to.0, radius: wall.radius.0 };
         world.set_walls(&self.walls.iter().map(wall).collect::<Vec<_>>()).map_err(at("walls"))?;
         for (name, json) in &self.globals.0 {
-            let Some((_, default)) = behaviour.globals().iter().find(|(known, _)| known == name) else {
+            if behaviour.globals().iter().all(|(known, _)| known != name) {
                 let hint = did_you_mean(name, behaviour.globals().iter().map(|(known, _)| known.as_str()));
                 return Err(at(name)(Error::UnknownName { kind: "global", name: name.clone(), hint }));
-            };
-            world.set_global(name, value_like(default, name, json)?).map_err(at(name))?;
+            }
+            let wanted = type_of(contract, InputKind::Global, name);
+            world.set_global(name, value_like(wanted, name, json)?).map_err(at(name))?;
         }
         Ok(())
     }
@@ -202,22 +205,26 @@ impl Scene {
 }
 
 impl Entity {
-    fn set_details(&self, world: &mut World, behaviour: &Behaviour) -> Result<(), Mistake> {
+    fn set_details(&self, world: &mut World, contract: &Contract) -> Result<(), Mistake> {
         for (name, json) in &self.attrs.0 {
-            if let Some((_, default)) = behaviour.reads().iter().find(|(read, _)| read == name) {
+            if let wanted @ Some(_) = type_of(contract, InputKind::Attribute, name) {
                 let attribute = world.attribute(name);
-                world.set_attribute(self.id.0, attribute, value_like(default, name, json)?).map_err(at("entities"))?;
+                world.set_attribute(self.id.0, attribute, value_like(wanted, name, json)?).map_err(at("entities"))?;
             }
         }
         for (name, json) in &self.memory.0 {
-            world.set_memory(self.id.0, name, value_like(&Value::Nothing, name, json)?).map_err(at(name))?;
+            world.set_memory(self.id.0, name, value_like(None, name, json)?).map_err(at(name))?;
         }
         Ok(())
     }
 }
 
-/// The runtime would pass over a value of another type than its `default`, so that is a mistake here.
-fn value_like(default: &Value, name: &str, json: &Json) -> Result<Value, Mistake> {
+fn type_of(contract: &Contract, kind: InputKind, name: &str) -> Option<ValueType> {
+    contract.inputs.iter().find(|input| input.kind == kind && input.name == name)?.value_type
+}
+
+/// The runtime would pass over a value of another type than it reads, so that is a mistake here.
+fn value_like(read_as: Option<ValueType>, name: &str, json: &Json) -> Result<Value, Mistake> {
     let point = |json: &Json| Point::deserialize(json).ok().map(|point| point.0);
     let value = match json {
         Json::Null => Some(Value::Nothing),
@@ -231,11 +238,13 @@ fn value_like(default: &Value, name: &str, json: &Json) -> Result<Value, Mistake
         }
         Json::String(_) => None,
     };
-    let (wanted, fits) = match default {
-        Value::Number(_) | Value::Bool(_) => {
+    let (wanted, fits) = match read_as {
+        Some(ValueType::Number | ValueType::Bool) => {
             ("a finite number, `true` or `false`", matches!(value, Some(Value::Number(_) | Value::Bool(_))))
         }
-        Value::Vector(_) => ("a point like [10, 20]", matches!(value, Some(Value::Vector(_)))),
+        Some(ValueType::Vector) => ("a point like [10, 20]", matches!(value, Some(Value::Vector(_)))),
+        Some(ValueType::Entity) => ("an entity like {\"entity\": 7}", matches!(value, Some(Value::Entity(_)))),
+        Some(ValueType::Path) => ("a list of points like [[0, 0], [10, 20]]", matches!(value, Some(Value::Path(_)))),
         _ => ("a finite number, `true`, `false`, a point, a list of points or {\"entity\": id}", true),
     };
     let mistake =

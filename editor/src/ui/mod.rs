@@ -16,6 +16,7 @@ mod palette;
 mod panels;
 mod params;
 mod problems;
+mod profile;
 mod scene;
 mod screenshot;
 mod shell;
@@ -50,6 +51,8 @@ pub struct Launch {
     pub screenshot: Option<PathBuf>,
     /// Runs to this tick first, and pauses there.
     pub tick: Option<u64>,
+    /// In place of the arena's own.
+    pub seed: Option<u64>,
     /// The id of the bot to select.
     pub select: Option<u64>,
 }
@@ -79,6 +82,7 @@ impl<'a> Desk<'a> {
 pub fn open(launch: Launch) -> Result<(), String> {
     let mut bench = Workbench::open(launch.path.as_deref())?;
     bench.log().warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+    launch.seed.map_or(Ok(()), |seed| bench.start_with_seed(seed))?;
     if !has_display() {
         return Err(format!("there is no display to open the editor on.\n{HEADLESS_HINT}"));
     }

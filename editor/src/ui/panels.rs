@@ -3,7 +3,8 @@
 use egui::Ui;
 
 use super::{
-    Desk, breakpoints, compare, curves, faults, files, inspector, level, outline, params, problems, scene, text, why,
+    Desk, breakpoints, compare, curves, faults, files, inspector, level, outline, params, problems, profile, scene,
+    text, why,
 };
 
 /// In the order of their tabs.
@@ -16,6 +17,7 @@ pub const PANELS: &[Panel] = &[
     panel(ARENA, Home::Middle, scene::show).open_at_first(),
     panel("Inspector", Home::Right, inspector::show).open_at_first(),
     panel(why::TITLE, Home::Right, why::show).open_at_first(),
+    panel("Profile", Home::Right, profile::show),
     panel(TEXT, Home::Drawer, text::show),
     panel("Compare", Home::Drawer, compare::show),
     panel(PROBLEMS, Home::Drawer, problems::show),

@@ -109,6 +109,7 @@ pub struct View {
     pub text: Text,
     pub building: Building,
     pub queries: Queries,
+    pub profile: super::profile::Profile,
     pub docking: Docking,
     pub settings: Settings,
     pub dialog: Option<Dialog>,
@@ -130,7 +131,7 @@ pub struct View {
     reloads: Option<u64>,
     /// The number of the last file that the workbench asked to show.
     shown_file: u64,
-    errors: usize,
+    errors: Option<usize>,
     /// Whether an error opened the problems, in which case they close again once it is mended.
     opened_problems: bool,
 }
@@ -142,7 +143,7 @@ impl View {
         }
         self.last_highlight = self.highlight.take();
         self.heat_shown = self.heat_source(bench);
-        self.follow_errors(bench.library().error_count());
+        self.follow_errors(bench);
         if let Some(shown) = bench.shown().filter(|shown| shown.number != self.shown_file) {
             self.shown_file = shown.number;
             self.show_line(&shown.path, shown.line);
@@ -196,14 +197,19 @@ impl View {
     }
 
     /// The text editor shows problems itself, and must not be covered while someone types.
-    fn follow_errors(&mut self, errors: usize) {
-        if errors > self.errors && !self.docking.is_in_front(TEXT) && !self.docking.is_in_front(PROBLEMS) {
+    fn follow_errors(&mut self, bench: &Workbench) {
+        let errors = bench.library().error_count();
+        let is_open_broken =
+            bench.arena_path().and_then(|path| bench.library().file(path)).is_none_or(|file| file.is_broken());
+        // A file that was broken before the window opened is no news, unless it is needed now.
+        let has_new_error = errors > self.errors.unwrap_or(if is_open_broken { 0 } else { errors });
+        if has_new_error && !self.docking.is_in_front(TEXT) && !self.docking.is_in_front(PROBLEMS) {
             self.opened_problems = true;
             self.open_panel(PROBLEMS);
         } else if errors == 0 && std::mem::take(&mut self.opened_problems) {
             self.docking.set_open(PROBLEMS, false);
         }
-        self.errors = errors;
+        self.errors = Some(errors);
     }
 
     /// Whether a panel has changed something that another had already drawn.

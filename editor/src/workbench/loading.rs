@@ -69,6 +69,16 @@ impl Workbench {
         }
     }
 
+    /// Starts the open arena again with this seed, now or as soon as it loads.
+    pub fn start_with_seed(&mut self, seed: u64) -> Result<(), String> {
+        if self.is_recording_open {
+            return Err("`--seed` is for arenas: a recording keeps the seed that it was made with".to_owned());
+        }
+        self.owed_seed = Some(seed).filter(|_| self.timeline.is_none());
+        self.apply(super::Command::Restart(seed));
+        Ok(())
+    }
+
     pub(super) fn open_file(&mut self, path: &str) {
         if self.library.kind_of(path) == Some(FileKind::Arena) {
             return self.open_arena(path);
@@ -102,7 +112,9 @@ impl Workbench {
         self.arena_path = Some(path.to_owned());
         self.staged.take_if(|_| path != stage::PATH);
         self.read_files();
-        self.begin(self.library.arena(path).map(|arena| Timeline::new(arena, arena.seed())));
+        let arena = self.library.arena(path);
+        let timeline = arena.map(|arena| Timeline::new(arena, self.owed_seed.take().unwrap_or(arena.seed())));
+        self.begin(timeline);
         self.input = PlayerInput::default();
         self.focus = self.sandbox().map(Focus::on_watched).unwrap_or_default();
         self.look_again();

@@ -82,6 +82,8 @@ pub struct Workbench {
     muted: Vec<String>,
     /// The behaviour for which a bare stage was last made.
     staged: Option<String>,
+    /// A seed that was asked for while the arena did not load.
+    owed_seed: Option<u64>,
     transport: Transport,
     focus: Focus,
     input: PlayerInput,
@@ -121,6 +123,7 @@ impl Workbench {
             saving: None,
             muted: Vec::new(),
             staged: None,
+            owed_seed: None,
             transport: Transport::default(),
             focus: Focus::default(),
             input: PlayerInput::default(),

@@ -43,8 +43,8 @@ pub fn settings(is_arena: bool, keys: &[&str], head: &str) -> &'static str {
         (false, ["actions", _, "actions", _], _) => "when weight with set shout",
         (false, [.., "shout"], _) => "event range value place",
         (true, [], _) => {
-            "extends doc seed tick_rate watch bounds shrink walls obstacles routes globals kinds spawns player effects \
-                          collision eating waves rounds ball"
+            "extends doc seed tick_rate watch bounds shrink walls obstacles zones routes globals kinds spawns player effects \
+                          collision eating waves rounds scoreboard ball"
         }
         (true, ["kinds", _], _) => {
             "like label tags team shape colour radius attributes behaviour params script moves_by speed pace \
@@ -75,11 +75,11 @@ pub fn values(is_arena: bool, keys: &[&str]) -> Offer {
         (false, [.., "pick"]) => "Highest Random",
         (false, ["senses", _, "every"]) => "Decision Loss",
         (false, ["actions", _]) => "OneOf Remove",
-        (true, ["bounds"]) => "Box Circle",
+        (true, ["bounds"] | ["zones", _]) => "Box Circle",
         (true, [.., "shape"]) => "Circle Box Triangle Diamond Ring",
         (true, [.., "at"]) => "Anywhere Edge Area Near",
         (true, [.., "script"]) => "GoTo Follow Wait Do",
-        (true, [.., "on"]) => "Action Combo Touch Hit Hurt Kill Death Spawn Every Becomes Always",
+        (true, [.., "on"]) => "Action Combo Touch Enter Leave Hit Hurt Kill Death Spawn Every Becomes Always",
         (true, [.., "do"]) => "Damage Change Set Buff Push Dash Teleport Destroy Spawn Emit Score Flash",
         (true, [.., "who" | "target"]) => "Self Target Owner Nearest Everyone",
         _ => "true false Remove",

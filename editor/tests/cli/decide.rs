@@ -135,6 +135,7 @@ fn a_mistake_in_a_scene_is_named_with_its_place() {
         (entity(r#""pos": [1e99, 0]"#), &["1e99 is too large"]),
         (entity(r#""pos": [0, 0], "attrs": {"hp": "50"}"#), &["entity 1", "`hp` should be a finite number"]),
         (entity(r#""pos": [0, 0], "attrs": {"home": 5}"#), &["`home` should be a point"]),
+        (entity(r#""pos": [0, 0], "attrs": {"boss": 7}"#), &["`boss` should be an entity like {\"entity\": 7}"]),
         (entity(r#""pos": [0, 0], "memory": {"step": 5}"#), &["did you mean `steps`?"]),
     ];
     for (scenes, phrases) in mistakes {

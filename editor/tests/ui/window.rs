@@ -1,5 +1,6 @@
 //! The window, driven by pointer and keys.
 
+mod explaining;
 mod time_travel;
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Role, vec2};

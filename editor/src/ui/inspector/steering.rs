@@ -1,7 +1,8 @@
 //! The active steering terms, each with its strength and its mute and solo switches.
 
 use egui::{Align2, Color32, Rect, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
-use tropism::trace::Explanation;
+use tropism::Value;
+use tropism::trace::{Explanation, Formula, Section};
 
 use super::{link, plot, unfold};
 use crate::ui::widgets::{self, Mark, Row, steady};
@@ -27,8 +28,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
             let row = Row {
                 name,
                 mark: if term.is_danger { Mark::Ring(colour) } else { Mark::Dot(colour) },
-                value: strength.map_or("–".to_owned(), |_| steady(used)),
-                bar: Some(([0.0, used / top], colour)),
+                value: strength.map_or_else(|| why_nothing(why, &term.formula), |_| steady(used)),
+                bar: strength.map(|_| ([0.0, used / top], colour)),
                 notch: strength.filter(|&asked| asked > used).map(|asked| asked / top),
                 is_dim: term.is_muted || strength.is_none(),
                 reserved: SWITCHES,
@@ -38,7 +39,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
             switches(ui, desk, row.rect, name, term.is_muted);
             link(desk, row, name, &term.formula.place, |ui| {
                 unfold(ui, &term.formula, 0);
-                if term.is_danger {
+                if term.vector.is_none() {
+                    ui.weak(format!("It gives nothing, and is left out: {}.", why_nothing(why, &term.formula)));
+                } else if term.is_danger {
                     ui.weak("It marks danger in the context ring.");
                 } else if !term.is_muted && term.vector.is_some() && term.share < 1.0 {
                     ui.weak(format!("Earlier terms leave room for {:.0}% of it.", term.share * 100.0));
@@ -65,6 +68,32 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
             plot::show(ui, desk, why, SeriesKind::TermStrength);
         }
     });
+}
+
+/// Why a term gives nothing, in a few words.
+fn why_nothing(why: &Explanation, term: &Formula) -> String {
+    // Its `when` clauses are listed among its settings, two of which can also be false.
+    let is_gate = |part: &&Formula| !["repeat", "clockwise"].contains(&&*part.name);
+    if let Some(gate) = term.parts.iter().filter(is_gate).find(|part| part.value == Value::Bool(false)) {
+        return format!("needs {}", gate.name);
+    }
+    let stock = || match term.text.split('(').next().unwrap_or_default().trim() {
+        "AvoidWalls" => "no wall near",
+        "KeepInside" => "no edge near",
+        "Travel" | "FollowPath" => "no way there",
+        _ => "gives nothing",
+    };
+    first_missing(why, term).map_or_else(|| stock().to_owned(), |name| format!("no {name}"))
+}
+
+/// The first name in a formula that stands for nothing, or for a sense that has found nothing.
+fn first_missing<'a>(why: &Explanation, formula: &'a Formula) -> Option<&'a str> {
+    let is_missing = match formula.refers_to {
+        Some(Section::Senses) => why.senses.iter().any(|sense| sense.name == formula.text && sense.held.is_empty()),
+        Some(_) => formula.value == Value::Nothing,
+        None => false,
+    };
+    is_missing.then_some(&*formula.text).or_else(|| formula.parts.iter().find_map(|part| first_missing(why, part)))
 }
 
 /// Leaves room for the most terms that this bot has had, so what is below stays still as its state changes.

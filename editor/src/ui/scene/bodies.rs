@@ -4,41 +4,53 @@ use std::f32::consts::TAU;
 
 use egui::{Color32, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, vec2};
 use tropism::trace::{Decision, Explanation};
-use tropism_sandbox::{BodyView, Sandbox, Shape};
+use tropism_sandbox::{BodyView, Colour, Sandbox, Shape};
 
 use super::canvas::{Canvas, arc};
 use super::labels::{Label, Rank};
-use super::level;
+use super::{level, swarm};
 use crate::ui::{theme, widgets};
 
 /// With more bots than this in view, only the selected one, the player and one of each kind are named.
 const MAX_NAMED: usize = 40;
 /// With more of one kind than this in view, their name says nothing that their look does not.
 const MAX_NAMESAKES: usize = 4;
+/// With more of one kind than this in view, they are drawn as plain dots.
+const MAX_DETAILED: usize = 1000;
 
 pub fn show(canvas: &mut Canvas<'_>, sandbox: &Sandbox, selected: Option<u64>, hovered: Option<u64>) {
     let visible = canvas.camera.visible();
+    let in_view = |body: &BodyView<'_>| visible.expand(body.radius() * 1.5).contains(body.position().into());
+    let shown: Vec<BodyView<'_>> = sandbox.bodies().filter(in_view).collect();
     let mut actors = Vec::new();
-    for body in sandbox.bodies().filter(|body| visible.expand(body.radius() * 1.5).contains(body.position().into())) {
-        let (centre, radius) = (canvas.at(body.position()), canvas.body_radius(body.radius()));
-        if body.shape() == Shape::Ring {
-            // A zone on the edge, such as a goal, ends there.
-            let floor = canvas.camera.rect_to_screen(level::extent(sandbox.full_bounds()));
-            paint(&canvas.painter.with_clip_rect(floor), &body, centre, radius);
-        } else {
-            paint(&canvas.painter, &body, centre, radius);
+    for kin in shown.chunk_by(|a, b| std::ptr::eq(a.kind(), b.kind())) {
+        let is_swarm = kin.len() > MAX_DETAILED;
+        if is_swarm {
+            swarm::paint(canvas, kin);
         }
-        if Some(body.id()) == selected {
-            canvas.painter.circle_stroke(centre, radius + 4.0, (1.6, theme::bright()));
-        } else if Some(body.id()) == hovered {
-            canvas.painter.circle_stroke(centre, radius + 4.0, (1.0, theme::muted()));
-        }
-        if body.is_bot() || body.is_player() || !body.label().is_empty() {
-            actors.push(body);
+        let stands_out = |body: &BodyView<'_>| [selected, hovered].contains(&Some(body.id())) || body.is_player();
+        let detailed = kin.iter().enumerate().filter(|(place, body)| !is_swarm || *place == 0 || stands_out(body));
+        for (_, &body) in detailed {
+            let (centre, radius) = (canvas.at(body.position()), canvas.body_radius(body.radius()));
+            if body.shape() == Shape::Ring {
+                // A zone on the edge, such as a goal, ends there.
+                let floor = canvas.camera.rect_to_screen(level::extent(sandbox.full_bounds()));
+                paint(&canvas.painter.with_clip_rect(floor), &body, centre, radius);
+            } else {
+                paint(&canvas.painter, &body, centre, radius);
+            }
+            if Some(body.id()) == selected {
+                canvas.painter.circle_stroke(centre, radius + 4.0, (1.6, theme::bright()));
+            } else if Some(body.id()) == hovered {
+                canvas.painter.circle_stroke(centre, radius + 4.0, (1.0, theme::muted()));
+            }
+            if is_named(&body) {
+                actors.push(body);
+            }
         }
     }
+    let is_crowded = shown.iter().filter(|body| is_named(body)).nth(MAX_NAMED).is_some();
     for kin in actors.chunk_by(|a, b| a.kind() == b.kind()) {
-        let is_crowded = actors.len() > MAX_NAMED;
         for (place, body) in kin.iter().enumerate() {
             let is_selected = Some(body.id()) == selected;
             let is_spokesman = is_crowded && place == 0;
@@ -49,12 +61,16 @@ pub fn show(canvas: &mut Canvas<'_>, sandbox: &Sandbox, selected: Option<u64>, h
     }
 }
 
+fn is_named(body: &BodyView<'_>) -> bool {
+    body.is_bot() || body.is_player() || !body.label().is_empty()
+}
+
 /// The name, colour and number of each sort of bot, if some are too many to be named one by one
 /// and colour tells them apart.
 pub fn roster(sandbox: &Sandbox) -> Vec<(&str, Color32, usize)> {
-    let mut sorts: Vec<(&str, Color32, usize)> = Vec::new();
+    let mut sorts: Vec<(&str, Colour, usize)> = Vec::new();
     for body in sandbox.bodies().filter(BodyView::is_bot) {
-        let (kind, colour) = (body.kind(), theme::rgb(body.colour()));
+        let (kind, colour) = (body.kind(), body.colour());
         match sorts.iter_mut().rfind(|sort| (sort.0, sort.1) == (kind, colour)) {
             Some(sort) => sort.2 += 1,
             None => sorts.push((kind, colour, 1)),
@@ -63,7 +79,8 @@ pub fn roster(sandbox: &Sandbox) -> Vec<(&str, Color32, usize)> {
     let counts = sorts.iter().map(|sort| sort.2);
     let is_crowded = counts.clone().sum::<usize>() > MAX_NAMED || counts.max() > Some(MAX_NAMESAKES);
     let is_a_key = sorts.iter().enumerate().all(|(at, sort)| sorts[..at].iter().all(|other| other.1 != sort.1));
-    if is_crowded && is_a_key { sorts } else { Vec::new() }
+    let shown = sorts.into_iter().filter(|_| is_crowded && is_a_key);
+    shown.map(|(kind, colour, count)| (kind, theme::rgb(colour), count)).collect()
 }
 
 fn paint(painter: &Painter, body: &BodyView<'_>, centre: Pos2, radius: f32) {
@@ -74,7 +91,7 @@ fn paint(painter: &Painter, body: &BodyView<'_>, centre: Pos2, radius: f32) {
         return;
     }
     // Big things stay in the background, but one as small as a ball would get lost there.
-    let strength = if is_actor { 0.62 } else { egui::remap_clamp(radius, 8.0..=16.0, 0.95..=0.35) };
+    let strength = if is_actor { 1.0 } else { egui::remap_clamp(radius, 8.0..=16.0, 1.0..=0.35) };
     let fill = theme::floor().lerp_to_gamma(colour, strength);
     let edge = Stroke::new(1.4, colour);
     if is_actor && body.shape() == Shape::Circle {
@@ -96,7 +113,7 @@ fn paint(painter: &Painter, body: &BodyView<'_>, centre: Pos2, radius: f32) {
     };
     if is_actor && body.shape() != Shape::Triangle {
         let pip = (radius * 0.2).clamp(1.2, 3.5);
-        painter.circle_filled(centre + facing * (radius - pip - 2.0), pip, theme::bright());
+        painter.circle_filled(centre + facing * (radius - pip - 2.0), pip, theme::void());
     }
     if body.buffs().next().is_some() && body.shape() != Shape::Ring {
         painter.circle_stroke(centre, radius + 1.5, (2.0, colour.gamma_multiply(0.3)));

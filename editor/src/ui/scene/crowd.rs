@@ -26,19 +26,27 @@ impl Crowd {
         &self.explanations
     }
 
-    pub fn update(&mut self, bench: &Workbench, sandbox: &Sandbox, camera: &Camera, wants_all: bool) {
+    pub fn update<'a>(&mut self, bench: &Workbench, sandbox: &'a Sandbox, camera: &Camera, wants_all: bool) {
         let files = (sandbox.arena().path().to_owned(), bench.log().reloads());
         if self.coneless_in != files {
             (self.coneless, self.coneless_in) = (BTreeSet::new(), files);
         }
         let visible = camera.visible();
-        let is_wanted = |body: &BodyView<'_>| {
+        // Bodies come kind by kind, so each kind is looked up once.
+        let mut last = ("", false);
+        let is_wanted = |body: &BodyView<'a>| {
+            if !std::ptr::eq(last.0, body.kind()) {
+                last = (body.kind(), self.coneless.contains(body.kind()));
+            }
             let is_driven = body.is_player() && bench.is_playing();
             let is_other = body.is_bot() && !is_driven && Some(body.id()) != bench.focus().id();
-            is_other && (!self.coneless.contains(body.kind()) || wants_all && visible.contains(body.position().into()))
+            is_other && (!last.1 || wants_all && visible.contains(body.position().into()))
         };
         let mut bots: Vec<BodyView<'_>> = sandbox.bodies().filter(is_wanted).collect();
-        bots.sort_by_key(|body| visible.center().distance_sq(body.position().into()).to_bits());
+        if bots.len() > MAX_EXPLAINED {
+            let remoteness = |body: &BodyView<'_>| visible.center().distance_sq(body.position().into()).to_bits();
+            bots.select_nth_unstable_by_key(MAX_EXPLAINED, remoteness);
+        }
         bots.truncate(MAX_EXPLAINED);
         bots.sort_by_key(BodyView::id);
         let wanted = (bench.revision(), bots.iter().map(BodyView::id).collect());

@@ -1,4 +1,4 @@
-//! The floor, its edge, routes and walls.
+//! The floor, its edge, zones, routes and walls.
 
 use std::f32::consts::TAU;
 
@@ -7,6 +7,7 @@ use tropism::Bounds;
 use tropism_sandbox::Sandbox;
 
 use super::canvas::{Canvas, arc};
+use super::labels::{Label, Rank};
 use crate::ui::theme;
 
 /// Grid lines are at least this many points apart.
@@ -51,6 +52,21 @@ pub fn markings(canvas: &Canvas<'_>, sandbox: &Sandbox) {
         let points = canvas.path(&route.points);
         canvas.dashed(&points, Stroke::new(1.0, theme::wall().gamma_multiply(0.8)));
         points.iter().for_each(|&corner| _ = canvas.painter.circle_filled(corner, 2.0, theme::wall()));
+    }
+}
+
+pub fn zones(canvas: &mut Canvas<'_>, sandbox: &Sandbox) {
+    let colour = theme::rgb([0xC9, 0xB4, 0x7C]);
+    for (name, bounds) in sandbox.zones() {
+        let mut corners = outline(canvas, bounds);
+        canvas.painter.add(Shape::convex_polygon(corners.clone(), colour.gamma_multiply(0.06), Stroke::NONE));
+        corners.extend(corners.first().copied());
+        canvas.dashed(&corners, Stroke::new(1.2, colour.gamma_multiply(0.6)));
+        if canvas.view.shown.names {
+            let top = canvas.at(extent(bounds).center_top().into());
+            let label = Label::new(Rank::Name, name, colour, top).and("zone", theme::faint());
+            canvas.labels.add(label.beside(Vec2::DOWN, 6.0));
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use tropism_sandbox::{FlashShape, Sandbox};
 use super::canvas::Canvas;
 use super::labels::{Label, Rank};
 use super::level;
+use super::senses::DIRECTION_LENGTH;
 use crate::ui::theme;
 use crate::workbench::History;
 
@@ -71,6 +72,32 @@ fn place_of(sandbox: &Sandbox, value: &Value) -> Option<[f32; 2]> {
         }
         _ => None,
     }
+}
+
+/// The value whose name the pointer is on. One that is not a place is drawn as an arrow from the bot.
+pub fn pointed_value(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
+    let Some(pointed) = why.values.iter().find(|value| canvas.is_highlighted(&value.name)) else { return };
+    let (centre, colour) = (canvas.at(why.position), theme::accent());
+    let at = match (&pointed.value, place_of(sandbox, &pointed.value)) {
+        (_, Some(place)) => {
+            let at = canvas.at(place);
+            canvas.dashed(&[centre, at], Stroke::new(1.0, colour.gamma_multiply(0.5)));
+            canvas.painter.circle_filled(at, 2.5, colour);
+            canvas.reticle(at, canvas.radius_of(sandbox, pointed.value.entity()) + 9.0, colour);
+            at
+        }
+        (Value::Path(points), _) if !points.is_empty() => {
+            canvas.dashed(&canvas.path(points), Stroke::new(1.6, colour));
+            canvas.at(points[points.len() - 1])
+        }
+        (&Value::Vector(way), _) if way != [0.0; 2] => {
+            let tip = centre + Vec2::from(way).normalized() * DIRECTION_LENGTH;
+            canvas.arrow(centre, tip, 2.0, colour);
+            tip
+        }
+        _ => return,
+    };
+    canvas.labels.add(Label::new(Rank::Arrow, &pointed.name, colour, at).beside(Vec2::UP, 13.0));
 }
 
 pub fn memories(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {

@@ -16,6 +16,7 @@ mod probe;
 mod senses;
 mod sight;
 mod steering;
+mod swarm;
 
 use egui::{PointerButton, Pos2, Response, Role, Sense, Ui, WidgetInfo};
 use tropism_sandbox::{BodyView, Sandbox};
@@ -105,6 +106,7 @@ impl Scene {
         level::floor(canvas, sandbox);
         self.heatmap.paint(canvas, sandbox.bounds());
         level::markings(canvas, sandbox);
+        level::zones(canvas, sandbox);
         if shown.senses {
             self.crowd.explanations().iter().for_each(|other| senses::cones_of_another(canvas, sandbox, other));
             why.iter().for_each(|why| senses::reaches(canvas, sandbox, why));
@@ -133,6 +135,7 @@ impl Scene {
         if shown.arrows != Arrows::Off {
             steering::of_selected(canvas, sandbox, why, focus.history());
         }
+        marks::pointed_value(canvas, sandbox, why);
     }
 }
 

@@ -15,7 +15,7 @@ use crate::ui::widgets::number;
 use crate::ui::{palette, theme};
 
 /// How far from the bot a candidate that is only a direction is drawn, in points.
-const DIRECTION_LENGTH: f32 = 64.0;
+pub const DIRECTION_LENGTH: f32 = 64.0;
 
 /// The sense whose name the pointer is on; or else those in use, and those that would choose a
 /// place by the heatmap's field.
@@ -79,8 +79,10 @@ pub fn reaches(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
         };
         let (inside, from) = (canvas.camera.viewport().shrink(50.0), sense.cone.map_or(0, |_| rim.len() / 2));
         if let Some(&at) = rim[from..].iter().find(|&&at| inside.contains(at) && at.distance(centre) > 40.0) {
-            let label = Label::new(Rank::Detail, &sense.name, colour.gamma_multiply(0.8), at);
-            let label = label.and(sense.range.map(number).unwrap_or_default(), theme::faint());
+            // A bare name would read as the label of something that is there.
+            let reach = sense.range.map_or(String::new(), |range| format!("within {}", number(range)));
+            let label = Label::new(Rank::Detail, "looks for", theme::faint(), at);
+            let label = label.and(&sense.name, colour.gamma_multiply(0.8)).and(reach, theme::faint());
             canvas.labels.add(label.beside((at - centre).normalized(), 1.0));
         }
     }

@@ -11,6 +11,7 @@ mod game_log;
 mod ghosts;
 mod lives;
 mod notes;
+mod packed;
 mod run_log;
 mod scan;
 mod track;
@@ -19,7 +20,7 @@ mod what_if;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use tropism_sandbox::{Arena, PlayerInput, Sandbox};
 
@@ -216,6 +217,11 @@ impl Timeline {
     /// The memory that the past takes. A what-if's second future is extra.
     pub fn byte_len(&self) -> usize {
         self.what_if.as_ref().map_or(&self.track, |open| &open.original).byte_len()
+    }
+
+    /// The time that the sandbox's new steps have taken, without the cost of recording them.
+    pub fn time_simulating(&self) -> Duration {
+        if let Source::Run(log) = &self.track.source { log.simulating } else { Duration::ZERO }
     }
 
     pub fn cap(&self) -> Cap {

@@ -1,10 +1,11 @@
 //! The past of a sandbox run: a save now and then, and what the player did. The rest is simulated again.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tropism_sandbox::{Arena, PlayerInput, Sandbox};
+
+use super::packed::Packed;
 
 /// The most stepping that a seek should have to do.
 const SEEK_COST: Duration = Duration::from_millis(16);
@@ -17,7 +18,7 @@ const MAX_TICKS_APART: u64 = 600;
 struct Keyframe {
     tick: u64,
     arena: Arena,
-    packed: Arc<[u8]>,
+    packed: Packed,
 }
 
 #[derive(Clone, Default)]
@@ -28,6 +29,8 @@ pub(super) struct RunLog {
     inputs: BTreeMap<u64, PlayerInput>,
     spent_stepping: Duration,
     spent_saving: Duration,
+    /// Inside the sandbox, over all new steps.
+    pub simulating: Duration,
 }
 
 impl RunLog {
@@ -52,7 +55,8 @@ impl RunLog {
     /// The game at the last keyframe that is not after `tick`.
     pub fn restore(&self, tick: u64) -> Result<Sandbox, String> {
         let keyframe = self.keyframe_for(tick);
-        let save = lz4_flex::block::decompress_size_prepended(&keyframe.packed).map_err(|error| error.to_string())?;
+        let save =
+            lz4_flex::block::decompress_size_prepended(keyframe.packed.bytes()).map_err(|error| error.to_string())?;
         Sandbox::restore(&keyframe.arena, &save).map_err(|error| error.to_string())
     }
 
@@ -67,7 +71,8 @@ impl RunLog {
             self.inputs.insert(tick, input);
         }
         sandbox.step_in_parallel(&input);
-        self.spent_stepping += started.elapsed();
+        let spent = started.elapsed();
+        (self.spent_stepping, self.simulating) = (self.spent_stepping + spent, self.simulating + spent);
         let is_due = self.spent_stepping >= SEEK_COST.max(self.spent_saving * STEPS_PER_SAVE)
             || sandbox.tick() - self.keyframe_before(tick) >= MAX_TICKS_APART;
         if is_due {
@@ -82,12 +87,12 @@ impl RunLog {
     }
 
     fn save(&mut self, sandbox: &Sandbox) {
-        let started = Instant::now();
-        let packed = lz4_flex::block::compress_prepend_size(&sandbox.save()).into();
+        let packed = Packed::new(sandbox, self.keyframes.back().map(|last| &last.packed));
+        let cost = packed.cost();
         self.keyframes.push_back(Keyframe { tick: sandbox.tick(), arena: sandbox.arena().clone(), packed });
         // One save that the system interrupted must not hold off the next for long.
         let ceiling = if self.spent_saving.is_zero() { Duration::MAX } else { self.spent_saving * 5 / 4 };
-        (self.spent_stepping, self.spent_saving) = (Duration::ZERO, started.elapsed().min(ceiling));
+        (self.spent_stepping, self.spent_saving) = (Duration::ZERO, cost.min(ceiling));
     }
 
     /// The inputs stay, for another future to use.
