@@ -70,6 +70,7 @@ assert(same(tropism.replay(world:take_recording()), { ticks = 3, differing = 0 }
 
 local function refusal(...) return select(2, pcall(...)) end
 assert(refusal(world.spawn, world, 3, { behaviour = "ecoh" }):find("did you mean `echo`"))
+assert(refusal(world.set_think_interval, world, BOT, 3601):find("is 3601"))
 world:free()
 assert(refusal(step, world):find("freed"))
 print("Lua: passed")

@@ -91,7 +91,7 @@ local function out(name) return ffi.new(name .. "[1]") end
 for _, name in ipairs({
     "despawn", "step", "set_heading", "set_facing", "set_radius", "set_team", "set_behaviour", "set_box_bounds",
     "set_circle_bounds", "clear_bounds", "set_param", "clear_param", "set_bot_param", "clear_bot_param", "refuse",
-    "stop_recording",
+    "set_think_interval", "stop_recording",
 }) do
     local symbol = "tropism_" .. name
     World[name] = function(self, ...) check(C[symbol](self.handle[0], ...)) end

@@ -316,6 +316,9 @@ TropismStatus tropism_set_bot_param(TropismWorld world, uint64_t id, const char 
 // Undoes `tropism_set_bot_param`.
 TropismStatus tropism_clear_bot_param(TropismWorld world, uint64_t id, const char *name);
 
+// Makes a bot think only in one step of every `steps`, from 1 to 3,600. In between, its intent stands.
+TropismStatus tropism_set_think_interval(TropismWorld world, uint64_t id, uint32_t steps);
+
 // Lends the reasons that a bot would have in a step of `dt` seconds now: arrows for its steering terms, the
 // longest of `arrow_length`, and its senses' ranges and targets. It changes nothing.
 TropismStatus tropism_debug_lines(TropismWorld world,

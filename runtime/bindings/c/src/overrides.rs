@@ -1,4 +1,4 @@
-//! Params, changed while the game runs.
+//! Tuning bots while the game runs.
 
 use std::ffi::c_char;
 
@@ -48,4 +48,10 @@ pub unsafe extern "C" fn tropism_set_bot_param(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tropism_clear_bot_param(world: TropismWorld, id: u64, name: *const c_char) -> TropismStatus {
     with(world, |it| Ok(it.world.clear_bot_param(id, unsafe { text(name, "name") }?)?))
+}
+
+/// Makes a bot think only in one step of every `steps`, from 1 to 3,600. In between, its intent stands.
+#[unsafe(no_mangle)]
+pub extern "C" fn tropism_set_think_interval(world: TropismWorld, id: u64, steps: u32) -> TropismStatus {
+    with(world, |it| Ok(it.world.set_think_interval(id, steps)?))
 }

@@ -142,6 +142,7 @@ static void mistakes_are_errors_and_change_nothing(void) {
           TROPISM_INVALID_ARGUMENT, "rows");
     FAILS(tropism_set_motions(world, (TropismMotion[]){{PREY, {9, 0}, {0, 0}}, {.id = 3}}, 2), TROPISM_WRONG_ENTITY,
           "3");
+    FAILS(tropism_set_think_interval(world, BOT, 3601), TROPISM_INVALID_ARGUMENT, "is 3601");
     FAILS(tropism_step(world, NAN), TROPISM_INVALID_ARGUMENT, "dt must be finite");
     FAILS(tropism_intents(world, &intents, NULL), TROPISM_INVALID_ARGUMENT, "`count` is null");
     FAILS(tropism_target(world, BOT, "pray", &value), TROPISM_UNKNOWN_NAME, "`pray`");

@@ -153,6 +153,7 @@ static class Program
         Check(Fails(() => world.Spawn(3, behaviour: "écho"), Status.UnknownName, "`écho`; did you mean `echo`?"));
         Check(Fails(() => world.SetGlobal(null!, 1), Status.InvalidArgument, "null"));
         Check(Fails(() => world.SetNumbers("hp", new[] { Bot }, default), Status.InvalidArgument, "1 ids"));
+        Check(Fails(() => world.SetThinkInterval(Bot, 3601), Status.InvalidArgument, "is 3601"));
         Check(Fails(() => world.Despawn(9), Status.WrongEntity, "no entity 9"));
         Check(Step(world).Velocity.Y == 10);
         world.Dispose();

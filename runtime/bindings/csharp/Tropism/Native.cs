@@ -151,6 +151,8 @@ namespace Tropism
         public static extern Status tropism_set_layer(WorldHandle world, byte* name, int team, Grid* grid,
             float* values, nint count);
         [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_set_think_interval(WorldHandle world, ulong id, uint steps);
+        [DllImport(Library, CallingConvention = C)]
         public static extern Status tropism_step(WorldHandle world, float dt);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status tropism_intent(WorldHandle world, ulong id, out Intent result);

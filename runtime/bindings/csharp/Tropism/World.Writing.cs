@@ -151,6 +151,9 @@ namespace Tropism
                     ? tropism_set_bot_param(handle, id, name, number) : tropism_clear_bot_param(handle, id, name));
         }
 
+        /// <summary>Makes a bot think only in one step of so many. In between, its intent stands.</summary>
+        public void SetThinkInterval(ulong id, uint steps) => Check(tropism_set_think_interval(handle, id, steps));
+
         static Native.Value Raw(in Value value, Vector2* points) => new Native.Value
         {
             Kind = value.Kind,

@@ -156,6 +156,11 @@ export class World {
     this.#override("bot_param", value, (wasm) => [toId(id), wasm.putText(name)]);
   }
 
+  /** Makes a bot think only in one step of every `steps`, from 1 to 3,600. In between, its intent stands. */
+  setThinkInterval(id: Id, steps: number): void {
+    this.#call("set_think_interval", () => [toId(id), structs.whole("`steps`", steps, 0xffffffff)]);
+  }
+
   /** Lets every bot sense, decide and act, then moves time on by `dt` seconds. */
   step(dt: number): void {
     this.#call("step", () => [dt]);

@@ -118,6 +118,7 @@ test("mistakes throw, and change nothing", () => {
     [() => world.setAttribute(BOT, "hp", "5"), "invalid-argument", /not a number/],
     [() => world.setAttribute(BOT, undefined, 5), "invalid-argument", /not a name/],
     [() => world.setNumbers("hp", [BOT], []), "invalid-argument", /1 ids/],
+    [() => world.setThinkInterval(BOT, 3601), "invalid-argument", /is 3601/],
     [() => world.despawn(9), "wrong-entity", /no entity 9/],
     [() => world.step(), "invalid-argument", /dt/],
   ];
