@@ -63,13 +63,22 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
 impl Bundle {
     /// The same files give the same bytes, in any order, in any folder and with either kind of line end.
     pub fn new(behaviours: &[Behaviour]) -> Result<Self, Error> {
+        Self::pack(behaviours, |sorted| shared_folder(sorted).len())
+    }
+
+    /// Each behaviour keeps its whole path, so that it replaces exactly the one that a world has by that path.
+    pub fn with_whole_paths(behaviours: &[Behaviour]) -> Result<Self, Error> {
+        Self::pack(behaviours, |_| 0)
+    }
+
+    fn pack(behaviours: &[Behaviour], folder_length: fn(&[&Behaviour]) -> usize) -> Result<Self, Error> {
         let mut sorted: Vec<&Behaviour> = behaviours.iter().collect();
         sorted.sort_by_key(|behaviour| behaviour.path());
         sorted.dedup_by(|one, other| one.sources().eq(other.sources()));
         if let Some(pair) = sorted.windows(2).find(|pair| pair[0].path() == pair[1].path()) {
             return Err(Error::InvalidInput(format!("two behaviours have the path {}", quoted(pair[0].path()))));
         }
-        let folder = shared_folder(&sorted).len();
+        let folder = folder_length(&sorted);
         let mut texts: Vec<String> = Vec::new();
         let mut index_of = |(_, text): (&str, &str)| {
             let text = text.replace("\r\n", "\n");

@@ -5,6 +5,7 @@ mod decide;
 mod decision_line;
 mod explain;
 mod export;
+mod link;
 mod new;
 mod output;
 mod replay;
@@ -57,6 +58,8 @@ enum Command {
     Replay(replay::Replay),
     /// Print one bot's reasons at one tick of a recording
     Explain(explain::Explain),
+    /// Send saved behaviours to a running game, with no window
+    Link(link::Link),
 }
 
 #[derive(Args, Default, PartialEq)]
@@ -75,6 +78,13 @@ struct Editor {
     /// Select the bot with this id
     #[arg(long, value_name = "ID")]
     select: Option<u64>,
+    /// Listen for a running game, on a port or on IP:PORT if one is given
+    #[arg(long, value_name = "ADDRESS", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = tropism_link::DEFAULT_ADDRESS, value_parser = crate::workbench::parse_address)]
+    link: Option<std::net::SocketAddr>,
+    /// Let a web page from this origin link, besides those on loopback
+    #[arg(long, value_name = "ORIGIN", requires = "link")]
+    allow_origin: Vec<String>,
 }
 
 /// Does what the program's arguments ask.
@@ -93,13 +103,14 @@ fn parse() -> Result<Cli, Failure> {
 
 fn execute(Cli { command, editor, threads }: Cli) -> Result<(), Failure> {
     if command.is_some() && editor != Editor::default() {
-        let message = "a subcommand cannot follow a path, `--screenshot`, `--tick`, `--seed` or `--select`, which are the editor's";
+        let message = "a subcommand cannot follow a path or a flag that is the editor's, such as `--screenshot`";
         return Err(Failure::WrongCall(message.to_owned()));
     }
     // Everything steps on rayon's global pool, in which this thread counts as one.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).use_current_thread().build_global();
     pool.map_err(|error| Failure::Message(format!("cannot start {threads} threads: {error}")))?;
-    let Editor { path, screenshot, tick, seed, select } = editor;
+    let Editor { path, screenshot, tick, seed, select, link, allow_origin } = editor;
+    let link = link.map(|address| crate::workbench::Listening { address, origins: allow_origin, home: ui::home() });
     match command {
         Some(Command::New(new)) => new.execute(),
         Some(Command::Set(set)) => set.execute(),
@@ -109,7 +120,8 @@ fn execute(Cli { command, editor, threads }: Cli) -> Result<(), Failure> {
         Some(Command::Run(run)) => run.execute(),
         Some(Command::Replay(replay)) => replay.execute(),
         Some(Command::Explain(explain)) => explain.execute(),
-        None => ui::open(ui::Launch { path, screenshot, tick, seed, select }).map_err(Failure::Message),
+        Some(Command::Link(link)) => link.execute(),
+        None => ui::open(ui::Launch { path, screenshot, tick, seed, select, link }).map_err(Failure::Message),
     }
 }
 

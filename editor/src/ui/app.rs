@@ -25,13 +25,15 @@ pub struct Editor {
     /// Where settings and copies of unsaved text are kept, and the settings as they are there.
     home: Option<(PathBuf, Settings)>,
     title: String,
+    was_listening: bool,
 }
 
 impl Editor {
     pub fn new(ctx: &Context, bench: Workbench) -> Self {
         theme::install(ctx);
         let (view, dock) = (View::default(), Dock::new(None));
-        let mut editor = Self { bench, view, dock, screenshot: None, home: None, title: String::new() };
+        let mut editor =
+            Self { bench, view, dock, screenshot: None, home: None, title: String::new(), was_listening: false };
         editor.settle_in(ctx);
         editor
     }
@@ -75,6 +77,7 @@ impl Editor {
         if let Some(wait) = self.bench.poll_files() {
             ui.ctx().request_repaint_after(wait);
         }
+        self.poll_link(ui.ctx());
         self.bench.advance(ui.input(|input| input.stable_dt));
         if self.bench.work(Instant::now() + WORK_PER_FRAME) {
             ui.ctx().request_repaint();
@@ -101,6 +104,16 @@ impl Editor {
         if let Some(screenshot) = &self.screenshot {
             screenshot.after_frame(ui.ctx());
         }
+    }
+
+    fn poll_link(&mut self, ctx: &Context) {
+        let is_listening = self.bench.link().is_some();
+        if !std::mem::replace(&mut self.was_listening, is_listening) && is_listening {
+            let waker = ctx.clone();
+            self.bench.on_link_event(move || waker.request_repaint());
+            self.view.open_panel(super::link::TITLE);
+        }
+        self.bench.poll_link();
     }
 
     fn panels(ui: &mut Ui, desk: &mut Desk<'_>, dock: &mut Dock) {

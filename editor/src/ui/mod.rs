@@ -12,6 +12,7 @@ mod inspector;
 mod keys;
 mod level;
 mod outline;
+mod link;
 mod palette;
 mod panels;
 mod params;
@@ -33,6 +34,7 @@ mod widgets;
 use std::path::PathBuf;
 
 pub use app::Editor;
+pub(crate) use shell::settings::home;
 
 use crate::workbench::{Command, Edit, FileCommand, Workbench};
 use screenshot::Screenshot;
@@ -55,6 +57,8 @@ pub struct Launch {
     pub seed: Option<u64>,
     /// The id of the bot to select.
     pub select: Option<u64>,
+    /// Listens for a game from the start.
+    pub link: Option<crate::workbench::Listening>,
 }
 
 /// What a panel works with during one frame.
@@ -94,6 +98,7 @@ pub fn open(launch: Launch) -> Result<(), String> {
         }
         None => {}
     }
+    launch.link.iter().try_for_each(|listening| bench.listen(listening))?;
     let has_game = bench.sandbox().is_some();
     let screenshot = launch.screenshot.map(Screenshot::new);
     let viewport = egui::ViewportBuilder::default()

@@ -23,6 +23,7 @@ pub const PANELS: &[Panel] = &[
     panel(PROBLEMS, Home::Drawer, problems::show),
     panel(faults::TITLE, Home::Drawer, faults::show),
     panel(breakpoints::TITLE, Home::Drawer, breakpoints::show),
+    panel(super::link::TITLE, Home::Drawer, super::link::show),
 ];
 
 pub const ARENA: &str = "Arena";

@@ -15,13 +15,17 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             buttons(ui, desk);
             ui.add_space(8.0);
             clock(ui, sandbox);
-            divider(ui);
-            speeds(ui, desk);
+            // A linked game sets its own pace.
+            if !desk.bench.follows_game() {
+                divider(ui);
+                speeds(ui, desk);
+            }
             if !sandbox.is_mirror() {
                 divider(ui);
                 seed(ui, desk, sandbox);
             }
         }
+        super::link::status(ui, desk);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| super::problems::status(ui, desk));
     });
 }

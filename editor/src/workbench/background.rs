@@ -28,7 +28,7 @@ impl Workbench {
         while self.work(Instant::now() + Duration::from_millis(100)) {}
     }
 
-    fn grow_timeline(&mut self, deadline: Instant) -> bool {
+    pub(super) fn grow_timeline(&mut self, deadline: Instant) -> bool {
         let Some(timeline) = self.timeline() else { return false };
         if !timeline.what_if().map_or(timeline.is_loading(), |what_if| !what_if.is_finished()) {
             return false;

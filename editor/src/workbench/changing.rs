@@ -12,6 +12,7 @@ use super::{Change, Edit, Timeline, Tone, Workbench};
 impl Workbench {
     /// Every change to the game goes through here, so that the timeline can repeat it.
     pub fn change(&mut self, change: Change) {
+        let Some(change) = self.send_change(change) else { return };
         let watched = self.focus.id();
         self.rewind_with(|timeline| timeline.edit(change, watched));
     }

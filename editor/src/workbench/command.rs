@@ -28,6 +28,7 @@ pub enum Command {
     /// Takes over the arena's player, or hands it back.
     SetPlaying(bool),
     Time(TimeCommand),
+    Link(super::LinkCommand),
     /// Changes files, as one step that can be undone.
     Edit(Edit),
     File(FileCommand),
@@ -47,10 +48,13 @@ impl Workbench {
             Command::SetSpeed(speed) => self.transport.set_speed(speed),
             Command::StepForward => {
                 self.transport.set_paused(true);
-                self.step();
+                if !self.step() {
+                    self.ask_game_to_step();
+                }
             }
             Command::StepBack => self.seek(self.timeline().map_or(0, Timeline::tick).saturating_sub(1)),
             Command::Time(command) => self.apply_to_time(command),
+            Command::Link(command) => self.apply_to_link(command),
             Command::Edit(edit) => self.make_edit(&edit),
             Command::File(command) => self.apply_to_files(command),
             Command::Show { path, line } => self.show(path, line),

@@ -15,6 +15,7 @@ mod gif;
 mod history;
 pub mod level;
 mod library;
+mod link;
 mod live_values;
 mod loading;
 mod log;
@@ -45,6 +46,7 @@ pub use editing::{Draft, Edit, FileCommand, Rewrite, Shown, Trouble, Undo, savin
 pub use focus::Focus;
 pub use history::{History, Moment, Series, SeriesKind};
 pub use library::{FileKind, Library, ProjectFile};
+pub use link::{GameLink, LinkCommand, Listening, parse_address};
 pub use log::{Log, Message, Tone};
 pub use markers::{Marker, MarkerKind};
 pub use playhead::TimeCommand;
@@ -76,6 +78,7 @@ pub struct Workbench {
     /// Whether the timeline was opened from a recording, rather than run here.
     is_recording_open: bool,
     recording_path: Option<PathBuf>,
+    link: Option<GameLink>,
     retrace: Option<Retrace>,
     saving: Option<Saving>,
     /// The selected bot's muted terms.
@@ -119,6 +122,7 @@ impl Workbench {
             timeline: None,
             is_recording_open: false,
             recording_path: None,
+            link: None,
             retrace: None,
             saving: None,
             muted: Vec::new(),

@@ -19,12 +19,15 @@ const MAX_FOLDERS: usize = 1000;
 const SKIPPED_FOLDERS: [&str; 2] = ["target", "node_modules"];
 
 /// A folder on disk, or the samples built into the program.
+#[derive(Default)]
 pub struct Project {
     root: Option<PathBuf>,
     scanned: Vec<String>,
     /// Files that count without being in a scanned folder.
     listed: Vec<String>,
     in_memory: BTreeMap<String, String>,
+    /// Where the files are that a linked game knows by other paths.
+    aliases: BTreeMap<String, PathBuf>,
     /// These are read in place of the files.
     pub(super) drafts: BTreeMap<String, Draft>,
 }
@@ -40,7 +43,7 @@ impl Project {
     /// Only the `scanned` folders under `root` are listed; `""` is the root itself.
     pub(super) fn on_disk(root: PathBuf, scanned: &[&str]) -> Self {
         let scanned = scanned.iter().map(|&folder| folder.to_owned()).collect();
-        Self { root: Some(root), scanned, listed: Vec::new(), in_memory: BTreeMap::new(), drafts: BTreeMap::new() }
+        Self { root: Some(root), scanned, listed: Vec::new(), in_memory: BTreeMap::new(), ..Self::default() }
     }
 
     pub(super) fn embedded() -> Self {
@@ -55,7 +58,7 @@ impl Project {
                 }
             }
         }
-        Self { root: None, scanned: Vec::new(), listed: Vec::new(), in_memory, drafts: BTreeMap::new() }
+        Self { root: None, scanned: Vec::new(), listed: Vec::new(), in_memory, ..Self::default() }
     }
 
     /// The sources that a recording carries. Those that are still on disk word for word, under the
@@ -72,7 +75,7 @@ impl Project {
         let roots = above.chain(std::env::current_dir()).map(|root| (found(&root), root));
         let root = roots.filter(|(count, _)| *count > 0).min_by_key(|(count, _)| usize::MAX - count).map(|it| it.1);
         in_memory.retain(|path, text| root.as_ref().is_none_or(|root| !is_under(root, path, text)));
-        Self { root, scanned: Vec::new(), listed, in_memory, drafts: BTreeMap::new() }
+        Self { root, scanned: Vec::new(), listed, in_memory, ..Self::default() }
     }
 
     /// `None` for the built-in samples.
@@ -82,7 +85,42 @@ impl Project {
 
     /// Where a file is on disk, if it is.
     pub fn locate(&self, path: &str) -> Option<PathBuf> {
-        self.root().filter(|_| !self.in_memory.contains_key(path)).map(|root| root.join(path))
+        let root = self.root().filter(|_| !self.in_memory.contains_key(path))?;
+        // A file that a person adds to a game's, such as a new parent, lies beside them.
+        let beside = || {
+            let folders = self.aliases.iter().filter_map(|(known, file)| {
+                Some((path.strip_prefix(known.strip_suffix(super::file_name(known))?)?, file.parent()?))
+            });
+            folders.min_by_key(|(rest, _)| rest.len()).map(|(rest, folder)| folder.join(rest))
+        };
+        Some(self.aliases.get(path).cloned().or_else(beside).unwrap_or_else(|| root.join(path)))
+    }
+
+    /// The same folder, with no files until it adopts a linked game's.
+    pub(super) fn for_game(&self) -> Self {
+        Self { root: self.root.clone(), ..Self::default() }
+    }
+
+    pub(super) fn lists(&self, path: &str) -> bool {
+        self.listed.iter().any(|listed| listed == path)
+    }
+
+    /// Lists a game's behaviour, as `file` or else as a copy of its text. One that is listed stays as it is.
+    pub(super) fn adopt(&mut self, path: &str, text: &str, file: Option<PathBuf>) {
+        if !self.lists(path) {
+            self.listed.push(path.to_owned());
+            match file {
+                Some(file) => _ = self.aliases.insert(path.to_owned(), file),
+                None => self.keep_in_memory(path, text.to_owned()),
+            }
+        }
+    }
+
+    /// Forgets what it adopted, except for unsaved work and the files that are still wanted.
+    pub(super) fn keep_only(&mut self, is_wanted: impl Fn(&str) -> bool) {
+        self.aliases.retain(|path, _| is_wanted(path) || self.drafts.contains_key(path));
+        self.in_memory.retain(|path, _| self.drafts.contains_key(path));
+        self.listed.retain(|path| self.aliases.contains_key(path) || self.in_memory.contains_key(path));
     }
 
     pub(super) fn keep_in_memory(&mut self, path: &str, text: String) {

@@ -86,7 +86,11 @@ impl Workbench {
         let Some(timeline) = &mut self.timeline else { return };
         let (warnings, files) = (timeline.take_warnings(), timeline.take_new_files());
         warnings.into_iter().for_each(|warning| self.log.warn_of_recording(warning));
-        files.into_iter().for_each(|files| self.use_sources_of(&files));
+        match files {
+            Some(_) if timeline.is_linked() => self.adopt_games_files(false),
+            Some(files) => self.use_sources_of(&files),
+            None => {}
+        }
     }
 
     fn use_sources_of(&mut self, arena: &Arena) {

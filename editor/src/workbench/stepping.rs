@@ -21,6 +21,9 @@ impl Workbench {
 
     /// Lets `elapsed` real seconds pass.
     pub fn advance(&mut self, elapsed: f32) {
+        if self.follows_game() {
+            return self.keep_up_with_game();
+        }
         let Some(dt) = self.sandbox().map(Sandbox::dt) else { return };
         let started = Instant::now();
         for _ in 0..self.transport.steps_due(elapsed, dt) {

@@ -89,6 +89,11 @@ impl Workbench {
         &self.editing.undo
     }
 
+    /// For when paths come to mean other files.
+    pub(super) fn forget_undo(&mut self) {
+        (self.editing.undo, self.editing.drag) = Default::default();
+    }
+
     pub fn is_dragging(&self) -> bool {
         self.editing.drag.is_some()
     }

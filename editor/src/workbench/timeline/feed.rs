@@ -138,7 +138,7 @@ impl Timeline {
         self.track.make_edits(&mut self.cursor);
         let files = feed.cursor.sandbox().arena();
         if !changed_files(&self.files_read, files).is_empty() {
-            (self.newest, self.files_read, self.has_new_files) = (files.clone(), files.clone(), true);
+            (self.newest, self.files_read, self.has_new_files) = (self.newest_given(files), files.clone(), true);
         }
         self.track.measure();
         match self.is_live {

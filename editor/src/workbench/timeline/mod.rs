@@ -9,6 +9,7 @@ mod export;
 mod feed;
 mod game_log;
 mod ghosts;
+mod live;
 mod lives;
 mod notes;
 mod packed;
@@ -88,6 +89,8 @@ pub struct Timeline {
     files_read: Arena,
     has_new_files: bool,
     is_live: bool,
+    /// Whether that game takes changes.
+    is_linked: bool,
     cap: Cap,
     edition: Edition,
     /// Until then, one edition stands for all the rewrites since the last that was seen.
@@ -114,6 +117,7 @@ impl Timeline {
             feed: None,
             has_new_files: false,
             is_live: false,
+            is_linked: false,
             cap: Cap::default(),
             edition: Edition::starting(0),
             is_edition_seen: false,
