@@ -1,8 +1,8 @@
 //! The workbench with a real game on the other end of a socket.
 
 use tropism::{Behaviour, Bundle, Spawn, World};
-use tropism_editor::workbench::{Command, Edit, FileCommand, LinkCommand, Listening, TimeCommand, Workbench};
 use tropism_editor::workbench::debugger::{DebugCommand, Trigger};
+use tropism_editor::workbench::{Command, Edit, FileCommand, LinkCommand, Listening, TimeCommand, Workbench};
 use tropism_link::Link;
 
 use crate::support::{ARENA, CHILD, Folder, PARENT, eventually, why};
@@ -105,7 +105,8 @@ fn the_reasons_at_any_past_tick_are_the_games_intents() {
 #[test]
 fn a_save_reloads_the_game_and_keeps_its_memory_but_a_broken_one_is_not_sent() {
     let mut session = Session::new();
-    let memory = |it: &Session| it.world.explain(FOX, 1.0 / 60.0).unwrap().memory.iter().map(|it| it.value).collect::<Vec<_>>();
+    let memory =
+        |it: &Session| it.world.explain(FOX, 1.0 / 60.0).unwrap().memory.iter().map(|it| it.value).collect::<Vec<_>>();
     session.bench.apply(Command::TogglePause);
     session.await_pause();
     let before = memory(&session);
@@ -183,14 +184,20 @@ fn a_restarted_game_gets_the_edits_and_stopping_goes_back_to_the_arena() {
     session.bench.apply(Command::Link(LinkCommand::Stop));
     assert_eq!(session.bench.arena_path(), Some(ARENA));
     assert!(!session.bench.timeline().unwrap().is_of_game());
-    session.bench.listen(&Listening { address, origins: Vec::new(), home: Some(session.folder.path(".home")) }).unwrap();
+    session
+        .bench
+        .listen(&Listening { address, origins: Vec::new(), home: Some(session.folder.path(".home")) })
+        .unwrap();
     assert_eq!(session.bench.link().unwrap().key(), key);
     session.linked();
 }
 
 #[test]
 fn a_path_from_the_game_reaches_no_file_outside_the_project() {
-    let (outside, text) = (Folder::empty(), r#"Behaviour(params: { "speed": 5 }, steering: { "on": "(1, 0)" }, motion: Heading(speed: "speed"))"#);
+    let (outside, text) = (
+        Folder::empty(),
+        r#"Behaviour(params: { "speed": 5 }, steering: { "on": "(1, 0)" }, motion: Heading(speed: "speed"))"#,
+    );
     outside.write("secret.ron", text);
     let mut session = Session::with(|_| Behaviour::load(outside.path("secret.ron")).unwrap()).linked();
     let path = session.world.behaviours().next().unwrap().1.path().to_owned();

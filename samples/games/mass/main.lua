@@ -40,6 +40,7 @@ function love.load(arguments)
     if screenshot_path then love.math.setRandomSeed(1) end
     local world = tropism.new_world(love.math.random(1e9))
     world:load_bundle(read(bundle_path))
+    world:start_recording(30)
     dish = Dish.new(world)
     tick()
     message = table.concat(world:check_inputs(), "\n")
@@ -73,6 +74,9 @@ function love.keypressed(key)
     elseif key == "r" then
         local worked, cause = pcall(function() dish.world:load_bundle(read(bundle_path)) end)
         message = worked and "Reloaded" or cause
+    elseif key == "b" then
+        local worked, cause = love.filesystem.write("mass.trec", dish.world:copy_recording())
+        message = worked and "Saved " .. love.filesystem.getSaveDirectory() .. "/mass.trec" or cause
     elseif key == "escape" then
         love.event.quit()
     end
@@ -104,6 +108,6 @@ function love.draw()
         graphics.line(line.from.x * SCALE, line.from.y * SCALE, line.to.x * SCALE, line.to.y * SCALE)
     end
     graphics.setColor(1, 1, 1)
-    local help = "Mass %d     Mouse: steer     Tab: the nearest bot's reasons     R: reload the bundle\n%s"
+    local help = "Mass %d     Mouse: steer     Tab: the nearest bot's reasons     R: reload     B: save the last 30 s\n%s"
     graphics.print(help:format(dish.player.mass, message), 10, 8)
 end

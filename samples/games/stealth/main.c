@@ -90,6 +90,24 @@ static void plot(char screen[ROWS][COLUMNS], TropismVec2 at, char mark) {
     if (column >= 0 && column < COLUMNS && row >= 0 && row < ROWS) screen[row][column] = mark;
 }
 
+// Build with -DTROPISM_LINK to watch it from the editor. It then runs in real time.
+#ifdef TROPISM_LINK
+#include <threads.h>
+
+#include "tropism_link.h"
+
+static void await_tick(void) {
+    static TropismLink link;
+    if (!link) must(tropism_link_open("Stealth", NULL, &link));
+    for (bool runs = false; !runs;) {
+        thrd_sleep(&(struct timespec){.tv_nsec = 1000000000 / TICKS_A_SECOND}, NULL);
+        must(tropism_link_update(link, world, &runs));
+    }
+}
+#else
+static void await_tick(void) {}
+#endif
+
 static void draw(void) {
     char screen[ROWS][COLUMNS];
     memset(screen, '.', sizeof screen);
@@ -115,6 +133,7 @@ int main(int argc, char **argv) {
 
     int stolen = 0, caught = 0;
     for (int tick = 1; tick <= SECONDS * TICKS_A_SECOND; tick++) {
+        await_tick();
         move_bots(1.0f / TICKS_A_SECOND);
         if (tick % 30 == 0)
             make_heard(BOTS_EVENT_NOISE, hypotf(bodies[THIEF].velocity.x, bodies[THIEF].velocity.y) / 2);

@@ -37,11 +37,14 @@ sealed class Fight : IDisposable
 
     float Radius => Math.Max(StartRadius - 7 * time, Reach / 3);
 
+    public World World => world;
+
     public bool IsOver => living.Count < 2;
 
     public Fight(byte[] bundle, bool hasPerson)
     {
         world.LoadBundle(bundle);
+        world.StartRecording(seconds: 30);
         for (int i = 0; i < Cast.Length; i++)
         {
             bool isPerson = hasPerson && i == 0;

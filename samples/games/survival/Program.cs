@@ -1,4 +1,4 @@
-// A free-for-all in a shrinking ring, drawn as text. You are `@`, and WASD steers.
+// A free-for-all in a shrinking ring, drawn as text. You are `@`, and WASD steers. B saves the last 30 seconds.
 // With no terminal, a bot plays for you and the fight is told in words.
 using System;
 using System.IO;
@@ -27,15 +27,31 @@ static class Program
     static int Play(byte[] bundle, bool isInteractive)
     {
         using var fight = new Fight(bundle, isInteractive);
+#if TROPISM_LINK
+        using var link = new Tropism.Link("Survival");
+        bool isWatched = Environment.GetEnvironmentVariable("TROPISM_LINK") != null;
+        bool Runs() => link.Update(fight.World);
+#else
+        bool isWatched = false;
+        static bool Runs() => true;
+#endif
         if (isInteractive) Console.Clear();
         while (!fight.IsOver)
         {
-            for (int i = 0; i < 4; i++) fight.Tick();
+            for (int i = 0; i < 4; i++)
+            {
+                if (Runs()) fight.Tick();
+            }
+            if (isInteractive || isWatched) Thread.Sleep(TimeSpan.FromSeconds(4 * Fight.Dt));
             if (!isInteractive) continue;
-            while (Console.KeyAvailable) fight.Steer(Console.ReadKey(true).KeyChar);
+            while (Console.KeyAvailable)
+            {
+                char key = Console.ReadKey(true).KeyChar;
+                if (key == 'b') File.WriteAllBytes("survival.trec", fight.World.CopyRecording());
+                else fight.Steer(key);
+            }
             Console.SetCursorPosition(0, 0);
             Console.Write(fight.Picture());
-            Thread.Sleep(TimeSpan.FromSeconds(4 * Fight.Dt));
         }
         foreach (var line in fight.Story()) Console.WriteLine(line);
         return 0;

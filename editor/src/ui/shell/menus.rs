@@ -102,6 +102,9 @@ fn file(ui: &mut Ui, desk: &mut Desk<'_>) {
         desk.view.dialog = Some(Dialog::folder(Errand::SaveAs));
     }
     entry(ui, desk, &EXPORT, EXPORT.name, true);
+    if ui.button("Link a running game…").clicked() {
+        desk.view.open_panel(crate::ui::link::TITLE);
+    }
     ui.separator();
     entry(ui, desk, &QUIT, QUIT.name, true);
 }

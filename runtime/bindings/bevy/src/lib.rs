@@ -33,6 +33,8 @@ mod asset;
 mod components;
 #[cfg(feature = "gizmos")]
 mod gizmos;
+#[cfg(feature = "link")]
+mod link;
 mod stepping;
 mod writing;
 
@@ -44,6 +46,8 @@ pub use asset::BotBundle;
 pub use components::{ActionFired, Attributes, Body, Bot, Intent, Params, Velocity};
 #[cfg(feature = "gizmos")]
 pub use gizmos::ShowReasons;
+#[cfg(feature = "link")]
+pub use link::LinkPlugin;
 pub use tropism;
 
 /// Steps every [`Bot`] in `FixedUpdate`. Add it after Bevy's `AssetPlugin`.

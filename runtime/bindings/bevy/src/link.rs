@@ -45,7 +45,12 @@ impl Plugin for LinkPlugin {
     }
 }
 
-fn update(mut linked: ResMut<Linked>, mut bots: ResMut<Bots>, mut time: ResMut<Time<Virtual>>, fixed: Res<Time<Fixed>>) {
+fn update(
+    mut linked: ResMut<Linked>,
+    mut bots: ResMut<Bots>,
+    mut time: ResMut<Time<Virtual>>,
+    fixed: Res<Time<Fixed>>,
+) {
     let Linked { link, may_pause, has_paused, status } = &mut *linked;
     let runs = link.update(&mut bots);
     if std::mem::replace(status, link.status()) != *status {

@@ -18,6 +18,9 @@ mod overrides;
 mod debugging;
 mod saving;
 
+/// cbindgen:ignore
+#[cfg(feature = "link")]
+mod link;
 mod pointers;
 #[cfg(target_arch = "wasm32")]
 mod wasm;

@@ -11,6 +11,15 @@ pub unsafe extern "C" fn tropism_dealloc(start: *mut u64, words: usize) {
     drop(unsafe { Box::from_raw(std::ptr::slice_from_raw_parts_mut(start, words)) });
 }
 
+/// For the link, which in a browser is written in TypeScript.
+#[unsafe(no_mangle)]
+pub extern "C" fn tropism_request_keyframe(world: crate::worlds::TropismWorld) -> crate::status::TropismStatus {
+    crate::worlds::with(world, |it| {
+        it.world.request_keyframe();
+        Ok(())
+    })
+}
+
 // runtime/bindings/js reads and writes these by offset.
 const _: () = {
     use crate::{debugging, deciding, entities, surroundings, types};

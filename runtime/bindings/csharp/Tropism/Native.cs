@@ -21,11 +21,11 @@ namespace Tropism
         public const uint AbiVersion = 1;
 
 #if (UNITY_IOS || UNITY_WEBGL) && !UNITY_EDITOR
-        const string Library = "__Internal";
+        public const string Library = "__Internal";
 #else
-        const string Library = "tropism_c";
+        public const string Library = "tropism_c";
 #endif
-        const CallingConvention C = CallingConvention.Cdecl;
+        public const CallingConvention C = CallingConvention.Cdecl;
 
         [StructLayout(LayoutKind.Sequential)]
         public struct Spawn

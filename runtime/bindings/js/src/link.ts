@@ -159,10 +159,12 @@ export class Link {
     if (socket.bufferedAmount > (this.#allowance ?? 0)) return void (this.#allowance = undefined);
     if (this.#allowance !== undefined) return send(world.takeRecording());
 
-    // An editor that is new to this run gets the whole ring. One that is not waits for the next keyframe.
+    // An editor that is new to this run gets the whole ring. One that is not gets a gap.
     world.takeRecording();
     const ring = this.#briefed === this.#editor ? undefined : world.copyRecording();
-    const past = ring && ring.length <= MAX_RING ? ring : new Uint8Array();
+    const isWhole = ring !== undefined && ring.length <= MAX_RING;
+    if (!isWhole) world.requestKeyframe();
+    const past = isWhole ? ring : world.takeRecording();
     socket.send(JSON.stringify({ type: "begin", run: this.#run }));
     send(past);
     [this.#briefed, this.#allowance] = [this.#editor, past.length + MAX_UNSENT];

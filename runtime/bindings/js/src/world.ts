@@ -231,6 +231,11 @@ export class World {
     return this.#bytes("copy_recording");
   }
 
+  /** Puts a snapshot in the recording now, so that a reader can start from here. */
+  requestKeyframe(): void {
+    this.#call("request_keyframe", none);
+  }
+
   /** Drops what has not been taken. */
   stopRecording(): void {
     this.#call("stop_recording", none);

@@ -7,6 +7,9 @@ import { DT, HEIGHT, Round, WIDTH } from "./round";
 
 const query = new URLSearchParams(location.search);
 const dice = new Phaser.Math.RandomDataGenerator([query.get("seed") ?? String(Date.now())]);
+// A production build drops this, and all of the link with it.
+const key = query.get("link");
+const link = import.meta.env.DEV && key ? new (await import("tropism/link")).Link("Dodge", key) : undefined;
 
 class Dodge extends Phaser.Scene {
   round!: Round;
@@ -24,7 +27,14 @@ class Dodge extends Phaser.Scene {
     this.pen = this.add.graphics();
     this.label = this.add.text(12, 10, "", { font: "18px sans-serif" });
     this.keys = this.input.keyboard?.createCursorKeys();
+    this.input.keyboard?.on("keydown-B", () => this.saveTheLastMoments());
     this.round = this.newRound();
+  }
+
+  private saveTheLastMoments(): void {
+    const href = URL.createObjectURL(new Blob([this.round.world.copyRecording()]));
+    Object.assign(document.createElement("a"), { href, download: "dodge.trec" }).click();
+    URL.revokeObjectURL(href);
   }
 
   newRound(isBot = query.get("bot") === "true"): Round {
@@ -34,6 +44,7 @@ class Dodge extends Phaser.Scene {
   override update(_: number, milliseconds: number): void {
     const held = (key: "left" | "right" | "up" | "down") => Number(this.keys?.[key].isDown ?? false);
     for (this.owed += milliseconds / 1000; this.owed >= DT; this.owed -= DT) {
+      if (link && !link.update(this.round.world)) continue;
       this.round.tick({ x: held("right") - held("left"), y: held("down") - held("up") });
       this.best = Math.max(this.best, this.round.seconds);
       if (this.round.isOver) {
@@ -57,7 +68,8 @@ class Dodge extends Phaser.Scene {
     for (const { from, to, colour, opacity } of isBot ? world.debugLines(player.id, DT, 70) : []) {
       this.pen.lineStyle(2, colour, opacity).lineBetween(from.x, from.y, to.x, to.y);
     }
-    this.label.setText(`${isBot ? "Bot" : "You"}: ${seconds.toFixed(1)} s     Best: ${this.best.toFixed(1)} s`);
+    const score = `${isBot ? "Bot" : "You"}: ${seconds.toFixed(1)} s     Best: ${this.best.toFixed(1)} s`;
+    this.label.setText(link ? [score, link.status] : score);
   }
 }
 
@@ -72,4 +84,4 @@ new Phaser.Game({
   scene,
 });
 // For the browser's console, and for the test.
-Object.assign(window, { dodge: scene });
+Object.assign(window, { dodge: scene, link });

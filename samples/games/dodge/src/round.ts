@@ -27,6 +27,7 @@ export class Round {
   ) {
     this.world = new World(Math.floor(random() * 1e9));
     this.world.loadBundle(bundle);
+    this.world.startRecording(30);
     this.world.setBounds({ min: { x: 0, y: 0 }, max: { x: WIDTH, y: HEIGHT } });
     this.world.spawn(this.player.id, { ...this.player, behaviour: isBot ? Behaviours.Survivor : undefined });
   }

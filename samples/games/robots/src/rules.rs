@@ -29,6 +29,8 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Score>()
         .add_systems(Startup, set_up)
         .add_systems(FixedUpdate, (send_waves, walk, touch).chain().after(TropismSystems::Step));
+    #[cfg(feature = "link")]
+    app.add_plugins(bevy_tropism::LinkPlugin::new("Robots"));
 }
 
 fn set_up(mut commands: Commands, assets: Res<AssetServer>) {

@@ -1,19 +1,31 @@
 use bevy::color::palettes::css::{GRAY, LIGHT_GREEN, ORANGE, WHITE};
 use bevy::prelude::*;
-use bevy_tropism::{Body, Bot, ShowReasons, Velocity};
+use bevy_tropism::tropism::record::Options;
+use bevy_tropism::{Body, Bot, Bots, ShowReasons, Velocity};
 
 use crate::bots::behaviours;
 use crate::rules::{HALF_SIZE, PLAYER_SPEED, Player, Score};
 
 pub fn plugin(app: &mut App) {
     app.world_mut().spawn(Camera2d);
-    app.add_systems(Update, (steer, show_reasons, draw, show_score));
+    let ring = Options { max_seconds: 30.0, max_bytes: 16 << 20, ..default() };
+    app.world_mut().resource_mut::<Bots>().start_recording(ring);
+    app.add_systems(Update, (steer, save_the_last_moments, show_reasons, draw, show_score));
 }
 
 fn steer(keys: Res<ButtonInput<KeyCode>>, mut velocity: Single<&mut Velocity, With<Player>>) {
     let axis = |less, more| f32::from(keys.pressed(more)) - f32::from(keys.pressed(less));
     let wish = Vec2::new(axis(KeyCode::ArrowLeft, KeyCode::ArrowRight), axis(KeyCode::ArrowDown, KeyCode::ArrowUp));
     velocity.0 = wish.normalize_or_zero() * PLAYER_SPEED;
+}
+
+fn save_the_last_moments(keys: Res<ButtonInput<KeyCode>>, mut bots: ResMut<Bots>) {
+    if keys.just_pressed(KeyCode::KeyB) {
+        match std::fs::write("robots.trec", bots.recording()) {
+            Ok(()) => info!("saved the last 30 seconds as robots.trec"),
+            Err(error) => error!("cannot write robots.trec: {error}"),
+        }
+    }
 }
 
 /// Of the first of each wave.

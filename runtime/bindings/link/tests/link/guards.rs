@@ -35,11 +35,13 @@ fn reason(editor: &Listener) -> String {
 
 #[test]
 fn only_pages_on_loopback_or_on_the_list_may_connect() {
-    for origin in [None, Some("http://localhost:5173"), Some("http://127.0.0.1"), Some("http://[::1]:80"), Some(FRIEND)] {
+    for origin in [None, Some("http://localhost:5173"), Some("http://127.0.0.1"), Some("http://[::1]:80"), Some(FRIEND)]
+    {
         assert!(open(&listen(), origin).is_some(), "{origin:?}");
     }
     let editor = listen();
-    for origin in ["null", "", "file://", "http://localhost.example", "http://localhost@example", "http://game.example"] {
+    for origin in ["null", "", "file://", "http://localhost.example", "http://localhost@example", "http://game.example"]
+    {
         assert!(open(&editor, Some(origin)).is_none(), "{origin}");
         assert!(reason(&editor).contains("a web page from"), "{origin}");
     }
@@ -73,7 +75,8 @@ fn a_bad_greeting_is_refused_with_its_cause_and_a_good_one_still_gets_in() {
 
 #[test]
 fn a_game_that_talks_nonsense_or_too_much_is_let_go() {
-    for (message, cause) in [(Message::text("{"), "not part of"), (Message::binary(vec![0; MAX_MESSAGE + 1]), "limit")] {
+    for (message, cause) in [(Message::text("{"), "not part of"), (Message::binary(vec![0; MAX_MESSAGE + 1]), "limit")]
+    {
         let editor = listen();
         let mut socket = open(&editor, None).unwrap();
         socket.send(hello(VERSION, TOKEN)).unwrap();

@@ -33,7 +33,8 @@ impl Pair {
     fn new() -> Self {
         let editor = listen();
         let link = Link::new("game", &format!("{TOKEN}@{}", editor.address())).unwrap();
-        let mut pair = Self { editor, link, world: new_world(), heard: Recording::default(), runs: vec![], troubles: vec![] };
+        let mut pair =
+            Self { editor, link, world: new_world(), heard: Recording::default(), runs: vec![], troubles: vec![] };
         pair.until(|it| it.heard.ticks().end > 0);
         pair
     }
