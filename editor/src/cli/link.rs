@@ -81,7 +81,7 @@ fn report(timeline: &Timeline) -> Value {
         ControlFlow::Break(())
     };
     while !scan.advance(timeline, Instant::now() + FRAME, &mut look) {}
-    json!({ "ticks": ticks, "gaps": timeline.gaps(), "differing": timeline.differing(), "last": last })
+    json!({ "ticks": ticks, "gaps": timeline.gaps(), "differing": timeline.differing(), "changes": timeline.edits().count(), "last": last })
 }
 
 fn reasons(sandbox: &Sandbox) -> Value {

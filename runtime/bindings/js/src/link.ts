@@ -9,9 +9,7 @@ const [REDIAL_MS, LEASE_MS, SILENCE_MS] = [500, 2000, 10_000];
 const [RING_SECONDS, MAX_REQUESTS] = [30, 256];
 
 type Request =
-  | ArrayBuffer
-  | { type: "step" }
-  | { type: "param"; behaviour: string; name: string; value: number | null };
+  ArrayBuffer | { type: "step" } | { type: "param"; behaviour: string; name: string; value: number | null };
 type FromEditor =
   | Exclude<Request, ArrayBuffer>
   | { type: "welcome"; editor: string }
