@@ -10,11 +10,11 @@ use tropism_text::{Report, SourceFile, closest, normalise_path, quoted};
 use walkdir::WalkDir;
 
 use super::output::{self, Failure, counted};
-use crate::workbench::{FileKind, is_skipped_folder, is_source};
+use crate::workbench::{FileKind, is_skipped_folder, is_source, lab};
 
 #[derive(clap::Args)]
 pub struct Check {
-    /// Behaviours, arenas, or folders to search for them
+    /// Behaviours, arenas, checks, or folders to search for them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Print one JSON object
@@ -69,8 +69,34 @@ impl Findings {
         findings
     }
 
+    /// The checks among these files and in these folders, each once, and what stood in the way.
+    pub fn checks_in(paths: &[PathBuf]) -> (Vec<String>, Vec<Problem>) {
+        let (mut findings, mut checks) = (Self::default(), Vec::new());
+        for path in paths {
+            let found = if path.is_dir() { findings.search(path) } else { vec![(text_of(path), FileKind::Check)] };
+            if found.iter().all(|(_, kind)| *kind != FileKind::Check) {
+                let message = "this folder has no checks, which are `.ron` files that start with `Check(`";
+                findings.problems.push(Problem::in_file(&path.to_string_lossy(), message));
+            }
+            let new = found
+                .into_iter()
+                .filter(|(path, kind)| *kind == FileKind::Check && findings.files.insert(path.clone()));
+            checks.extend(new.map(|(path, _)| path));
+        }
+        (checks, findings.problems)
+    }
+
     fn check_folder(&mut self, folder: &Path) {
-        let mut is_empty = true;
+        let found = self.search(folder);
+        if found.is_empty() {
+            let message = "this folder has no behaviours or arenas, which are files that end in `.ron`";
+            self.problems.push(Problem::in_file(&folder.to_string_lossy(), message));
+        }
+        found.into_iter().for_each(|(path, kind)| self.check_file(&path, kind));
+    }
+
+    fn search(&mut self, folder: &Path) -> Vec<(String, FileKind)> {
+        let mut found = Vec::new();
         let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(|entry| {
             entry.depth() == 0
                 || !(entry.file_type().is_dir() && is_skipped_folder(&entry.file_name().to_string_lossy()))
@@ -80,10 +106,7 @@ impl Findings {
                 Ok(entry) if !entry.file_type().is_dir() && is_source(entry.path()) => {
                     let path = text_of(entry.path());
                     match kind_of(&path) {
-                        Ok(kind) => {
-                            self.check_file(&path, kind);
-                            is_empty = false;
-                        }
+                        Ok(kind) => found.push((path, kind)),
                         Err(root) => output::say(format_args!("note: skipped {path}, which holds a {}", quoted(&root))),
                     }
                 }
@@ -97,10 +120,7 @@ impl Findings {
                 }
             }
         }
-        if is_empty {
-            let message = "this folder has no behaviours or arenas, which are files that end in `.ron`";
-            self.problems.push(Problem::in_file(&folder.to_string_lossy(), message));
-        }
+        found
     }
 
     fn check_file(&mut self, path: &str, kind: FileKind) {
@@ -109,6 +129,10 @@ impl Findings {
                 FileKind::Arena => Arena::load(&Disk, path).map(|arena| {
                     self.behaviours.extend_from_slice(arena.behaviours());
                     arena.warnings()
+                }),
+                FileKind::Check => lab::Check::load(&Disk, path).and_then(|check| {
+                    check.moment().map(|moment| check.ready(Some(moment.into()))).transpose()?;
+                    Ok(check.warnings.clone())
                 }),
                 FileKind::Behaviour => Behaviour::load(path).map(|behaviour| {
                     self.behaviours.push(behaviour.clone());
@@ -132,7 +156,8 @@ fn kind_of(path: &str) -> Result<FileKind, String> {
     }
     let root = tropism_text::parse(&SourceFile::new(path, text), &Report::default());
     let word = root.as_ref().map_or("", |root| root.name());
-    match closest(word, ["Arena", "Behaviour"]) {
+    match closest(word, ["Arena", "Behaviour", "Check"]) {
+        Some("Check") => Ok(FileKind::Check),
         Some("Arena") => Ok(FileKind::Arena),
         None if !word.is_empty() => Err(word.to_owned()),
         _ => Ok(FileKind::Behaviour),

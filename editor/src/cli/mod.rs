@@ -5,6 +5,7 @@ mod decide;
 mod decision_line;
 mod explain;
 mod export;
+mod lab;
 mod link;
 mod new;
 mod output;
@@ -21,6 +22,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 use tropism_text::{closest, quoted};
 
 use crate::ui;
+use crate::workbench::lab::Crew;
 use output::Failure;
 
 /// Write a game bot as a text file, and watch why it does what it does.
@@ -28,16 +30,16 @@ use output::Failure;
 /// With no subcommand, it opens the editor. The subcommands need no display.
 #[derive(Parser)]
 #[command(name = "tropism", version, override_usage = "tropism [OPTIONS] [PATH]\n       tropism <COMMAND>")]
-#[command(after_help = "Exit codes: 0 success, 1 a problem in your files, 2 a wrong call.")]
+#[command(after_help = "Exit codes: 0 success, 1 a problem in your files or a failed check, 2 a wrong call.")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
     editor: Editor,
-    /// Step bots on this many threads. The results are the same for any number
-    #[arg(long, global = true, value_name = "N", default_value_t = 1)]
+    /// Step bots on this many threads, with the same results [default: 1, or every core for many runs]
+    #[arg(long, global = true, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=256))]
-    threads: u16,
+    threads: Option<u16>,
 }
 
 #[derive(Subcommand)]
@@ -46,7 +48,7 @@ enum Command {
     New(new::New),
     /// Change params in a file, and leave the rest of it as it is
     Set(set::Set),
-    /// Report the mistakes in behaviours and arenas
+    /// Report the mistakes in behaviours, arenas and checks
     Check(check::Check),
     /// Put a bot in a scene, and print its decision with its reasons
     Decide(decide::Decide),
@@ -60,6 +62,18 @@ enum Command {
     Explain(explain::Explain),
     /// Send saved behaviours to a running game, with no window
     Link(link::Link),
+    /// Run behaviour checks
+    Test(lab::Test),
+    /// List every statistic of a run or a recording, and map where bots went and died
+    Stats(lab::Stats),
+    /// Measure outcomes over a range of one or two params, as CSV
+    Sweep(lab::Sweep),
+    /// Tell whether two versions of a behaviour differ by more than noise
+    Compare(lab::Compare),
+    /// Find out which behaviours beat which
+    Tournament(lab::Tournament),
+    /// Search params until a statistic meets a target
+    Tune(lab::Tune),
 }
 
 #[derive(Args, Default, PartialEq)]
@@ -85,6 +99,9 @@ struct Editor {
     /// Let a web page from this origin link, besides those on loopback
     #[arg(long, value_name = "ORIGIN", requires = "link")]
     allow_origin: Vec<String>,
+    /// Plot a sweep: the CSV files of its shards, or a folder of them
+    #[arg(long, value_name = "CSV", num_args = 1..)]
+    sweep: Vec<PathBuf>,
 }
 
 /// Does what the program's arguments ask.
@@ -106,10 +123,11 @@ fn execute(Cli { command, editor, threads }: Cli) -> Result<(), Failure> {
         let message = "a subcommand cannot follow a path or a flag that is the editor's, such as `--screenshot`";
         return Err(Failure::WrongCall(message.to_owned()));
     }
+    let (crew, threads) = (Crew::new(threads.map(usize::from)), threads.unwrap_or(1));
     // Everything steps on rayon's global pool, in which this thread counts as one.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).use_current_thread().build_global();
     pool.map_err(|error| Failure::Message(format!("cannot start {threads} threads: {error}")))?;
-    let Editor { path, screenshot, tick, seed, select, link, allow_origin } = editor;
+    let Editor { path, screenshot, tick, seed, select, link, allow_origin, sweep } = editor;
     let link = link.map(|address| crate::workbench::Listening { address, origins: allow_origin, home: ui::home() });
     match command {
         Some(Command::New(new)) => new.execute(),
@@ -121,7 +139,13 @@ fn execute(Cli { command, editor, threads }: Cli) -> Result<(), Failure> {
         Some(Command::Replay(replay)) => replay.execute(),
         Some(Command::Explain(explain)) => explain.execute(),
         Some(Command::Link(link)) => link.execute(),
-        None => ui::open(ui::Launch { path, screenshot, tick, seed, select, link }).map_err(Failure::Message),
+        Some(Command::Test(test)) => test.execute(&crew),
+        Some(Command::Stats(stats)) => stats.execute(),
+        Some(Command::Sweep(sweep)) => sweep.execute(&crew),
+        Some(Command::Compare(compare)) => compare.execute(&crew),
+        Some(Command::Tournament(tournament)) => tournament.execute(&crew),
+        Some(Command::Tune(tune)) => tune.execute(&crew),
+        None => ui::open(ui::Launch { path, screenshot, tick, seed, select, link, sweep }).map_err(Failure::Message),
     }
 }
 

@@ -59,6 +59,8 @@ pub struct Launch {
     pub select: Option<u64>,
     /// Listens for a game from the start.
     pub link: Option<crate::workbench::Listening>,
+    /// The CSV files of a sweep to plot.
+    pub sweep: Vec<PathBuf>,
 }
 
 /// What a panel works with during one frame.
@@ -84,13 +86,16 @@ impl<'a> Desk<'a> {
 
 /// Shows the editor until its window is closed. The error is a message for a person.
 pub fn open(launch: Launch) -> Result<(), String> {
-    let mut bench = Workbench::open(launch.path.as_deref())?;
+    let mut bench = match launch.sweep.is_empty() {
+        true => Workbench::open(launch.path.as_deref())?,
+        false => Workbench::open_sweep(&launch.sweep, launch.path.as_deref())?,
+    };
     bench.log().warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
     launch.seed.map_or(Ok(()), |seed| bench.start_with_seed(seed))?;
     if !has_display() {
         return Err(format!("there is no display to open the editor on.\n{HEADLESS_HINT}"));
     }
-    match launch.tick.or(launch.screenshot.as_ref().map(|_| SCREENSHOT_TICK)) {
+    match launch.tick.or(bench.lab().opening_tick()).or(launch.screenshot.as_ref().map(|_| SCREENSHOT_TICK)) {
         Some(tick) => bench.run_to(tick, launch.select)?,
         None if launch.select.is_some() => {
             bench.run_to(0, launch.select)?;

@@ -17,6 +17,7 @@ impl Workbench {
     /// Gets on with whatever is under way, until about the deadline. True if there is more to do.
     pub fn work(&mut self, deadline: Instant) -> bool {
         let mut has_more = self.grow_timeline(deadline);
+        has_more |= self.work_in_lab(deadline);
         has_more |= self.retrace(deadline);
         has_more |= self.debug_in_background(deadline);
         has_more |= self.save_on(deadline);

@@ -29,6 +29,7 @@ pub enum Command {
     SetPlaying(bool),
     Time(TimeCommand),
     Link(super::LinkCommand),
+    Lab(super::lab::LabCommand),
     /// Changes files, as one step that can be undone.
     Edit(Edit),
     File(FileCommand),
@@ -59,6 +60,7 @@ impl Workbench {
             Command::File(command) => self.apply_to_files(command),
             Command::Show { path, line } => self.show(path, line),
             Command::Debug(command) => self.debug(command),
+            Command::Lab(command) => self.apply_to_lab(command),
             Command::Restart(seed) => self.restart(seed),
             Command::Open(path) => self.open_file(&path),
             Command::Select(id) => self.select(id),
@@ -91,6 +93,7 @@ impl Workbench {
         let cap = self.timeline().map(Timeline::cap).unwrap_or_default();
         (self.timeline, self.is_recording_open) = (timeline, false);
         self.with_timeline(|timeline| timeline.set_cap(cap));
+        self.lab.spot = None;
         self.muted.clear();
         self.log.forget_warnings();
         self.log.forget_notices();

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use tropism::{Behaviour, Files, Problem, Problems, Severity};
 use tropism_sandbox::Arena;
 
+use super::lab::Check;
 use super::{Project, file_stem, stage};
 
 /// A file's text, or why it could not be read.
@@ -17,6 +18,7 @@ type Text = Result<Arc<str>, (io::ErrorKind, String)>;
 pub enum FileKind {
     Arena,
     Behaviour,
+    Check,
 }
 
 impl FileKind {
@@ -33,6 +35,7 @@ impl FileKind {
         }
         match text.split(|c: char| !c.is_alphanumeric()).next()? {
             "Arena" => Some(Self::Arena),
+            "Check" => Some(Self::Check),
             "Behaviour" | "Behavior" => Some(Self::Behaviour),
             _ => None,
         }
@@ -41,13 +44,14 @@ impl FileKind {
     pub(crate) fn suggested_by(path: &str) -> Option<Self> {
         path.rsplit('/').find_map(|folder| match folder {
             "arenas" => Some(Self::Arena),
+            "checks" => Some(Self::Check),
             "behaviours" | "behaviors" => Some(Self::Behaviour),
             _ => None,
         })
     }
 }
 
-/// One arena or behaviour file.
+/// One arena, behaviour or check.
 pub struct ProjectFile {
     pub kind: FileKind,
     /// Its `doc`, if it loads.
@@ -55,6 +59,7 @@ pub struct ProjectFile {
     /// Those of the files that it reads are included.
     pub problems: Problems,
     arena: Option<Arena>,
+    check: Option<Arc<Check>>,
     /// Itself and all that it tried to read: it is checked again when one of them changes.
     reads: BTreeSet<String>,
 }
@@ -62,14 +67,18 @@ pub struct ProjectFile {
 impl ProjectFile {
     fn load(files: &Snapshot<'_>, path: &str, kind: FileKind) -> Self {
         files.asked_for.take();
+        let mut check = None;
         let loaded = match kind {
+            FileKind::Check => {
+                Check::load(files, path).map(|it| (it.doc.clone(), check.insert(it).warnings.clone(), None))
+            }
             FileKind::Arena => Arena::load(files, path).map(|it| (it.doc().to_owned(), it.warnings(), Some(it))),
             FileKind::Behaviour => {
                 Behaviour::load_from(files, path).map(|it| (it.doc().to_owned(), it.warnings().clone(), None))
             }
         };
         let (doc, problems, arena) = loaded.unwrap_or_else(|problems| (String::new(), problems, None));
-        Self { kind, doc, problems, arena, reads: files.asked_for.take() }
+        Self { kind, doc, problems, arena, check, reads: files.asked_for.take() }
     }
 
     /// Whether it is that file, extends it or uses it.
@@ -138,6 +147,11 @@ impl Library {
 
     pub(super) fn arena(&self, path: &str) -> Option<&Arena> {
         self.file(path)?.arena.as_ref()
+    }
+
+    /// A new one is made whenever a file that it reads changes.
+    pub(super) fn check(&self, path: &str) -> Option<&Arc<Check>> {
+        self.file(path)?.check.as_ref()
     }
 
     pub(super) fn paths_read(&self) -> impl Iterator<Item = &str> {

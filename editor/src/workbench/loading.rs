@@ -83,6 +83,10 @@ impl Workbench {
         if self.library.kind_of(path) == Some(FileKind::Arena) {
             return self.open_arena(path);
         }
+        if self.library.kind_of(path) == Some(FileKind::Check) {
+            self.run_check(path);
+            return self.show(path.to_owned(), None);
+        }
         let is_here = self.sandbox().is_some_and(|sandbox| library::runs(sandbox.arena(), path));
         if !is_here {
             let arena = self.library.arena_for(path).unwrap_or_else(|| self.make_stage(path));

@@ -13,6 +13,7 @@ pub mod export;
 mod focus;
 mod gif;
 mod history;
+pub mod lab;
 pub mod level;
 mod library;
 mod link;
@@ -53,7 +54,7 @@ pub use playhead::TimeCommand;
 pub use project::Project;
 pub(crate) use project::{is_skipped_folder, is_source};
 pub use recordings::RECORDING_EXTENSION;
-pub(crate) use recordings::read_recording;
+pub(crate) use recordings::{is_recording, read_recording};
 pub(crate) use save_recording::PartFile;
 pub(crate) use timeline::start_recording;
 pub use timeline::{Cap, Change, Difference, Edition, Firing, Ghost, GhostPath, Life, Scan, Timeline, WhatIf};
@@ -92,6 +93,7 @@ pub struct Workbench {
     input: PlayerInput,
     log: Log,
     debugger: debugger::Debugger,
+    lab: lab::Lab,
     revision: u64,
 }
 
@@ -102,6 +104,9 @@ impl Workbench {
         if let Some(path) = path.filter(|path| recordings::is_recording(path)) {
             let mut bench = Self::start(Opening { project: Project::of_recording([], None), file: None });
             return bench.open_recording(path).map(|()| bench);
+        }
+        if let Some(path) = path.filter(|path| lab::is_sheet(path) && path.is_file()) {
+            return Self::open_sweep(&[path.to_owned()], None);
         }
         Ok(Self::start(path.map_or_else(|| Ok(Opening::samples()), Opening::at)?))
     }
@@ -133,6 +138,7 @@ impl Workbench {
             input: PlayerInput::default(),
             log: Log::default(),
             debugger: debugger::Debugger::default(),
+            lab: Default::default(),
             revision: 0,
         };
         if let Some(file) = &opening.file {

@@ -12,7 +12,8 @@ use super::Draft;
 
 static BEHAVIOURS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../behaviours");
 static ARENAS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../samples/arenas");
-pub(super) const SAMPLE_FOLDERS: [&str; 2] = ["behaviours", "samples/arenas"];
+static CHECKS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../samples/checks");
+pub(super) const SAMPLE_FOLDERS: [&str; 3] = ["behaviours", "samples/arenas", "samples/checks"];
 
 /// Keeps a scan quick if someone opens their whole disk, or a folder that links to itself.
 const MAX_FOLDERS: usize = 1000;
@@ -48,7 +49,7 @@ impl Project {
 
     pub(super) fn embedded() -> Self {
         let mut in_memory = BTreeMap::new();
-        for (prefix, top) in SAMPLE_FOLDERS.into_iter().zip([&BEHAVIOURS, &ARENAS]) {
+        for (prefix, top) in SAMPLE_FOLDERS.into_iter().zip([&BEHAVIOURS, &ARENAS, &CHECKS]) {
             let mut folders = vec![top];
             while let Some(folder) = folders.pop() {
                 folders.extend(folder.dirs());
@@ -121,6 +122,11 @@ impl Project {
         self.aliases.retain(|path, _| is_wanted(path) || self.drafts.contains_key(path));
         self.in_memory.retain(|path, _| self.drafts.contains_key(path));
         self.listed.retain(|path| self.aliases.contains_key(path) || self.in_memory.contains_key(path));
+    }
+
+    /// Makes a file count even if its folder is not scanned.
+    pub(super) fn list(&mut self, path: &str) {
+        self.listed.push(path.to_owned());
     }
 
     pub(super) fn keep_in_memory(&mut self, path: &str, text: String) {

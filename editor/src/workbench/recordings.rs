@@ -14,7 +14,7 @@ use super::{Focus, Library, Project, Timeline, Workbench};
 pub const RECORDING_EXTENSION: &str = "trec";
 const MAGIC: &[u8; 7] = b"TROPREC";
 
-pub(super) fn is_recording(path: &Path) -> bool {
+pub(crate) fn is_recording(path: &Path) -> bool {
     let mut start = [0; MAGIC.len()];
     path.is_file()
         && (path.extension().is_some_and(|extension| extension == RECORDING_EXTENSION)
@@ -46,10 +46,12 @@ impl Workbench {
     pub(super) fn open_recording(&mut self, path: &Path) -> Result<(), String> {
         let (recording, warning) = read_recording(path)?;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let spot = super::lab::Spot::of(&recording);
         let timeline =
             Timeline::of_recording(&name, recording).map_err(|cause| format!("{}: {cause}", path.display()))?;
         self.recording_path = std::path::absolute(path).ok();
         self.show_recording(timeline);
+        self.open_at(spot);
         warning.into_iter().for_each(|warning| self.log.warn_of_recording(warning));
         Ok(())
     }

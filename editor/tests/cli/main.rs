@@ -3,7 +3,9 @@
 mod calls;
 mod cases;
 mod check;
+mod checks;
 mod decide;
+mod experiments;
 mod export;
 mod recordings;
 mod rules;

@@ -3,6 +3,7 @@
 mod authoring;
 mod controls;
 mod debugger;
+mod lab;
 mod link;
 mod opening;
 mod recordings;

@@ -19,7 +19,7 @@ fn open(folder: &Folder) -> Workbench {
 }
 
 /// Another game's 200 ticks, in four pieces. Its fox, 7, chases a hen and rests once it is hungry.
-fn pieces_of_a_game(folder: &Folder) -> Vec<Vec<u8>> {
+pub fn pieces_of_a_game(folder: &Folder) -> Vec<Vec<u8>> {
     folder.edit(PARENT, "\"rest\": (weight: 1,", "\"rest\": (weight: \"30 * hunger\",");
     let texts = [PARENT, CHILD].map(|path| (path.to_owned(), std::fs::read_to_string(folder.path(path)).unwrap()));
     let mut world = World::new(3);

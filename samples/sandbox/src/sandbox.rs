@@ -255,8 +255,7 @@ impl Sandbox {
             stats.counters.insert("collision_checks_per_tick".to_owned(), checks / self.tick() as f64);
         }
         for (behaviour, tally) in self.arena.behaviours().iter().zip(&totals.behaviours) {
-            let namesakes = self.arena.behaviours().iter().filter(|other| other.name() == behaviour.name()).count();
-            let name = if namesakes > 1 { behaviour.path() } else { behaviour.name() };
+            let name = self.arena.name_in_stats(behaviour);
             let mean_life = tally.seconds_alive / tally.spawns.max(1) as f64;
             stats.behaviours.insert(name.to_owned(), BehaviourStats { mean_life, ..tally.clone() });
         }

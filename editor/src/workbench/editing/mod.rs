@@ -140,6 +140,8 @@ impl Workbench {
         for (path, kind) in affected {
             let problems = match kind {
                 FileKind::Arena => Arena::load(&rewrite, path).err(),
+                // A check is there to object to a change, not to prevent it.
+                FileKind::Check => None,
                 FileKind::Behaviour => Behaviour::load_from(&rewrite, path).err(),
             };
             problems.map_or(Ok(()), |problems| Err(objection(&problems)))?;

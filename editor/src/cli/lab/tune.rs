@@ -1,0 +1,93 @@
+//! `tropism tune`
+
+use std::path::{Path, PathBuf};
+
+use tropism::Disk;
+
+use super::{Match, columns, seed_count, with_progress};
+use crate::cli::output::{self, Failure};
+use crate::workbench::lab::{Adjustment, Crew, Pick, Proposal, Tuning, parse_range};
+use crate::workbench::{Rewrite, saving};
+
+#[derive(clap::Args)]
+pub struct Tune {
+    /// The arena file
+    arena: PathBuf,
+    /// A param to search, within its own range or one that is given
+    #[arg(long = "vary", required = true, value_name = "NAME[=FROM..TO]", value_parser = parse_pick)]
+    picks: Vec<Pick>,
+    /// A statistic and the mean that it should have, as in `easy.win=30%`
+    #[arg(long, value_name = "STATISTIC=VALUE", value_parser = parse_target)]
+    target: (String, f64),
+    /// Measure each try on seeds 1 to N. The result is confirmed on twice as many others
+    #[arg(long, value_name = "N", default_value_t = 40, value_parser = seed_count(2))]
+    seeds: u64,
+    /// The most settings to try
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    tries: u16,
+    /// Make the edit, if fresh seeds confirm it
+    #[arg(long)]
+    write: bool,
+    #[command(flatten)]
+    each: Match,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+fn parse_pick(text: &str) -> Result<Pick, String> {
+    let (name, range) = text.split_once('=').map_or((text, None), |(name, range)| (name, Some(range)));
+    Ok((name.trim().to_owned(), range.map(parse_range).transpose()?))
+}
+
+fn parse_target(text: &str) -> Result<(String, f64), String> {
+    let target = text.split_once('=').and_then(|(name, value)| {
+        let (digits, whole) = value.trim().strip_suffix('%').map_or((value, 1.0), |digits| (digits, 100.0));
+        Some((name.trim().to_owned(), digits.trim().parse::<f64>().ok().filter(|it| it.is_finite())? / whole))
+    });
+    target.ok_or_else(|| "write a statistic, `=` and a number, as in `easy.win=30%`".to_owned())
+}
+
+impl Tune {
+    pub fn execute(self, crew: &Crew) -> Result<(), Failure> {
+        let (trial, target) = (self.each.trial(&self.arena)?, (self.target.0.as_str(), self.target.1));
+        let tuning =
+            Tuning::new(trial, &self.picks, target, self.seeds, self.tries.into()).map_err(Failure::WrongCall)?;
+        let proposal = with_progress(crew, |crew| tuning.run(crew))?;
+        let printed = if self.json { output::print_json(&proposal) } else { output::print(describe(&proposal)) };
+        if !proposal.is_confirmed {
+            let advice = "Try more params, wider ranges, or more seeds or tries";
+            return Err(Failure::Message(format!(
+                "fresh seeds do not confirm the target, so nothing is changed. {advice}"
+            )));
+        }
+        if self.write {
+            let mut rewrite = Rewrite::new(&Disk, &[]);
+            rewrite.apply(&proposal.edit()).map_err(Failure::Message)?;
+            let texts = rewrite.texts();
+            texts.keys().try_for_each(|path| saving::check_writable(Path::new(path))).map_err(Failure::Message)?;
+            for (path, text) in &texts {
+                saving::save(Path::new(path), text).map_err(Failure::Message)?;
+                output::say(format_args!("Changed {path}"));
+            }
+        }
+        printed
+    }
+}
+
+fn describe(proposal: &Proposal) -> String {
+    let Proposal { statistic, target, before, found, fresh, tries, changes, .. } = proposal;
+    let stages = [
+        ("as it is".to_owned(), before),
+        (format!("best of {tries} tries"), found),
+        ("on fresh seeds".to_owned(), fresh),
+    ];
+    let table =
+        columns(&stages.map(|(stage, estimate)| vec![stage, estimate.to_string(), format!("{} seeds", estimate.runs)]));
+    let commands = changes
+        .iter()
+        .map(|Adjustment { file, param, from, to }| format!("\n  tropism set {file} {param}={to}    # was {from}"));
+    let verdict =
+        if proposal.is_confirmed { "Confirmed. To make the edit:" } else { "Not confirmed. The nearest was:" };
+    format!("{statistic}, aiming for {target} (95% intervals)\n{table}\n\n{verdict}{}", commands.collect::<String>())
+}

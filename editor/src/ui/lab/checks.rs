@@ -1,0 +1,123 @@
+//! The project's checks, and making one from the moment at the playhead.
+
+use egui::{Label, Sense, Ui};
+
+use super::{ask, form};
+use crate::ui::panels::ARENA;
+use crate::ui::widgets::{self, Mark, Row};
+use crate::ui::{Desk, theme};
+use crate::workbench::lab::{CheckStatus, LabCommand, Outcome, Verdict};
+use crate::workbench::{FileKind, ProjectFile, file_stem};
+
+#[derive(Default)]
+pub struct Form {
+    formula: String,
+}
+
+pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let bench = desk.bench;
+    if bench.lab().checking.is_watching.is_none() {
+        ask(desk, LabCommand::WatchChecks(true));
+    }
+    let checks: Vec<_> = bench.library().files(FileKind::Check).collect();
+    widgets::panel_body(ui, "checks", |ui| {
+        ui.add_space(4.0);
+        ui.horizontal_wrapped(|ui| moment(ui, desk));
+        ui.separator();
+        if checks.is_empty() {
+            return widgets::note(ui, "No checks yet. Pause where a bot matters, and say above what it should do.");
+        }
+        ui.horizontal(|ui| summary(ui, desk, &checks));
+        ui.add_space(3.0);
+        let mut checks = checks.clone();
+        checks.sort_by_key(|(path, file)| !file.is_broken() && complaints(desk, path).is_empty());
+        checks.into_iter().for_each(|(path, file)| check(ui, desk, path, file));
+    });
+}
+
+fn moment(ui: &mut Ui, desk: &mut Desk<'_>) {
+    ui.spacing_mut().item_spacing = egui::vec2(5.0, 4.0);
+    let Some((behaviour, id)) = desk.behaviour().zip(desk.bench.focus().id()) else {
+        return form::quiet(ui, "Select a bot to turn this moment into a check.");
+    };
+    form::quiet(ui, format!("Here, {} #{id} should", behaviour.name()));
+    let states = behaviour.states().map(|state| (state.to_owned(), format!("state == '{state}'")));
+    let actions = behaviour.actions().map(|action| (format!("fire {action}"), format!("since({action}) < 0.1")));
+    for (name, formula) in states.chain(actions) {
+        let tip = format!("Save this moment as a check that {formula} soon holds");
+        if widgets::named(ui.button(&name), &format!("should {name}")).on_hover_text(tip).clicked() {
+            ask(desk, LabCommand::SaveMoment { name, formula });
+        }
+    }
+    let typed = &mut desk.view.lab.checks.formula;
+    if form::text(ui, "should make true", typed, "or a formula, then Enter", 160.0) && !typed.trim().is_empty() {
+        let formula = typed.trim().to_owned();
+        ask(desk, LabCommand::SaveMoment { name: format!("have {formula}"), formula });
+    }
+}
+
+fn summary(ui: &mut Ui, desk: &mut Desk<'_>, checks: &[(&str, &ProjectFile)]) {
+    ui.spacing_mut().item_spacing.x = 8.0;
+    if ui.button("Run all").clicked() {
+        ask(desk, LabCommand::RunChecks);
+    }
+    let mut is_watching = desk.bench.lab().checking.is_watching == Some(true);
+    if ui.checkbox(&mut is_watching, "Rerun on save").changed() {
+        ask(desk, LabCommand::WatchChecks(is_watching));
+    }
+    let passed = checks.iter().filter(|(path, _)| desk.bench.check_status(path) == CheckStatus::Passed).count();
+    form::quiet(ui, format!("{passed} of {} pass", checks.len()));
+}
+
+fn complaints<'a>(desk: &Desk<'a>, path: &str) -> Vec<(usize, &'a Verdict, String)> {
+    let verdicts = desk.bench.lab().checking.verdicts(path).into_iter().flatten().flatten();
+    verdicts.enumerate().filter_map(|(index, verdict)| Some((index, verdict, verdict.complaint()?))).collect()
+}
+
+fn check(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, file: &ProjectFile) {
+    let status = desk.bench.check_status(path);
+    let (word, colour) = match status {
+        CheckStatus::Broken => ("cannot run", theme::warning()),
+        CheckStatus::NotRun => ("not run", theme::faint()),
+        CheckStatus::Running => ("running…", theme::muted()),
+        CheckStatus::Passed => ("passes", theme::accent()),
+        CheckStatus::Failed => ("fails", theme::error()),
+    };
+    let is_known = matches!(status, CheckStatus::Passed | CheckStatus::Failed);
+    let mark = if is_known { Mark::Dot(colour) } else { Mark::Ring(colour) };
+    let name = if file.doc.is_empty() { file_stem(path).to_owned() } else { format!("{}: {}", file_stem(path), file.doc) };
+    let row = Row { name: &name, mark, value: word.to_owned(), value_colour: Some(colour), ..Row::default() };
+    if row.show(ui).on_hover_text(format!("Edit {path}")).clicked() {
+        desk.view.show_file(path);
+    }
+    if let Some(problem) = file.problems.iter().min_by_key(|it| it.severity).filter(|_| file.is_broken()) {
+        if detail(ui, &format!("{}: {}", problem.place, problem.message), "Go to the mistake") {
+            desk.view.show_place(&problem.place);
+        }
+        return;
+    }
+    if let Some(Err(reason)) = desk.bench.lab().checking.verdicts(path) {
+        detail(ui, reason, "The check did not run");
+    }
+    for (expectation, verdict, complaint) in complaints(desk, path) {
+        let has_run = matches!(verdict.outcome, Outcome::Failed(_));
+        let tip = if has_run { "Open the run at that tick" } else { "Go to the expectation" };
+        match (detail(ui, &format!("“{}” fails. {}", verdict.name, widgets::sentence(&complaint)), tip), has_run) {
+            (true, true) => {
+                ask(desk, LabCommand::OpenFailure { check: path.to_owned(), expectation });
+                desk.view.open_panel(ARENA);
+            }
+            (true, false) => desk.view.show_place(&verdict.place),
+            (false, _) => {}
+        }
+    }
+}
+
+/// A line under a check. Returns whether it was clicked.
+fn detail(ui: &mut Ui, text: &str, tip: &str) -> bool {
+    let line = ui.horizontal(|ui| {
+        ui.add_space(24.0);
+        ui.add(Label::new(widgets::prose(text, theme::error())).wrap().selectable(false).sense(Sense::click()))
+    });
+    line.inner.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(tip).clicked()
+}

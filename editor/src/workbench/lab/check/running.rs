@@ -1,0 +1,162 @@
+//! Running a check on its seeds, and saying how it went.
+
+use std::fmt;
+
+use serde::Serialize;
+use tropism::Place;
+use tropism_sandbox::Sandbox;
+
+use super::expectation::{Expectation, Miss, Rule, Watcher, out_of_bounds};
+use crate::workbench::lab::stage::Stage;
+use crate::workbench::lab::{Crew, Measure, Spot, job, statistics};
+
+/// A check whose every name has been found.
+pub struct Ready {
+    pub(super) stage: Stage,
+    /// A moment has one run, and no seed.
+    pub(super) seeds: Vec<Option<u64>>,
+    pub(super) settings: Vec<(String, f32)>,
+    pub(super) seconds: f64,
+    pub(super) measures: Vec<Measure>,
+    pub(super) expectations: Vec<Expectation>,
+}
+
+/// How one expectation fared.
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    pub name: String,
+    pub place: Place,
+    pub outcome: Outcome,
+    /// The runs that put it to the test, those that it passed, and how many it had to.
+    pub runs: usize,
+    pub passed: usize,
+    pub needed: usize,
+}
+
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    Passed,
+    /// In the first seed that failed.
+    Failed(Failure),
+    /// No run put it to the test, for this reason. It counts as a failure.
+    Untested(String),
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Failure {
+    pub seed: Option<u64>,
+    pub tick: u64,
+    pub bot: Option<u64>,
+    /// The bot's kind or behaviour.
+    pub kind: Option<String>,
+    pub message: String,
+    /// It opens at the tick, with the bot selected.
+    #[serde(skip)]
+    pub recording: Vec<u8>,
+}
+
+impl Verdict {
+    /// `None` if it passed.
+    pub fn complaint(&self) -> Option<String> {
+        let Self { runs, passed, needed, .. } = self;
+        match &self.outcome {
+            Outcome::Passed => None,
+            Outcome::Untested(why) => Some(format!("it was never put to the test: {why}")),
+            Outcome::Failed(failure) if *runs == 1 => Some(failure.to_string()),
+            Outcome::Failed(failure) => Some(format!("{failure} (passed in {passed} of {runs} seeds, needs {needed})")),
+        }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.seed.map_or(Ok(()), |seed| write!(f, "seed {seed}, "))?;
+        write!(f, "tick {}", self.tick)?;
+        self.bot.zip(self.kind.as_ref()).map_or(Ok(()), |(id, kind)| write!(f, ", {kind} #{id}"))?;
+        write!(f, ": {}", self.message)
+    }
+}
+
+/// `None` if the run did not put the expectation to the test.
+type Finding = Option<Result<(), Miss>>;
+
+impl Ready {
+    pub fn run(&self, crew: &Crew) -> Result<Vec<Verdict>, String> {
+        crew.expect(self.seeds.len());
+        let runs = crew.map(&self.seeds, |&seed| self.play(seed, crew)).ok_or_else(job::stopped)?;
+        let verdict =
+            |(index, expectation)| self.judge(expectation, runs.iter().map(|run| &run[index]).collect(), crew);
+        self.expectations.iter().enumerate().map(verdict).collect::<Option<_>>().ok_or_else(job::stopped)
+    }
+
+    fn start(&self, seed: Option<u64>) -> Stage {
+        let (Stage::Sandbox(first), Some(seed)) = (&self.stage, seed) else { return self.stage.clone() };
+        let mut stage = Stage::Sandbox(Box::new(Sandbox::new(first.arena(), seed)));
+        self.settings.iter().for_each(|(name, value)| drop(super::set_param(&mut stage, name, *value)));
+        stage
+    }
+
+    fn play(&self, seed: Option<u64>, crew: &Crew) -> Option<Vec<Finding>> {
+        let (mut stage, mut measures) = (self.start(seed), self.measures.clone());
+        let watcher =
+            |it: &Expectation| if let Rule::Watch(watch) = &it.rule { Some(Watcher::new(watch)) } else { None };
+        let mut watchers: Vec<Option<Watcher>> = self.expectations.iter().map(watcher).collect();
+        let (began, mut elapsed) = (stage.scene().world.time(), 0.0);
+        let is_settled = |watcher: &Option<Watcher>| watcher.as_ref().is_some_and(Watcher::is_settled);
+        while elapsed + f64::from(stage.scene().dt) / 2.0 <= self.seconds
+            && !watchers.iter().all(is_settled)
+            && stage.step()
+        {
+            if crew.is_cancelled() {
+                return None;
+            }
+            let scene = stage.scene();
+            elapsed = scene.world.time() - began;
+            measures.iter_mut().for_each(|measure| measure.observe(scene));
+            watchers.iter_mut().flatten().for_each(|watcher| watcher.observe(scene, elapsed));
+        }
+        let values = statistics_of(&stage, &measures);
+        let find = |(expectation, watcher): (&Expectation, Option<Watcher>)| match &expectation.rule {
+            Rule::Watch(_) => watcher.and_then(|it| it.miss.map(Err).or(it.is_tested.then_some(Ok(())))),
+            Rule::Bounds { statistic, least, most, .. } => {
+                let value = values.iter().find(|(name, _)| name == statistic).and_then(|&(_, value)| value);
+                let miss = |what| Err(Miss { tick: stage.tick(), bot: None, what });
+                Some(out_of_bounds(statistic, value, *least, *most).map_or(Ok(()), miss))
+            }
+        };
+        Some(self.expectations.iter().zip(watchers).map(find).collect())
+    }
+
+    fn judge(&self, expectation: &Expectation, findings: Vec<&Finding>, crew: &Crew) -> Option<Verdict> {
+        let runs = findings.iter().copied().flatten().count();
+        let passed = findings.iter().filter(|finding| matches!(finding, Some(Ok(())))).count();
+        let needed = (expectation.share * runs as f64 - 1e-9).ceil() as usize;
+        let first_miss =
+            findings.iter().zip(&self.seeds).find_map(|(it, &seed)| Some((it.as_ref()?.clone().err()?, seed)));
+        let outcome = match (first_miss, &expectation.rule) {
+            (Some((Miss { tick, bot, what }, seed)), _) if passed < needed => {
+                let (bot, kind) = bot.unzip();
+                let recording = self.start(seed).record(Spot { tick, bot }, crew)?;
+                Outcome::Failed(Failure { seed, tick, bot, kind, message: what, recording })
+            }
+            (_, Rule::Watch(watch)) if runs == 0 => Outcome::Untested(watch.why_untested()),
+            _ => Outcome::Passed,
+        };
+        Some(Verdict {
+            name: expectation.name.clone(),
+            place: expectation.place.clone(),
+            outcome,
+            runs,
+            passed,
+            needed,
+        })
+    }
+}
+
+/// Another game keeps no totals, so it has only the measures.
+pub(super) fn statistics_of(stage: &Stage, measures: &[Measure]) -> Vec<(String, Option<f64>)> {
+    match stage {
+        Stage::Sandbox(sandbox) => statistics::named(sandbox.arena(), &sandbox.stats(), measures),
+        Stage::Game(..) => measures.iter().map(|measure| (measure.name.clone(), measure.value())).collect(),
+    }
+}

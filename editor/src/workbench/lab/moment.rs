@@ -1,0 +1,98 @@
+//! Turning the moment at the playhead into a check.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use tropism::{Files, Query};
+
+use super::bots::{Scene, Who, with_hint};
+use super::paths::relative;
+use crate::workbench::syntax::string_text;
+use crate::workbench::{FileKind, RECORDING_EXTENSION, Timeline, Tone, Workbench, saving, start_recording};
+
+/// How long the bot is given. It is more than the usual time between decisions.
+const SECONDS: f32 = 1.5;
+
+impl Workbench {
+    pub(super) fn save_moment(&mut self, name: &str, formula: &str) {
+        match self.write_moment(name, formula) {
+            Ok(path) => {
+                self.project.list(&path);
+                self.read_files();
+                self.run_check(&path);
+                self.log.say(Tone::Good, format!("Saved {path}"));
+            }
+            Err(cause) => self.log.say(Tone::Warning, format!("Cannot make a check of this: {cause}")),
+        }
+    }
+
+    fn write_moment(&self, name: &str, formula: &str) -> Result<String, String> {
+        let (timeline, bot) = self.timeline().zip(self.focus.id()).ok_or("select a bot first")?;
+        let scene = Scene::from(timeline.sandbox());
+        let behaviours = scene.behaviours_of(&Who::Bot(bot)).map_err(|_| "select a bot that is here")?;
+        (scene.try_out(&mut Query::new(formula), &behaviours))
+            .map_err(|problem| with_hint(&problem.message, problem.hint.as_deref().unwrap_or_default()))?;
+        let arena = timeline.sandbox().arena();
+        let checked =
+            if timeline.is_of_game() { behaviours.first().copied().unwrap_or_default() } else { arena.path() };
+        let root = self.project.root().filter(|_| self.project.locate(checked).is_some_and(|file| file.is_file()));
+        let root = root.ok_or_else(|| format!("{checked} is not a file in a project folder"))?;
+
+        let who = scene.name_of(bot);
+        let stem = self.unused_stem(root, &format!("{who} {name}"));
+        let (path, recording) = (format!("{stem}.ron"), format!("{stem}.{RECORDING_EXTENSION}"));
+        let text = format!(
+            "Check(\n    format: 1,\n    doc: {doc},\n    moment: {moment},\n    tick: {tick},\n    {setting}: {checked},\n    \
+             seconds: {SECONDS},\n    expect: {{\n        {name}: Within(seconds: {SECONDS}, who: {id}, that: {formula}),\n    }},\n)\n",
+            doc = string_text(&format!("Here, {who} #{bot} should {name}.")),
+            moment = string_text(&relative(&path, &recording)),
+            tick = timeline.tick(),
+            setting = if timeline.is_of_game() { "behaviours" } else { "arena" },
+            checked = string_text(&relative(&path, checked)),
+            name = string_text(name),
+            id = if bot < 1 << 53 { bot.to_string() } else { format!("\"#{bot}\"") },
+            formula = string_text(formula),
+        );
+        let bytes = moment_of(timeline)?;
+        let write = || {
+            std::fs::create_dir_all(root.join(&stem).parent().unwrap_or(root))?;
+            saving::replace(&root.join(&recording), &bytes)?;
+            saving::replace(&root.join(&path), text.as_bytes())
+        };
+        write().map_err(|error| format!("cannot write {path}: {error}"))?;
+        Ok(path)
+    }
+
+    /// Beside the project's other checks, or else in `checks`.
+    fn unused_stem(&self, root: &Path, words: &str) -> String {
+        let neighbour = self.library.files(FileKind::Check).find_map(|(path, _)| path.rsplit_once('/'));
+        let name: String = words.chars().take(48).map(|c| if c.is_alphanumeric() { c } else { ' ' }).collect();
+        let name = name.split_whitespace().collect::<Vec<_>>().join("_");
+        let stem = format!("{}/{name}", neighbour.map_or("checks", |(folder, _)| folder));
+        let is_free = |stem: &String| {
+            let [check, recording] = ["ron", RECORDING_EXTENSION].map(|extension| format!("{stem}.{extension}"));
+            self.project.read(&check).is_err() && !root.join(check).exists() && !root.join(recording).exists()
+        };
+        (1..)
+            .map(|count| if count == 1 { stem.clone() } else { format!("{stem}_{count}") })
+            .find(is_free)
+            .unwrap_or_default()
+    }
+}
+
+/// The sandbox can play on from one tick. Another game must bring what happened next.
+fn moment_of(timeline: &Timeline) -> Result<Vec<u8>, String> {
+    if timeline.is_of_game() {
+        if timeline.tick() >= timeline.ticks().end {
+            return Err("the recording ends here, so go back a little".to_owned());
+        }
+        let ticks = (2.0 * SECONDS / timeline.sandbox().dt()).ceil() as u64;
+        return timeline
+            .export(timeline.tick()..timeline.tick() + ticks)?
+            .advance(Instant::now() + Duration::from_secs(1));
+    }
+    let mut sandbox = timeline.sandbox().clone();
+    start_recording(&mut sandbox, Vec::new());
+    sandbox.step(&tropism_sandbox::PlayerInput::default());
+    Ok(sandbox.world_mut().take_recording())
+}
