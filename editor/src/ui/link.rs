@@ -32,7 +32,7 @@ fn ask(desk: &mut Desk<'_>, command: LinkCommand) {
 
 fn off(ui: &mut Ui, desk: &mut Desk<'_>) {
     ui.label(prose(INTRODUCTION, theme::muted()));
-    let id = ui.id().with("address");
+    let id = ui.scope_id().with("address");
     let mut text = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| DEFAULT_ADDRESS.to_owned());
     let address = parse_address(&text);
     ui.horizontal(|ui| {

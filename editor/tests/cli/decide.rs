@@ -109,7 +109,7 @@ fn scenes_are_read_as_other_programs_write_them() {
 fn a_mistake_in_a_scene_is_named_with_its_place() {
     let with = |keys: &str| format!("{{{keys}, {}", &LONE[1..]);
     let entity = |keys: &str| format!(r#"{{"agents": [1], "entities": [{{"id": 1, {keys}}}]}}"#);
-    let mistakes: [(String, &[&str]); 23] = [
+    let mistakes: [(String, &[&str]); _] = [
         (String::new(), &["<stdin>:1:1", "no scene"]),
         (format!("[{LONE}]"), &["1:1", "starts with `{`", "no list"]),
         (format!("{LONE}\n{{\"agents\": [1],"), &["<stdin>:2:", "ends in the middle"]),

@@ -34,7 +34,7 @@ pub fn paint(canvas: &Canvas<'_>, bodies: &[BodyView<'_>]) {
 
 /// A white disc with a soft edge.
 fn disc(ctx: &Context) -> TextureHandle {
-    let id = Id::new("swarm disc");
+    let id = Id::unique("swarm disc");
     ctx.data(|data| data.get_temp(id)).unwrap_or_else(|| {
         let half = DISC_PIXELS as f32 / 2.0;
         let pixel = |at: usize| {

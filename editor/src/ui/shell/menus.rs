@@ -52,8 +52,10 @@ pub fn shortcuts(ctx: &Context, desk: &mut Desk<'_>) {
     }
 }
 
+type Contents = fn(&mut Ui, &mut Desk<'_>);
+
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let menus: [(_, fn(&mut Ui, &mut Desk<'_>)); 3] = [("File", file), ("Edit", edit), ("View", view)];
+    let menus: [(_, Contents); 3] = [("File", file), ("Edit", edit), ("View", view)];
     for (title, contents) in menus {
         let button = Button::new(egui::RichText::new(title).color(theme::text())).frame_when_inactive(false);
         egui::containers::menu::MenuButton::from_button(button).ui(ui, |ui| {
