@@ -105,8 +105,9 @@ fn the_reasons_at_any_past_tick_are_the_games_intents() {
 #[test]
 fn a_save_reloads_the_game_and_keeps_its_memory_but_a_broken_one_is_not_sent() {
     let mut session = Session::new();
-    let memory =
-        |it: &Session| it.world.explain(FOX, 1.0 / 60.0).unwrap().memory.iter().map(|it| it.value).collect::<Vec<_>>();
+    let memory = |it: &Session| {
+        it.world.explain(FOX, 1.0 / 60.0).unwrap().memory.iter().map(|it| it.value.clone()).collect::<Vec<_>>()
+    };
     session.bench.apply(Command::TogglePause);
     session.await_pause();
     let before = memory(&session);
