@@ -8,12 +8,15 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use tropism_text::{closest, did_you_mean, quoted, quoted_list};
 
-use crate::luck::checksum;
+use crate::luck::{checksum, is_intact};
 use crate::{Behaviour, BehaviourId, Error, Files, SEMANTICS_VERSION, World};
 
 /// The zero makes version control treat the file as binary, and leave its line ends alone.
 const MAGIC: &[u8; 9] = b"TROPBNDL\0";
 const VERSION: u8 = 1;
+const MAX_BEHAVIOURS: usize = 4096;
+/// Of the file, and of its texts when a parent counts once for each child.
+const MAX_BYTES: usize = 64 << 20;
 
 /// What `tropism export` writes: some behaviours, with all that they extend.
 ///
@@ -109,8 +112,9 @@ impl Bundle {
             _ if bytes.is_empty() => return Err(damaged("it is empty")),
             _ => return Err(damaged("it is some other kind of data; `tropism export` writes bundles")),
         };
-        match body.split_last_chunk() {
-            Some((body, sum)) if checksum(body) == u64::from_le_bytes(*sum) => {
+        match body.split_last_chunk::<8>() {
+            _ if bytes.len() > MAX_BYTES => Err(damaged(too_large())),
+            Some((body, sum)) if is_intact(sum, checksum(body)) => {
                 Self::compile(postcard::from_bytes(body).map_err(damaged)?)
             }
             _ => Err(damaged("it is cut short or has been changed")),
@@ -118,6 +122,12 @@ impl Bundle {
     }
 
     fn compile(packed: Packed) -> Result<Self, Error> {
+        let used = packed.behaviours.iter().flat_map(|(_, lineage)| lineage);
+        let bytes: u64 = used.filter_map(|&text| packed.texts.get(text as usize)).map(|text| text.len() as u64).sum();
+        if packed.behaviours.len() > MAX_BEHAVIOURS || bytes > MAX_BYTES as u64 {
+            let most = format!("{MAX_BEHAVIOURS} behaviours, with {} MiB of text between them", MAX_BYTES >> 20);
+            return Err(Error::InvalidInput(format!("a bundle holds at most {most}")));
+        }
         let load = |(path, lineage): &(String, Vec<u32>)| {
             Behaviour::load_from(&Lineage { texts: &packed.texts, rest: Cell::new(lineage) }, path).map_err(damaged)
         };
@@ -190,11 +200,15 @@ impl World {
 
 pub(crate) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     // Opening a pipe would wait for ever.
-    if std::fs::metadata(path)?.is_file() {
-        std::fs::read(path)
-    } else {
-        Err(io::Error::other("it is not an ordinary file"))
+    match std::fs::metadata(path)? {
+        file if !file.is_file() => Err(io::Error::other("it is not an ordinary file")),
+        file if file.len() > MAX_BYTES as u64 => Err(too_large()),
+        _ => std::fs::read(path),
     }
+}
+
+fn too_large() -> io::Error {
+    io::Error::other(format!("it is larger than the limit of {} MiB", MAX_BYTES >> 20))
 }
 
 /// With its last `/`.

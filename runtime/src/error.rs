@@ -1,6 +1,6 @@
 use std::fmt;
 
-use tropism_text::{did_you_mean, quoted};
+use tropism_text::{clipped, did_you_mean, quoted};
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,7 +56,7 @@ impl fmt::Display for Error {
                 write!(f, "there is no {kind} called {}{separator}{hint}", quoted(name))
             }
             Self::Formula(problems) => problems.fmt(f),
-            Self::InvalidInput(cause) | Self::Damaged(cause) => f.write_str(cause),
+            Self::InvalidInput(cause) | Self::Damaged(cause) => f.write_str(&clipped(cause)),
         }
     }
 }

@@ -28,6 +28,11 @@ pub(crate) fn text_code(text: &str) -> f32 {
     top_bits(mix_text(0, text)) + 1.0
 }
 
+/// Whether a stored checksum is the one worked out. For a fuzzer it always is, or it would reach no decoder.
+pub(crate) fn is_intact(stored: &[u8], sum: u64) -> bool {
+    stored == sum.to_le_bytes() || cfg!(fuzzing)
+}
+
 /// Shows up damage to stored bytes.
 pub(crate) fn checksum(bytes: &[u8]) -> u64 {
     let (words, rest) = bytes.as_chunks();

@@ -96,10 +96,12 @@ impl Findings {
     }
 
     fn search(&mut self, folder: &Path) -> Vec<(String, FileKind)> {
-        let mut found = Vec::new();
+        let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
+        // Links can lead to one folder by more ways than could ever be walked.
+        let mut is_new = |folder: &Path| folder.canonicalize().ok().is_none_or(|real| seen.insert(real));
         let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(|entry| {
-            entry.depth() == 0
-                || !(entry.file_type().is_dir() && is_skipped_folder(&entry.file_name().to_string_lossy()))
+            let is_skipped = entry.depth() > 0 && is_skipped_folder(&entry.file_name().to_string_lossy());
+            !entry.file_type().is_dir() || (!is_skipped && is_new(entry.path()))
         });
         for entry in entries {
             match entry {

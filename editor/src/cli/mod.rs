@@ -24,6 +24,7 @@ use tropism_text::{closest, quoted};
 use crate::ui;
 use crate::workbench::lab::Crew;
 use output::Failure;
+pub use scene_reader::parse_scenes;
 
 /// Write a game bot as a text file, and watch why it does what it does.
 ///
@@ -84,7 +85,7 @@ struct Editor {
     #[arg(long, value_name = "OUT.png")]
     screenshot: Option<PathBuf>,
     /// Run to this tick first, and pause there [default: 600 for a screenshot]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = run::parse_ticks)]
     tick: Option<u64>,
     /// Start the arena with this seed, as `run --seed` does [default: the arena's]
     #[arg(long, value_name = "S")]

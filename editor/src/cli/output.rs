@@ -7,6 +7,7 @@ use std::process::ExitCode;
 
 use serde::Serialize;
 use tropism::{Notice, Problems};
+use tropism_text::clipped;
 
 /// Why a command stopped.
 pub enum Failure {
@@ -28,7 +29,7 @@ impl Failure {
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
             Self::Output(error) => say(format_args!("error: cannot write the output: {error}")),
             Self::Problems(problems) => say(problems),
-            Self::Message(message) | Self::WrongCall(message) => say(format_args!("error: {message}")),
+            Self::Message(message) | Self::WrongCall(message) => say(format_args!("error: {}", clipped(&message))),
             Self::Reported => {}
         }
         ExitCode::from(code)

@@ -15,13 +15,15 @@ use crate::workbench::{is_source, start_recording};
 
 /// Ticks between writes, so that a run that is stopped leaves a recording of nearly all of it.
 const WRITE_EVERY: u64 = 60;
+/// More than a day at the highest tick rate. Anything longer is a slip that would seem to hang.
+pub(super) const MAX_TICKS: u64 = 100_000_000;
 
 #[derive(clap::Args)]
 pub struct Run {
     /// The arena file
     arena: PathBuf,
     /// How many steps to take
-    #[arg(long, value_name = "N", default_value_t = 3600)]
+    #[arg(long, value_name = "N", default_value_t = 3600, value_parser = parse_ticks)]
     ticks: u64,
     /// The seed of all randomness [default: the arena's]
     #[arg(long, value_name = "S")]
@@ -35,6 +37,11 @@ pub struct Run {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+}
+
+pub(super) fn parse_ticks(text: &str) -> Result<u64, String> {
+    let ticks = text.parse().ok().filter(|&ticks| ticks <= MAX_TICKS);
+    ticks.ok_or_else(|| format!("write a whole number from 0 to {MAX_TICKS}"))
 }
 
 pub(super) fn parse_setting(text: &str) -> Result<(String, f32), String> {

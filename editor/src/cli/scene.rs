@@ -8,6 +8,7 @@ use tropism::contract::{Contract, InputKind, ValueType};
 use tropism::{Behaviour, Bounds, Error, Event, Spawn, Value, Wall, World};
 use tropism_text::{did_you_mean, quoted};
 
+use super::run::MAX_TICKS;
 use super::scene_reader::{Entries, Finite, Mistake, Point, Whole};
 
 #[derive(Deserialize)]
@@ -136,6 +137,9 @@ impl Scene {
     fn check(&self) -> Result<BTreeSet<u64>, Mistake> {
         if let Some((key, _)) = [("time", self.time), ("dt", self.dt.0.into())].iter().find(|(_, it)| *it < 0.0) {
             return Err(Mistake::at(key, format!("`{key}` cannot be negative")));
+        }
+        if self.ticks.0 > MAX_TICKS {
+            return Err(Mistake::at("ticks", format!("`ticks` can be at most {MAX_TICKS}")));
         }
         if let Some(event) = self.events.iter().find(|event| event.tick.0 >= self.ticks.0) {
             let message =

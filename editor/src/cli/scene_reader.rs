@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use serde::Deserialize;
@@ -13,8 +13,9 @@ use tropism_text::{Report, SourceFile, Span, decode_text, did_you_mean, quoted};
 
 use super::output::Failure;
 use super::scene::Scene;
+use crate::workbench::reading;
 
-const MAX_BYTES: u64 = 256 << 20;
+const MAX_BYTES: u64 = 64 << 20;
 
 /// Rust's words in serde's messages, and a designer's.
 const REWORDINGS: [(&str, &str); 8] = [
@@ -77,14 +78,21 @@ fn failure(span: &Span, message: String, hint: String) -> Failure {
 pub fn read(path: &Path) -> Result<Vec<(Scene, ScenePlace)>, Failure> {
     let is_stdin = path == Path::new("-");
     let name = if is_stdin { "<stdin>".into() } else { path.to_string_lossy() };
-    let of_file = |message: String| Failure::Problems([Problem::in_file(&name, message)].into_iter().collect());
-    let text = if is_stdin { read_text(io::stdin()) } else { std::fs::File::open(path).and_then(read_text) };
-    let text = text.map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => of_file("this file cannot be read: it does not exist".to_owned()),
-        _ => of_file(format!("this file cannot be read: {error}")),
+    let bytes = if is_stdin { reading::read_all(io::stdin(), MAX_BYTES) } else { reading::read(path, MAX_BYTES) };
+    let text = bytes.and_then(|bytes| decode_text(&bytes)).map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => of_file(&name, "this file cannot be read: it does not exist".to_owned()),
+        _ => of_file(&name, format!("this file cannot be read: {error}")),
     })?;
+    parse_scenes(&name, text)
+}
 
-    let file = SourceFile::new(&*name, text);
+fn of_file(name: &str, message: String) -> Failure {
+    Failure::Problems([Problem::in_file(name, message)].into_iter().collect())
+}
+
+/// `name` is what messages call the text.
+pub fn parse_scenes(name: &str, text: String) -> Result<Vec<(Scene, ScenePlace)>, Failure> {
+    let file = SourceFile::new(name, text);
     let mut stream = serde_json::Deserializer::from_str(file.text()).into_iter::<Scene>();
     let mut scenes = Vec::new();
     loop {
@@ -97,18 +105,10 @@ pub fn read(path: &Path) -> Result<Vec<(Scene, ScenePlace)>, Failure> {
         match stream.next() {
             Some(Ok(scene)) => scenes.push((scene, ScenePlace(Span::new(&file, start..stream.byte_offset())))),
             Some(Err(error)) => return Err(malformed(&file, &error)),
-            None if scenes.is_empty() => return Err(of_file("there is no scene here".to_owned())),
+            None if scenes.is_empty() => return Err(of_file(name, "there is no scene here".to_owned())),
             None => return Ok(scenes),
         }
     }
-}
-
-fn read_text(source: impl Read) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    if source.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
-        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", MAX_BYTES >> 20)));
-    }
-    decode_text(&bytes)
 }
 
 fn malformed(file: &std::sync::Arc<SourceFile>, error: &serde_json::Error) -> Failure {

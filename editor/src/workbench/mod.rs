@@ -25,6 +25,7 @@ mod muting;
 mod opening;
 mod playhead;
 mod project;
+pub(crate) mod reading;
 mod recordings;
 mod save_recording;
 mod stage;

@@ -8,11 +8,12 @@ use tropism::record::Recording;
 use tropism_sandbox::{Arena, PlayerInput};
 
 use super::library::sources;
-use super::{Focus, Library, Project, Timeline, Workbench};
+use super::{Focus, Library, Project, Timeline, Workbench, reading};
 
 /// What the editor's own recordings are called. Any name will open.
 pub const RECORDING_EXTENSION: &str = "trec";
 const MAGIC: &[u8; 7] = b"TROPREC";
+const MAX_BYTES: u64 = 4 << 30;
 
 pub(crate) fn is_recording(path: &Path) -> bool {
     let mut start = [0; MAGIC.len()];
@@ -25,14 +26,10 @@ pub(crate) fn is_recording(path: &Path) -> bool {
 pub(crate) fn read_recording(path: &Path) -> Result<(Recording, Option<String>), String> {
     let name = path.display();
     let read = || {
-        let mut file = File::open(path)?;
-        let mut bytes = Vec::new();
-        file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
+        let (file, mut start) = (reading::open(path, MAX_BYTES)?, Vec::new());
+        (&file).take(MAGIC.len() as u64).read_to_end(&mut start)?;
         // Something else may be huge, or endless.
-        if bytes == MAGIC {
-            file.read_to_end(&mut bytes)?;
-        }
-        Ok(bytes)
+        if start == MAGIC { reading::read_all(start.as_slice().chain(file), MAX_BYTES) } else { Ok(start) }
     };
     let bytes = read().map_err(|error: std::io::Error| format!("cannot read {name}: {error}"))?;
     let recording = Recording::read(&bytes).map_err(|error| format!("{name}: {error}"))?;

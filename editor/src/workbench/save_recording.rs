@@ -17,14 +17,13 @@ pub(crate) struct PartFile {
 
 impl PartFile {
     pub fn create(path: &Path) -> io::Result<Self> {
-        if path.is_dir() {
-            return Err(io::ErrorKind::IsADirectory.into());
-        }
+        super::saving::check_ordinary(path)?;
         let part = path.with_added_extension("part");
         Ok(Self { file: File::create(&part)?, part, path: path.to_owned() })
     }
 
     pub fn finish(&self) -> io::Result<()> {
+        self.file.sync_all()?;
         std::fs::rename(&self.part, &self.path)
     }
 }

@@ -39,6 +39,7 @@ impl<'s> Compiler<'s> {
                 "keep repeated results under `values`, or simplify it",
             );
         }
+        self.is_exhausted |= self.report.is_full();
         if self.is_exhausted {
             return None;
         }

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use tropism_text::{Report, Span, quoted};
+use tropism_text::{Literal, Report, Span, quoted};
 
 use super::{Aggregate, Expr, ExprKind, Name, Operator};
 use tropism_text::formula::{SyntaxError, Token, tokenise};
@@ -17,7 +17,7 @@ type Parsed<T> = Result<T, SyntaxError>;
 /// Parses `source`, the value of the string literal at `literal`.
 pub(crate) fn parse(source: &str, literal: &Span, report: &Report) -> Expr {
     let whole = |tokens| {
-        let mut parser = Parser { source, literal, tokens, next: 0, depth: 0 };
+        let mut parser = Parser { source, literal: Literal::new(literal), tokens, next: 0, depth: 0 };
         let expr = parser.expression(0)?;
         if parser.peek(0) == Token::End { Ok(expr) } else { Err(parser.unexpected("an operator such as `+` or `and`")) }
     };
@@ -52,7 +52,7 @@ fn infix(token: Token) -> Option<(Operator, u8)> {
 
 struct Parser<'a> {
     source: &'a str,
-    literal: &'a Span,
+    literal: Literal,
     tokens: Vec<(Token<'a>, Range<usize>)>,
     next: usize,
     depth: usize,
@@ -97,12 +97,12 @@ impl<'a> Parser<'a> {
     }
 
     fn finish(&self, start: usize, kind: ExprKind) -> Expr {
-        Expr { span: self.literal.inside_string(start..self.tokens[self.next - 1].1.end), kind }
+        Expr { span: self.literal.span(start..self.tokens[self.next - 1].1.end), kind }
     }
 
     fn name(&mut self) -> Parsed<Name> {
         let Token::Name(text) = self.peek(0) else { return Err(self.unexpected("a name")) };
-        let span = self.literal.inside_string(self.here());
+        let span = self.literal.span(self.here());
         self.next += 1;
         Ok(Name { text: text.to_owned(), span })
     }

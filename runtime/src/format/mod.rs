@@ -124,7 +124,7 @@ impl Reader<'_> {
     /// One name in quotes, or a list of them.
     fn names(&self, node: Option<&Node>) -> Vec<Named<()>> {
         let named =
-            |node: &Node| Some(Named { name: node.text(self.report)?.to_owned(), span: node.span.clone(), item: () });
+            |node: &Node| Some(Named { name: node.label(self.report)?.to_owned(), span: node.span.clone(), item: () });
         node.map_or(&[][..], |node| self.limited(node, node.one_or_many())).iter().filter_map(named).collect()
     }
 

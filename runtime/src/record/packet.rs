@@ -1,14 +1,15 @@
 //! The framing of a recording. A packet is a fixed header and an LZ4 block.
 
 use crate::SEMANTICS_VERSION;
-use crate::luck::{checksum, mix};
+use crate::luck::{checksum, is_intact, mix};
 
 const MAGIC: &[u8; 7] = b"TROPREC";
 const VERSION: u8 = 1;
 
 /// The magic and version, the checksum, then five little-endian fields.
 const HEADER: usize = 8 + 8 + 8 + 4 * 4;
-const MAX_BODY: usize = 1 << 30;
+/// Enough for a keyframe of about a million bots.
+const MAX_BODY: usize = 256 << 20;
 /// LZ4 cannot shrink anything by more.
 const MAX_RATIO: usize = 256;
 
@@ -44,11 +45,15 @@ pub(super) fn check(bytes: &[u8]) -> Result<Option<Header>, String> {
     }
     let Some(header) = header(bytes) else { return Ok(None) };
     let packed = header.length - HEADER;
-    if packed > MAX_BODY || header.unpacked > MAX_BODY.min(packed.saturating_mul(MAX_RATIO)) || header.tick >> 62 != 0 {
+    let steps = header.steps.unwrap_or(0) as usize;
+    if header.unpacked > packed.saturating_mul(MAX_RATIO) || steps > header.unpacked || header.tick >> 62 != 0 {
         return Err("a part has an impossible size".to_owned());
     }
+    if packed.max(header.unpacked) > MAX_BODY {
+        return Err(format!("a part is larger than the limit of {} MiB", MAX_BODY >> 20));
+    }
     let Some(body) = bytes.get(HEADER..header.length) else { return Ok(None) };
-    if mix(checksum(&bytes[16..HEADER]), checksum(body)).to_le_bytes() != bytes[8..16] {
+    if !is_intact(&bytes[8..16], mix(checksum(&bytes[16..HEADER]), checksum(body))) {
         return Err("a part has been changed".to_owned());
     }
     Ok(Some(header))

@@ -1,6 +1,6 @@
 //! Named values that the game sets on entities. Each type of value has columns of its own.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::Vec2;
@@ -27,6 +27,8 @@ pub(crate) struct Attributes {
     paths: BTreeMap<(Row, u32), Arc<[Vec2]>>,
     /// References to ids that may yet be spawned before the next step.
     awaited: BTreeMap<(Row, u32), u64>,
+    /// The same by id, so that a spawn need not look through them all.
+    awaiting: BTreeSet<(u64, Row, u32)>,
 }
 
 #[derive(Clone)]
@@ -102,8 +104,10 @@ impl Attributes {
         if entry.columns[Channel::Path as usize].is_some() {
             self.paths.remove(&(row, code));
         }
-        if entry.columns[Channel::Entity as usize].is_some() {
-            self.awaited.remove(&(row, attribute.0));
+        if entry.columns[Channel::Entity as usize].is_some()
+            && let Some(id) = self.awaited.remove(&(row, attribute.0))
+        {
+            self.awaiting.remove(&(id, row, attribute.0));
         }
         let numbers: &[(Channel, f32)] = match value {
             Value::Number(number) => &[(Channel::Number, *number)],
@@ -112,6 +116,7 @@ impl Attributes {
             Value::Entity(id) => {
                 if entities.find(*id).is_none() {
                     self.awaited.insert((row, attribute.0), *id);
+                    self.awaiting.insert((*id, row, attribute.0));
                 }
                 &[(Channel::Entity, entities.entity_of(Some(*id)))]
             }
@@ -141,7 +146,8 @@ impl Attributes {
 
     /// Completes the references that were written before this entity was spawned.
     pub fn welcome(&mut self, entities: &mut Entities, id: u64, row: Row) {
-        for ((holder, attribute), _) in self.awaited.extract_if(.., |_, awaited| *awaited == id) {
+        for (_, holder, attribute) in self.awaiting.extract_if((id, 0, 0)..=(id, Row::MAX, u32::MAX), |_| true) {
+            self.awaited.remove(&(holder, attribute));
             if let Some(column) = self.entries[attribute as usize].columns[Channel::Entity as usize] {
                 entities.set(column, holder, row as f32);
             }
@@ -162,6 +168,7 @@ impl Attributes {
     /// Clears what the dead held and every reference to them, before their rows are used again.
     pub fn forget_the_dead(&mut self, entities: &mut Entities) {
         self.awaited.clear();
+        self.awaiting.clear();
         if entities.dead.is_empty() {
             return;
         }

@@ -118,8 +118,9 @@ impl World {
         }
         let group = Group::new(shared.bind(program));
         // Reloads leave groups behind.
-        let is_unused = |&index: &usize| self.behaviours.iter().all(|registered| registered.group != index);
-        if let Some(unused) = (0..self.groups.len()).find(is_unused) {
+        let mut is_used = vec![false; self.groups.len()];
+        self.behaviours.iter().for_each(|registered| is_used[registered.group] = true);
+        if let Some(unused) = is_used.iter().position(|is_used| !is_used) {
             self.groups[unused] = group;
             return unused;
         }

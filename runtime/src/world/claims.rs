@@ -31,7 +31,8 @@ pub(crate) struct Claims(Vec<(ClaimKey, Row)>);
 impl Claims {
     pub fn holders(&self, key: ClaimKey, except: Row) -> usize {
         let from_first = &self.0[self.0.partition_point(|&(other, _)| other < key)..];
-        from_first.iter().take_while(|&&(other, _)| other == key).filter(|&&(_, row)| row != except).count()
+        let holders = &from_first[..from_first.partition_point(|&(other, _)| other == key)];
+        holders.len() - usize::from(holders.binary_search(&(key, except)).is_ok())
     }
 
     pub fn release(&mut self, row: Row) {

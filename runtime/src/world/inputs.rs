@@ -55,9 +55,8 @@ impl World {
         supplied.remove(&id);
         supplied.values_mut().flat_map(|lists| lists.values_mut()).for_each(|list| list.retain(|&other| other != id));
         if events.iter().any(|(_, event)| event.source == Some(id)) {
-            for (_, event) in std::mem::take(events) {
-                self.shared.add_event(Event { source: event.source.filter(|&source| source != id), ..event });
-            }
+            let orphans: Vec<_> = events.extract_if(.., |(_, event)| event.source == Some(id)).collect();
+            orphans.into_iter().for_each(|(_, event)| self.shared.add_event(Event { source: None, ..event }));
         }
         self.record(|| Command::Despawn(id));
         Ok(())
@@ -224,14 +223,20 @@ impl Grid {
     }
 }
 
+fn event_order((code, event): &(u32, Event)) -> impl Ord + use<> {
+    let numbers = [event.position, [event.range, event.value]].map(|pair| pair.map(f32::to_bits));
+    (*code, event.source, numbers, event.team, event.place.map(|place| place.map(f32::to_bits)))
+}
+
 impl Shared {
-    pub(super) fn add_event(&mut self, event: Event) {
-        fn order((code, event): &(u32, Event)) -> impl Ord + use<> {
-            let numbers = [event.position, [event.range, event.value]].map(|pair| pair.map(f32::to_bits));
-            (*code, event.source, numbers, event.team, event.place.map(|place| place.map(f32::to_bits)))
-        }
+    fn add_event(&mut self, event: Event) {
         let new = (text_code(&event.name) as u32, event);
-        let place = self.events.partition_point(|other| order(other) < order(&new));
+        let place = self.events.partition_point(|other| event_order(other) < event_order(&new));
         self.events.insert(place, new);
+    }
+
+    pub(super) fn add_events(&mut self, events: impl IntoIterator<Item = Event>) {
+        self.events.extend(events.into_iter().map(|event| (text_code(&event.name) as u32, event)));
+        self.events.sort_unstable_by_key(event_order);
     }
 }

@@ -8,11 +8,11 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::Grid;
 use crate::format::LayerSettings;
 use crate::graph::{greater, lesser};
 use crate::luck::text_code;
 use crate::space::Level;
+use crate::{Error, Grid};
 
 const MAX_SIDE: f32 = 256.0;
 const MAX_SWEEPS: f32 = 8.0;
@@ -149,6 +149,12 @@ impl Grid {
 }
 
 impl Layer {
+    /// For one that was read from a snapshot.
+    pub fn check(&self) -> Result<(), Error> {
+        Error::check_finite("a layer", [&self.pending])?;
+        self.grid.check()
+    }
+
     fn covers(&self, [min, max]: [Vec2; 2]) -> bool {
         let size = Vec2::from(self.grid.size().map(|side| side as f32));
         self.grid.scaled(min).cmpge(Vec2::ZERO).all() && self.grid.scaled(max).cmple(size + 0.01).all()

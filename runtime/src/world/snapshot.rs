@@ -9,7 +9,7 @@ use super::layers::Layers;
 use super::{BehaviourId, GLOBALS_ROW, Mind, Row, World};
 use crate::clock::Nanos;
 use crate::graph::Column;
-use crate::luck::checksum;
+use crate::luck::{checksum, is_intact};
 use crate::program::slot;
 use crate::{Behaviour, Bounds, Error, Event, Spawn, Value, Wall};
 
@@ -109,7 +109,7 @@ impl World {
 
     /// Takes behaviours from `compiled` where their sources match, and adds the others to it.
     pub(crate) fn from_snapshot_reusing(bytes: &[u8], compiled: &mut Vec<Behaviour>) -> Result<Self, Error> {
-        let (checked, sum) = bytes.split_last_chunk().ok_or_else(|| damaged("it is too short"))?;
+        let (checked, sum) = bytes.split_last_chunk::<8>().ok_or_else(|| damaged("it is too short"))?;
         let body = match checked.strip_prefix(MAGIC) {
             Some([VERSION, body @ ..]) => body,
             Some([version, ..]) => {
@@ -117,7 +117,7 @@ impl World {
             }
             _ => return Err(damaged("it is some other kind of data")),
         };
-        if checksum(checked) != u64::from_le_bytes(*sum) {
+        if !is_intact(sum, checksum(checked)) {
             return Err(damaged("it is cut short or has been changed"));
         }
         Self::restore(postcard::from_bytes(body).map_err(damaged)?, compiled).map_err(damaged)
@@ -180,7 +180,7 @@ impl World {
         world.set_bounds(saved.bounds)?;
         world.set_walls(&saved.walls)?;
         saved.events.into_iter().try_for_each(|event| world.emit(event))?;
-        saved.layers.iter().try_for_each(|(_, layer)| layer.grid.check())?;
+        saved.layers.iter().try_for_each(|(_, layer)| layer.check())?;
         (world.shared.supplied, world.shared.layers) = (saved.supplied, saved.layers);
         world.list_claims();
         Ok(world)

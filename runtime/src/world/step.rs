@@ -129,7 +129,7 @@ impl World {
         }
         self.grant_claims(moment);
         self.shared.events.clear();
-        outbox.shouts.into_iter().for_each(|shout| self.shared.add_event(shout));
+        self.shared.add_events(outbox.shouts);
 
         let plans = || self.behaviours.iter().flat_map(|registered| &registered.behaviour.program().layers);
         let declared = |name: &str| plans().filter(|plan| plan.name == name).find_map(|plan| plan.settings);

@@ -189,7 +189,7 @@ fn merge_entries(old: &[Entry], new: Vec<Entry>, report: &Report) -> Vec<Entry> 
         if entry.value.name() == "Remove" {
             if inherited.is_none() {
                 let message = format!("{} cannot be removed, as no parent file has it", quoted(&entry.name));
-                report.error(&entry.name_span, message, did_you_mean(&entry.name, positions.keys().copied()));
+                report.error(&entry.name_span, message, report.suggest(&entry.name, positions.keys().copied()));
             }
             continue;
         }

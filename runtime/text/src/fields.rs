@@ -28,6 +28,9 @@ impl Node {
                 found.insert(0, (entry.name.clone(), &entry.value));
                 continue;
             }
+            if report.is_full() {
+                continue;
+            }
             let message = format!("{what} has nothing called {}", quoted(&entry.name));
             let hint =
                 if known.is_empty() { "remove it".into() } else { did_you_mean(&entry.name, known.iter().copied()) };

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::quoted;
+use crate::{MAX_NAME, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token<'a> {
@@ -65,6 +65,10 @@ pub fn tokenise(source: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, SyntaxEr
             let shift =
                 |error: SyntaxError| SyntaxError { bytes: at + error.bytes.start..at + error.bytes.end, ..error };
             let (token, length) = next_token(rest, first).map_err(shift)?;
+            if matches!(token, Token::Name(name) | Token::Text(name) if name.chars().nth(MAX_NAME).is_some()) {
+                let message = format!("a name can be at most {MAX_NAME} characters long");
+                return Err(SyntaxError::new(at..at + length, message, "shorten it"));
+            }
             tokens.push((token, at..at + length));
             at += length;
         }

@@ -1,4 +1,7 @@
-use crate::{Report, Span, did_you_mean, quoted};
+use crate::{Report, Span, quoted};
+
+/// In characters. Names are copied to every bot and explanation, so a huge one would multiply.
+pub const MAX_NAME: usize = 256;
 
 /// A RON value and where it was written.
 #[derive(Clone, Debug)]
@@ -106,6 +109,16 @@ impl Node {
         }
     }
 
+    /// Text that names something.
+    pub fn label(&self, report: &Report) -> Option<&str> {
+        let text = self.text(report)?;
+        if text.chars().nth(MAX_NAME).is_some() {
+            report.error(&self.span, format!("a name can be at most {MAX_NAME} characters long"), "shorten it");
+            return None;
+        }
+        Some(text)
+    }
+
     /// `(a, b)` or `[a, b]`.
     pub fn pair(&self, report: &Report) -> Option<[&Node; 2]> {
         match &self.kind {
@@ -154,7 +167,7 @@ impl Node {
         }
         let found = known.iter().copied().find(|&candidate| candidate == name);
         if found.is_none() {
-            let hint = did_you_mean(name, known.iter().copied());
+            let hint = report.suggest(name, known.iter().copied());
             report.error(&self.name_span(), format!("{} is not {what}", quoted(name)), hint);
         }
         found

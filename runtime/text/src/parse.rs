@@ -124,8 +124,8 @@ impl Parser<'_> {
     fn map_entry(&self, key: &RawValue, value: &RawValue) -> Option<Entry> {
         let key = self.node(key.get_ron());
         // An unquoted name is reported but kept, so that its uses are not reported too.
-        let name = key.text(self.report).unwrap_or(key.name()).to_owned();
-        let is_usable = !name.is_empty() || matches!(key.kind, NodeKind::Text(_));
+        let name = key.label(self.report).unwrap_or(key.name()).to_owned();
+        let is_usable = !name.is_empty() || matches!(&key.kind, NodeKind::Text(text) if text.is_empty());
         is_usable.then(|| Entry { name, name_span: key.span, value: self.node(value.get_ron()) })
     }
 
@@ -137,7 +137,7 @@ impl Parser<'_> {
                 return true;
             };
             let message = format!("duplicate key: {} is written twice", quoted(&entry.name));
-            let line = first.place().line;
+            let line = first.line_number();
             self.report.error(&entry.name_span, message, format!("the first is on line {line}; rename or remove one"));
             false
         };

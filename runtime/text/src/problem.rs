@@ -1,7 +1,7 @@
 use std::cell::{Cell, RefCell};
 use std::fmt;
 
-use crate::Span;
+use crate::{Span, clipped, did_you_mean};
 
 /// More than this many problems in one file help nobody.
 const MAX_PROBLEMS: usize = 100;
@@ -59,8 +59,8 @@ impl Problem {
     pub fn in_file(path: &str, message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Error,
-            place: Place { file: path.to_owned(), line: 1, column: 1 },
-            message: message.into(),
+            place: Place { file: clipped(path), line: 1, column: 1 },
+            message: clipped(&message.into()),
             hint: None,
             excerpt: String::new(),
             marked: 0..0,
@@ -75,7 +75,7 @@ impl Problem {
         let excerpt: String = span.line().chars().skip(skipped).take(MAX_EXCERPT).map(printable).collect();
         let start = column - skipped;
         let end = (start + span.text().chars().take(MAX_EXCERPT).count()).min(excerpt.chars().count());
-        let hint = (!hint.is_empty()).then_some(hint);
+        let (message, hint) = (clipped(&message), (!hint.is_empty()).then(|| clipped(&hint)));
         Self { severity, place, message, hint, excerpt, marked: start..end.max(start + 1) }
     }
 }
@@ -154,7 +154,7 @@ impl Report {
 
     fn note(&self, severity: Severity, span: &Span, message: String, hint: String) {
         let is_first_error = severity == Severity::Error && !self.has_errors();
-        if is_first_error || self.problems.borrow().len() < MAX_PROBLEMS {
+        if is_first_error || (!self.is_full() && self.problems.borrow().len() < MAX_PROBLEMS) {
             self.add(Problem::at(severity, span, message, hint));
         } else if severity == Severity::Error {
             self.errors.set(self.errors.get() + 1);
@@ -167,6 +167,17 @@ impl Report {
         if !problems.contains(&problem) {
             problems.push(problem);
         }
+    }
+
+    /// Whether further problems are only counted, so that there is no point in wording them.
+    pub fn is_full(&self) -> bool {
+        // One mistake may be met many times, as in a function, and is listed once.
+        self.has_errors() && (self.problems.borrow().len() >= MAX_PROBLEMS || self.error_count() >= 20 * MAX_PROBLEMS)
+    }
+
+    /// [`did_you_mean`], unless the hint would not be shown.
+    pub fn suggest<'a>(&self, word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+        if self.is_full() { String::new() } else { did_you_mean(word, known) }
     }
 
     pub fn error_count(&self) -> usize {

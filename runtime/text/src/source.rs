@@ -72,6 +72,11 @@ impl Span {
         Place { file: self.file.path.clone(), line: line as u32 + 1, column: before.chars().count() as u32 + 1 }
     }
 
+    /// Counted from 1.
+    pub(crate) fn line_number(&self) -> usize {
+        self.line_index() + 1
+    }
+
     /// The whole line on which the span starts, without its line end.
     pub fn line(&self) -> &str {
         let start = self.file.line_starts[self.line_index()];
@@ -81,18 +86,7 @@ impl Span {
     /// Where `bytes` of a string's value stand in the file, given the span of its literal. A span
     /// that is no literal is taken as the value itself.
     pub fn inside_string(&self, bytes: Range<usize>) -> Span {
-        let literal = self.text();
-        let is_literal = |&quote: &usize| literal[..quote].trim_start_matches('r').bytes().all(|byte| byte == b'#');
-        let Some(quote) = literal.find('"').filter(is_literal) else {
-            return Span::new(&self.file, self.bytes.start + bytes.start..self.bytes.start + bytes.end);
-        };
-        let body = &literal[quote + 1..];
-        let is_raw = quote > 0;
-        let locate = |offset: usize| {
-            let written = if is_raw { offset } else { written_length(body, offset) };
-            self.bytes.start + quote + 1 + written
-        };
-        Span::new(&self.file, locate(bytes.start)..locate(bytes.end))
+        Literal::new(self).span(bytes)
     }
 
     fn line_index(&self) -> usize {
@@ -100,26 +94,48 @@ impl Span {
     }
 }
 
-/// How many bytes of a string literal's `body` spell the first `value_length` bytes of its value.
-fn written_length(body: &str, value_length: usize) -> usize {
-    let (mut written, mut value) = (0, 0);
-    while value < value_length && written < body.len() {
-        let rest = &body.as_bytes()[written..];
-        let (spelling, meaning) = match rest {
-            [b'\\', b'x', ..] => (4, 1),
-            [b'\\', b'u', ..] => {
-                let close = rest.iter().position(|&byte| byte == b'}').unwrap_or(1);
-                let digits = body.get(written + 3..written + close).unwrap_or("");
-                let character = u32::from_str_radix(digits, 16).ok().and_then(char::from_u32);
-                (close + 1, character.map_or(1, char::len_utf8))
-            }
-            [b'\\', ..] => (2, 1),
-            _ => (1, 1),
-        };
-        written += spelling;
-        value += meaning;
+/// A string as it is written, for placing many pieces of its value without reading it again for each.
+pub struct Literal {
+    file: Arc<SourceFile>,
+    /// At the start and after each escape: the offset in the value, and that in the file.
+    marks: Vec<(usize, usize)>,
+}
+
+impl Literal {
+    pub fn new(span: &Span) -> Self {
+        let text = span.text();
+        let quote = text.len() - text.trim_start_matches('r').trim_start_matches('#').len();
+        let (mut value, mut written) = (0, if text[quote..].starts_with('"') { quote + 1 } else { 0 });
+        let mut marks = vec![(value, span.bytes.start + written)];
+        while let Some(plain) = text.get(written..).filter(|_| text.starts_with('"')).and_then(|rest| rest.find('\\')) {
+            let (spelling, meaning) = escape_lengths(&text[written + plain..]);
+            (value, written) = (value + plain + meaning, written + plain + spelling);
+            marks.push((value, span.bytes.start + written));
+        }
+        Self { file: span.file.clone(), marks }
     }
-    written
+
+    /// Where these bytes of the value stand in the file.
+    pub fn span(&self, bytes: Range<usize>) -> Span {
+        let locate = |offset: usize| {
+            let (value, written) = self.marks[self.marks.partition_point(|&(value, _)| value <= offset) - 1];
+            written + offset - value
+        };
+        Span::new(&self.file, locate(bytes.start)..locate(bytes.end))
+    }
+}
+
+/// The bytes of the escape that `text` starts with, and of what it stands for.
+fn escape_lengths(text: &str) -> (usize, usize) {
+    match text.as_bytes() {
+        [_, b'x', ..] => (4, 1),
+        [_, b'u', ..] => {
+            let close = text.find('}').unwrap_or(1);
+            let character = u32::from_str_radix(text.get(3..close).unwrap_or(""), 16).ok().and_then(char::from_u32);
+            (close + 1, character.map_or(1, char::len_utf8))
+        }
+        _ => (2, 1),
+    }
 }
 
 impl std::fmt::Debug for Span {

@@ -1,5 +1,17 @@
 const MAX_QUOTED: usize = 60;
 const MAX_LISTED: usize = 24;
+const MAX_LINE: usize = 2000;
+/// A slip is looked for among this many known words.
+const MAX_COMPARED: usize = 2000;
+
+/// A message, without the middle of any line that has grown huge.
+pub fn clipped(message: &str) -> String {
+    let clip = |line: &str| match line.len() {
+        ..=MAX_LINE => line.to_owned(),
+        end => format!("{}…{}", &line[..line.floor_char_boundary(200)], &line[line.ceil_char_boundary(end - 200)..]),
+    };
+    message.split_inclusive('\n').map(clip).collect()
+}
 
 /// A user's word in backticks, cut short if it is huge.
 pub fn quoted(word: &str) -> String {
@@ -31,7 +43,8 @@ pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     let allowed = if length < 3 { 0 } else { length.div_ceil(4) };
     known
         .into_iter()
-        .filter(|candidate| candidate.len() <= 4 * MAX_QUOTED)
+        .take(MAX_COMPARED)
+        .filter(|candidate| candidate.len() <= 4 * MAX_QUOTED && candidate.chars().count().abs_diff(length) <= allowed)
         .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= allowed)
         .min_by_key(|&(distance, _)| distance)

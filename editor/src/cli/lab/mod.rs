@@ -92,10 +92,11 @@ fn check_output(path: &Path) -> Result<(), Failure> {
     if is_source(path) {
         return Err(Failure::WrongCall(format!("results cannot be written to {}, a .ron file", path.display())));
     }
-    match path.is_dir() {
-        true => Err(cannot_write(path, "it is a folder")),
-        false => path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| cannot_write(path, error)),
+    if path.is_dir() {
+        return Err(cannot_write(path, "it is a folder"));
     }
+    let made = saving::check_ordinary(path).and_then(|()| path.parent().map_or(Ok(()), std::fs::create_dir_all));
+    made.map_err(|error| cannot_write(path, error))
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {

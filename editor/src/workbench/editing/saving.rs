@@ -6,10 +6,12 @@ use std::path::Path;
 
 use tropism_text::MAX_FILE_BYTES;
 
+use crate::workbench::reading;
+
 /// Keeps the file's encoding, permissions and links. The error is a message for a person.
 pub fn save(path: &Path, text: &str) -> Result<(), String> {
     let write = || {
-        let bytes = encoded_like(&fs::read(path).unwrap_or_default(), text);
+        let bytes = encoded_like(&reading::read(path, MAX_FILE_BYTES as u64).unwrap_or_default(), text);
         if bytes.len() > MAX_FILE_BYTES {
             return Err(ErrorKind::FileTooLarge.into());
         }
@@ -31,12 +33,22 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     prepare(path, bytes)?()
 }
 
+/// A rename would put a file in the place of a pipe or a device.
+pub(crate) fn check_ordinary(path: &Path) -> io::Result<()> {
+    match fs::metadata(path) {
+        Ok(about) if about.is_dir() => Err(ErrorKind::IsADirectory.into()),
+        Ok(about) if !about.is_file() => Err(io::Error::other("it is not an ordinary file")),
+        _ => Ok(()),
+    }
+}
+
 /// Writes the bytes aside. What it returns swaps them in, or if it is dropped, removes them.
 pub(crate) fn prepare(path: &Path, bytes: &[u8]) -> io::Result<impl FnOnce() -> io::Result<()> + use<>> {
     // A rename would go through, and undo the protection that someone gave it.
     if is_read_only(path) {
         return Err(ErrorKind::PermissionDenied.into());
     }
+    check_ordinary(path)?;
     let real = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let folder = real.parent().ok_or(ErrorKind::IsADirectory)?;
     fs::create_dir_all(folder)?;

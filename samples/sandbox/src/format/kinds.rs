@@ -1,7 +1,9 @@
 //! The kinds of thing in an arena.
 
+use std::io::ErrorKind;
+
 use tropism::{Behaviour, Files};
-use tropism_text::{Entry, Fields, Node, NodeKind, Report, did_you_mean, quoted, resolve_path};
+use tropism_text::{Entry, Fields, Node, NodeKind, Report, quoted, resolve_path};
 
 use super::formula::{Formula, Knows};
 use super::reader::{NOT_NEGATIVE, Reader};
@@ -11,6 +13,8 @@ use crate::{Colour, Route, Shape};
 const MAX_KINDS: usize = 256;
 const MAX_LIKENESS: usize = 16;
 const MAX_TAGS: usize = 16;
+/// More than a kind can have of attributes or params, so a longer map is refused for those that are read.
+const MAX_MERGED: usize = 512;
 const SETTINGS: [&str; 20] = [
     "like",
     "label",
@@ -116,7 +120,7 @@ impl<'a> Lineage<'a> {
     pub fn tags(&self, report: &Report) -> Vec<String> {
         let mut tags = Vec::new();
         for node in self.0.iter().rev().filter_map(|(_, fields)| fields.get("tags")).flat_map(Node::one_or_many) {
-            let Some(tag) = node.text(report).map(str::to_owned).filter(|tag| !tags.contains(tag)) else { continue };
+            let Some(tag) = node.label(report).map(str::to_owned).filter(|tag| !tags.contains(tag)) else { continue };
             if tags.len() == MAX_TAGS {
                 report.error(&node.span, format!("a kind can have at most {MAX_TAGS} tags"), "remove some");
                 break;
@@ -130,7 +134,7 @@ impl<'a> Lineage<'a> {
     pub fn merged(&self, setting: &str) -> Vec<&'a Entry> {
         let mut merged: Vec<&Entry> = Vec::new();
         let mut places = std::collections::BTreeMap::new();
-        for entry in self.0.iter().rev().flat_map(|(_, fields)| fields.map(setting)) {
+        for entry in self.0.iter().rev().flat_map(|(_, fields)| fields.map(setting).iter().take(MAX_MERGED)) {
             match *places.entry(&entry.name).or_insert(merged.len()) {
                 at if at == merged.len() => merged.push(entry),
                 at => merged[at] = entry,
@@ -183,10 +187,14 @@ impl<'a> Library<'a> {
         let written = node.text(report)?;
         let path = resolve_path(node.span.file().path(), written);
         let known = self.loaded.iter().position(|behaviour| behaviour.path() == path);
-        if known.is_some() || self.broken.contains(&path) {
+        if known.is_some() || self.broken.contains(&path) || report.is_full() {
             return known;
         }
-        if self.files.read(&path).is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound) {
+        if self
+            .files
+            .read(&path)
+            .is_err_and(|error| matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidFilename))
+        {
             let hint = "`behaviour` takes a path from this file's own folder, with its `.ron` and its exact capitals";
             report.error(&node.span, format!("the behaviour {} does not exist", quoted(written)), hint);
             return None;
@@ -223,7 +231,7 @@ impl Reader<'_> {
             let hint = "remove one, or write `behaviour: None`";
             report.error(&node.span, "a kind cannot have both a `script` and a `behaviour`", hint);
         }
-        let own_label = kind.0[0].1.text("label");
+        let own_label = kind.0[0].1.get("label").and_then(|node| node.label(report));
         let moves_by =
             kind.get("moves_by").and_then(|node| node.variant("a way to move", &["Velocity", "Heading"], report));
         Kind {
@@ -257,7 +265,7 @@ fn params(kind: &Lineage, behaviour: &Behaviour, report: &Report) -> Vec<(String
     let read = |entry: &Entry| {
         if !known.contains(&entry.name) {
             let message = format!("{} has no param called {}", quoted(behaviour.name()), quoted(&entry.name));
-            report.error(&entry.name_span, message, did_you_mean(&entry.name, known.iter().map(String::as_str)));
+            report.error(&entry.name_span, message, report.suggest(&entry.name, known.iter().map(String::as_str)));
         }
         let value = match entry.value.kind {
             NodeKind::Bool(truth) => f32::from(truth),

@@ -1,13 +1,14 @@
 //! Bounds, walls, obstacles, zones and routes.
 
 use glam::Vec2;
-use tropism_text::{Fields, Node};
+use tropism_text::{Entry, Fields, Node};
 
 use super::reader::{NOT_NEGATIVE, Reader};
 use crate::Route;
 use crate::space::{Capsule, Edge, FARTHEST};
 
-const MAX_WALLS: usize = 1024;
+/// All that the runtime takes, of stretches of wall and obstacles together.
+pub const MAX_WALLS: usize = 1024;
 const MAX_ROUTES: usize = 256;
 const MAX_ZONES: usize = 256;
 const SMALLEST_ARENA: f32 = 1.0;
@@ -69,22 +70,31 @@ impl Reader<'_> {
 
     /// Walls and round obstacles alike.
     pub fn walls(&self, root: &Fields) -> Vec<Capsule> {
+        let is_too_many = |walls: &[Capsule], entry: &Entry| {
+            if walls.len() > MAX_WALLS {
+                let message =
+                    format!("there can be at most {MAX_WALLS} straight stretches of wall and obstacles in all");
+                self.report.error(&entry.name_span, message, "remove some");
+            }
+            walls.len() > MAX_WALLS
+        };
         let mut walls = Vec::new();
         for entry in self.entries(root, "walls", MAX_WALLS) {
             let fields = entry.value.fields("a wall", &["through", "thickness"], self.report);
             let radius = self.measure(&fields, "thickness").unwrap_or(8.0) / 2.0;
             let corners = fields.require("through").map_or(Vec::new(), |node| self.points(node, 2));
             walls.extend(corners.windows(2).map(|ends| Capsule { from: ends[0], to: ends[1], radius }));
-            if walls.len() > MAX_WALLS {
-                let message = format!("there can be at most {MAX_WALLS} straight stretches of wall");
-                self.report.error(&entry.name_span, message, "remove some");
-                break;
+            if is_too_many(&walls, entry) {
+                return walls;
             }
         }
         for entry in self.entries(root, "obstacles", MAX_WALLS) {
             let fields = entry.value.fields("an obstacle", &["at", "radius"], self.report);
             let (at, radius) = (self.point(fields.require("at")), self.number(fields.require("radius"), NOT_NEGATIVE));
             walls.extend(at.zip(radius).map(|(at, radius)| Capsule { from: at, to: at, radius }));
+            if is_too_many(&walls, entry) {
+                break;
+            }
         }
         walls
     }

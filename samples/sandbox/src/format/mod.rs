@@ -24,7 +24,7 @@ use tropism_text::{Document, DocumentKind, Node, Report, SourceFile};
 pub use effects::{Effect, Trigger};
 pub use formula::{Formula, Inputs, Role};
 pub use kinds::{Kind, TEAM_COLOURS};
-pub use layout::{Shrink, Zone};
+pub use layout::{MAX_WALLS, Shrink, Zone};
 pub use names::{AttributeId, KindSet};
 pub use player::{Cue, Player};
 pub use rules::{Ball, Eating, Rounds, Waves};

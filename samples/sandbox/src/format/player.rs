@@ -6,7 +6,9 @@ use tropism_text::{Entry, Node, NodeKind, did_you_mean, quoted};
 use super::reader::{NOT_NEGATIVE, Reader};
 use crate::{Control, Route};
 
-const MAX_CUES: usize = 256;
+const MAX_LINES: usize = 256;
+/// Once each `Follow` has become the points of its route.
+const MAX_CUES: usize = 4096;
 
 pub struct Player {
     pub kind: usize,
@@ -46,11 +48,16 @@ impl Reader<'_> {
     }
 
     pub fn script(&self, node: Option<&Node>, routes: &[Route]) -> Vec<Cue> {
-        self.items(node, "lines in a script", MAX_CUES)
-            .iter()
-            .filter_map(|line| self.cues(line, routes))
-            .flatten()
-            .collect()
+        let mut cues = Vec::new();
+        for line in self.items(node, "lines in a script", MAX_LINES) {
+            cues.extend(self.cues(line, routes).unwrap_or_default());
+            if cues.len() > MAX_CUES {
+                let message = format!("a script can have at most {MAX_CUES} steps, with each point of a route as one");
+                self.report.error(&line.span, message, "follow fewer routes; a script repeats by itself");
+                break;
+            }
+        }
+        cues
     }
 
     fn cues(&self, node: &Node, routes: &[Route]) -> Option<Vec<Cue>> {

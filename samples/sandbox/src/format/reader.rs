@@ -124,6 +124,9 @@ impl Reader<'_> {
         if self.names.declared.iter().any(|known| known == name) {
             return AttributeId::find(&self.names.attributes, name);
         }
+        if self.report.is_full() {
+            return None;
+        }
         let known = self.names.declared.iter().map(String::as_str);
         let hint = match tropism_text::closest(name, known.clone()) {
             Some(_) => did_you_mean(name, known),
@@ -138,7 +141,7 @@ impl Reader<'_> {
         let name = node.text(self.report)?;
         let index = known.iter().position(|candidate| candidate == name);
         if index.is_none() {
-            let hint = did_you_mean(name, known.iter().map(String::as_str));
+            let hint = self.report.suggest(name, known.iter().map(String::as_str));
             self.report.error(&node.span, format!("there is no {what} called {}", quoted(name)), hint);
         }
         index
@@ -150,7 +153,7 @@ impl Reader<'_> {
         if index.is_none() {
             let hint = match known.is_empty() {
                 true => "add it to `zones`, as in zones: { \"pen\": Box(corner: (0, 0), size: (80, 60)) }".to_owned(),
-                false => did_you_mean(name, known.iter().map(String::as_str)),
+                false => self.report.suggest(name, known.iter().map(String::as_str)),
             };
             self.report.error(span, format!("there is no zone called {}", quoted(name)), hint);
         }
@@ -159,14 +162,14 @@ impl Reader<'_> {
 
     /// The name of an action that a control or a script fires.
     pub fn fired_action(&self, node: &Node) -> Option<String> {
-        let name = node.text(self.report)?;
+        let name = node.label(self.report)?;
         self.actions.borrow_mut().fired.push((name.to_owned(), node.span.clone()));
         Some(name.to_owned())
     }
 
     /// The name of an action that sets an effect off.
     pub fn awaited_action(&self, node: &Node) -> Option<String> {
-        let name = node.text(self.report)?;
+        let name = node.label(self.report)?;
         self.actions.borrow_mut().awaited.push((name.to_owned(), node.span.clone()));
         Some(name.to_owned())
     }
@@ -187,7 +190,7 @@ impl Reader<'_> {
     pub fn kinds_called(&self, name: &str, span: &Span) -> Vec<usize> {
         let answers = &self.names.answers_to;
         let kinds: Vec<usize> = (0..answers.len()).filter(|&kind| answers[kind].iter().any(|it| it == name)).collect();
-        if kinds.is_empty() {
+        if kinds.is_empty() && !self.report.is_full() {
             let known: std::collections::BTreeSet<&str> = answers.iter().flatten().map(String::as_str).collect();
             self.report.error(
                 span,

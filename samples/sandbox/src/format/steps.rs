@@ -101,7 +101,7 @@ impl Reader<'_> {
     fn deed(&self, name: &str, fields: &Fields) -> Option<Deed> {
         let required = |setting| self.formula_or(fields.require(setting), Knows::BodyAndTarget, 0.0);
         let optional = |setting, default| self.formula_or(fields.get(setting), Knows::BodyAndTarget, default);
-        let text = |setting| Some(fields.require(setting)?.text(self.report)?.to_owned());
+        let text = |setting| Some(fields.require(setting)?.label(self.report)?.to_owned());
         let attribute = || {
             let node = fields.require("attribute")?;
             self.attribute(node.text(self.report)?, &node.span)

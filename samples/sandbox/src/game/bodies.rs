@@ -46,6 +46,14 @@ impl Bodies {
         Self { groups: kinds.iter().map(group).collect(), by_id: BTreeMap::new() }
     }
 
+    /// Whether it has so many kinds, and finds each body by its id and nothing else.
+    pub(super) fn is_sound(&self, kinds: usize) -> bool {
+        let all = || (0..kinds).flat_map(|kind| self.handles(kind));
+        self.groups.len() == kinds
+            && all().count() == self.total()
+            && all().all(|handle| self.find(self[handle].id) == Some(handle))
+    }
+
     pub fn total(&self) -> usize {
         self.by_id.len()
     }
@@ -92,7 +100,7 @@ impl Bodies {
         self.by_id.insert(body.id, handle);
         group.is_awake |= body.drive != glam::Vec2::ZERO;
         group.members.push(body);
-        group.revision += 1;
+        group.revision = group.revision.wrapping_add(1);
         handle
     }
 
@@ -105,7 +113,7 @@ impl Bodies {
     pub fn remove(&mut self, handle: Handle) -> Body {
         let group = &mut self.groups[handle.kind()];
         let body = group.members.swap_remove(handle.member as usize);
-        group.revision += 1;
+        group.revision = group.revision.wrapping_add(1);
         self.by_id.remove(&body.id);
         if let Some(moved) = group.members.get(handle.member as usize) {
             self.by_id.insert(moved.id, handle);

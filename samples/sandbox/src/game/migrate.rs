@@ -58,7 +58,11 @@ fn carry_behaviours(game: &mut Game, old: &Arena, new: &Arena) -> Vec<BehaviourI
     for behaviour in new.behaviours() {
         let (id, tally) = match old.index_of(behaviour.path()) {
             Some(index) => (old_ids[index], old_tallies[index].clone()),
-            None => (game.world.add_behaviour(behaviour), BehaviourStats::default()),
+            None => {
+                // A world never drops a behaviour, so one that comes back takes its old place.
+                let before = game.world.behaviours().find(|(_, it)| it.path() == behaviour.path()).map(|(id, _)| id);
+                (before.unwrap_or_else(|| game.world.add_behaviour(behaviour)), BehaviourStats::default())
+            }
         };
         if game.world.behaviour(id).is_some_and(|running| running.sources().ne(behaviour.sources())) {
             let result = game.world.reload(id, behaviour);

@@ -9,6 +9,7 @@ mod random;
 mod report;
 mod saving;
 mod scope;
+mod soundness;
 mod state;
 
 use glam::Vec2;

@@ -4,6 +4,7 @@ use tropism::{Behaviour, World};
 
 use super::State;
 use super::random::mix;
+use super::soundness::is_sound;
 use crate::Error;
 use crate::format::Setup;
 
@@ -22,7 +23,7 @@ pub fn save(setup: &Setup, state: &State, world: &World) -> Vec<u8> {
 
 pub fn restore(setup: &Setup, known: &[Behaviour], bytes: &[u8]) -> Result<(State, World), Error> {
     let (checksum, rest) = bytes.split_first_chunk().ok_or(Error::DamagedSave)?;
-    if u64::from_le_bytes(*checksum) != hash_bytes(LAYOUT_VERSION, rest) {
+    if u64::from_le_bytes(*checksum) != hash_bytes(LAYOUT_VERSION, rest) && !cfg!(fuzzing) {
         return Err(Error::DamagedSave);
     }
     let (arena, rest) = rest.split_first_chunk().ok_or(Error::DamagedSave)?;
@@ -30,7 +31,8 @@ pub fn restore(setup: &Setup, known: &[Behaviour], bytes: &[u8]) -> Result<(Stat
         return Err(Error::OtherArena);
     }
     let (state, snapshot) = postcard::take_from_bytes(rest).map_err(|_| Error::DamagedSave)?;
-    Ok((state, World::from_snapshot_knowing(snapshot, known)?))
+    let world = World::from_snapshot_knowing(snapshot, known)?;
+    if is_sound(&state, setup, known.len(), &world) { Ok((state, world)) } else { Err(Error::DamagedSave) }
 }
 
 fn fingerprint(setup: &Setup) -> u64 {

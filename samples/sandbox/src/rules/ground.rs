@@ -1,10 +1,8 @@
 //! Shrinking bounds, and bodies that are obstacles.
 
+use crate::format::MAX_WALLS;
 use crate::game::Game;
 use crate::space::Capsule;
-
-/// Obstacle bodies beyond this many block nothing.
-const MAX_OBSTACLES: usize = 1024;
 
 pub fn update(game: &mut Game) {
     let setup = game.setup;
@@ -20,7 +18,8 @@ pub fn update(game: &mut Game) {
     let obstacles = (0..setup.kinds.len()).filter(|&kind| setup.kinds[kind].is_obstacle);
     let discs =
         obstacles.flat_map(|kind| game.state.bodies.of(kind)).map(|body| Capsule::disc(body.position, body.radius));
-    let walls = setup.walls.iter().copied().chain(discs.take(MAX_OBSTACLES));
+    // Obstacle bodies for which there is no room block nothing.
+    let walls = setup.walls.iter().copied().chain(discs).take(MAX_WALLS);
     if walls.clone().ne(game.state.terrain.walls.iter().copied()) {
         game.state.terrain.walls = walls.collect();
         game.report_walls();

@@ -99,19 +99,3 @@ fn a_sandbox_can_go_to_another_thread() {
     run(&mut sandbox, 30);
     assert_eq!(worker.join().unwrap(), sandbox.hash());
 }
-
-#[test]
-fn tmp_sizes() {
-    let mut sandbox = Sandbox::new(&sample("robots"), 1);
-    for _ in 0..50 {
-        run(&mut sandbox, 1200);
-        println!(
-            "{} save {} snap {} bodies {} {:?}",
-            sandbox.tick(),
-            sandbox.save().len(),
-            sandbox.world().snapshot().len(),
-            sandbox.bodies().count(),
-            sandbox.hud()
-        );
-    }
-}

@@ -1,6 +1,5 @@
 //! A sweep as CSV: the params, `seed`, the statistics, and then what is needed to run a row again.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use csv::{ReaderBuilder, StringRecord, Writer};
@@ -8,6 +7,7 @@ use tropism_text::{decode_text, quoted};
 
 use super::{Row, Table};
 use crate::workbench::lab::Recipe;
+use crate::workbench::reading;
 
 const SEED: &str = "seed";
 const TRAILER: [&str; 4] = ["arena", "seconds", "options", "version"];
@@ -107,15 +107,7 @@ pub fn is_sheet(path: &Path) -> bool {
 }
 
 fn read(path: &Path) -> Result<String, String> {
-    let read = || {
-        let about = std::fs::metadata(path)?;
-        if !about.is_file() || about.len() > MAX_BYTES {
-            return Err(std::io::Error::other("it is not an ordinary file of up to 1 GiB"));
-        }
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)?.read_to_end(&mut bytes)?;
-        decode_text(&bytes)
-    };
+    let read = || decode_text(&reading::read(path, MAX_BYTES)?);
     read().map_err(|error| format!("this cannot be read: {error}"))
 }
 
