@@ -1,7 +1,7 @@
-//! What the timeline costs: `cargo run --release --example timeline [MINUTES]`.
+//! What the timeline costs: `cargo run --release --example timeline [MINUTES] [PART]`.
 //!
 //! It drives the workbench as the window does, on one thread. `MINUTES` shortens the ten-minute
-//! runs, and the hour in proportion.
+//! runs, and the hour in proportion. `PART` is `hour`, `mass`, `survival` or `boids`.
 
 use std::error::Error;
 use std::path::Path;
@@ -32,8 +32,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
     let minutes: u64 = std::env::args().nth(1).map_or(Ok(10), |text| text.parse())?;
     let (arenas, scratch) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples/arenas"), tempfile::tempdir()?);
-    survival(&arenas.join("survival.ron"), &scratch.path().join("survival.trec"), minutes.max(1))?;
-    for (name, changes) in CROWDS {
+    let is_wanted = |part: &str| std::env::args().nth(2).is_none_or(|only| only == part);
+    if is_wanted("hour") {
+        survival(&arenas.join("survival.ron"), &scratch.path().join("survival.trec"), minutes.max(1))?;
+    }
+    for (name, changes) in CROWDS.into_iter().filter(|(name, _)| is_wanted(name)) {
         let (parent, file) = (arenas.join(name).with_extension("ron"), scratch.path().join(name).with_extension("ron"));
         std::fs::write(&file, format!("Arena(extends: {parent:?}, {changes})"))?;
         crowd(name, &file, minutes.max(1))?;
@@ -42,7 +45,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let kinds = format!(r#"{{ "boid": (tags: "boid", radius: 1, behaviour: {boid:?}) }}"#);
     let spawns = r#"{ "boids": (kind: "boid", count: 10000) }"#;
     std::fs::write(&file, format!("Arena(bounds: Box(size: (600, 600)), kinds: {kinds}, spawns: {spawns})"))?;
-    horde(&file)
+    if is_wanted("boids") { horde(&file) } else { Ok(()) }
 }
 
 fn open(arena: &Path) -> Result<Workbench, Box<dyn Error>> {
@@ -86,7 +89,9 @@ fn crowd(name: &str, arena: &Path, minutes: u64) -> Result<(), Box<dyn Error>> {
     let (mut bench, end, mut random) = (open(arena)?, minutes * TICKS_A_MINUTE, fastrand::Rng::with_seed(1));
     bench.run_to(end, None)?;
     let (held, bots) = (timeline(&bench).ticks(), timeline(&bench).sandbox().world().intents().count());
+    let step = timeline(&bench).time_simulating().as_secs_f64() * 1e3 / end as f64;
     println!("{name}, {bots} bots, ticks {held:?} in {:.1} MB", timeline(&bench).byte_len() as f64 / MEGABYTE);
+    println!("  600 bare steps: {:.1} ms", 600.0 * step);
 
     let seeks = (0..SEEKS).map(|_| timed(|| ask(&mut bench, TimeCommand::Seek(random.u64(held.clone())))));
     report("seek", seeks.collect());

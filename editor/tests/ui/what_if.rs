@@ -47,6 +47,33 @@ fn a_param_changes_the_future_but_not_the_past_or_what_the_player_did() {
 }
 
 #[test]
+fn ghosts_and_differences_are_right_whether_or_not_the_crowd_is_too_large_to_keep_positions_of() {
+    for others in [0, 200] {
+        let folder = Folder::yard();
+        folder.write("behaviours/ant.ron", "Behaviour(motion: Still())");
+        folder.edit(ARENA, "kinds: {", r#"kinds: { "ant": (radius: 1, behaviour: "../behaviours/ant.ron"),"#);
+        folder.edit(ARENA, "    },\n    player", &format!(r#""ants": (kind: "ant", count: {others}) }}, player"#));
+        let mut bench = folder.open("");
+        step(&mut bench, 48);
+        let (fox, was) = (why(&bench).id, selected(&bench).position());
+        step(&mut bench, 12);
+        ask(&mut bench, TimeCommand::Seek(9));
+        let start = selected(&bench).position();
+        set(&mut bench, "speed", 5.0);
+        let moved = what_if(&bench).difference().unwrap().clone();
+        assert_eq!((moved.tick, moved.bot, moved.is_decision), (9, fox, false));
+        set(&mut bench, "keenness", -9.0);
+        let decided = what_if(&bench).difference().unwrap().clone();
+        assert_eq!((decided.tick, decided.is_decision), (bands(&bench, decided.bot)[1].0, true));
+
+        ask(&mut bench, TimeCommand::Seek(48));
+        let (ghost, is) = (&what_if(&bench).ghosts()[&fox], selected(&bench).position());
+        assert_eq!([ghost.old.at(9), ghost.old.at(48), ghost.new.at(48)], [start, was, is].map(Some));
+        assert_ne!(was, is);
+    }
+}
+
+#[test]
 fn the_future_is_worked_out_a_slice_at_a_time() {
     let mut bench = Folder::yard().open("");
     step(&mut bench, 50);

@@ -127,7 +127,8 @@ impl Debugger {
             watch.search.take_if(|_| is_over);
         }
         let unseen = (self.faults.reached() + 1).max(timeline.ticks().start)..timeline.ticks().end + 1;
-        if unseen.is_empty() {
+        // Following close behind a future that is still growing would mean seeking for every slice.
+        if unseen.is_empty() || timeline.what_if().is_some_and(|what_if| !what_if.is_finished()) {
             self.fault_search = None;
             return;
         }

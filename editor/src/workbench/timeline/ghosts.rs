@@ -6,8 +6,8 @@ use std::ops::Range;
 use glam::Vec2;
 use tropism::World;
 
-/// Ticks between the points of a path.
-const STRIDE: u64 = 3;
+use super::trail::STRIDE;
+
 /// How far past the change paths are kept.
 const HORIZON: u64 = 3600;
 const MAX_BOTS: usize = 128;
@@ -15,31 +15,29 @@ const MAX_BOTS: usize = 128;
 /// One bot's way through one future.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Path {
-    start: u64,
+    ticks: Vec<u64>,
     points: Vec<[f32; 2]>,
 }
 
 impl Path {
     /// Its points in these ticks.
     pub fn within(&self, ticks: Range<u64>) -> &[[f32; 2]] {
-        let index = |tick: u64| (tick.saturating_sub(self.start).div_ceil(STRIDE) as usize).min(self.points.len());
+        let index = |tick: u64| self.ticks.partition_point(|&known| known < tick);
         &self.points[index(ticks.start)..index(ticks.end.max(ticks.start))]
     }
 
     /// `None` if the bot was not there.
     pub fn at(&self, tick: u64) -> Option<[f32; 2]> {
-        let since = tick.checked_sub(self.start)?;
-        let here = Vec2::from(*self.points.get((since / STRIDE) as usize)?);
-        let next = self.points.get((since / STRIDE) as usize + 1).map_or(here, |&point| point.into());
-        Some(here.lerp(next, (since % STRIDE) as f32 / STRIDE as f32).into())
+        let index = self.ticks.partition_point(|&known| known <= tick).checked_sub(1)?;
+        let (since, here) = (tick - self.ticks[index], Vec2::from(self.points[index]));
+        let share = |next: u64| since as f32 / (next - self.ticks[index]) as f32;
+        let between = self.ticks.get(index + 1).map(|&next| here.lerp(self.points[index + 1].into(), share(next)));
+        (since < STRIDE).then(|| between.unwrap_or(here).into())
     }
 
-    fn add(&mut self, world: &World, id: u64) {
-        let Some(entity) = world.entity(id) else { return };
-        if self.points.is_empty() {
-            self.start = world.tick();
-        }
-        self.points.push(entity.position);
+    fn add(&mut self, tick: u64, point: Option<[f32; 2]>) {
+        self.ticks.extend(point.map(|_| tick));
+        self.points.extend(point);
     }
 }
 
@@ -64,20 +62,20 @@ impl Ghosts {
         bots.sort_by_key(|bot| (Some(bot.id) != watched, centre.distance_squared(bot.position.into()).to_bits()));
         let nearest = bots.iter().take(MAX_BOTS).map(|bot| (bot.id, Ghost { radius: bot.radius, ..Ghost::default() }));
         let mut ghosts = Self { from: old.tick(), by_id: nearest.collect() };
-        ghosts.observe(old, new);
+        ghosts.observe(|id| Some(old.entity(id)?.position), new);
         ghosts
     }
 
+    /// Whether the paths have a point at this tick.
     pub fn wants(&self, tick: u64) -> bool {
-        tick - self.from <= HORIZON
+        !self.by_id.is_empty() && tick - self.from <= HORIZON && tick.is_multiple_of(STRIDE)
     }
 
-    pub fn observe(&mut self, old: &World, new: &World) {
-        if self.wants(new.tick()) && (new.tick() - self.from).is_multiple_of(STRIDE) {
-            for (&id, ghost) in &mut self.by_id {
-                ghost.old.add(old, id);
-                ghost.new.add(new, id);
-            }
+    /// `old` gives a bot's position at the same tick of the old future.
+    pub fn observe(&mut self, old: impl Fn(u64) -> Option<[f32; 2]>, new: &World) {
+        for (&id, ghost) in &mut self.by_id {
+            ghost.old.add(new.tick(), old(id));
+            ghost.new.add(new.tick(), new.entity(id).map(|entity| entity.position));
         }
     }
 }

@@ -16,6 +16,7 @@ mod packed;
 mod run_log;
 mod scan;
 mod track;
+mod trail;
 mod what_if;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -11,6 +11,7 @@ use super::Change;
 use super::game_log::{GameLog, GamePlace};
 use super::lives::Lives;
 use super::run_log::RunLog;
+use super::trail::Trail;
 
 #[derive(Clone)]
 pub(super) enum Source {
@@ -80,6 +81,8 @@ pub(super) struct Track {
     /// By the tick before whose step they are made. A what-if has some beyond its end.
     pub edits: BTreeMap<u64, Vec<Logged>>,
     pub lives: Lives,
+    /// Only of a sandbox run.
+    pub trail: Trail,
     end: u64,
     /// As last measured.
     bytes: usize,
@@ -97,7 +100,8 @@ impl Track {
 
     fn begin(source: Source, place: Place) -> (Self, Cursor) {
         let cursor = Cursor::at(place);
-        let mut track = Self { source, edits: BTreeMap::new(), lives: Lives::default(), end: cursor.tick(), bytes: 0 };
+        let (edits, lives, trail) = Default::default();
+        let mut track = Self { source, edits, lives, trail, end: cursor.tick(), bytes: 0 };
         track.lives.observe(cursor.tick(), cursor.world(), |id| cursor.kind_of(id));
         track.measure();
         (track, cursor)
@@ -199,6 +203,9 @@ impl Track {
         (self.end, cursor.edits_made) = (cursor.tick(), 0);
         self.lives.observe(tick, cursor.world(), |id| cursor.kind_of(id));
         self.make_edits(cursor);
+        if let Source::Run(_) = self.source {
+            self.trail.observe(cursor.world());
+        }
         if has_grown {
             self.measure();
         }
@@ -215,6 +222,7 @@ impl Track {
         self.make_edits(cursor);
         if let Source::Run(log) = &mut self.source {
             log.add_cost(started.elapsed());
+            self.trail.observe(cursor.world());
         }
     }
 
@@ -237,6 +245,7 @@ impl Track {
             (Source::Run(log), _) => log.forget_keyframes_after(fork.end),
             _ => {}
         }
+        fork.trail.forget_after(fork.end);
         fork.lives.forget_from(fork.end);
         fork.lives.observe(fork.end, cursor.world(), |id| cursor.kind_of(id));
         fork
@@ -280,6 +289,7 @@ impl Track {
         let start = self.ticks().start;
         self.edits = self.edits.split_off(&start);
         self.lives.forget_before(start);
+        self.trail.forget_before(start);
         self.measure();
     }
 
@@ -289,6 +299,6 @@ impl Track {
             Source::Game(log) => log.recording.byte_len(),
         };
         let edits: usize = self.edits.values().flatten().map(|logged| logged.bytes).sum();
-        self.bytes = source + edits + self.lives.byte_len();
+        self.bytes = source + edits + self.lives.byte_len() + self.trail.byte_len();
     }
 }

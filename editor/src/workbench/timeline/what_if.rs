@@ -34,9 +34,9 @@ pub struct WhatIf {
     pub(super) original: Track,
     /// The files as they were before it.
     files_before: Arena,
-    /// The old future and the new, as far as they have been worked out. The old one is dropped once
-    /// it has nothing more to tell.
-    old: Option<Cursor>,
+    /// It is moved on only for what the old future's trail cannot tell.
+    old: Cursor,
+    /// At the end of the new future, until that is worked out.
     new: Option<Cursor>,
     difference: Option<Difference>,
     ghosts: Ghosts,
@@ -80,23 +80,39 @@ impl WhatIf {
                 self.ticks.end = tick;
                 break;
             }
-            if let Some(mut old) = self.old.take() {
-                self.original.replay(&mut old)?;
-                self.ghosts.observe(old.world(), new.world());
-                let is_settled = self.difference.as_ref().is_some_and(|it| it.is_decision);
-                if !is_settled && old.world().intent_hash() != new.world().intent_hash() {
-                    let found = difference(tick, &old, &new, self.difference.is_none());
-                    self.difference = found.or(self.difference.take());
-                }
-                self.old = (!is_settled || self.ghosts.wants(tick)).then_some(old);
+            if self.may_have_news(track, new.tick()) {
+                self.original.seek(&mut self.old, new.tick())?;
+                let found = difference(tick, &self.old, &new, self.difference.is_none());
+                self.difference = found.or(self.difference.take());
+            }
+            if self.ghosts.wants(new.tick()) {
+                self.extend_ghosts(&new)?;
             }
             if Instant::now() >= deadline {
                 self.new = Some(new);
                 return Ok(());
             }
         }
-        self.old = None;
         track.measure();
+        Ok(())
+    }
+
+    /// Whether the step that led to this tick may hold a better difference than is known.
+    fn may_have_news(&self, track: &Track, tick: u64) -> bool {
+        let digests = self.original.trail.digest_at(tick).zip(track.trail.digest_at(tick));
+        match &self.difference {
+            None => digests.is_none_or(|(old, new)| old.intents != new.intents),
+            Some(known) => !known.is_decision && digests.is_none_or(|(old, new)| old.decisions != new.decisions),
+        }
+    }
+
+    fn extend_ghosts(&mut self, new: &Cursor) -> Result<(), String> {
+        if let Some(positions) = self.original.trail.positions_at(new.tick()) {
+            self.ghosts.observe(|id| positions.of(id), new.world());
+        } else {
+            self.original.seek(&mut self.old, new.tick())?;
+            self.ghosts.observe(|id| Some(self.old.world().entity(id)?.position), new.world());
+        }
         Ok(())
     }
 }
@@ -171,7 +187,7 @@ impl Timeline {
             ghosts.by_id.clear();
         }
         self.cursor = new.clone();
-        let (old, new) = (Some(old), Some(new));
+        let new = Some(new);
         self.what_if =
             Some(WhatIf { ticks, edits, changes, original, files_before, old, new, difference: None, ghosts });
         self.rewrite(from);
