@@ -87,3 +87,33 @@ fn what_is_not_a_recording_is_refused_and_no_source_is_written_over() {
     folder.tropism(&["run", "yard.ron", "--record", "fox.ron"]).assert_fails(2, &[".ron file"]);
     folder.tropism(&["run", "yard.ron", "--record", "no/run.trec"]).assert_fails(1, &["cannot write no/run.trec"]);
 }
+
+/// By the layout in `docs/recordings.md`, each with whether it is a keyframe.
+fn packets(mut bytes: &[u8]) -> Vec<(bool, &[u8])> {
+    let next = || {
+        let field = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
+        let (is_keyframe, packed) = (field(28)? == u32::MAX, field(32)? as usize);
+        Some((is_keyframe, bytes.split_off(..40 + packed)?))
+    };
+    std::iter::from_fn(next).collect()
+}
+
+#[test]
+fn a_recording_that_replays_differently_fails_and_names_the_ticks() {
+    let folder = Folder::with(&[("fox.ron", BEHAVIOUR), ("yard.ron", ARENA)]);
+    let [slow, quick] = ["speed=30", "speed=90"].map(|speed| {
+        folder.tropism(&["run", "yard.ron", "--ticks", "330", "--set", speed, "--record", "run.trec"]);
+        folder.read("run.trec")
+    });
+    // Every packet is sound, but from tick 300 a quick fox is held to the steps of a slow one.
+    let mut spliced = packets(&slow);
+    spliced.iter_mut().rfind(|it| it.0).unwrap().1 = packets(&quick).into_iter().rfind(|it| it.0).unwrap().1;
+    folder.write("run.trec", &spliced.iter().flat_map(|it| it.1).copied().collect::<Vec<_>>());
+
+    let reply = folder.tropism(&["replay", "run.trec", "--json"]);
+    let printed: Json = serde_json::from_str(&reply.out).unwrap();
+    assert_eq!((reply.code, &printed["ticks"], &printed["damage"]), (1, &json!(330), &Json::Null));
+    assert_eq!(printed["differing"], json!(Vec::from_iter(300..330)));
+    assert_says(&reply.err, &["otherwise than was recorded at 30 ticks, first at tick 300"]);
+    assert!(!folder.tropism(&["replay", "run.trec"]).out.contains("as it was recorded"));
+}

@@ -142,6 +142,21 @@ fn a_games_recording_has_bodies_bands_reasons_and_fields() {
 }
 
 #[test]
+fn the_ticks_that_replay_differently_are_marked() {
+    let (folder, other) = (Folder::yard(), Folder::yard());
+    other.edit(PARENT, "\"speed\": 60", "\"speed\": 25");
+    let (mut pieces, slower) = (pieces_of_a_game(&folder), pieces_of_a_game(&other));
+    // Each piece starts with a keyframe, whose header of 40 bytes has the packed size at 32.
+    let keyframe = |piece: &[u8]| ..40 + u32::from_le_bytes(*piece[32..].first_chunk().unwrap()) as usize;
+    pieces[1] = [&slower[1][keyframe(&slower[1])], &pieces[1][keyframe(&pieces[1]).end..]].concat();
+    folder.write(FILE, pieces.concat());
+    let bench = open(&folder);
+    let mismatches = bench.markers().into_iter().filter(|marker| marker.kind == MarkerKind::Mismatch);
+    assert_eq!(mismatches.map(|marker| (marker.ticks.start, marker.ticks.end)).collect::<Vec<_>>(), [(50, 100)]);
+    assert_eq!(timeline(&bench).ticks(), 0..200);
+}
+
+#[test]
 fn a_what_if_on_a_games_recording_changes_decisions_but_moves_no_body() {
     let folder = Folder::yard();
     folder.write(FILE, pieces_of_a_game(&folder).concat());
