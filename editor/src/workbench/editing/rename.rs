@@ -1,5 +1,7 @@
 //! Renaming an entry of a behaviour in every file that knows it by that name.
 
+mod checks;
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -55,10 +57,11 @@ pub fn texts(
     let text_of = |path: &str| files.read(path).unwrap_or_default();
     let knowing = lineage.paths().filter(|path| !old.uses(&text_of(path)).is_empty());
     let eldest = knowing.last().unwrap_or(lineage.path());
-    let (mut family, mut arenas) = (Vec::new(), Vec::new());
+    let (mut family, mut arenas, mut checks) = (Vec::new(), Vec::new(), Vec::new());
     for path in project.iter().map(String::as_str).chain(lineage.paths()) {
         let text = text_of(path);
         match (Lineage::load(files, path), FileKind::declared_by(&text)) {
+            (_, Some(FileKind::Check)) => checks.push((path, text)),
             (Some(arena), Some(FileKind::Arena)) => arenas.push(arena),
             (Some(other), _) => family.extend(other.paths().any(|it| it == eldest).then(|| path.to_owned())),
             (None, _) if text.contains(old.name) && text.contains("extends") => {
@@ -97,6 +100,15 @@ pub fn texts(
                 ));
             }
             renamed.insert(path.to_owned(), replaced(&text, uses, to));
+        }
+    }
+    for (path, text) in checks {
+        let tested = checks::behaviours_under_test(files, path, &text);
+        let (kin, strangers): (Vec<_>, Vec<_>) = tested.iter().partition(|path| family.contains(path));
+        // If another behaviour there has the name too, only the designer knows which is meant.
+        let mut strangers = strangers.into_iter().filter_map(|path| Lineage::load(files, path));
+        if !kin.is_empty() && strangers.all(|stranger| stranger.get(keys).is_none()) {
+            renamed.insert(path.to_owned(), replaced(&text, old.uses_in_check(&text), to));
         }
     }
     Ok(renamed)

@@ -117,3 +117,36 @@ fn completion_knows_where_it_is_in_a_half_typed_file() {
         assert_eq!(bench.completions(CHILD, &text, text.len()).choices.first().map(|it| it.name.as_str()), Some(first));
     }
 }
+
+#[test]
+fn a_rename_reaches_the_checks_that_can_only_mean_it() {
+    const CHECK: &str = "checks/yard.ron";
+    let check = |[param, sense, state, action]: [&str; 4]| {
+        format!(
+            r#"Check(arena: "../arenas/yard.ron", doc: "speed", set: {{ "fox.{param}": 9 }},
+            measures: {{ "far": "max(fox: {sense}.distance + self.speed)" }}, expect: {{
+                "chase": Always(when: "state == '{state}' and since({action}) < 1", that: "self.speed <= {param}"),
+                "keen": Statistic(name: "fox.state.{state}", at_least: 0),
+                "loud": Statistic(name: "fox.action.{action}", at_least: 0),
+            }})"#
+        )
+    };
+    let folder = Folder::yard();
+    folder.write(CHECK, check(["speed", "prey", "chase", "bark"]));
+    let mut bench = folder.open("");
+    for (keys, to) in [
+        (["params", "speed"], "pace"),
+        (["senses", "prey"], "fox"),
+        (["senses", "fox"], "meal"),
+        (["states", "chase"], "hunt"),
+        (["actions", "bark"], "yip"),
+    ] {
+        bench.apply(Command::Edit(rename(CHILD, &keys, to)));
+    }
+    assert_eq!((read(&folder, CHECK), bench.library().error_count()), (check(["pace", "meal", "hunt", "yip"]), 0));
+
+    folder.write("behaviours/hen.ron", r#"Behaviour(params: { "pace": 1 }, motion: Heading(speed: "pace"))"#);
+    folder.edit(ARENA, "tags: \"hen\"", "tags: \"hen\", behaviour: \"../behaviours/hen.ron\"");
+    let texts = folder.open("").try_edit(&rename(CHILD, &["params", "pace"], "gait")).unwrap();
+    assert!(texts.contains_key(PARENT) && !texts.contains_key(CHECK));
+}
