@@ -67,13 +67,19 @@ fn mean_and_error(values: &[f64]) -> Option<(f64, Option<f64>)> {
 /// The chance that luck alone gives paired differences so far from zero.
 pub(super) fn chance_of_noise(differences: &[f64]) -> f64 {
     match mean_and_error(differences) {
-        Some((mean, Some(error))) if error > 1e-9 * mean.abs() => {
-            2.0 * StudentsT::cdf(-(mean / error).abs(), (differences.len() - 1) as f64)
-        }
+        Some((mean, Some(error))) if error > 1e-9 * mean.abs() => two_tails(mean / error, differences.len() - 1),
         // All alike, so there is no spread to judge by: each could have gone either way.
         Some((mean, Some(_))) if mean != 0.0 => 0.5f64.powf(differences.len() as f64 - 1.0),
         _ => 1.0,
     }
+}
+
+/// The chance of a Student's t at least this far from zero.
+fn two_tails(t: f64, freedom: usize) -> f64 {
+    // For whole degrees of freedom, `distrs` counts a series' terms in a byte, which can overflow from
+    // 10 up. A fraction sends it to its asymptotic series, which is good to five places by then.
+    let nudge = if freedom < 10 { 0.0 } else { 1e-9 };
+    2.0 * StudentsT::cdf(-t.abs(), freedom as f64 + nudge)
 }
 
 /// Which of these chances are too small to be luck, given that so many were looked at (Holm's method).
@@ -100,6 +106,17 @@ mod tests {
         assert_near(Estimate::of_wins(&[0.0; 10]).unwrap().interval.unwrap(), [0.0, 0.2775]);
         assert_eq!(Estimate::of(&[3.0]).unwrap().interval, None);
         assert!((chance_of_noise(&[1.0, 2.0, 3.0, 4.0, 5.0]) - 0.0132).abs() < 1e-3);
+    }
+
+    #[test]
+    fn tails_match_the_tables_and_shrink_steadily_for_any_count_of_seeds() {
+        for (t, freedom, chance) in [(2.262_157, 9, 0.05), (2.228_139, 10, 0.05), (2.860_935, 19, 0.01)] {
+            assert!((two_tails(t, freedom) - chance).abs() < 1e-5, "{}", two_tails(t, freedom));
+        }
+        for freedom in 1..=210 {
+            let chances: Vec<f64> = (0..=200).map(|tenths| two_tails(f64::from(tenths) / 10.0, freedom)).collect();
+            assert!(chances.is_sorted_by(|a, b| a >= b && *b >= 0.0), "{freedom}");
+        }
     }
 
     #[test]
