@@ -15,6 +15,8 @@ use crate::workbench::{Command, FileCommand, Workbench, write_starter};
 
 /// What a frame spends on long jobs, such as a what-if.
 const WORK_PER_FRAME: Duration = Duration::from_millis(20);
+/// How often a paused window looks for results from other threads.
+const LAB_POLL: Duration = Duration::from_millis(150);
 
 /// The editor's window, as an [`eframe::App`].
 pub struct Editor {
@@ -81,6 +83,8 @@ impl Editor {
         self.bench.advance(ui.input(|input| input.stable_dt));
         if self.bench.work(Instant::now() + WORK_PER_FRAME) {
             ui.ctx().request_repaint();
+        } else if self.bench.lab().is_busy() {
+            ui.ctx().request_repaint_after(LAB_POLL);
         }
         self.view.begin_frame(&self.bench);
 

@@ -1,4 +1,4 @@
-//! The project's arenas and behaviours.
+//! The project's arenas, behaviours and checks.
 
 use std::collections::BTreeMap;
 
@@ -17,6 +17,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     widgets::panel_body(ui, "files", |ui| {
         widgets::section(ui, "Arenas", &place, |ui| arenas(ui, desk));
         widgets::section(ui, "Behaviours", "", |ui| behaviours(ui, desk));
+        widgets::section(ui, "Checks", "", |ui| super::lab::checks::list(ui, desk));
     });
 }
 

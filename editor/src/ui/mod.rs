@@ -10,6 +10,7 @@ mod files;
 mod icons;
 mod inspector;
 mod keys;
+mod lab;
 mod level;
 mod link;
 mod outline;

@@ -84,7 +84,7 @@ fn entry(ui: &mut Ui, desk: &mut Desk<'_>, lineage: &Lineage, keys: &[Key]) {
     let mut chosen = None;
     row.context_menu(|ui| chosen = actions.clone().rev().filter(|(_, text)| ui.button(text).clicked()).last());
     if is_pointed_at {
-        desk.view.highlight = Some(name.to_owned());
+        desk.view.pointed_at = Some(name.to_owned());
         let layout = egui::Layout::right_to_left(egui::Align::Center);
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area).layout(layout).id_salt(keys));
         ui.spacing_mut().item_spacing.x = 1.0;

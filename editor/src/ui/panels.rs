@@ -3,8 +3,8 @@
 use egui::Ui;
 
 use super::{
-    Desk, breakpoints, compare, curves, faults, files, inspector, level, outline, params, problems, profile, scene,
-    text, why,
+    Desk, breakpoints, compare, curves, faults, files, inspector, lab, level, outline, params, problems, profile,
+    scene, text, why,
 };
 
 /// In the order of their tabs.
@@ -15,12 +15,15 @@ pub const PANELS: &[Panel] = &[
     panel("Curves", Home::LowerLeft, curves::show).open_at_first(),
     panel("Outline", Home::LowerLeft, outline::show).open_at_first(),
     panel(ARENA, Home::Middle, scene::show).open_at_first(),
+    panel(STATISTICS, Home::Middle, lab::statistics::show),
+    panel(EXPERIMENTS, Home::Middle, lab::experiments::show),
     panel("Inspector", Home::Right, inspector::show).open_at_first(),
     panel(why::TITLE, Home::Right, why::show).open_at_first(),
     panel("Profile", Home::Right, profile::show),
     panel(TEXT, Home::Drawer, text::show),
     panel("Compare", Home::Drawer, compare::show),
     panel(PROBLEMS, Home::Drawer, problems::show),
+    panel(CHECKS, Home::Drawer, lab::checks::show),
     panel(faults::TITLE, Home::Drawer, faults::show),
     panel(breakpoints::TITLE, Home::Drawer, breakpoints::show),
     panel(super::link::TITLE, Home::Drawer, super::link::show),
@@ -30,6 +33,9 @@ pub const ARENA: &str = "Arena";
 pub const LEVEL: &str = "Level";
 pub const TEXT: &str = "Text";
 pub const PROBLEMS: &str = "Problems";
+pub const CHECKS: &str = "Checks";
+pub const STATISTICS: &str = "Statistics";
+pub const EXPERIMENTS: &str = "Experiments";
 
 /// Where a panel is until someone moves it.
 #[derive(Clone, Copy, PartialEq, Eq)]

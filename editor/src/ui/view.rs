@@ -110,6 +110,7 @@ pub struct View {
     pub building: Building,
     pub queries: Queries,
     pub profile: super::profile::Profile,
+    pub lab: super::lab::LabView,
     pub docking: Docking,
     pub settings: Settings,
     pub dialog: Option<Dialog>,
@@ -124,9 +125,10 @@ pub struct View {
     pub breakpoint_draft: super::breakpoints::Draft,
     /// How many stops on a breakpoint have been shown.
     stops: u64,
-    /// The name under the pointer in the inspector, which the arena picks out.
+    /// The name under the pointer in this frame.
+    pub pointed_at: Option<String>,
+    /// The name to pick out. It is that of the last frame, since panels are drawn in any order.
     pub highlight: Option<String>,
-    last_highlight: Option<String>,
     arena: Option<String>,
     reloads: Option<u64>,
     /// The number of the last file that the workbench asked to show.
@@ -141,9 +143,10 @@ impl View {
         if std::mem::replace(&mut self.stops, bench.debugger().stops()) < self.stops {
             self.open_panel(super::why::TITLE);
         }
-        self.last_highlight = self.highlight.take();
+        self.highlight = self.pointed_at.take();
         self.heat_shown = self.heat_source(bench);
         self.follow_errors(bench);
+        super::lab::follow(self, bench);
         if let Some(shown) = bench.shown().filter(|shown| shown.number != self.shown_file) {
             self.shown_file = shown.number;
             self.show_line(&shown.path, shown.line);
@@ -214,9 +217,7 @@ impl View {
 
     /// Whether a panel has changed something that another had already drawn.
     pub fn is_stale(&self, bench: &Workbench) -> bool {
-        self.docking.has_requests()
-            || self.highlight != self.last_highlight
-            || self.heat_shown != self.heat_source(bench)
+        self.docking.has_requests() || self.highlight != self.pointed_at || self.heat_shown != self.heat_source(bench)
     }
 
     /// The heatmap to draw. A choice that this bot lacks gives way to one that it has.

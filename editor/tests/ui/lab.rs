@@ -54,6 +54,10 @@ fn a_moment_becomes_a_check_that_reruns_on_save_and_opens_where_it_fails() {
 
     folder.edit(CHILD, "\"keenness\": 3", "\"keenness\": 0");
     await_status(&mut bench, &other, CheckStatus::Passed);
+
+    let copy = Folder::empty();
+    bench.save_as_project(&copy.path("")).unwrap();
+    await_status(&mut copy.open(&other), &other, CheckStatus::Passed);
 }
 
 #[test]

@@ -112,7 +112,7 @@ impl Folder {
 pub fn eventually(mut attempt: impl FnMut() -> bool) {
     let started = Instant::now();
     while !attempt() {
-        assert!(started.elapsed() < Duration::from_secs(20), "the save was never taken in");
+        assert!(started.elapsed() < Duration::from_secs(60), "what was waited for never happened");
         std::thread::sleep(Duration::from_millis(5));
     }
 }

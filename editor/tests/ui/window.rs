@@ -1,5 +1,6 @@
 //! The window, driven by pointer and keys.
 
+mod experimenting;
 mod explaining;
 mod time_travel;
 

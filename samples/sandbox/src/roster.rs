@@ -68,6 +68,7 @@ impl Arena {
         if stats.score.is_empty() {
             stats.score.insert(0, 0.0);
         }
+        stats.scoreboard = setup.scoreboard.iter().map(|(name, _)| (name.clone(), 0.0)).collect();
         stats.effects = setup.effects.iter().map(|effect| (effect.name.clone(), 0)).collect();
         let by_rule: [(bool, &[&str]); 5] = [
             (

@@ -84,7 +84,7 @@ fn attributes(ui: &mut Ui, body: &BodyView<'_>) {
 /// Makes a row pick its name out in the arena, explain itself, and lead to its line when clicked.
 fn link(desk: &mut Desk<'_>, row: Response, name: &str, place: &Place, tooltip: impl FnOnce(&mut Ui)) {
     if row.hovered() {
-        desk.view.highlight = Some(name.to_owned());
+        desk.view.pointed_at = Some(name.to_owned());
     }
     if row.clicked() {
         desk.view.show_place(place);

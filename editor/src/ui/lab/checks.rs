@@ -3,7 +3,7 @@
 use egui::{Label, Sense, Ui};
 
 use super::{ask, form};
-use crate::ui::panels::ARENA;
+use crate::ui::panels::{ARENA, CHECKS};
 use crate::ui::widgets::{self, Mark, Row};
 use crate::ui::{Desk, theme};
 use crate::workbench::lab::{CheckStatus, LabCommand, Outcome, Verdict};
@@ -74,8 +74,26 @@ fn complaints<'a>(desk: &Desk<'a>, path: &str) -> Vec<(usize, &'a Verdict, Strin
     verdicts.enumerate().filter_map(|(index, verdict)| Some((index, verdict, verdict.complaint()?))).collect()
 }
 
-fn check(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, file: &ProjectFile) {
-    let status = desk.bench.check_status(path);
+/// For the list of files.
+pub fn list(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let checks: Vec<_> = desk.bench.library().files(FileKind::Check).collect();
+    if checks.is_empty() && (Row { name: "Make one…", is_dim: true, indent: 15.0, ..Row::default() }).show(ui).clicked()
+    {
+        desk.view.open_panel(CHECKS);
+    }
+    for (path, file) in checks {
+        let name = format!("{} check", file_stem(path));
+        let row = widgets::named(status_row(file_stem(path), desk.bench.check_status(path)).show(ui), &name);
+        let row = row.on_hover_text(format!("{}\n{path}", file.doc).trim_start());
+        if row.double_clicked() {
+            desk.view.show_file(path);
+        } else if row.clicked() {
+            desk.view.open_panel(CHECKS);
+        }
+    }
+}
+
+fn status_row(name: &str, status: CheckStatus) -> Row<'_> {
     let (word, colour) = match status {
         CheckStatus::Broken => ("cannot run", theme::warning()),
         CheckStatus::NotRun => ("not run", theme::faint()),
@@ -85,9 +103,13 @@ fn check(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, file: &ProjectFile) {
     };
     let is_known = matches!(status, CheckStatus::Passed | CheckStatus::Failed);
     let mark = if is_known { Mark::Dot(colour) } else { Mark::Ring(colour) };
-    let name = if file.doc.is_empty() { file_stem(path).to_owned() } else { format!("{}: {}", file_stem(path), file.doc) };
-    let row = Row { name: &name, mark, value: word.to_owned(), value_colour: Some(colour), ..Row::default() };
-    if row.show(ui).on_hover_text(format!("Edit {path}")).clicked() {
+    Row { name, mark, value: word.to_owned(), value_colour: Some(colour), ..Row::default() }
+}
+
+fn check(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, file: &ProjectFile) {
+    let name =
+        if file.doc.is_empty() { file_stem(path).to_owned() } else { format!("{}: {}", file_stem(path), file.doc) };
+    if status_row(&name, desk.bench.check_status(path)).show(ui).on_hover_text(format!("Edit {path}")).clicked() {
         desk.view.show_file(path);
     }
     if let Some(problem) = file.problems.iter().min_by_key(|it| it.severity).filter(|_| file.is_broken()) {

@@ -32,7 +32,11 @@ impl Form {
             let real = contrasts.iter().filter(|it| matches!(it.finding, Finding::Higher | Finding::Lower)).count();
             ui.label(match real {
                 0 => format!("As {}, these seeds show no difference beyond noise.", seat.join(" and ")),
-                _ => format!("As {}, they differ beyond noise in {real} of {} statistics.", seat.join(" and "), contrasts.len()),
+                _ => format!(
+                    "As {}, they differ beyond noise in {real} of {} statistics.",
+                    seat.join(" and "),
+                    contrasts.len()
+                ),
             });
             form::grid(ui, "contrasts", |ui| table(ui, contrasts));
         }

@@ -64,7 +64,11 @@ impl Form {
         });
         self.choose_match(ui, desk);
         let key = (Recipe { seconds: 1.0, ..self.recipe.clone() }, desk.bench.log().reloads());
-        if self.loaded.as_ref().is_none_or(|(loaded, trial)| *loaded != key || trial.is_err() && ui.input(|it| it.pointer.any_click())) {
+        if self
+            .loaded
+            .as_ref()
+            .is_none_or(|(loaded, trial)| *loaded != key || trial.is_err() && ui.input(|it| it.pointer.any_click()))
+        {
             self.loaded = Some((key.clone(), Trial::load(desk.bench.project(), &key.0).map_err(String::from)));
         }
         let trial = match self.loaded.as_ref().map(|(_, trial)| trial) {
@@ -106,7 +110,8 @@ impl Form {
         });
         if self.recipe.arena != before {
             let recipe = Recipe { arena: self.recipe.arena.clone(), seconds: self.recipe.seconds, ..Recipe::default() };
-            *self = Self { tab: self.tab, seeds: self.seeds, followed: self.followed.clone(), recipe, ..Self::default() };
+            *self =
+                Self { tab: self.tab, seeds: self.seeds, followed: self.followed.clone(), recipe, ..Self::default() };
         }
         ui.horizontal(|ui| {
             form::lead(ui, "Measure");
@@ -126,7 +131,8 @@ impl Form {
         };
         let cast = &mut self.recipe.cast;
         let parts: Vec<_> = cast.iter().map(|(kind, path)| format!("{} as {kind}", file_stem(path))).collect();
-        let title = if parts.is_empty() { "Swap a behaviour…".to_owned() } else { format!("with {}", parts.join(", ")) };
+        let title =
+            if parts.is_empty() { "Swap a behaviour…".to_owned() } else { format!("with {}", parts.join(", ")) };
         ui.menu_button(title, |ui| {
             for kind in trial.arena.bot_kinds() {
                 ui.menu_button(format!("{} runs {}", kind.name, kind.behaviour.name()), |ui| {
@@ -159,7 +165,8 @@ pub fn choose_param(ui: &mut Ui, label: &str, trial: &Trial, name: &mut String, 
     let has_changed = form::choose(ui, label, name, &choices);
     let Some((_, param)) = params.iter().find(|(known, _)| known == name) else { return };
     if has_changed {
-        *range = param.range.unwrap_or([0.0, if param.is_switch || param.value == 0.0 { 1.0 } else { 2.0 * param.value }]);
+        *range =
+            param.range.unwrap_or([0.0, if param.is_switch || param.value == 0.0 { 1.0 } else { 2.0 * param.value }]);
     }
     form::range(ui, label, range);
 }

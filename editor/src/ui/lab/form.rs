@@ -89,7 +89,13 @@ pub fn is_at_home(arena: &Arena, path: &str) -> bool {
 }
 
 /// The button that starts a task, or its progress. Returns whether it was pressed.
-pub fn start<T: Send + 'static>(ui: &mut Ui, desk: &mut Desk<'_>, task: &Task<T>, verb: &str, runs: Option<u64>) -> bool {
+pub fn start<T: Send + 'static>(
+    ui: &mut Ui,
+    desk: &mut Desk<'_>,
+    task: &Task<T>,
+    verb: &str,
+    runs: Option<u64>,
+) -> bool {
     let mut is_pressed = false;
     ui.horizontal(|ui| {
         lead(ui, "");
@@ -98,7 +104,12 @@ pub fn start<T: Send + 'static>(ui: &mut Ui, desk: &mut Desk<'_>, task: &Task<T>
                 ask(desk, LabCommand::Cancel);
             }
             let (done, total) = crew.progress();
-            ui.add(ProgressBar::new(done as f32 / total.max(1) as f32).desired_width(200.0).desired_height(8.0).fill(theme::accent()));
+            ui.add(
+                ProgressBar::new(done as f32 / total.max(1) as f32)
+                    .desired_width(200.0)
+                    .desired_height(8.0)
+                    .fill(theme::accent()),
+            );
             return quiet(ui, format!("{done} of {total} runs"));
         }
         let is_free = desk.bench.lab().crew().is_none();

@@ -1,6 +1,7 @@
 //! The totals of the run on the timeline, and a map of where its bots were.
 
-use egui::{Color32, Mesh, Rect, Sense, Stroke, Ui, vec2};
+use egui::text::LayoutJob;
+use egui::{Color32, Label, Mesh, Rect, Sense, Stroke, TextFormat, Ui, vec2};
 use tropism_sandbox::BehaviourStats;
 
 use super::{ask, form};
@@ -29,7 +30,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             is_due |= ui.button("Update").on_hover_text("Go through the whole timeline again").clicked();
             match (bench.survey_progress(), &bench.lab().survey) {
                 (Some(share), _) => form::quiet(ui, format!("Counting… {}", form::percent(share.into()))),
-                (None, Some(Ok(survey))) => form::quiet(ui, format!("The first {} seconds", rounded(survey.stats.seconds))),
+                (None, Some(Ok(survey))) => {
+                    form::quiet(ui, format!("The first {} seconds", rounded(survey.stats.seconds)))
+                }
                 _ => {}
             }
         });
@@ -51,27 +54,49 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
 }
 
 fn totals(ui: &mut Ui, survey: &Survey) {
-    let measured = survey.measured().map(|(name, value)| (name.to_owned(), value.map_or("no value".to_owned(), rounded)));
+    let measured =
+        survey.measured().map(|(name, value)| (name.to_owned(), value.map_or("no value".to_owned(), rounded)));
     let score = survey.stats.score.iter().map(|(team, points)| (format!("team {team} score"), rounded(*points)));
+    let board = survey.stats.scoreboard.iter().map(|(name, points)| (name.clone(), rounded(*points)));
     let counters = survey.stats.counters.iter().filter(|(name, _)| !name.starts_with("collision"));
-    let all = measured.chain(score).chain(counters.map(|(name, count)| (name.clone(), rounded(*count))));
-    let all: Vec<String> = all.map(|(name, value)| format!("{name}: {value}").replace(' ', "\u{a0}")).collect();
-    if !all.is_empty() {
-        ui.label(all.join("      "));
+    let all = measured.chain(score).chain(board).chain(counters.map(|(name, count)| (name.clone(), rounded(*count))));
+    let all: Vec<_> = all.collect();
+    if all.is_empty() {
+        return;
     }
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = vec2(20.0, 0.0);
+        for (name, value) in all {
+            let mut text = LayoutJob::default();
+            text.append(&format!("{name} "), 0.0, TextFormat::simple(theme::BODY, theme::muted()));
+            text.append(&value, 0.0, TextFormat::simple(theme::BODY, theme::bright()));
+            ui.add(Label::new(text).extend());
+        }
+    });
 }
 
 fn behaviours(ui: &mut Ui, desk: &Desk<'_>, survey: &Survey) {
-    form::heading_row(ui, ["behaviour", "spawns", "deaths", "kills", "mean life", "switches", "actions", "time in each state"]);
+    form::heading_row(
+        ui,
+        ["behaviour", "spawns", "deaths", "kills", "mean life", "switches", "actions", "time in each state"],
+    );
     for (name, own) in &survey.stats.behaviours {
         ui.label(name);
         let kills = if survey.is_of_game() { "–".to_owned() } else { own.kills.to_string() };
-        for cell in [own.spawns.to_string(), own.deaths.to_string(), kills, format!("{:.1} s", own.mean_life), own.switches.to_string()] {
+        for cell in [
+            own.spawns.to_string(),
+            own.deaths.to_string(),
+            kills,
+            format!("{:.1} s", own.mean_life),
+            own.switches.to_string(),
+        ] {
             ui.label(cell);
         }
         let fired = ui.label(own.actions.values().sum::<u64>().to_string());
         if !own.actions.is_empty() {
-            fired.on_hover_text(own.actions.iter().map(|(name, count)| format!("{name}: {count}")).collect::<Vec<_>>().join("\n"));
+            fired.on_hover_text(
+                own.actions.iter().map(|(name, count)| format!("{name}: {count}")).collect::<Vec<_>>().join("\n"),
+            );
         }
         states(ui, desk, own);
         ui.end_row();
@@ -87,7 +112,8 @@ fn states(ui: &mut Ui, desk: &Desk<'_>, own: &BehaviourStats) {
         let stretch = Rect::from_x_y_ranges(left..=left + share as f32 * bar.width(), bar.y_range());
         ui.painter().rect_filled(stretch.shrink2(vec2(0.5, 0.0)), 2.0, colour.gamma_multiply(0.45));
         let line = format!("{state} {}", form::percent(share));
-        let labels = [&line, state].map(|text| ui.painter().layout_no_wrap(text.clone(), theme::SMALL, theme::bright()));
+        let labels =
+            [&line, state].map(|text| ui.painter().layout_no_wrap(text.clone(), theme::SMALL, theme::bright()));
         if let Some(label) = labels.into_iter().find(|label| label.size().x + 4.0 < stretch.width()) {
             widgets::put(ui.painter(), stretch.center(), egui::Align2::CENTER_CENTER, label);
         }
@@ -95,6 +121,7 @@ fn states(ui: &mut Ui, desk: &Desk<'_>, own: &BehaviourStats) {
         lines.push(line);
     }
     if !lines.is_empty() {
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, lines.join(", ")));
         response.on_hover_text(lines.join("\n"));
     }
 }
@@ -128,7 +155,9 @@ fn map(ui: &mut Ui, survey: &Survey, mapped: &mut String) {
         painter.line_segment([at(wall.from), at(wall.to)], Stroke::new(2.0 * radius, Color32::GRAY));
         painter.circle_filled(at(wall.from), radius, Color32::GRAY);
     }
-    for (death, arm) in map.deaths.iter().flat_map(|&death| [vec2(3.5, 3.5), vec2(3.5, -3.5)].map(|arm| (at(death), arm))) {
+    for (death, arm) in
+        map.deaths.iter().flat_map(|&death| [vec2(3.5, 3.5), vec2(3.5, -3.5)].map(|arm| (at(death), arm)))
+    {
         painter.line_segment([death - arm, death + arm], Stroke::new(1.6, Color32::WHITE));
     }
 }

@@ -32,7 +32,12 @@ impl Default for Form {
 impl Form {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, trial: Option<&Trial>, seeds: u64) -> Option<Experiment> {
         let lab = desk.bench.lab();
-        for ((axis, (word, label)), trial) in self.axes.iter_mut().zip([("Vary", "Param to vary"), ("and", "Second param")]).zip([trial; 2].into_iter().flatten()) {
+        for ((axis, (word, label)), trial) in self
+            .axes
+            .iter_mut()
+            .zip([("Vary", "Param to vary"), ("and", "Second param")])
+            .zip([trial; 2].into_iter().flatten())
+        {
             ui.horizontal(|ui| {
                 form::lead(ui, word);
                 choose_param(ui, label, trial, &mut axis.name, &mut axis.range);
@@ -43,10 +48,12 @@ impl Form {
                 }
             });
         }
-        let axes: Vec<Axis> = self.axes.iter().filter(|axis| !axis.name.is_empty() && trial.is_some()).cloned().collect();
+        let axes: Vec<Axis> =
+            self.axes.iter().filter(|axis| !axis.name.is_empty() && trial.is_some()).cloned().collect();
         let runs = axes.iter().map(|axis| axis.steps as u64).reduce(|a, b| a * b).map(|settings| settings * seeds);
         self.is_unfinished &= lab.sweep.result.is_none();
-        let is_started = form::start(ui, desk, &lab.sweep, if self.is_unfinished { "Resume" } else { "Run the sweep" }, runs);
+        let is_started =
+            form::start(ui, desk, &lab.sweep, if self.is_unfinished { "Resume" } else { "Run the sweep" }, runs);
         self.is_unfinished |= lab.sweep.crew().is_some();
         ui.horizontal(|ui| self.files(ui, desk));
         match &lab.table {
@@ -75,12 +82,18 @@ impl Form {
     fn results(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, table: &Table) {
         let (lab, revision) = (desk.bench.lab(), desk.bench.lab().table_revision);
         self.outline.take_if(|(made_at, ..)| *made_at != revision);
-        let (_, headline, missing) = *self.outline.get_or_insert_with(|| (revision, table.headline(), table.missing_rows()));
+        let (_, headline, missing) =
+            *self.outline.get_or_insert_with(|| (revision, table.headline(), table.missing_rows()));
         let statistic = table.statistics.iter().position(|name| *name == self.statistic).unwrap_or(headline);
         let mut name = table.statistics[statistic].clone();
         ui.horizontal(|ui| {
             form::lead(ui, "Plot");
-            if form::choose(ui, "Statistic to plot", &mut name, &form::plainly(table.statistics.iter().map(String::as_str))) {
+            if form::choose(
+                ui,
+                "Statistic to plot",
+                &mut name,
+                &form::plainly(table.statistics.iter().map(String::as_str)),
+            ) {
                 self.statistic = name.clone();
             }
             let what = if table.params.len() == 1 { "Means with 95% intervals" } else { "Means" };

@@ -8,7 +8,8 @@ use super::form;
 use crate::ui::{Desk, theme};
 use crate::workbench::lab::{Experiment, Standing, Trial, rounded};
 
-const RANKINGS: [(&str, &str); 3] = [("mean_life", "the longest life"), ("kills", "the most kills"), ("deaths", "the fewest deaths")];
+const RANKINGS: [(&str, &str); 3] =
+    [("mean_life", "the longest life"), ("kills", "the most kills"), ("deaths", "the fewest deaths")];
 
 #[derive(Default)]
 pub struct Form {
@@ -35,7 +36,10 @@ impl Form {
         let (experiment, runs) = if self.by == "score" {
             ui.horizontal_wrapped(|ui| self.choose_entrants(ui, desk, trial));
             let count = self.entrants.len() as u64;
-            (Experiment::League(self.entrants.iter().cloned().collect()), (count > 1).then(|| count * (count - 1) * seeds))
+            (
+                Experiment::League(self.entrants.iter().cloned().collect()),
+                (count > 1).then(|| count * (count - 1) * seeds),
+            )
         } else {
             (Experiment::FreeForAll(self.by.clone()), Some(seeds))
         };

@@ -22,7 +22,12 @@ impl Form {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, trial: &Trial, seeds: u64) -> Option<Experiment> {
         ui.horizontal(|ui| {
             form::lead(ui, "Make");
-            form::choose(ui, "Statistic to tune", &mut self.statistic, &form::plainly(trial.names.iter().map(String::as_str)));
+            form::choose(
+                ui,
+                "Statistic to tune",
+                &mut self.statistic,
+                &form::plainly(trial.names.iter().map(String::as_str)),
+            );
             form::quiet(ui, "average");
             form::number(ui, "Target", &mut self.target, [-1e9, 1e9]);
             if self.statistic.contains("win") || self.statistic.contains(".state.") {
@@ -37,13 +42,19 @@ impl Form {
             });
         }
         self.picks.retain(|(name, _)| !name.is_empty());
-        let (task, is_ready) = (&desk.bench.lab().tuning, !self.picks.is_empty() && trial.names.contains(&self.statistic));
+        let (task, is_ready) =
+            (&desk.bench.lab().tuning, !self.picks.is_empty() && trial.names.contains(&self.statistic));
         let is_started = form::start(ui, desk, task, "Search", is_ready.then_some(seeds * (TRIES as u64 + 3)));
         if let Some(Ok(proposal)) = &task.result {
             propose(ui, desk, proposal);
         }
         let picks = self.picks.iter().map(|(name, range)| (name.clone(), Some(*range))).collect();
-        is_started.then(|| Experiment::Tune { picks, statistic: self.statistic.clone(), target: self.target, tries: TRIES })
+        is_started.then(|| Experiment::Tune {
+            picks,
+            statistic: self.statistic.clone(),
+            target: self.target,
+            tries: TRIES,
+        })
     }
 }
 
@@ -52,12 +63,19 @@ fn propose(ui: &mut Ui, desk: &mut Desk<'_>, proposal: &Proposal) {
     let target = rounded(proposal.target);
     match proposal.is_confirmed {
         true => ui.colored_label(theme::accent(), format!("Fresh seeds agree with the target of {target}.")),
-        false => ui.colored_label(theme::warning(), format!("Fresh seeds miss the target of {target}. Try more params, wider ranges or more seeds.")),
+        false => ui.colored_label(
+            theme::warning(),
+            format!("Fresh seeds miss the target of {target}. Try more params, wider ranges or more seeds."),
+        ),
     };
     form::grid(ui, "stages", |ui| {
         form::heading_row(ui, ["", &format!("{statistic} (95% interval)"), "seeds"]);
-        for (stage, estimate) in [("As it was", before), (&format!("Best of {tries} tries"), found), ("On fresh seeds", fresh)] {
-            [stage.to_owned(), estimate.to_string(), estimate.runs.to_string()].map(|cell| ui.label(cell));
+        for (stage, estimate) in
+            [("As it was", before), (&format!("Best of {tries} tries"), found), ("On fresh seeds", fresh)]
+        {
+            for cell in [stage.to_owned(), estimate.to_string(), estimate.runs.to_string()] {
+                ui.label(cell);
+            }
             ui.end_row();
         }
     });

@@ -137,7 +137,7 @@ fn folder(ui: &mut Ui, desk: &mut Desk<'_>, errand: Errand, typed: &mut String, 
     let (title, advice, verb) = match errand {
         Errand::Open => ("Open", "A project's folder, or a file. You can also drop one on the window.", "Open"),
         Errand::Start => ("New project", "It starts as a small working game. Nothing is overwritten.", "Create"),
-        Errand::SaveAs => ("Save as a project", "Copies every arena and behaviour, with your changes.", "Save"),
+        Errand::SaveAs => ("Save as a project", "Copies every arena, behaviour and check, with your changes.", "Save"),
     };
     heading(ui, title, advice);
     ui.horizontal(|ui| {
@@ -175,7 +175,7 @@ fn name(ui: &mut Ui, desk: &mut Desk<'_>, naming: &Naming, typed: &mut String, e
         Naming::Arena => ("New arena".to_owned(), "It starts as an empty box."),
         Naming::Rename { keys, .. } => (
             format!("Rename {}", keys.last().map_or("", FileKey::text)),
-            "Every use of it changes too, in parents, personalities and arenas.",
+            "Every use of it changes too, in parents, personalities, arenas and checks.",
         ),
     };
     heading(ui, &title, advice);

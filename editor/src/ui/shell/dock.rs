@@ -70,13 +70,15 @@ impl Dock {
         docking.open = titles(tree.tiles.tile_ids().filter(|&tile| tree.is_visible(tile)).collect());
         docking.in_front = titles(tree.active_tiles());
         let arena = tree.tiles.find_pane(&ARENA);
-        tree.ui(&mut Looks { desk, arena }, ui);
+        let closed = tree.tiles.tile_ids().filter(|&tile| !tree.is_visible(tile)).collect();
+        tree.ui(&mut Looks { desk, arena, closed }, ui);
     }
 }
 
 struct Looks<'a, 'b> {
     desk: &'a mut Desk<'b>,
     arena: Option<TileId>,
+    closed: Vec<TileId>,
 }
 
 impl Behavior<Title> for Looks<'_, '_> {
@@ -103,7 +105,7 @@ impl Behavior<Title> for Looks<'_, '_> {
     }
 
     fn is_tab_bar_visible(&self, _: TileId, tabs: &Tabs) -> bool {
-        tabs.children.len() > 1 || tabs.children.first().copied() != self.arena
+        tabs.children.iter().any(|tab| Some(*tab) != self.arena && !self.closed.contains(tab))
     }
 
     fn simplification_options(&self) -> SimplificationOptions {

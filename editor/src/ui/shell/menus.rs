@@ -100,7 +100,11 @@ fn file(ui: &mut Ui, desk: &mut Desk<'_>) {
     }
     ui.separator();
     entry(ui, desk, &SAVE, SAVE.name, desk.bench.drafts().next().is_some());
-    if ui.button("Save as a project…").on_hover_text("Copy every arena and behaviour into a new folder").clicked() {
+    if ui
+        .button("Save as a project…")
+        .on_hover_text("Copy every arena, behaviour and check into a new folder")
+        .clicked()
+    {
         desk.view.dialog = Some(Dialog::folder(Errand::SaveAs));
     }
     entry(ui, desk, &EXPORT, EXPORT.name, true);

@@ -66,6 +66,13 @@ impl Margins {
             if let Some(tint) = tint {
                 painter.rect_filled(band, 0.0, tint.gamma_multiply(0.11));
             }
+            if marked == Some(line) {
+                let number =
+                    ui.interact(band.with_max_x(self.text.left()), ui.scope_id().with("marked"), Sense::hover());
+                number.widget_info(|| {
+                    WidgetInfo::labeled(Role::Label, true, format!("Line {line}: {}", row.text().trim()))
+                });
+            }
             let y = band.center().y;
             painter.text(
                 pos2(self.text.left() - 8.0, y),

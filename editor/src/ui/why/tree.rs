@@ -30,7 +30,7 @@ impl Node<'_> {
         let reserved = LINE_LINK + if self.question.is_some() { ASK_BUTTON + 4.0 } else { 0.0 };
         let response = Row { indent: FOLD, reserved, ..self.row }.show(ui);
         if response.hovered() {
-            desk.view.highlight = Some(name.to_owned());
+            desk.view.pointed_at = Some(name.to_owned());
         }
         let rect = response.rect;
         let slot = |from_right: f32, width: f32| {

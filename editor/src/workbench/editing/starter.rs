@@ -39,6 +39,14 @@ impl Workbench {
         }
         let texts: Vec<_> = paths.iter().filter_map(|path| Some((path, self.project.read(path).ok()?))).collect();
         write_new_files(folder, &texts.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect::<Vec<_>>())?;
+        for moment in paths.iter().filter_map(|path| self.library.check(path)?.moment()) {
+            let (Some(from), to) = (self.project.locate(moment), folder.join(moment)) else { continue };
+            if from.is_file() && !to.exists() && !moment.starts_with("../") {
+                let copy =
+                    std::fs::create_dir_all(to.parent().unwrap_or(folder)).and_then(|()| std::fs::copy(from, &to));
+                copy.map_err(|error| format!("cannot write {}: {error}", to.display()))?;
+            }
+        }
         self.forget_drafts();
         Ok(())
     }

@@ -23,6 +23,8 @@ pub(super) fn named(arena: &Arena, stats: &Stats, measures: &[Measure]) -> Vec<(
         list.push((format!("score.{team}"), Some(score(team))));
         list.extend(win(team).map(|share| (format!("win.{team}"), Some(share))));
     }
+    let shown = |name: &String| (format!("scoreboard.{name}"), stats.scoreboard.get(name).copied());
+    list.extend(blank.scoreboard.keys().map(shown));
     for behaviour in arena.behaviours() {
         let name = arena.name_in_stats(behaviour);
         let kinds = arena.bot_kinds().filter(|kind| kind.behaviour.path() == behaviour.path());
