@@ -129,6 +129,8 @@ pub fn run() {
 
     let (mut inspector, mut timers) =
         (world.inspect(0, 1.0 / 60.0).unwrap(), ["Tropism", "vectorised by hand"].map(Timer::new));
+    // Once a block this big has been freed, glibc keeps freed memory. Page faults would swamp both contenders.
+    drop(std::hint::black_box(vec![0u8; 16 << 20]));
     for _ in 0..200 {
         let ours = timers[0].time(|| inspector.sample_field("carry", &probes).unwrap()).total;
         let theirs = timers[1].time(|| by_hand(&pitch, &xs, &ys)).swap_remove(0);

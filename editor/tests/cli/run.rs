@@ -25,6 +25,18 @@ fn the_number_of_threads_changes_nothing() {
 }
 
 #[test]
+fn the_vector_instructions_change_nothing() {
+    for (arena, ticks) in [("crowd", "3"), ("mass", "60"), ("survival", "120"), ("ball", "60"), ("squad", "60")] {
+        let [best, avx2, portable] = ["", "avx2", "portable"].map(|set| {
+            let mut run = command(&["run", &format!("samples/arenas/{arena}.ron"), "--ticks", ticks, "--json"]);
+            let output = run.env("TROPISM_SIMD", set).output().unwrap();
+            serde_json::from_slice::<Json>(&output.stdout).unwrap()["hash"].as_str().unwrap().to_owned()
+        });
+        assert_eq!([&avx2, &portable], [&best; 2], "{arena}");
+    }
+}
+
+#[test]
 fn a_param_is_set_in_one_behaviour_or_in_all() {
     let hash = |settings: &[&str]| {
         run_mass(&settings.iter().flat_map(|&setting| ["--set", setting]).collect::<Vec<_>>())["hash"].clone()

@@ -204,23 +204,12 @@ impl<'s> Compiler<'s> {
         result.only_if(present)
     }
 
-    /// Straight between the points, and flat beyond the ends.
     fn through_points(&mut self, points: &'s [[Expr; 2]], input: NodeId, scope: &Scope<'s>) -> Typed {
         let points: Vec<[Typed; 2]> =
             points.iter().map(|[x, y]| [x, y].map(|part| self.lower_as(part, Type::Number, scope))).collect();
         let graph = &mut self.graph;
-        let mut result = points.first().map_or(ZERO, |first| first[1].scalar());
-        for pair in points.windows(2) {
-            let [x0, y0, x1, y1] = [&pair[0][0], &pair[0][1], &pair[1][0], &pair[1][1]].map(Typed::scalar);
-            let (rise, run, past) = (graph.sub(y1, y0), graph.sub(x1, x0), graph.sub(input, x0));
-            let slope = graph.div(rise, run);
-            let climbed = graph.mul(past, slope);
-            let on_line = graph.add(y0, climbed);
-            let has_started = graph.less(x0, input);
-            let so_far = graph.select(has_started, on_line, result);
-            let has_ended = graph.at_most(x1, input);
-            result = graph.select(has_ended, y1, so_far);
-        }
+        let pairs: Vec<_> = points.iter().map(|point| point.each_ref().map(Typed::scalar)).collect();
+        let result = graph.curve(&pairs, input);
         Typed::number(result).only_if(graph.all(points.as_flattened().iter().map(|part| part.present)))
     }
 

@@ -50,18 +50,17 @@ impl<'s> Compiler<'s> {
         Some(match (owner.kind, name) {
             (Type::Invalid | Type::Nothing, _) => Typed::absent(owner.kind),
             (Type::Entity | Type::Vector, "pos" | "distance" | "offset") => {
-                let position =
-                    if owner.kind == Type::Entity { graph.attribute_pair(Column::X, entity) } else { owner.pair() };
-                let own = graph.own_pair(Column::X);
+                let position = if owner.kind == Type::Entity { graph.motion(entity)[0] } else { owner.pair() };
+                let own = graph.own_position();
                 match name {
                     "pos" => Typed::vector(position),
                     "distance" => Typed::number(graph.distance(own, position)),
                     _ => Typed::vector(graph.zip(Binary::Subtract, position, own)),
                 }
             }
-            (Type::Entity, "vel") => Typed::vector(graph.attribute_pair(Column::VELOCITY, entity)),
+            (Type::Entity, "vel") => Typed::vector(graph.motion(entity)[1]),
             (Type::Entity, "speed") => {
-                let velocity = graph.attribute_pair(Column::VELOCITY, entity);
+                let velocity = graph.motion(entity)[1];
                 Typed::number(graph.length(velocity))
             }
             (Type::Entity, "heading") => Typed::vector(graph.attribute_pair(Column::HEADING, entity)),

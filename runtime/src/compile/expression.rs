@@ -6,7 +6,7 @@ use super::Compiler;
 use super::scope::{Binding, Scope};
 use crate::expr::{Expr, ExprKind};
 use crate::format::{Named, Type};
-use crate::graph::{Column, NodeId, ONE, Unary, ZERO};
+use crate::graph::{NodeId, ONE, Unary, ZERO};
 use crate::luck::text_code;
 use crate::program::{Note, Typed};
 
@@ -169,7 +169,7 @@ impl<'s> Compiler<'s> {
     /// A vector as it is, or an entity's position.
     pub(super) fn point(&mut self, value: Typed, span: &Span) -> Typed {
         match value.kind {
-            Type::Entity => Typed::vector(self.graph.attribute_pair(Column::X, value.scalar())).only_if(value.present),
+            Type::Entity => Typed::vector(self.graph.motion(value.scalar())[0]).only_if(value.present),
             Type::Vector | Type::Nothing | Type::Invalid => self.expect(value, Type::Vector, span),
             other => {
                 let message = format!("wrong type: expected a point or an entity, but this is {}", other.noun());

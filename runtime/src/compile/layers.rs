@@ -1,7 +1,6 @@
 use super::Compiler;
 use super::scope::Scope;
 use crate::format::Mark;
-use crate::graph::Column;
 use crate::program::{LayerPlan, MarkPlan, MarksPlan, Out, Typed};
 
 impl<'s> Compiler<'s> {
@@ -25,7 +24,7 @@ impl<'s> Compiler<'s> {
 
     fn mark(&mut self, mark: &'s Mark) -> Out {
         let root = Scope::default();
-        let at = self.place("at", mark.at.as_ref()).unwrap_or_else(|| Typed::vector(self.graph.own_pair(Column::X)));
+        let at = self.place("at", mark.at.as_ref()).unwrap_or_else(|| Typed::vector(self.graph.own_position()));
         let (is_on, _) = self.clauses(&mark.when, &root);
         let applies = self.graph.and(is_on, at.present);
         let value = self.setting("value", mark.value.as_ref(), f32::from(!mark.erases), &root);

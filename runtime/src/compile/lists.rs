@@ -125,7 +125,7 @@ impl<'s> Compiler<'s> {
         let branches = match from {
             Candidates::List(expr) => return self.narrowed_list(expr, scope, narrowing),
             Candidates::Tagged(tags) => {
-                let (set, own) = (self.tag_set(tags.clone()), self.graph.own_pair(Column::X));
+                let (set, own) = (self.tag_set(tags.clone()), self.graph.own_position());
                 return self.entities_near(set, own, None, narrowing, span).map_or_else(List::invalid, List::of);
             }
             Candidates::Union(sources) => {
@@ -250,7 +250,7 @@ impl<'s> Compiler<'s> {
         mut narrowing: Narrowing,
         span: &Span,
     ) -> Option<Branch> {
-        if center != self.graph.own_pair(Column::X) {
+        if center != self.graph.own_position() {
             narrowing = Narrowing { active: narrowing.active, ..Narrowing::NONE };
         }
         let range = range.into_iter().chain(narrowing.within).reduce(|a, b| self.graph.min(a, b));

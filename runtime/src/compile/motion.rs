@@ -168,7 +168,7 @@ impl<'s> Compiler<'s> {
             let (value, note) = self.noted("facing", expr, &Scope::default());
             let mut toward = self.point(value.clone(), &expr.span);
             if value.kind == Type::Entity {
-                let own = self.graph.own_pair(Column::X);
+                let own = self.graph.own_position();
                 toward.parts = self.graph.zip(Binary::Subtract, toward.pair(), own).to_vec();
             }
             let toward = self.guard(toward, "`facing`");

@@ -154,7 +154,7 @@ impl<'s> Compiler<'s> {
                 }
                 (None, Pick::Nearest) => {
                     let (own, point) =
-                        (compiler.graph.own_pair(Column::X), compiler.point(branch.item.clone(), &entry.span));
+                        (compiler.graph.own_position(), compiler.point(branch.item.clone(), &entry.span));
                     let distance = compiler.graph.distance(own, point.pair());
                     (Typed::number(compiler.graph.unary(Unary::Negate, distance)), Vec::new())
                 }

@@ -114,7 +114,7 @@ impl<'s> Compiler<'s> {
         branch.mask = self.graph.and(branch.mask, limits.active);
         let mut passed = Vec::new();
         if sense.within.is_some() || sense.cone.is_some() || sense.visible {
-            let (own, point) = (self.graph.own_pair(Column::X), self.point(branch.item.clone(), &entry.span).pair());
+            let (own, point) = (self.graph.own_position(), self.point(branch.item.clone(), &entry.span).pair());
             let offset = self.graph.zip(Binary::Subtract, point, own);
             if sense.within.is_some() && !is_in_range {
                 let reach = self.reach_of(&limits.within);

@@ -7,7 +7,7 @@ use super::names::Definition;
 use super::scope::Scope;
 use crate::expr::{Expr, ExprKind};
 use crate::format::{Members, Type};
-use crate::graph::{Binary, Clock, Column, MAX_PATH_POINTS, Native, NodeId, ONE, Op, Uniform, ZERO};
+use crate::graph::{Binary, Clock, MAX_PATH_POINTS, Native, NodeId, ONE, Op, Uniform, ZERO};
 use crate::library::{Builtin, Family};
 use crate::program::{SPAWNED, Typed, slot};
 
@@ -143,7 +143,7 @@ impl<'s> Compiler<'s> {
     fn away(&mut self, from: Typed, span: &Span) -> Typed {
         let other = if from.kind == Type::Entity { from.scalar() } else { ZERO };
         let from = self.point(from, span);
-        let own = self.graph.own_pair(Column::X);
+        let own = self.graph.own_position();
         let [x, y] = self.graph.zip(Binary::Subtract, own, from.pair());
         let offset = self.graph.call(Native::Apart, &[x, y, other]);
         Typed::vector(self.graph.normalise([offset[0], offset[1]])).only_if(from.present)

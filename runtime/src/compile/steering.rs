@@ -7,7 +7,7 @@ use super::scope::{Binding, Scope};
 use super::stage::Luck;
 use crate::expr::{Expr, ExprKind};
 use crate::format::{Named, Term, Type};
-use crate::graph::{Column, Fold, NodeId, ONE, Pair, Slot, ZERO};
+use crate::graph::{Fold, NodeId, ONE, Pair, Slot, ZERO};
 use crate::library::{Builtin, Part};
 use crate::program::{MemoryPlan, MemoryRule, MemoryStore, Note, TermView, Typed};
 
@@ -167,7 +167,7 @@ impl<'s> Compiler<'s> {
     fn scaled_for_item(&mut self, vector: Typed, term: &'s Term, weight: Option<&'s Expr>, scope: &Scope<'s>) -> Typed {
         let mut factors = Vec::new();
         if let Some(curve) = &term.curve {
-            let (own, point) = (self.graph.own_pair(Column::X), self.point(scope.value("it"), &curve.span));
+            let (own, point) = (self.graph.own_position(), self.point(scope.value("it"), &curve.span));
             let distance = Typed::number(self.graph.distance(own, point.pair()));
             factors.push((self.call_curve(curve, scope, distance, &curve.span), &curve.span));
         }

@@ -1,7 +1,7 @@
 use std::ops::{BitAnd, BitOr, Sub};
 
 use crate::simd::vectorised;
-use crate::tape::{LANES, Lanes};
+use crate::tape::{LANES, Lanes, set_bits};
 
 /// Some of the bots of a batch, by their places in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,16 +53,7 @@ impl Bots {
 
     /// In order, which is also that of their lanes when a tape runs for them.
     pub fn iter(self) -> impl Iterator<Item = u8> {
-        let (mut word, mut bits) = (0, self.0[0]);
-        std::iter::from_fn(move || {
-            while bits == 0 {
-                word += 1;
-                bits = *self.0.get(word)?;
-            }
-            let bot = word as u32 * 64 + bits.trailing_zeros();
-            bits &= bits - 1;
-            Some(bot as u8)
-        })
+        set_bits(self.0)
     }
 
     pub fn filter(self, mut keep: impl FnMut(u8) -> bool) -> Self {

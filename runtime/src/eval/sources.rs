@@ -95,20 +95,38 @@ impl Surroundings<'_> {
         (centers, [range, reach]): ([Chunk; 2], [f32; 2]),
         items: &mut Items,
     ) -> Option<[u32; CHUNK]> {
-        let (set, most) = match source {
-            Source::Near(set) if range > 0.0 => (set, u32::MAX),
-            Source::Nearest { set, is_filtered: true } if range > 0.0 && reach == 1.0 => self
-                .indexes
-                .nearest(self.shared, self.binding, set)
-                .index
-                .is_sparse_within(range)
-                .then_some((set, FEW_IN_RANGE as u32))?,
-            _ => return None,
-        };
         let (mut excepts, start) = ([0.0; CHUNK], items.len);
         for (except, &bot) in excepts.iter_mut().zip(bots) {
             *except = self.row(bot) as f32;
         }
+        let (set, most) = match source {
+            Source::Near(set) if range > 0.0 => (set, u32::MAX),
+            Source::Nearest { set, is_filtered } if range > 0.0 && reach == 1.0 && self.least_reach == 1 => {
+                let index = &self.indexes.nearest(self.shared, self.binding, set).index;
+                if !(is_filtered && index.is_sparse_within(range)) {
+                    let (mut ends, ids) = ([0; CHUNK], &self.shared.entities.ids);
+                    for (lane, &bot) in bots.iter().enumerate().take(CHUNK) {
+                        let (center, before) = (Vec2::new(centers[0][lane], centers[1][lane]), items.len);
+                        if center.is_finite() {
+                            let search = Search { center, range, except: excepts[lane], wanted: 1, ids };
+                            index.nearest(isa, &search, self.standings, items);
+                        }
+                        self.cut_short.insert_if(bot, items.len > before);
+                        ends[lane] = items.len as u32;
+                    }
+                    return Some(ends);
+                }
+                (set, FEW_IN_RANGE as u32)
+            }
+            Source::Edges
+                if bots.iter().zip(0..CHUNK).all(|(_, lane)| {
+                    self.shared.level.is_well_inside(Vec2::new(centers[0][lane], centers[1][lane]), range)
+                }) =>
+            {
+                return Some([start as u32; CHUNK]);
+            }
+            _ => return None,
+        };
         let index = self.indexes.cells(self.shared, self.binding, set, CellIndex::scale_for(range));
         let ends = index.within_each(isa, centers, range, &excepts[..bots.len()], items)?;
         if ends[..bots.len()]

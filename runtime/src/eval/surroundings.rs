@@ -5,7 +5,7 @@ use super::sources::Indexes;
 use super::{Bots, Minds};
 use crate::Bounds;
 use crate::clock::{Moment, seconds};
-use crate::graph::{Clock, Column, Native, Slot, Source, Uniform, flag};
+use crate::graph::{Clock, Column, Motion, Native, Slot, Source, Uniform, flag};
 use crate::luck::mix;
 use crate::simd::{CHUNK, Chunk, Isa};
 use crate::space::Standing;
@@ -116,6 +116,12 @@ impl Host for Surroundings<'_> {
         self.moment.since(self.minds.clock(bot, clock))
     }
 
+    #[inline(always)]
+    fn motions(&self) -> &[Motion] {
+        &self.shared.entities.motions
+    }
+
+    #[inline(always)]
     fn column(&self, column: Column) -> &[f32] {
         let column =
             column.0.checked_sub(Column::BUILT_IN).map_or(column, |index| self.binding.columns[index as usize]);

@@ -160,9 +160,7 @@ struct Columns(Vec<Vec<f32>>);
 impl Sink for Columns {
     fn take(&mut self, emitted: &Emitted) {
         for (index, column) in self.0.iter_mut().enumerate() {
-            let filled = column.len();
-            column.resize(filled + emitted.bots.len(), 0.0);
-            emitted.column(index + 1).copy_to(&mut column[filled..]);
+            emitted.column(index + 1).append_to(emitted.bots.len(), column);
         }
     }
 }

@@ -4,7 +4,7 @@ use super::Inspector;
 use crate::Value;
 use crate::clock::{Moment, NEVER};
 use crate::eval::{StageTrace, Tracer};
-use crate::graph::{Clock, Column, NodeId, Slot};
+use crate::graph::{Clock, NodeId, Slot};
 use crate::program::{MemoryPlan, Note, Program, StageId, Stamp, Typed, slot};
 use crate::trace::{Explanation, Formula, Memory};
 use crate::world::{Mind, Row, Shared};
@@ -46,7 +46,7 @@ impl<'a> Reader<'a> {
         Explanation {
             id: self.shared.entities.ids[self.row as usize],
             tick: self.moment.tick,
-            position: self.shared.entities.pair(Column::X, self.row),
+            position: self.shared.entities.position(self.row).to_array(),
             heading: self.pair(slot::HEADING),
             velocity: self.pair(slot::VELOCITY),
             facing: self.pair(slot::FACING),

@@ -100,7 +100,7 @@ impl Reader<'_> {
         }
         let entities = &self.shared.entities;
         let position = match value {
-            Value::Entity(id) => entities.find(id).map(|row| entities.pair(Column::X, row)),
+            Value::Entity(id) => entities.find(id).map(|row| entities.position(row).to_array()),
             Value::Vector(point) if !view.is_direction => Some(point),
             _ => None,
         };

@@ -1,6 +1,6 @@
 //! Builders for scalar and vector arithmetic. They fold only what leaves every bit unchanged.
 
-use super::{Binary, Column, Graph, NodeId, ONE, Op, Slot, Unary, Uniform, ZERO};
+use super::{Binary, Column, Graph, NodeId, ONE, Op, Slot, Stretch, Unary, Uniform, ZERO};
 
 /// The x and y of a vector.
 pub(crate) type Pair = [NodeId; 2];
@@ -78,6 +78,38 @@ impl Graph {
         self.min(floored, ONE)
     }
 
+    /// Straight between the points, and flat beyond the ends.
+    pub fn curve(&mut self, points: &[Pair], input: NodeId) -> NodeId {
+        let known = |point: Pair| Some([self.as_constant(point[0])?, self.as_constant(point[1])?]);
+        let stretch = |pair: &[Pair]| {
+            let (from, to) = (known(pair[0])?, known(pair[1])?);
+            Some(Stretch { from, to, slope: (to[1] - from[1]) / (to[0] - from[0]) })
+        };
+        if points.len() > 1
+            && self.as_constant(input).is_none()
+            && let Some(stretches) = points.windows(2).map(stretch).collect::<Option<Box<[Stretch]>>>()
+        {
+            let bits = |it: &Stretch| [it.from, it.to].map(|point| point.map(f32::to_bits));
+            let same = self.curves.iter().position(|other| other.iter().map(bits).eq(stretches.iter().map(bits)));
+            let index = same.unwrap_or(self.curves.len());
+            self.curves.extend(same.is_none().then_some(stretches));
+            return self.node(Op::Curve(index as u32), &[input]);
+        }
+        let mut result = points.first().map_or(ZERO, |first| first[1]);
+        for pair in points.windows(2) {
+            let ([x0, y0], [x1, y1]) = (pair[0], pair[1]);
+            let (rise, run, past) = (self.sub(y1, y0), self.sub(x1, x0), self.sub(input, x0));
+            let slope = self.div(rise, run);
+            let climbed = self.mul(past, slope);
+            let on_line = self.add(y0, climbed);
+            let has_started = self.less(x0, input);
+            let so_far = self.select(has_started, on_line, result);
+            let has_ended = self.at_most(x1, input);
+            result = self.select(has_ended, y1, so_far);
+        }
+        result
+    }
+
     pub fn uniform(&mut self, uniform: Uniform) -> NodeId {
         self.node(Op::Uniform(uniform), &[])
     }
@@ -100,6 +132,21 @@ impl Graph {
 
     pub fn attribute_pair(&mut self, x: Column, entity: NodeId) -> Pair {
         [self.attribute(x, entity), self.attribute(x.next(), entity)]
+    }
+
+    /// An entity's position, then its velocity.
+    pub fn motion(&mut self, entity: NodeId) -> [Pair; 2] {
+        let motion = self.node(Op::Motion, &[entity]);
+        [[0, 1], [2, 3]].map(|pair| pair.map(|part| self.node(Op::Result(part), &[motion])))
+    }
+
+    pub fn own_motion(&mut self) -> [Pair; 2] {
+        let own = self.own();
+        self.motion(own)
+    }
+
+    pub fn own_position(&mut self) -> Pair {
+        self.own_motion()[0]
     }
 
     pub fn own_pair(&mut self, x: Column) -> Pair {

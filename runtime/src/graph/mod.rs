@@ -46,6 +46,7 @@ pub(crate) struct Loop {
 pub(crate) struct Graph {
     nodes: Vec<Node>,
     loops: Vec<Loop>,
+    pub curves: Vec<Box<[Stretch]>>,
     node_ids: FxHashMap<(Op, Box<[NodeId]>), NodeId>,
     loop_ids: FxHashMap<Loop, LoopId>,
 }
@@ -55,6 +56,7 @@ impl Default for Graph {
         let mut graph = Self {
             nodes: Vec::new(),
             loops: Vec::new(),
+            curves: Vec::new(),
             node_ids: FxHashMap::default(),
             loop_ids: FxHashMap::default(),
         };

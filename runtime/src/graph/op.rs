@@ -16,6 +16,8 @@ pub(crate) enum Op {
     Binary(Binary),
     /// The second argument where the first is true, else the third.
     Select,
+    /// One of the graph's curves, at its argument.
+    Curve(u32),
     Uniform(Uniform),
     /// The bot's own entity.
     Own,
@@ -26,6 +28,8 @@ pub(crate) enum Op {
     Since(Clock),
     /// A column of the entity that is its argument.
     Attribute(Column),
+    /// The [`Motion`] of the entity that is its argument, to be read by [`Op::Result`].
+    Motion,
     /// What a loop is visiting: an entity, or an index.
     Item(LoopId),
     /// Combines its argument over a loop.
@@ -74,6 +78,23 @@ pub(crate) enum Fold {
     Max,
 }
 
+/// A straight piece of a curve whose points are all constant.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stretch {
+    pub from: [f32; 2],
+    pub to: [f32; 2],
+    pub slope: f32,
+}
+
+impl Stretch {
+    /// The curve at `x`, given what the stretches before this one make of it.
+    #[inline(always)]
+    pub fn apply(self, x: f32, before: f32) -> f32 {
+        let so_far = if self.from[0] < x { self.from[1] + (x - self.from[0]) * self.slope } else { before };
+        if self.to[0] <= x { self.to[1] } else { so_far }
+    }
+}
+
 /// A number that is the same for every bot in a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Uniform {
@@ -88,23 +109,24 @@ pub(crate) enum Uniform {
     MaxY,
 }
 
+/// An entity's position and velocity. They are stored side by side, as they are read together.
+pub(crate) type Motion = [f32; 4];
+
 /// A column of the entity table. Past the built-in ones it indexes the program's attributes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Column(pub u32);
 
 impl Column {
-    pub const X: Self = Self(0);
-    pub const VELOCITY: Self = Self(2);
-    pub const HEADING: Self = Self(4);
-    pub const FACING: Self = Self(6);
-    pub const RADIUS: Self = Self(8);
-    pub const TEAM: Self = Self(9);
+    pub const HEADING: Self = Self(0);
+    pub const FACING: Self = Self(2);
+    pub const RADIUS: Self = Self(4);
+    pub const TEAM: Self = Self(5);
     /// The name code of the state that the bot was in after the last step.
-    pub const STATE: Self = Self(10);
+    pub const STATE: Self = Self(6);
     /// A hash of the id, to key randomness by.
-    pub const KEY: Self = Self(11);
-    pub const ALIVE: Self = Self(12);
-    pub const BUILT_IN: u32 = 13;
+    pub const KEY: Self = Self(7);
+    pub const ALIVE: Self = Self(8);
+    pub const BUILT_IN: u32 = 9;
 
     /// The y that goes with an x.
     pub fn next(self) -> Self {

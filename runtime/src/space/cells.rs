@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
+use super::sorted::Member;
 use super::{Members, Sorted};
 use crate::simd::{CHUNK, Chunk, Isa, Sieve, vectorised};
 use crate::tape::{Items, MAX_ITEMS};
@@ -19,7 +20,7 @@ pub(crate) struct CellIndex {
     /// Whether each cell in between has a bucket. If the members are too scattered for that, `cells`
     /// is sorted and searched instead.
     has_table: bool,
-    cells: Vec<([i32; 2], u32)>,
+    cells: Vec<([i32; 2], Member)>,
 }
 
 struct Circle {
@@ -57,15 +58,15 @@ impl CellIndex {
                 #[inline(always)]
                 |_| self.sorted.assign(bucket),
             );
-            return self.sorted.sort(members, (rows * columns) as usize);
+            self.sorted.sort((rows * columns) as usize);
+            self.sorted.order_by_id();
+        } else {
+            self.cells.clear();
+            self.cells.extend(self.sorted.unsorted().map(|(point, member)| (far_cell_of(point, per_unit), member)));
+            self.cells.sort_unstable_by_key(|&(cell, member)| (i128::from(packed(cell)) << 64) + i128::from(member));
+            self.sorted.arrange(self.cells.iter().map(|&(_, member)| member));
         }
-
-        self.cells.clear();
-        self.cells.extend(self.sorted.unsorted().map(|point| far_cell_of(point, per_unit)).zip(0..));
-        let order =
-            |&([y, x], place): &([i32; 2], u32)| (i128::from(y) << 64) + (i128::from(x) << 32) + i128::from(place);
-        self.cells.sort_unstable_by_key(order);
-        self.sorted.arrange(members, self.cells.iter().map(|&(_, place)| place));
+        self.sorted.fill(members);
     }
 
     /// Appends those nearer than `range` to a finite point, and may stop once past `limit`.
@@ -177,10 +178,14 @@ impl CellIndex {
 
     #[inline(never)]
     fn search(&self, row: i32, from: i32, to: i32) -> Range<usize> {
-        let packed = |[y, x]: [i32; 2]| (i64::from(y) << 32) + i64::from(x.abs_diff(i32::MIN));
         let start = self.cells.partition_point(|&(cell, _)| packed(cell) < packed([row, from]));
         start..start + self.cells[start..].iter().take_while(|&&(cell, _)| packed(cell) <= packed([row, to])).count()
     }
+}
+
+/// A number that sorts as the cell does.
+fn packed([y, x]: [i32; 2]) -> i64 {
+    (i64::from(y) << 32) + i64::from(x.abs_diff(i32::MIN))
 }
 
 /// The same as [`cell_of`], but slower, and good for two billion cells each way.

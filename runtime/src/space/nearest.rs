@@ -10,6 +10,7 @@ use crate::tape::{Items, row_of};
 /// With no more members than this, looking at them all is quicker.
 const FEW: usize = 96;
 const MEMBERS_PER_CELL: f32 = 3.0;
+const PLACES: [f32; CHUNK] = [0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.];
 
 #[derive(Default)]
 pub(crate) struct NearestIndex {
@@ -104,7 +105,8 @@ impl NearestIndex {
             #[inline(always)]
             |_| self.sorted.assign(bucket),
         );
-        self.sorted.sort(members, (grid.last[0] + 1) * (grid.last[1] + 1));
+        self.sorted.sort((grid.last[0] + 1) * (grid.last[1] + 1));
+        self.sorted.fill(members);
         self.grid = grid;
     }
 
@@ -131,14 +133,15 @@ impl NearestIndex {
         let ([x, y], last) = (self.grid.cell_of(search.center), self.grid.last);
         let (low, high) = ([x.saturating_sub(1), y.saturating_sub(1)], [last[0].min(x + 1), last[1].min(y + 1)]);
         let (mut best, mut owners, mut ties) = ([f32::INFINITY; CHUNK], [0.0; CHUNK], [f32::INFINITY; CHUNK]);
+        let sorted = self.sorted.view();
         for row in low[1]..high[1] + 1 {
-            let span = self.sorted.view().span(row * (last[0] + 1) + low[0], row * (last[0] + 1) + high[0]);
+            let span = sorted.span(row * (last[0] + 1) + low[0], row * (last[0] + 1) + high[0]);
             let mut start = span.start;
             loop {
                 let ((squared, entities), left) =
-                    (self.sorted.view().chunk(start, search.center), (span.end - start) as u32);
+                    (sorted.chunk(start, search.center), (span.end - start) as u32 as f32);
                 for lane in 0..CHUNK {
-                    let counts = ((lane as u32) < left) & (entities[lane] != search.except);
+                    let counts = (PLACES[lane] < left) & (entities[lane] != search.except);
                     let squared = if counts { squared[lane] } else { f32::INFINITY };
                     ties[lane] = lesser(ties[lane], greater(squared, best[lane]));
                     owners[lane] = if squared < best[lane] { entities[lane] } else { owners[lane] };
@@ -150,10 +153,7 @@ impl NearestIndex {
                 }
             }
         }
-        // Squared distances sort like their bits.
-        let least = |lanes: [f32; CHUNK]| lanes.into_iter().fold(u32::MAX, |least, number| least.min(number.to_bits()));
-        let (squared, seen) =
-            (f32::from_bits(least(best)), self.grid.reach(search.center, low, high).unwrap_or(f32::INFINITY));
+        let (squared, seen) = (isa.least(best), self.grid.reach(search.center, low, high).unwrap_or(f32::INFINITY));
         if squared >= search.range * search.range {
             return (search.range <= seen && search.range * search.range < f32::INFINITY).then_some(0.0);
         }
@@ -165,7 +165,7 @@ impl NearestIndex {
             limit: f32::from_bits(squared.to_bits() + 1),
             except: 0.0,
         };
-        (isa.sift(sieve, &mut winners) == 1 && least(ties) != squared.to_bits() && squared < seen * seen)
+        (isa.sift(sieve, &mut winners) == 1 && isa.least(ties) != squared && squared < seen * seen)
             .then_some(winners[0])
     }
 

@@ -4,22 +4,36 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use crate::graph::{greater, lesser};
+use crate::graph::{Motion, greater, lesser};
 use crate::simd::{CHUNK, Chunk};
 
 /// Rows of the entity table, listed by id, and that table's positions.
 #[derive(Clone, Copy)]
 pub(crate) struct Members<'a> {
     pub rows: &'a [u32],
-    pub xs: &'a [f32],
-    pub ys: &'a [f32],
+    pub motions: &'a [Motion],
+    /// Whether they are those of the index's last rebuild.
+    pub are_the_same: bool,
 }
+
+/// A member's place in the list by id, in the upper half, and its row.
+pub(super) type Member = u64;
+
+/// More members than this fall out of the cache when they are visited by id. They are then visited in their last
+/// sorted order, in which hardly any have changed buckets.
+const MANY: usize = 16_384;
 
 #[derive(Default)]
 pub(super) struct Sorted {
-    /// In the order of the members.
+    /// The members in the order that they are visited in, with their positions and buckets.
+    visited: Vec<Member>,
     given: [Vec<f32>; 2],
     buckets: Vec<u32>,
+    is_visited_by_id: bool,
+    /// The members once they are sorted.
+    order: Vec<Member>,
+    /// For each of those: the bucket that starts there, or `u32::MAX`.
+    boundaries: Vec<u32>,
     /// Where each bucket starts, and one past the last.
     starts: Vec<u32>,
     /// The rest are sorted, and have a chunk of padding that is infinitely far away.
@@ -32,10 +46,19 @@ pub(super) struct Sorted {
 impl Sorted {
     /// Copies the members' positions, and gives the corners of the box round them.
     pub fn take(&mut self, members: Members) -> [Vec2; 2] {
-        let [x, y] = [0, 1].map(|axis| {
-            let (given, table) = (&mut self.given[axis], [members.xs, members.ys][axis]);
-            given.clear();
-            given.extend(members.rows.iter().map(|&row| table[row as usize]));
+        self.is_visited_by_id = !(members.are_the_same && self.order.len() > MANY);
+        if !self.is_visited_by_id {
+            std::mem::swap(&mut self.visited, &mut self.order);
+        } else if !members.are_the_same {
+            self.visited.clear();
+            self.visited.extend(members.rows.iter().zip(0u64..).map(|(&row, place)| place << 32 | u64::from(row)));
+        }
+        self.given.iter_mut().for_each(|given| given.resize(members.rows.len(), 0.0));
+        let [xs, ys] = &mut self.given;
+        for ((x, y), &member) in xs.iter_mut().zip(ys).zip(&self.visited) {
+            [*x, *y, _, _] = members.motions[member as u32 as usize];
+        }
+        let [x, y] = self.given.each_ref().map(|given| {
             // As integers that sort like the numbers, for which the compiler can use vectors.
             let ordered = |bits: i32| bits ^ ((bits >> 31) as u32 >> 1) as i32;
             let keys = || given.iter().map(|number| ordered(number.to_bits() as i32));
@@ -49,8 +72,8 @@ impl Sorted {
     }
 
     #[inline(always)]
-    pub fn unsorted(&self) -> impl ExactSizeIterator<Item = Vec2> {
-        self.given[0].iter().zip(&self.given[1]).map(|(&x, &y)| Vec2::new(x, y))
+    pub fn unsorted(&self) -> impl ExactSizeIterator<Item = (Vec2, Member)> {
+        self.given[0].iter().zip(&self.given[1]).map(|(&x, &y)| Vec2::new(x, y)).zip(self.visited.iter().copied())
     }
 
     pub fn entities(&self) -> impl Iterator<Item = f32> {
@@ -69,18 +92,8 @@ impl Sorted {
         }
     }
 
-    fn make_room(&mut self, count: usize) {
-        for (column, padding) in
-            [(&mut self.xs, f32::INFINITY), (&mut self.ys, f32::INFINITY), (&mut self.entities, 0.0)]
-        {
-            column.resize(count + CHUNK, padding);
-            column[count..].fill(padding);
-        }
-    }
-
     /// A stable counting sort, by the buckets that were assigned.
-    pub fn sort(&mut self, members: Members, bucket_count: usize) {
-        self.make_room(members.rows.len());
+    pub fn sort(&mut self, bucket_count: usize) {
         // With room to spare, so that a crowd that drifts does not make it grow again.
         if self.starts.capacity() < bucket_count + 2 {
             self.starts = Vec::with_capacity(2 * bucket_count + 2);
@@ -93,21 +106,55 @@ impl Sorted {
             *start += before;
             *start
         });
-        let (xs, ys, entities) = (&mut self.xs[..], &mut self.ys[..], &mut self.entities[..]);
-        for (((&bucket, &x), &y), &row) in self.buckets.iter().zip(&self.given[0]).zip(&self.given[1]).zip(members.rows)
-        {
+        self.order.resize(self.visited.len(), 0);
+        let order = &mut self.order[..];
+        for (&bucket, &member) in self.buckets.iter().zip(&self.visited) {
             let next = &mut starts[bucket as usize + 1];
-            (xs[*next as usize], ys[*next as usize], entities[*next as usize]) = (x, y, row as f32);
+            order[*next as usize] = member;
             *next += 1;
         }
     }
 
-    /// Takes the members in an order that is given as their places in the list.
-    pub fn arrange(&mut self, members: Members, order: impl Iterator<Item = u32>) {
-        self.make_room(members.rows.len());
-        for (to, from) in order.map(|place| place as usize).enumerate() {
-            (self.xs[to], self.ys[to], self.entities[to]) =
-                (self.given[0][from], self.given[1][from], members.rows[from] as f32);
+    /// Puts each bucket in order of id. Only those that a member has moved into can be out of it.
+    pub fn order_by_id(&mut self) {
+        if self.is_visited_by_id {
+            return;
+        }
+        let (order, buckets) = (&mut self.order[..], &mut self.boundaries);
+        buckets.resize(order.len() + 1, 0);
+        // An empty bucket's mark is overwritten by that of the next, which starts in the same place.
+        buckets.fill(u32::MAX);
+        self.starts.iter().zip(0..).for_each(|(&start, bucket)| buckets[start as usize] = bucket);
+        let mut place = 1;
+        while place < order.len() {
+            if (buckets[place] == u32::MAX) & (order[place] < order[place - 1]) {
+                let first = buckets[..place].iter().rposition(|&bucket| bucket != u32::MAX).unwrap_or(0);
+                place = self.starts[buckets[first] as usize + 1] as usize;
+                order[first..place].sort_unstable();
+            }
+            place += 1;
+        }
+    }
+
+    /// In place of [`Sorted::sort`].
+    pub fn arrange(&mut self, order: impl Iterator<Item = Member>) {
+        self.order.clear();
+        self.order.extend(order);
+    }
+
+    /// Ends a rebuild.
+    pub fn fill(&mut self, members: Members) {
+        let count = self.order.len();
+        for (column, padding) in
+            [(&mut self.xs, f32::INFINITY), (&mut self.ys, f32::INFINITY), (&mut self.entities, 0.0)]
+        {
+            column.resize(count + CHUNK, padding);
+            column[count..].fill(padding);
+        }
+        for (((x, y), entity), &member) in self.xs.iter_mut().zip(&mut self.ys).zip(&mut self.entities).zip(&self.order)
+        {
+            [*x, *y, _, _] = members.motions[member as u32 as usize];
+            *entity = member as i32 as f32;
         }
     }
 

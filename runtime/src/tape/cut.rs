@@ -151,6 +151,10 @@ impl Cutter<'_> {
             Op::Unary(op) => arithmetic(op.into()),
             Op::Binary(op) => arithmetic(op.into()),
             Op::Select => arithmetic(Kernel::Select),
+            Op::Curve(index) => {
+                let stretches = self.graph.curves[index as usize].clone();
+                Instruction::Curve { to: self.define(id), input: args[0], stretches }
+            }
             Op::Own => Instruction::Fetch(self.define(id), Fetch::Own),
             Op::Load(slot) => Instruction::Fetch(self.define(id), Fetch::Load(slot)),
             Op::LoadFrom(slot, end) => Instruction::Fetch(self.define(id), Fetch::LoadFrom(slot, end, args[0])),
@@ -166,6 +170,11 @@ impl Cutter<'_> {
                 let first = self.new_registers(native.results());
                 self.registers.insert(id, first);
                 Instruction::Call { native, args, results: (first..).take(native.results()).collect() }
+            }
+            Op::Motion => {
+                let first = self.new_registers(4);
+                self.registers.insert(id, first);
+                Instruction::Motion { entity: args[0], results: [0, 1, 2, 3].map(|part| first + part) }
             }
             Op::Result(index) => {
                 self.registers.insert(id, args[0] + Register::from(index));

@@ -18,6 +18,8 @@ fn joined(outer: Kernel, place: usize, inner: Kernel) -> Option<Kernel> {
         (Multiply, _, Less) => LessMultiply,
         (Multiply, _, IsFinite) => IsFiniteMultiply,
         (Min, 0, Max) => Clamp,
+        (Clamp, 0, Divide) => DivideClamp,
+        (Subtract, 0, MultiplyAdd) => MultiplyAddSubtract,
         (Select, 0, Less) => SelectLess,
         (Select, 0, LessOrEqual) => SelectLessOrEqual,
         _ => return None,
@@ -42,6 +44,16 @@ pub(super) fn fuse(block: &mut Block, results: &[Register]) {
             let others = (0..kernel.arity()).filter(|&other| other != place).map(|other| inputs[other]);
             let mut all = inner_inputs.into_iter().take(inner.arity()).chain(others);
             (*inputs, *kernel) = (std::array::from_fn(|_| all.next().unwrap_or(0)), both);
+        }
+        // The length of a difference reads each of its parts twice.
+        let difference =
+            |part: Register| made_by[part as usize].filter(|it| it.0 == Subtract && uses[part as usize] == 2);
+        if let (RootOfDot, [x, also_x, y, also_y]) = (*kernel, *inputs)
+            && (x, y) == (also_x, also_y)
+            && let Some(((_, [a, b, ..]), (_, [c, d, ..]))) = difference(x).zip(difference(y))
+        {
+            (is_absorbed[x as usize], is_absorbed[y as usize]) = (true, true);
+            (*kernel, *inputs) = (Distance, [a, b, c, d]);
         }
         made_by[*to as usize] = Some((*kernel, *inputs));
     }

@@ -1,7 +1,7 @@
 //! What a tape asks of its surroundings, and what it hands back.
 
-use super::{Lanes, Register};
-use crate::graph::{Clock, Column, Native, NodeId, Slot, Source, Uniform};
+use super::{Lanes, Register, set_bits};
+use crate::graph::{Clock, Column, Motion, Native, NodeId, Slot, Source, Uniform};
 use crate::simd::{CHUNK, Chunk, Isa};
 
 /// A bot is its place in the batch.
@@ -12,6 +12,7 @@ pub(crate) trait Host {
     fn slot(&self, slot: Slot) -> &[f32];
     fn since(&self, bot: u8, clock: Clock) -> f32;
     fn column(&self, column: Column) -> &[f32];
+    fn motions(&self) -> &[Motion];
     /// The points at which a field is being sampled.
     fn probes(&self) -> &[[f32; 2]];
     /// Appends the items. It may stop once it has passed `limit`.
@@ -103,17 +104,9 @@ impl Emitted<'_> {
     /// Each lane that counts, and its bot.
     #[inline]
     pub fn lanes(&self) -> impl Iterator<Item = (usize, u8)> {
-        let (mask, count) = (&self.registers[self.args[0] as usize], self.bots.len());
         // Bits first, so that there is no branch to mispredict for each lane.
-        (0..count).step_by(64).flat_map(move |first| {
-            let mut bits = (first..count.min(first + 64))
-                .fold(0u64, |bits, lane| bits | u64::from(mask.get(lane) != 0.0) << (lane - first));
-            std::iter::from_fn(move || {
-                let lane = (bits != 0).then(|| first + bits.trailing_zeros() as usize)?;
-                bits &= bits - 1;
-                Some((lane, self.bots[lane]))
-            })
-        })
+        let words = self.registers[self.args[0] as usize].nonzero_bits(self.bots.len());
+        set_bits(words).map(|lane| (usize::from(lane), self.bots[usize::from(lane)]))
     }
 
     #[inline]

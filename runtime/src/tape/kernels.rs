@@ -2,13 +2,13 @@
 //! never mix, so the width of those makes no difference to the results.
 
 use super::{LANES, Lanes, Register};
-use crate::graph::{Binary, Fold, Unary, flag, greater, lesser};
-use crate::simd::CHUNK;
+use crate::graph::{Binary, Fold, Stretch, Unary, flag, greater, lesser};
+use crate::simd::{CHUNK, keep_rounds_apart};
 
 /// Wide columns are worked on this many chunks at a time, to spread the cost of the loop.
 const GROUP: usize = 4;
 
-/// Sets `out` from the same lanes of the inputs. It may be one of them only if that one varies.
+/// Sets `out` from the same lanes of the inputs. It may be one of them if that one varies, or none does.
 #[inline(always)]
 pub(super) fn map<const N: usize>(out: &Lanes, inputs: [&Lanes; N], count: usize, value: impl Fn([f32; N]) -> f32) {
     let (mut masks, mut varies) = ([0; N], 0);
@@ -36,8 +36,7 @@ pub(super) fn map<const N: usize>(out: &Lanes, inputs: [&Lanes; N], count: usize
             }
             map_chunk(out, group * GROUP + index, inputs, places, &value);
         }
-        // Keeps the compiler from vectorising across groups, which it does badly.
-        std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::SeqCst);
+        keep_rounds_apart();
     }
 }
 
@@ -61,6 +60,32 @@ fn map_chunk<const N: usize>(
         results[lane] = value(numbers);
     }
     out.set_chunk(to, results);
+}
+
+/// Two stretches at a time, to halve the trips through memory.
+#[inline(always)]
+pub(super) fn follow_curve(out: &Lanes, input: &Lanes, stretches: &[Stretch], count: usize) {
+    let (first, pairs) = match *stretches {
+        [first, ..] if stretches.len() % 2 == 1 => ([first; 2], &stretches[1..]),
+        [first, second, ..] => ([first, second], &stretches[2..]),
+        _ => return,
+    };
+    map(
+        out,
+        [input],
+        count,
+        #[inline(always)]
+        |[x]| first[1].apply(x, first[0].apply(x, first[0].from[1])),
+    );
+    for &[a, b] in pairs.as_chunks().0 {
+        map(
+            out,
+            [input, out],
+            count,
+            #[inline(always)]
+            |[x, before]| b.apply(x, a.apply(x, before)),
+        );
+    }
 }
 
 /// For costly functions. Neighbouring lanes often hold the same input.
@@ -151,9 +176,12 @@ kernels! {
     MultiplyTwice(a, b, c) = a * b * c;
     Dot(a, b, c, d) = a * b + c * d;
     RootOfDot(a, b, c, d) = (a * b + c * d).sqrt();
+    Distance(a, b, c, d) = ((a - b) * (a - b) + (c - d) * (c - d)).sqrt();
     SubtractMultiply(a, b, c) = (a - b) * c;
     SubtractMultiplyAdd(a, b, c, d) = (a - b) * c + d;
     SubtractDivide(a, b, c) = (a - b) / c;
+    DivideClamp(a, b, c, d) = lesser(greater(a / b, c), d);
+    MultiplyAddSubtract(a, b, c, d) = a * b + c - d;
     LessMultiply(a, b, c) = flag(a < b) * c;
     IsFiniteMultiply(a, b) = Unary::IsFinite.apply(a) * b;
     Clamp(a, b, c) = lesser(greater(a, b), c);

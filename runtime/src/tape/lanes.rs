@@ -1,7 +1,8 @@
 use std::cell::Cell;
 
 use super::LANES;
-use crate::simd::{CHUNK, Chunk, Isa};
+use crate::graph::Motion;
+use crate::simd::{CHUNK, Chunk, Isa, keep_rounds_apart, vectorised};
 
 /// A register: one number for each lane.
 ///
@@ -18,6 +19,21 @@ pub(crate) struct Lanes {
 #[inline(always)]
 pub(crate) fn row_of(entity: f32) -> usize {
     ((entity + 8_388_608.0).to_bits() & 0x7F_FFFF) as usize
+}
+
+/// The lanes whose bits are set, in order.
+#[inline(always)]
+pub(crate) fn set_bits(words: [u64; LANES / 64]) -> impl Iterator<Item = u8> {
+    let (mut word, mut bits) = (0, words[0]);
+    std::iter::from_fn(move || {
+        while bits == 0 {
+            word += 1;
+            bits = *words.get(word)?;
+        }
+        let lane = word as u32 * 64 + bits.trailing_zeros();
+        bits &= bits - 1;
+        Some(lane as u8)
+    })
 }
 
 impl Default for Lanes {
@@ -42,6 +58,30 @@ impl Lanes {
     pub fn any_positive(&self, count: usize) -> bool {
         let lanes = &self.chunks.as_flattened()[..if self.mask.get() == 0 { 1 } else { count }];
         lanes.iter().fold(false, |any, lane| any | (lane.get() > 0.0))
+    }
+
+    /// A bit for each of the first `count` lanes, set if it is not zero.
+    #[inline(never)]
+    pub(super) fn nonzero_bits(&self, count: usize) -> [u64; LANES / 64] {
+        let mut words = [0; LANES / 64];
+        vectorised(
+            #[inline(always)]
+            |isa| {
+                for index in 0..count.div_ceil(CHUNK).min(LANES / CHUNK) {
+                    let counted = (1 << (count - index * CHUNK).min(CHUNK)) - 1;
+                    let bits = u64::from(isa.nonzero_bits(self.chunk(index & usize::from(self.mask.get()))));
+                    words[index / 4] |= (bits & counted) << (index % 4 * CHUNK);
+                }
+            },
+        );
+        words
+    }
+
+    pub fn append_to(&self, count: usize, out: &mut Vec<f32>) {
+        match self.uniform() {
+            Some(number) => out.resize(out.len() + count, number),
+            None => out.extend(self.chunks.as_flattened()[..count].iter().map(Cell::get)),
+        }
     }
 
     #[inline(always)]
@@ -107,12 +147,37 @@ impl Lanes {
         }
         self.mask.set(u8::MAX);
         for index in 0..count.div_ceil(CHUNK) {
-            let (entities, mut rows) = (entities.chunk(index), [0; CHUNK]);
-            for lane in 0..CHUNK {
-                rows[lane] = row_of(entities[lane]) as u32;
-            }
-            self.set_chunk(index, isa.gather(table, &rows, count - index * CHUNK));
+            self.set_chunk(index, isa.gather(table, &entities.rows(index), count - index * CHUNK));
         }
+    }
+
+    /// Like [`Lanes::gather`], with a register for each part of a motion.
+    #[inline(always)]
+    pub(super) fn gather_motions(isa: Isa, outs: [&Self; 4], table: &[Motion], entities: &Self, count: usize) {
+        if let Some(entity) = entities.uniform() {
+            let motion = table.get(row_of(entity)).copied().unwrap_or_default();
+            for part in 0..4 {
+                outs[part].fill(motion[part]);
+                keep_rounds_apart();
+            }
+            return;
+        }
+        for index in 0..count.div_ceil(CHUNK) {
+            let parts = isa.gather_fours(table, &entities.rows(index), count - index * CHUNK);
+            for part in 0..4 {
+                outs[part].mask.set(u8::MAX);
+                outs[part].set_chunk(index, parts[part]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn rows(&self, index: usize) -> [u32; CHUNK] {
+        let (entities, mut rows) = (self.chunk(index), [0; CHUNK]);
+        for lane in 0..CHUNK {
+            rows[lane] = row_of(entities[lane]) as u32;
+        }
+        rows
     }
 
     /// Sets the first `count` lanes, so that they can go on to differ.
@@ -121,6 +186,7 @@ impl Lanes {
         self.mask.set(u8::MAX);
         for index in 0..count.div_ceil(CHUNK) {
             self.set_chunk(index, [number; CHUNK]);
+            keep_rounds_apart();
         }
     }
 

@@ -1,6 +1,6 @@
 //! Runs tapes. It owns only scratch space; all that it knows of bots comes from a [`Host`].
 
-use super::kernels::map;
+use super::kernels::{follow_curve, map};
 use super::loops::{BUDGET, Lists, run_loop};
 use super::{Block, Emitted, Fetch, Host, Instruction, LANES, Lanes, Register, Sink, Tape, row_of};
 use crate::graph::{Native, PATH_WIDTH, Slot, flag};
@@ -189,6 +189,13 @@ pub(super) fn run_block(block: &Block, frames: &mut [Frame], host: &mut impl Hos
                 }
                 match other {
                     Some(Instruction::Fetch(to, fetch)) => frame.fetch(isa, frame.lanes(*to), fetch, host),
+                    Some(Instruction::Curve { to, input, stretches }) => {
+                        follow_curve(frame.lanes(*to), frame.lanes(*input), stretches, count)
+                    }
+                    Some(Instruction::Motion { entity, results: [x, y, along_x, along_y] }) => {
+                        let outs = [frame.lanes(*x), frame.lanes(*y), frame.lanes(*along_x), frame.lanes(*along_y)];
+                        Lanes::gather_motions(isa, outs, host.motions(), frame.lanes(*entity), count);
+                    }
                     Some(Instruction::Emit { node, args }) => {
                         sink.take(&Emitted { node: *node, registers, bots: frame.owners.bots(), args })
                     }

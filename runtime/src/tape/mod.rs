@@ -11,12 +11,12 @@ mod machine;
 mod registers;
 
 pub(crate) use host::{Emitted, Host, Items, Sink};
-pub(crate) use lanes::{Lanes, row_of};
+pub(crate) use lanes::{Lanes, row_of, set_bits};
 pub(crate) use loops::MAX_ITEMS;
 pub(crate) use machine::Machine;
 
 use self::kernels::Kernel;
-use crate::graph::{Clock, Column, Fold, Native, NodeId, Slot, Source, Uniform};
+use crate::graph::{Clock, Column, Fold, Native, NodeId, Slot, Source, Stretch, Uniform};
 
 /// Few enough that a tape's columns stay in cache, and enough to make decoding it cheap.
 pub(crate) const LANES: usize = 256;
@@ -56,6 +56,15 @@ enum Instruction {
         inputs: [Register; 4],
     },
     Fetch(Register, Fetch),
+    Curve {
+        to: Register,
+        input: Register,
+        stretches: Box<[Stretch]>,
+    },
+    Motion {
+        entity: Register,
+        results: [Register; 4],
+    },
     Emit {
         node: NodeId,
         args: Box<[Register]>,
@@ -128,6 +137,8 @@ impl Block {
                 instruction,
                 Instruction::Arithmetic { .. }
                     | Instruction::StopUnless(_)
+                    | Instruction::Curve { .. }
+                    | Instruction::Motion { .. }
                     | Instruction::Fetch(_, Fetch::Attribute(..) | Fetch::Uniform(_))
             )
         };

@@ -52,6 +52,7 @@ impl Instruction {
             Self::Fetch(_, Fetch::LoadFrom(_, _, input) | Fetch::Attribute(_, input)) | Self::StopUnless(input) => {
                 vec![input]
             }
+            Self::Motion { entity: input, .. } | Self::Curve { input, .. } => vec![input],
             Self::Fetch(..) => Vec::new(),
             Self::Emit { args, .. } | Self::Call { args, .. } => args.iter_mut().collect(),
             Self::Loop(pass) => {
@@ -62,9 +63,10 @@ impl Instruction {
 
     fn outputs(&mut self) -> Vec<&mut Register> {
         match self {
-            Self::Arithmetic { to, .. } | Self::Fetch(to, _) => vec![to],
+            Self::Arithmetic { to, .. } | Self::Curve { to, .. } | Self::Fetch(to, _) => vec![to],
             Self::Emit { .. } | Self::StopUnless(_) => Vec::new(),
             Self::Call { results, .. } => results.iter_mut().collect(),
+            Self::Motion { results, .. } => results.iter_mut().collect(),
             Self::Loop(pass) => pass.folds.iter_mut().map(|fold| &mut fold.into).collect(),
         }
     }

@@ -93,7 +93,21 @@ impl Attributes {
         self.paths.get(&(row, code)).map_or(&[], |path| path)
     }
 
+    #[inline]
     pub fn set(&mut self, entities: &mut Entities, row: Row, attribute: Attribute, value: &Value) -> Result<(), Error> {
+        // What games do most: a number, for an attribute that has never been anything else.
+        if let (&Value::Number(number), Some(entry)) = (value, self.entries.get_mut(attribute.0 as usize))
+            && let [Some(column), None, None, None, None] = entry.columns
+            && number.is_finite()
+        {
+            entry.written[usize::from(row == super::GLOBALS_ROW)] |= 1 << ValueType::Number as u8;
+            entities.set(column, row, number);
+            return Ok(());
+        }
+        self.set_any(entities, row, attribute, value)
+    }
+
+    fn set_any(&mut self, entities: &mut Entities, row: Row, attribute: Attribute, value: &Value) -> Result<(), Error> {
         let entry = self.entries.get_mut(attribute.0 as usize).ok_or(Error::ForeignHandle)?;
         check(&entry.name, value)?;
         entry.written[usize::from(row == super::GLOBALS_ROW)] |= 1 << stored_type(value) as u8;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 
-use crate::graph::Column;
+use crate::graph::{Column, Motion};
 use crate::luck::{mix, top_bits};
 
 use crate::tape::row_of;
@@ -27,6 +27,7 @@ const MAX_ROWS: usize = 4_000_000;
 pub(crate) struct Entities {
     /// The built-in ones, then those of attributes.
     pub columns: Vec<Vec<f32>>,
+    pub motions: Vec<Motion>,
     pub ids: Vec<u64>,
     kind_of: Vec<u32>,
     /// The row of each small id, or 0. Most games count ids up from zero, and this is quicker than hashing.
@@ -62,6 +63,7 @@ impl Default for Entities {
         Self {
             columns: [vec![vec![0.0; RESERVED_ROWS]; Column::BUILT_IN as usize], vec![vec![f32::NAN; RESERVED_ROWS]]]
                 .concat(),
+            motions: vec![Motion::default(); RESERVED_ROWS],
             ids: vec![0; RESERVED_ROWS],
             kind_of: vec![0; RESERVED_ROWS],
             numbered: Vec::new(),
@@ -136,7 +138,11 @@ impl Entities {
     }
 
     pub fn position(&self, row: Row) -> Vec2 {
-        self.pair(Column::X, row).into()
+        Vec2::from_slice(&self.motions[row as usize])
+    }
+
+    pub fn velocity(&self, row: Row) -> Vec2 {
+        Vec2::from_slice(&self.motions[row as usize][2..])
     }
 
     pub fn team(&self, row: Row) -> u16 {
@@ -144,10 +150,10 @@ impl Entities {
     }
 
     #[inline]
-    pub fn move_to(&mut self, row: Row, position: [f32; 2]) {
-        let has_moved = position.map(f32::to_bits) != self.pair(Column::X, row).map(f32::to_bits);
+    pub fn set_motion(&mut self, row: Row, [x, y]: [f32; 2], velocity: [f32; 2]) {
+        let old = std::mem::replace(&mut self.motions[row as usize], [x, y, velocity[0], velocity[1]]);
+        let has_moved = (x.to_bits() != old[0].to_bits()) | (y.to_bits() != old[1].to_bits());
         self.kinds[self.kind_of[row as usize] as usize].moves += u64::from(has_moved);
-        self.set_pair(Column::X, row, position);
     }
 
     /// Where nothing is set, an attribute's column holds NaN.
@@ -167,18 +173,14 @@ impl Entities {
             }
             self.free.push(self.ids.len() as Row);
             self.ids.push(0);
+            self.motions.push(Motion::default());
             self.kind_of.push(0);
             self.columns.iter_mut().for_each(|column| column.push(0.0));
         }
         let row = self.free.pop().unwrap_or_default();
         self.columns[Column::BUILT_IN as usize..].iter_mut().for_each(|column| column[row as usize] = f32::NAN);
-        let pairs = [
-            (Column::X, spawn.position),
-            (Column::VELOCITY, spawn.velocity),
-            (Column::HEADING, heading),
-            (Column::FACING, heading),
-        ];
-        pairs.into_iter().for_each(|(x, pair)| self.set_pair(x, row, pair));
+        self.set_pair(Column::HEADING, row, heading);
+        self.set_pair(Column::FACING, row, heading);
         self.set(Column::RADIUS, row, spawn.radius);
         self.set(Column::TEAM, row, spawn.team.into());
         self.set(Column::STATE, row, 0.0);
@@ -187,6 +189,7 @@ impl Entities {
         self.ids[row as usize] = id;
         self.set_row(id, row);
         self.join_kind(row, spawn.tags);
+        self.set_motion(row, spawn.position, spawn.velocity);
         Ok(row)
     }
 
@@ -280,6 +283,7 @@ impl Entities {
         let mut new_rows = vec![0; self.ids.len()];
         order.iter().zip(0..).for_each(|(&old, new)| new_rows[old as usize] = new);
         self.columns.iter_mut().for_each(|column| rearranged(column, &order));
+        rearranged(&mut self.motions, &order);
         rearranged(&mut self.ids, &order);
         rearranged(&mut self.kind_of, &order);
         self.kinds.iter_mut().for_each(|kind| kind.roster += 1);

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::{Binding, Row, Shared};
-use crate::graph::Column;
 use crate::space::{Cache, CellIndex, Members, NearestIndex};
 
 #[derive(Clone, Default)]
@@ -42,11 +41,11 @@ impl Shared {
     ) -> Arc<Indexed<T>> {
         let (entities, (roster, moves)) = (&self.entities, self.entities.versions(tags));
         cache.get(key, roster + moves, |indexed| {
-            if indexed.roster.replace(roster) != Some(roster) {
+            let are_the_same = indexed.roster.replace(roster) == Some(roster);
+            if !are_the_same {
                 entities.list_tagged(tags, &mut indexed.rows);
             }
-            let [xs, ys] = [Column::X, Column::X.next()].map(|column| &entities.columns[column.0 as usize][..]);
-            rebuild(&mut indexed.index, Members { rows: &indexed.rows, xs, ys });
+            rebuild(&mut indexed.index, Members { rows: &indexed.rows, motions: &entities.motions, are_the_same });
         })
     }
 }

@@ -70,8 +70,7 @@ impl World {
             Error::check_finite("a position", &position)?;
             Error::check_finite("a velocity", &velocity)?;
         }
-        self.shared.entities.move_to(row, position);
-        self.shared.entities.set_pair(Column::VELOCITY, row, velocity);
+        self.shared.entities.set_motion(row, position, velocity);
         self.record_motion(id, position, velocity);
         Ok(())
     }
@@ -127,6 +126,7 @@ impl World {
 
     /// Sets something that behaviours list under `reads`. [`Value::Nothing`], or a value of another
     /// type than a behaviour expects, reads as that behaviour's default.
+    #[inline]
     pub fn set_attribute(&mut self, id: u64, attribute: Attribute, value: impl Into<Value>) -> Result<(), Error> {
         let Shared { entities, attributes, .. } = &mut self.shared;
         let value = value.into();

@@ -64,8 +64,8 @@ impl World {
             id: entities.ids[row as usize],
             tags: entities.tags(row),
             team: entities.team(row),
-            position: entities.pair(Column::X, row),
-            velocity: entities.pair(Column::VELOCITY, row),
+            position: entities.position(row).to_array(),
+            velocity: entities.velocity(row).to_array(),
             facing: entities.pair(Column::FACING, row),
             radius: entities.get(Column::RADIUS, row),
         }

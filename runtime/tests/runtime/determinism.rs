@@ -141,6 +141,32 @@ fn a_crowd_big_enough_to_be_sorted_in_memory_decides_as_a_small_one_does() {
     assert!(small.0 == big.0 && !small.1 && big.1);
 }
 
+/// A copy of a world builds its indexes afresh.
+#[test]
+fn a_big_index_that_is_sorted_from_its_last_order_lists_as_a_fresh_one_does() {
+    let mut game = Game::empty(
+        r#"senses: { "close": All(tag: "mote", within: 12), "nearest": Nearest(tag: "mote") },
+           steering: { "sum": "sum(mote in close: mote.offset * 0.37)", "go": Seek(target: "nearest") },
+           motion: Velocity(max_speed: 1e6)"#,
+    );
+    let mut random = Rng::with_seed(1);
+    (1..=300).for_each(|id| game.bot(id, scattered(&mut random, 400.0)));
+    let mut motes: Vec<[f32; 2]> = (0..20_000).map(|_| scattered(&mut random, 400.0)).collect();
+    (1000..).zip(&motes).for_each(|(id, &place)| game.thing(id, "mote", place));
+    for tick in 0..6 {
+        for (id, place) in (1000..).zip(&mut motes) {
+            let drift = scattered(&mut random, 3.0);
+            *place = [place[0] + drift[0], place[1] + drift[1]];
+            // One stray spreads them too thinly for a table of cells.
+            game.place(id, if id == 1000 && tick == 3 { [1e7; 2] } else { *place });
+        }
+        let mut fresh = World::clone(&game);
+        fresh.step(0.1).unwrap();
+        game.step(0.1).unwrap();
+        assert_eq!(game.intent_hash(), fresh.intent_hash(), "tick {tick}");
+    }
+}
+
 #[test]
 fn bots_that_think_less_often_take_turns_and_keep_time() {
     let mut game = Game::empty(

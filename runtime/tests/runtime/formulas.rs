@@ -72,6 +72,25 @@ fn aggregates_filter_and_nest() {
 }
 
 #[test]
+fn a_curve_of_plain_numbers_gives_the_same_bits_as_one_made_from_params() {
+    let points = [(-3.0, 0.7), (0.1, -2.3), (0.1, 5.0), (7.7, 1.9), (11.0, 1.9), (30.5, -8.0)];
+    for count in 2..=points.len() {
+        let curve = |write: fn(&(f32, f32)) -> String| points[..count].iter().map(write).collect::<Vec<_>>().join(",");
+        let (plain, tuned) = (curve(|(x, y)| format!("({x}, {y})")), curve(|(x, y)| format!(r#"({x}, "{y} * one")"#)));
+        let mut game = Game::empty(&format!(
+            r#"params: {{ "one": 1 }}, curves: {{ "plain": [{plain}], "tuned": [{tuned}] }},
+               steering: {{ "both": "vector(plain(self.pos.x), tuned(self.pos.x))" }}, motion: Velocity(max_speed: 1e6)"#
+        ));
+        let places = (0..100).map(|step| step as f32 * 0.43 - 6.0).chain(points.map(|point| point.0));
+        (1..).zip(places).for_each(|(id, x)| game.bot(id, [x, 0.0]));
+        game.run(1);
+        for [plain, tuned] in game.intents().map(|intent| intent.velocity()) {
+            assert!(plain == tuned && plain != 0.0, "{plain} and {tuned} with {count} points");
+        }
+    }
+}
+
+#[test]
 fn curves_and_fields_are_called_like_functions() {
     check(&[
         ("(hill(5), hill(15))", "(0.5, 0.5)"),

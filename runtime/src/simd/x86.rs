@@ -1,0 +1,160 @@
+//! What the compiler does not find by itself, written for AVX2 and AVX-512.
+
+use std::arch::x86_64::*;
+use std::sync::OnceLock;
+
+use super::{CHUNK, Chunk, Isa, Set, Sieve};
+
+/// `TROPISM_SIMD` can ask for less, to show that results do not depend on it.
+#[inline]
+pub(super) fn best() -> Set {
+    static BEST: OnceLock<Set> = OnceLock::new();
+    *BEST.get_or_init(|| {
+        let has_avx2 = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt");
+        let has_avx512 = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512bw");
+        match std::env::var("TROPISM_SIMD").as_deref() {
+            _ if !has_avx2 => Set::Portable,
+            Ok("portable") => Set::Portable,
+            Ok("avx2") => Set::Avx2,
+            _ if has_avx512 => Set::Avx512,
+            _ => Set::Avx2,
+        }
+    })
+}
+
+#[target_feature(enable = "avx2,popcnt")]
+pub(super) fn with_avx2<T>(work: impl FnOnce(Isa) -> T) -> T {
+    work(Isa(Set::Avx2))
+}
+
+#[target_feature(enable = "avx2,popcnt,avx512f,avx512vl,avx512dq,avx512bw")]
+pub(super) fn with_avx512<T>(work: impl FnOnce(Isa) -> T) -> T {
+    work(Isa(Set::Avx512))
+}
+
+#[inline]
+#[target_feature(enable = "popcnt,avx512f")]
+pub(super) fn sift_avx512(sieve: Sieve, out: &mut Chunk) -> usize {
+    // SAFETY: a chunk is sixteen floats, and these accesses need no alignment.
+    let (values, keys) = unsafe { (_mm512_loadu_ps(sieve.values.as_ptr()), _mm512_loadu_ps(sieve.keys.as_ptr())) };
+    let counted = ((1u32 << sieve.count.min(CHUNK)) - 1) as u16;
+    let below = _mm512_mask_cmp_ps_mask::<_CMP_LT_OQ>(counted, keys, _mm512_set1_ps(sieve.limit));
+    let passing = _mm512_mask_cmp_ps_mask::<_CMP_NEQ_UQ>(below, values, _mm512_set1_ps(sieve.except));
+    // SAFETY: as above.
+    unsafe { _mm512_storeu_ps(out.as_mut_ptr(), _mm512_mask_compress_ps(values, passing, values)) };
+    passing.count_ones() as usize
+}
+
+#[inline]
+#[target_feature(enable = "avx512f")]
+pub(super) fn gather_avx512(table: &[f32], places: &[u32; CHUNK]) -> Chunk {
+    let mut found = [0.0; CHUNK];
+    // SAFETY: both arrays hold sixteen numbers, and only places inside the table are read.
+    unsafe {
+        let places = _mm512_loadu_epi32(places.as_ptr().cast());
+        let inside = _mm512_cmplt_epu32_mask(places, _mm512_set1_epi32(table.len().min(i32::MAX as usize) as i32));
+        _mm512_storeu_ps(
+            found.as_mut_ptr(),
+            _mm512_mask_i32gather_ps::<4>(_mm512_setzero_ps(), inside, places, table.as_ptr()),
+        );
+    }
+    found
+}
+
+#[inline]
+#[target_feature(enable = "avx512f")]
+pub(super) fn least_avx512(numbers: Chunk) -> f32 {
+    // SAFETY: a chunk is sixteen floats.
+    _mm512_reduce_min_ps(unsafe { _mm512_loadu_ps(numbers.as_ptr()) })
+}
+
+#[inline]
+#[target_feature(enable = "avx512f")]
+pub(super) fn nonzero_bits_avx512(numbers: Chunk) -> u16 {
+    // SAFETY: a chunk is sixteen floats.
+    _mm512_cmp_ps_mask::<_CMP_NEQ_UQ>(unsafe { _mm512_loadu_ps(numbers.as_ptr()) }, _mm512_setzero_ps())
+}
+
+/// Turns four vectors of entries into a vector for each part.
+macro_rules! transposed {
+    ($rows:expr, $low:ident, $high:ident, $shuffle:ident) => {{
+        let [a, b, c, d] = $rows;
+        let (front, back) = ([$low(a, b), $low(c, d)], [$high(a, b), $high(c, d)]);
+        [
+            $shuffle::<0x44>(front[0], front[1]),
+            $shuffle::<0xEE>(front[0], front[1]),
+            $shuffle::<0x44>(back[0], back[1]),
+            $shuffle::<0xEE>(back[0], back[1]),
+        ]
+    }};
+}
+
+/// Every place must be inside the table.
+#[inline]
+#[target_feature(enable = "avx512f")]
+pub(super) unsafe fn gather_fours_avx512(table: &[[f32; 4]], places: &[u32; CHUNK]) -> [Chunk; 4] {
+    // Read back from memory, which is quicker than taking a vector apart.
+    let (places, mut rows) = (std::hint::black_box(places), [_mm512_setzero_ps(); 4]);
+    // SAFETY: the caller vouches for the places.
+    let entry = |lane: usize| unsafe { _mm_loadu_ps(table.get_unchecked(places[lane] as usize).as_ptr()) };
+    for (lane, row) in rows.iter_mut().enumerate() {
+        let half = _mm512_insertf32x4::<1>(_mm512_castps128_ps512(entry(lane)), entry(lane + 4));
+        *row = _mm512_insertf32x4::<3>(_mm512_insertf32x4::<2>(half, entry(lane + 8)), entry(lane + 12));
+    }
+    let parts = transposed!(rows, _mm512_unpacklo_ps, _mm512_unpackhi_ps, _mm512_shuffle_ps);
+    // SAFETY: both are sixty-four floats.
+    unsafe { std::mem::transmute::<[__m512; 4], [Chunk; 4]>(parts) }
+}
+
+/// Every place must be inside the table.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub(super) unsafe fn gather_fours_avx2(table: &[[f32; 4]], places: &[u32; CHUNK]) -> [Chunk; 4] {
+    let (places, mut found) = (std::hint::black_box(places), [[_mm256_setzero_ps(); 2]; 4]);
+    // SAFETY: the caller vouches for the places.
+    let entry = |lane: usize| unsafe { _mm_loadu_ps(table.get_unchecked(places[lane] as usize).as_ptr()) };
+    for half in 0..2 {
+        let mut rows = [_mm256_setzero_ps(); 4];
+        for (lane, row) in (half * 8..).zip(&mut rows) {
+            *row = _mm256_set_m128(entry(lane + 4), entry(lane));
+        }
+        let parts = transposed!(rows, _mm256_unpacklo_ps, _mm256_unpackhi_ps, _mm256_shuffle_ps);
+        for (found, part) in found.iter_mut().zip(parts) {
+            found[half] = part;
+        }
+    }
+    // SAFETY: both are sixty-four floats.
+    unsafe { std::mem::transmute::<[[__m256; 2]; 4], [Chunk; 4]>(found) }
+}
+
+/// For each set of eight lanes, their numbers in order, a byte each.
+static LANES_OF: [u64; 256] = {
+    let (mut table, mut set) = ([0; 256], 1usize);
+    while set < 256 {
+        table[set] = table[set & (set - 1)] << 8 | set.trailing_zeros() as u64;
+        set += 1;
+    }
+    table
+};
+
+#[inline]
+#[target_feature(enable = "avx2,popcnt")]
+pub(super) fn sift_avx2(sieve: Sieve, out: &mut Chunk) -> usize {
+    let (counted, mut kept) = ((1u32 << sieve.count.min(CHUNK)) - 1, 0);
+    for half in [0, 8] {
+        // SAFETY: eight floats are left from either half of a chunk.
+        let [values, keys] =
+            unsafe { [_mm256_loadu_ps(sieve.values[half..].as_ptr()), _mm256_loadu_ps(sieve.keys[half..].as_ptr())] };
+        let below = _mm256_cmp_ps::<_CMP_LT_OQ>(keys, _mm256_set1_ps(sieve.limit));
+        let differs = _mm256_cmp_ps::<_CMP_NEQ_UQ>(values, _mm256_set1_ps(sieve.except));
+        let passing = (_mm256_movemask_ps(_mm256_and_ps(below, differs)) as u32 & counted >> half) as u8;
+        let order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(LANES_OF[usize::from(passing)] as i64));
+        // SAFETY: the slice has just been checked to hold eight floats.
+        unsafe { _mm256_storeu_ps(out[kept..kept + 8].as_mut_ptr(), _mm256_permutevar8x32_ps(values, order)) };
+        kept += passing.count_ones() as usize;
+    }
+    kept
+}
