@@ -79,7 +79,7 @@ fn a_curve_of_plain_numbers_gives_the_same_bits_as_one_made_from_params() {
         let (plain, tuned) = (curve(|(x, y)| format!("({x}, {y})")), curve(|(x, y)| format!(r#"({x}, "{y} * one")"#)));
         let mut game = Game::empty(&format!(
             r#"params: {{ "one": 1 }}, curves: {{ "plain": [{plain}], "tuned": [{tuned}] }},
-               steering: {{ "both": "vector(plain(self.pos.x), tuned(self.pos.x))" }}, motion: Velocity(max_speed: 1e6)"#
+               steering: {{ "both": "(plain(self.pos.x), tuned(self.pos.x))" }}, motion: Velocity(max_speed: 1e6)"#
         ));
         let places = (0..100).map(|step| step as f32 * 0.43 - 6.0).chain(points.map(|point| point.0));
         (1..).zip(places).for_each(|(id, x)| game.bot(id, [x, 0.0]));
