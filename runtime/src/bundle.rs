@@ -70,6 +70,7 @@ impl Bundle {
     }
 
     /// Each behaviour keeps its whole path, so that it replaces exactly the one that a world has by that path.
+    #[doc(hidden)]
     pub fn with_whole_paths(behaviours: &[Behaviour]) -> Result<Self, Error> {
         Self::pack(behaviours, |_| 0)
     }
@@ -107,7 +108,7 @@ impl Bundle {
         let body = match bytes.strip_prefix(MAGIC) {
             Some([VERSION, body @ ..]) => body,
             Some([version, ..]) => {
-                return Err(damaged(format_args!("it has format {version}, and this release reads {VERSION}")));
+                return Err(damaged(format_args!("it {}", tropism_text::unknown_format(*version, VERSION))));
             }
             _ if bytes.is_empty() => return Err(damaged("it is empty")),
             _ => return Err(damaged("it is some other kind of data; `tropism export` writes bundles")),

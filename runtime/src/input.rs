@@ -21,10 +21,14 @@ pub struct Spawn<'a> {
     pub radius: f32,
     /// What makes it a bot.
     pub behaviour: Option<BehaviourId>,
+    // `#[non_exhaustive]` would forbid `..Spawn::default()`, where this calls for it.
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 /// The edge of the world. Bots can sense it, but it stops nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Bounds {
     /// A rectangle.
     Box {
@@ -42,6 +46,16 @@ pub enum Bounds {
     },
 }
 
+impl Bounds {
+    /// The lowest and highest corners of the rectangle around it.
+    pub fn corners(self) -> [[f32; 2]; 2] {
+        match self {
+            Self::Box { min, max } => [min, max],
+            Self::Circle { center, radius } => [center.map(|at| at - radius), center.map(|at| at + radius)],
+        }
+    }
+}
+
 /// A line with thickness that blocks sight and travel. With both ends alike it is a round obstacle.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Wall {
@@ -53,7 +67,8 @@ pub struct Wall {
     pub radius: f32,
 }
 
-/// Something that bots within range hear on the next step, and only then.
+/// Something that bots within range hear on the next step, and only then. Write `..Event::default()`
+/// for the rest, as fields may be added.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     /// What behaviours listen for.
@@ -70,6 +85,9 @@ pub struct Event {
     pub value: f32,
     /// A place that it tells of.
     pub place: Option<[f32; 2]>,
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 /// Numbers over a rectangle of square cells: an influence layer.

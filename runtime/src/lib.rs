@@ -1,32 +1,6 @@
-//! Game-bot behaviour from RON files: steering vectors, weighted states and influence fields.
-//!
-//! The game owns its world and its physics. It tells a [`World`] what it knows, calls
-//! [`World::step`], and reads an [`Intent`] for each bot.
-//!
-//! ```
-//! use tropism::{Behaviour, Spawn, World};
-//!
-//! let chaser = Behaviour::parse(
-//!     "chaser.ron",
-//!     r#"Behaviour(
-//!         senses: { "prey": Nearest(tag: "player") },
-//!         steering: { "chase": Seek(target: "prey") },
-//!         motion: Heading(speed: 120),
-//!     )"#,
-//! )?;
-//! let mut world = World::new(7);
-//! let behaviour = Some(world.add_behaviour(&chaser));
-//! world.spawn(1, Spawn { tags: &["player"], position: [0.0, 50.0], ..Spawn::default() })?;
-//! world.spawn(2, Spawn { behaviour, ..Spawn::default() })?;
-//!
-//! world.step(1.0 / 60.0)?;
-//! assert_eq!(world.intent(2).unwrap().velocity(), [0.0, 120.0]);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
-//!
-//! The same inputs give the same bits on every platform, within one [`SEMANTICS_VERSION`].
-
-#![warn(missing_docs)]
+#![doc = include_str!("../README.md")]
+#![deny(missing_docs)]
+#![warn(missing_debug_implementations, unnameable_types)]
 
 mod behaviour;
 mod bundle;
@@ -41,6 +15,7 @@ mod expr;
 mod format;
 mod graph;
 mod input;
+#[doc(hidden)]
 pub mod library;
 mod luck;
 mod program;

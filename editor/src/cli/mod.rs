@@ -1,6 +1,7 @@
 //! The `tropism` command. `docs/cli.md` is its manual.
 
 mod check;
+mod completions;
 mod decide;
 mod decision_line;
 mod explain;
@@ -75,6 +76,8 @@ enum Command {
     Tournament(lab::Tournament),
     /// Search params until a statistic meets a target
     Tune(lab::Tune),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Completions),
 }
 
 #[derive(Args, Default, PartialEq)]
@@ -146,6 +149,7 @@ fn execute(Cli { command, editor, threads }: Cli) -> Result<(), Failure> {
         Some(Command::Compare(compare)) => compare.execute(&crew),
         Some(Command::Tournament(tournament)) => tournament.execute(&crew),
         Some(Command::Tune(tune)) => tune.execute(&crew),
+        Some(Command::Completions(completions)) => completions.execute(Cli::command()),
         None => ui::open(ui::Launch { path, screenshot, tick, seed, select, link, sweep }).map_err(Failure::Message),
     }
 }

@@ -119,6 +119,7 @@ impl Scene {
                 heading: entity.heading.0,
                 radius: entity.radius.0,
                 behaviour: agents.contains(&entity.id.0).then_some(id),
+                ..Default::default()
             };
             world
                 .spawn(entity.id.0, spawn)
@@ -193,6 +194,7 @@ impl Scene {
                 team: event.team.0,
                 value: event.value.0,
                 place: event.place.map(|place| place.0),
+                ..Default::default()
             })
         })
     }

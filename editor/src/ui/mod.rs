@@ -5,6 +5,7 @@ mod app;
 mod breakpoints;
 mod compare;
 mod curves;
+mod display;
 mod faults;
 mod files;
 mod icons;
@@ -43,7 +44,6 @@ use view::View;
 
 /// Long enough for bots to have met, and for the plot to have something in it.
 const SCREENSHOT_TICK: u64 = 600;
-const HEADLESS_HINT: &str = "The subcommands need no window: try `tropism check`, `tropism run` or `tropism --help`.";
 
 /// What to open.
 #[derive(Clone, Debug, Default)]
@@ -93,9 +93,7 @@ pub fn open(launch: Launch) -> Result<(), String> {
     };
     bench.log().warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
     launch.seed.map_or(Ok(()), |seed| bench.start_with_seed(seed))?;
-    if !has_display() {
-        return Err(format!("there is no display to open the editor on.\n{HEADLESS_HINT}"));
-    }
+    display::check()?;
     match launch.tick.or(bench.lab().opening_tick()).or(launch.screenshot.as_ref().map(|_| SCREENSHOT_TICK)) {
         Some(tick) => bench.run_to(tick, launch.select)?,
         None if launch.select.is_some() => {
@@ -119,27 +117,10 @@ pub fn open(launch: Launch) -> Result<(), String> {
     let create: eframe::AppCreator<'_> = Box::new(|creation| {
         Ok(Box::new(Editor::new(&creation.egui_ctx, bench).with_home(&creation.egui_ctx, home).with_screenshot(theirs)))
     });
-    eframe::run_native("Tropism", options, create).map_err(|error| window_error(&error))?;
+    eframe::run_native("Tropism", options, create).map_err(|error| display::explain(&error))?;
     match screenshot {
         Some(screenshot) if has_game => screenshot.save(),
         Some(screenshot) => screenshot.save().and(Err("no arena could be run; the screenshot shows why".to_owned())),
         None => Ok(()),
-    }
-}
-
-fn has_display() -> bool {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    cfg!(any(windows, target_os = "macos")) || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
-}
-
-fn window_error(error: &eframe::Error) -> String {
-    match error {
-        eframe::Error::WinitEventLoop(_) => {
-            // The windowing library puts its own source position before the cause.
-            let text = error.to_string();
-            let cause = text.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*text, |it| it.1);
-            format!("there is no display to open the editor on ({cause}).\n{HEADLESS_HINT}")
-        }
-        _ => format!("the editor's window could not be opened: {error}.\n{HEADLESS_HINT}"),
     }
 }

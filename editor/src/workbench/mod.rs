@@ -44,7 +44,7 @@ use tropism_sandbox::{PlayerInput, Sandbox};
 pub use self::gif::GifWriter;
 pub use command::Command;
 pub use completion::{Choice, Completions};
-pub use editing::{Draft, Edit, FileCommand, Rewrite, Shown, Trouble, Undo, saving, write_starter};
+pub use editing::{Draft, Edit, FileCommand, Rewrite, Shown, Trouble, Undo, saving, write_samples, write_starter};
 pub use focus::Focus;
 pub use history::{History, Moment, Series, SeriesKind};
 pub use library::{FileKind, Library, ProjectFile};

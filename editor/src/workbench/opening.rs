@@ -18,14 +18,16 @@ pub(super) struct Opening {
 }
 
 impl Opening {
-    /// A checkout's own samples if there is one, so that editing them reloads.
+    /// The samples on disk, if the working folder or the program is in a checkout, so that editing them
+    /// reloads. Where it was built does not count: for an installed program, that is cargo's cache.
     pub fn samples() -> Self {
-        let built_in = Path::new(env!("CARGO_MANIFEST_DIR")).parent().map(Path::to_owned);
-        let mut checkouts = std::env::current_dir().into_iter().chain(built_in);
-        match checkouts.find(|root| root.join(FIRST_SAMPLE).is_file()) {
-            Some(root) => {
-                Self { project: Project::on_disk(root, &SAMPLE_FOLDERS), file: Some(FIRST_SAMPLE.to_owned()) }
-            }
+        let starts = [std::env::current_dir(), std::env::current_exe()];
+        let mut folders = starts.iter().flatten().flat_map(|start| start.ancestors());
+        match folders.find(|root| root.join(FIRST_SAMPLE).is_file()) {
+            Some(root) => Self {
+                project: Project::on_disk(root.to_owned(), &SAMPLE_FOLDERS),
+                file: Some(FIRST_SAMPLE.to_owned()),
+            },
             None => Self::embedded(),
         }
     }

@@ -4,15 +4,13 @@ use std::collections::{BTreeMap, VecDeque};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use include_dir::{Dir, include_dir};
 use tropism::{Disk, Files};
+use tropism_behaviours::BEHAVIOURS;
+use tropism_samples::{ARENAS, CHECKS};
 use tropism_text::normalise_path;
 
 use super::Draft;
 
-static BEHAVIOURS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../behaviours");
-static ARENAS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../samples/arenas");
-static CHECKS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../samples/checks");
 pub(super) const SAMPLE_FOLDERS: [&str; 3] = ["behaviours", "samples/arenas", "samples/checks"];
 
 /// Keeps a scan quick if someone opens their whole disk, or a folder that links to itself.

@@ -59,6 +59,7 @@ impl Batch<'_> {
                 team: entities.team(row),
                 value,
                 place: (has_place != 0.0).then_some([x, y]),
+                ..Default::default()
             });
         }
     }

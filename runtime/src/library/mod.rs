@@ -1,7 +1,7 @@
 //! The built-in vocabulary of the language: functions, stock terms, curves, sources and motions.
 //!
-//! Most are defined by a formula in the language itself. Tools can list them for help and
-//! completion.
+//! Most are defined by a formula in the language itself. The editor lists them for help and
+//! completion, which is no part of the stable API.
 
 mod functions;
 mod stock;

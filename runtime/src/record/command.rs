@@ -72,7 +72,7 @@ pub(super) struct Names {
 
 impl Command {
     pub fn spawn(id: u64, spawn: &Spawn) -> Self {
-        let Spawn { tags, team, position, velocity, heading, radius, behaviour } = *spawn;
+        let Spawn { tags, team, position, velocity, heading, radius, behaviour, _non_exhaustive } = *spawn;
         Self::Spawn { id, tags: owned(tags), team, vectors: [position, velocity, heading], radius, behaviour }
     }
 
@@ -99,9 +99,19 @@ impl Command {
                 world.set_attribute(id, *names.attributes.get(&number).ok_or(Error::ForeignHandle)?, value)
             }
             Self::Global(name, value) => world.set_global(&name, value),
-            Self::Spawn { id, tags, team, vectors: [position, velocity, heading], radius, behaviour } => {
-                world.spawn(id, Spawn { tags: &borrowed(&tags), team, position, velocity, heading, radius, behaviour })
-            }
+            Self::Spawn { id, tags, team, vectors: [position, velocity, heading], radius, behaviour } => world.spawn(
+                id,
+                Spawn {
+                    tags: &borrowed(&tags),
+                    team,
+                    position,
+                    velocity,
+                    heading,
+                    radius,
+                    behaviour,
+                    ..Default::default()
+                },
+            ),
             Self::Despawn(id) => world.despawn(id),
             Self::Radius(id, radius) => world.set_radius(id, radius),
             Self::Team(id, team) => world.set_team(id, team),

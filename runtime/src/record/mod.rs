@@ -40,11 +40,13 @@ pub struct Options {
     pub max_bytes: usize,
     /// What is older than this is dropped. If it is infinite, what has been taken is dropped instead.
     pub max_seconds: f32,
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { keyframe_every: 120, max_bytes: 256 << 20, max_seconds: f32::INFINITY }
+        Self { keyframe_every: 120, max_bytes: 256 << 20, max_seconds: f32::INFINITY, _non_exhaustive: () }
     }
 }
 

@@ -41,7 +41,7 @@ pub(super) fn check(bytes: &[u8]) -> Result<Option<Header>, String> {
         return Err("these bytes are not a Tropism recording".to_owned());
     }
     if let Some(version) = bytes.get(MAGIC.len()).filter(|&&version| version != VERSION) {
-        return Err(format!("it has format {version}, perhaps from a newer Tropism; this one reads format {VERSION}"));
+        return Err(format!("it {}", tropism_text::unknown_format(*version, VERSION)));
     }
     let Some(header) = header(bytes) else { return Ok(None) };
     let packed = header.length - HEADER;

@@ -6,8 +6,7 @@ use super::recording::Chunk;
 use super::{Recording, RunHash, packet};
 use crate::{BehaviourId, Error, World};
 
-/// A place in a [`Recording`], and the world as it was there. Its calls take the recording, so that
-/// one can keep growing meanwhile.
+/// A place in a [`Recording`], and the world as it was there.
 #[derive(Clone)]
 pub struct Player {
     world: World,
@@ -105,6 +104,7 @@ impl Player {
 
     /// For trying a change. From here on the player keeps its own world, rather than taking each
     /// keyframe's, and stops at a gap. The game's recorded writes still apply.
+    #[doc(hidden)]
     pub fn diverge(&mut self) -> &mut World {
         self.has_diverged = true;
         &mut self.world
@@ -112,6 +112,7 @@ impl Player {
 
     /// Makes later steps run on the caller's rayon pool.
     #[cfg(feature = "parallel")]
+    #[doc(hidden)]
     pub fn use_threads(&mut self) {
         self.decide = World::step_in_parallel;
     }
@@ -168,6 +169,7 @@ impl Player {
     }
 
     /// Applies the writes before the next step that have arrived since it last looked.
+    #[doc(hidden)]
     pub fn catch_up(&mut self, recording: &Recording) -> Result<(), Error> {
         while self.next.is_none() && (self.cursor < self.commands.len() || self.next_packet(recording)?) {
             let tick = self.tick();

@@ -71,7 +71,7 @@ impl Recorder {
     }
 
     fn tidy(&mut self, world: &World) {
-        let Options { keyframe_every, max_bytes, max_seconds } = self.options;
+        let Options { keyframe_every, max_bytes, max_seconds, .. } = self.options;
         let is_old = self.chunks.back().is_none_or(|chunk| world.tick() - chunk.tick >= keyframe_every.max(1).into());
         if !is_old && self.pending.len() < PACKET_BYTES {
             return;

@@ -64,10 +64,7 @@ impl Level {
 
     /// The lowest and highest corners of the bounds.
     pub fn corners(&self) -> Option<[Vec2; 2]> {
-        Some(match self.bounds? {
-            Bounds::Box { min, max } => [min.into(), max.into()],
-            Bounds::Circle { center, radius } => [Vec2::from(center) - radius, Vec2::from(center) + radius],
-        })
+        Some(self.bounds?.corners().map(Vec2::from))
     }
 
     pub fn sides(&self) -> std::ops::Range<usize> {

@@ -103,6 +103,7 @@ impl World {
     }
 
     /// The same, but quicker, as it does not compile again those of its behaviours that are `known`.
+    #[doc(hidden)]
     pub fn from_snapshot_knowing(bytes: &[u8], known: &[Behaviour]) -> Result<Self, Error> {
         Self::from_snapshot_reusing(bytes, &mut known.to_vec())
     }
@@ -113,7 +114,7 @@ impl World {
         let body = match checked.strip_prefix(MAGIC) {
             Some([VERSION, body @ ..]) => body,
             Some([version, ..]) => {
-                return Err(damaged(format_args!("it has format {version}, and this release reads {VERSION}")));
+                return Err(damaged(format_args!("it {}", tropism_text::unknown_format(*version, VERSION))));
             }
             _ => return Err(damaged("it is some other kind of data")),
         };
@@ -164,8 +165,10 @@ impl World {
         for entity in &saved.entities {
             let ([position, velocity, heading, facing], team, radius) = (entity.vectors, entity.team, entity.radius);
             let tags: Vec<&str> = entity.tags.iter().map(String::as_str).collect();
-            world
-                .spawn(entity.id, Spawn { tags: &tags, team, position, velocity, heading, radius, behaviour: None })?;
+            world.spawn(
+                entity.id,
+                Spawn { tags: &tags, team, position, velocity, heading, radius, behaviour: None, ..Default::default() },
+            )?;
             world.set_facing(entity.id, facing)?;
         }
         world.restore_attributes(GLOBALS_ROW, &saved.globals)?;

@@ -77,7 +77,7 @@ fn any_damage_is_an_error() {
             assert!(matches!(Bundle::read(damaged), Err(Error::Damaged(_))), "at {at}");
         }
     }
-    assert!(Bundle::read(b"TROPBNDL\0\x02").unwrap_err().to_string().contains("it has format 2"));
+    assert!(Bundle::read(b"TROPBNDL\0\x02").unwrap_err().to_string().contains("format 2, from a newer Tropism"));
     assert!(Bundle::read(BASE.as_bytes()).unwrap_err().to_string().contains("`tropism export` writes bundles"));
 }
 

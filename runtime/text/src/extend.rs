@@ -113,8 +113,7 @@ fn take_header(root: &mut Node, kind: DocumentKind, report: &Report) -> Option<O
     if let Some(format) = take("format") {
         let version = format.whole_number(1..=u32::MAX.into(), report)?;
         if version > kind.format {
-            let message =
-                format!("this file is in format {version}, from a newer Tropism; this one reads up to {}", kind.format);
+            let message = format!("this file {}", crate::unknown_format(version, kind.format));
             report.error(&format.span, message, "update Tropism to open it");
             return None;
         }

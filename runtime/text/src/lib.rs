@@ -20,6 +20,6 @@ pub use fields::Fields;
 pub use files::{Disk, Files, MAX_FILE_BYTES, decode_text, normalise_path, resolve_path};
 pub use node::{Entry, MAX_NAME, Node, NodeKind};
 pub use parse::{parse, skip_trivia};
-pub use problem::{Place, Problem, Problems, Report, Severity};
+pub use problem::{Place, Problem, Problems, Report, Severity, unknown_format};
 pub use source::{Literal, SourceFile, Span};
 pub use suggest::{clipped, closest, did_you_mean, quoted, quoted_list};

@@ -56,6 +56,7 @@ pub struct Problem {
 
 impl Problem {
     /// A problem with a file as a whole, such as its being missing.
+    #[doc(hidden)]
     pub fn in_file(path: &str, message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Error,
@@ -134,6 +135,16 @@ impl fmt::Display for Problems {
 }
 
 impl std::error::Error for Problems {}
+
+/// Why something in format `found` cannot be read, as the end of a sentence about it.
+pub fn unknown_format(found: impl Into<u64>, newest: impl Into<u64>) -> String {
+    match (found.into(), newest.into()) {
+        (found, newest) if found > newest => {
+            format!("is in format {found}, from a newer Tropism; this one reads up to {newest}")
+        }
+        (found, _) => format!("is in format {found}, which no release has written"),
+    }
+}
 
 /// Collects problems while reading goes on, so that a file's mistakes are reported together.
 #[derive(Default)]

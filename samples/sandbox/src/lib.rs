@@ -1,6 +1,8 @@
 //! A small deterministic 2D game for trying behaviours. An arena file says what is in it and
 //! which rules are on; `docs/arenas.md` describes the format.
 //!
+//! It is internal to Tropism and has no stable API: what lasts is the format of arena files.
+//!
 //! ```no_run
 //! use tropism_sandbox::{Arena, PlayerInput, Sandbox};
 //!

@@ -64,8 +64,8 @@ fn bare_setup(name: &str, world: &World, dt: f32, frame: Bounds) -> Setup {
         tick_rate: ((1.0 / dt + 0.5) as u32).max(1),
         watch: None,
         edge: match world.level().bounds.unwrap_or(frame) {
-            Bounds::Box { min, max } => Edge::Box { min: min.into(), max: max.into() },
             Bounds::Circle { center, radius } => Edge::Circle { center: center.into(), radius },
+            other => Edge::Box { min: other.corners()[0].into(), max: other.corners()[1].into() },
         },
         shrink: None,
         walls: world.level().walls.iter().map(capsule).collect(),

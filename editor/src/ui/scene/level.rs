@@ -14,16 +14,14 @@ use crate::ui::theme;
 const GRID_GAP: f32 = 42.0;
 
 pub fn extent(bounds: Bounds) -> Rect {
-    match bounds {
-        Bounds::Box { min, max } => Rect::from_min_max(min.into(), max.into()),
-        Bounds::Circle { center, radius } => Rect::from_center_size(center.into(), Vec2::splat(2.0 * radius)),
-    }
+    let [min, max] = bounds.corners().map(Pos2::from);
+    Rect::from_min_max(min, max)
 }
 
 pub fn contains(bounds: Bounds, point: [f32; 2]) -> bool {
     match bounds {
-        Bounds::Box { .. } => extent(bounds).contains(point.into()),
         Bounds::Circle { center, radius } => Pos2::from(center).distance(point.into()) <= radius,
+        _ => extent(bounds).contains(point.into()),
     }
 }
 
@@ -31,8 +29,8 @@ pub fn contains(bounds: Bounds, point: [f32; 2]) -> bool {
 pub fn outline(canvas: &Canvas<'_>, bounds: Bounds) -> Vec<Pos2> {
     let rect = canvas.camera.rect_to_screen(extent(bounds));
     match bounds {
-        Bounds::Box { .. } => vec![rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()],
         Bounds::Circle { .. } => arc(rect.center(), rect.width() / 2.0, 0.0, TAU).split_off(1),
+        _ => vec![rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()],
     }
 }
 
@@ -80,8 +78,8 @@ fn grid(canvas: &Canvas<'_>, bounds: Bounds) {
         for line in (shown.min[axis] / gap).ceil() as i64..=(shown.max[axis] / gap).floor() as i64 {
             let along = line as f32 * gap;
             let half = match bounds {
-                Bounds::Box { .. } => whole.size()[other] / 2.0,
                 Bounds::Circle { center, radius } => (radius.powi(2) - (along - center[axis]).powi(2)).max(0.0).sqrt(),
+                _ => whole.size()[other] / 2.0,
             };
             let ends = [-half, half].map(|offset| {
                 let mut end = [along; 2];

@@ -6,6 +6,7 @@ use tropism::Files;
 
 use super::saving;
 use crate::workbench::Workbench;
+use crate::workbench::project::Project;
 
 const STARTER: [(&str, &str); 3] = [
     ("arenas/yard.ron", include_str!("../../../assets/starter/arenas/yard.ron")),
@@ -14,8 +15,20 @@ const STARTER: [(&str, &str); 3] = [
 ];
 
 /// Writes a small working project, and returns the paths of its files within `folder`.
-pub fn write_starter(folder: &Path) -> Result<[&'static str; 3], String> {
-    write_new_files(folder, &STARTER).map(|()| STARTER.map(|(path, _)| path))
+pub fn write_starter(folder: &Path) -> Result<Vec<String>, String> {
+    write_new_files(folder, &STARTER).map(|()| STARTER.map(|(path, _)| path.to_owned()).into())
+}
+
+/// The same with the samples, laid out as in a checkout.
+pub fn write_samples(folder: &Path) -> Result<Vec<String>, String> {
+    let samples = Project::embedded();
+    let paths = samples.scan().files;
+    copy(&samples, &paths, folder).map(|()| paths)
+}
+
+fn copy(project: &Project, paths: &[String], folder: &Path) -> Result<(), String> {
+    let texts: Vec<_> = paths.iter().filter_map(|path| Some((path, project.read(path).ok()?))).collect();
+    write_new_files(folder, &texts.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect::<Vec<_>>())
 }
 
 /// Writes nothing if any of them is there already.
@@ -37,8 +50,7 @@ impl Workbench {
         if let Some(outside) = paths.iter().find(|path| path.starts_with("../") || Path::new(path).has_root()) {
             return Err(format!("{outside} lies outside the project, so it has no place in a copy"));
         }
-        let texts: Vec<_> = paths.iter().filter_map(|path| Some((path, self.project.read(path).ok()?))).collect();
-        write_new_files(folder, &texts.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect::<Vec<_>>())?;
+        copy(&self.project, &paths, folder)?;
         for moment in paths.iter().filter_map(|path| self.library.check(path)?.moment()) {
             let (Some(from), to) = (self.project.locate(moment), folder.join(moment)) else { continue };
             if from.is_file() && !to.exists() && !moment.starts_with("../") {

@@ -32,10 +32,7 @@ pub struct MapGrid {
 
 impl MapGrid {
     fn over(bounds: Bounds) -> Self {
-        let (min, max) = match bounds {
-            Bounds::Box { min, max } => (Vec2::from(min), Vec2::from(max)),
-            Bounds::Circle { center, radius } => (Vec2::from(center) - radius, Vec2::from(center) + radius),
-        };
+        let [min, max] = bounds.corners().map(Vec2::from);
         let cell = ((max - min).max_element() / CELLS).max(f32::MIN_POSITIVE);
         Self {
             corner: min,

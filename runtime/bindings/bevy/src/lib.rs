@@ -27,7 +27,7 @@
 //!     .run();
 //! ```
 
-#![warn(missing_docs)]
+#![deny(missing_docs)]
 
 mod asset;
 mod components;

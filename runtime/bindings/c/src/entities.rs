@@ -43,7 +43,10 @@ pub unsafe extern "C" fn tropism_spawn(world: TropismWorld, id: u64, spawn: *con
             unsafe { (it.behaviour(spawn.behaviour)?, texts(spawn.tags, spawn.tag_count, "tags")?) };
         let [position, velocity, heading] = [spawn.position, spawn.velocity, spawn.heading].map(Into::into);
         let (team, radius) = (spawn.team, spawn.radius);
-        Ok(it.world.spawn(id, Spawn { tags: &tags, team, position, velocity, heading, radius, behaviour })?)
+        Ok(it.world.spawn(
+            id,
+            Spawn { tags: &tags, team, position, velocity, heading, radius, behaviour, ..Default::default() },
+        )?)
     })
 }
 

@@ -111,6 +111,7 @@ pub unsafe extern "C" fn tropism_emit(
             team: event.team,
             value: event.value,
             place: (event.has_place != 0).then(|| event.place.into()),
+            ..Default::default()
         })?)
     })
 }

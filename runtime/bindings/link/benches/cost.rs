@@ -25,7 +25,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     while links[2..].iter().any(|link| link.status() != Status::Linked) {
         std::thread::sleep(REST);
     }
-    let zombie = Behaviour::parse("zombie.ron", include_str!("../../../../behaviours/robots/zombie.ron"))?;
+    let zombie = Behaviour::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../../../behaviours/robots/zombie.ron"))?;
     let mut world = World::new(0);
     world.add_behaviour(&zombie);
     let mut games = names.iter().map(|_| game::Crowd::new(world.clone())).collect::<Result<Vec<_>, _>>()?;

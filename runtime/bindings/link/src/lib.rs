@@ -14,7 +14,7 @@
 //! # Ok::<(), tropism_link::BadKey>(())
 //! ```
 
-#![warn(missing_docs)]
+#![deny(missing_docs)]
 
 mod dialling;
 mod game;

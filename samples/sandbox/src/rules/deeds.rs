@@ -59,7 +59,8 @@ pub fn perform(game: &mut Game, deed: &Deed, subject: Handle, occasion: Occasion
             let place = occasion.target.map(|target| game.state.bodies[target].position.into());
             let body = &game.state.bodies[subject];
             let (name, position, source, team) = (event.clone(), position.into(), Some(body.id), body.team);
-            let result = game.world.emit(Event { name, position, range, source, team, value, place });
+            let result =
+                game.world.emit(Event { name, position, range, source, team, value, place, ..Default::default() });
             game.check(result);
             game.spend(CREATION_WORK);
             game.flash(subject, FlashShape::Noise { center: position, radius: range, name: event.clone() });

@@ -1,0 +1,4 @@
+// `include_dir!` does not notice a new file.
+fn main() {
+    println!("cargo::rerun-if-changed=.");
+}
