@@ -10,10 +10,13 @@ use tropism_text::{did_you_mean, quoted};
 
 use super::run::MAX_TICKS;
 use super::scene_reader::{Entries, Finite, Mistake, Point, Whole};
+use crate::workbench::JsonFormat;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a scene, like {\"agents\": […], \"entities\": […]}")]
 pub struct Scene {
+    #[serde(default, rename = "format")]
+    _format: JsonFormat,
     pub agents: Vec<Whole<u64>>,
     entities: Vec<Entity>,
     bounds: Option<Vec<Finite>>,

@@ -13,7 +13,7 @@ use tropism_text::{Report, SourceFile, Span, decode_text, did_you_mean, quoted};
 
 use super::output::Failure;
 use super::scene::Scene;
-use crate::workbench::reading;
+use crate::workbench::{JsonFormat, reading};
 
 const MAX_BYTES: u64 = 64 << 20;
 
@@ -104,7 +104,11 @@ pub fn parse_scenes(name: &str, text: String) -> Result<Vec<(Scene, ScenePlace)>
         }
         match stream.next() {
             Some(Ok(scene)) => scenes.push((scene, ScenePlace(Span::new(&file, start..stream.byte_offset())))),
-            Some(Err(error)) => return Err(malformed(&file, &error)),
+            Some(Err(error)) => {
+                let Some(newer) = JsonFormat::newer(rest.as_bytes()) else { return Err(malformed(&file, &error)) };
+                let (span, hint) = (Span::new(&file, start..start + 1), "update Tropism to open it");
+                return Err(failure(&span, format!("this scene {newer}"), hint.into()));
+            }
             None if scenes.is_empty() => return Err(of_file(name, "there is no scene here".to_owned())),
             None => return Ok(scenes),
         }

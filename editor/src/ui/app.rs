@@ -43,7 +43,7 @@ impl Editor {
     /// Takes up the settings and the unsaved text that are kept in this folder, and keeps them there.
     pub fn with_home(mut self, ctx: &Context, home: Option<PathBuf>) -> Self {
         let Some(home) = home else { return self };
-        let settings = Settings::load(&home);
+        let settings = Settings::load(&home).map_err(|newer| self.bench.warn(newer)).unwrap_or_default();
         ctx.set_theme(if settings.is_light { Theme::Light } else { Theme::Dark });
         ctx.set_zoom_factor(settings.zoom.unwrap_or(1.0).clamp(0.5, 3.0));
         (self.dock, self.view.settings) = (Dock::new(settings.layout.as_ref()), settings.clone());

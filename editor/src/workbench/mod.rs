@@ -13,6 +13,7 @@ pub mod export;
 mod focus;
 mod gif;
 mod history;
+mod json_format;
 pub mod lab;
 pub mod level;
 mod library;
@@ -47,6 +48,7 @@ pub use completion::{Choice, Completions};
 pub use editing::{Draft, Edit, FileCommand, Rewrite, Shown, Trouble, Undo, saving, write_samples, write_starter};
 pub use focus::Focus;
 pub use history::{History, Moment, Series, SeriesKind};
+pub(crate) use json_format::JsonFormat;
 pub use library::{FileKind, Library, ProjectFile};
 pub use link::{GameLink, LinkCommand, Listening, parse_address};
 pub use log::{Log, Message, Tone};
@@ -184,6 +186,10 @@ impl Workbench {
 
     pub fn log(&self) -> &Log {
         &self.log
+    }
+
+    pub fn warn(&mut self, text: String) {
+        self.log.say(Tone::Warning, text);
     }
 
     /// Whether a person has taken over the player.

@@ -40,7 +40,7 @@ fn with_no_display_the_editor_points_to_the_subcommands() {
 
 #[test]
 fn a_closed_pipe_ends_a_command_quietly() {
-    let endless = r#"{"ticks": 1000000000000, "agents": [1], "entities": [{"id": 1, "pos": [0, 0]}]}"#;
+    let endless = r#"{"ticks": 100000000, "agents": [1], "entities": [{"id": 1, "pos": [0, 0]}]}"#;
     let folder =
         Folder::with(&[("bot.ron", "Behaviour()"), ("bad.ron", "("), ("pit.ron", "Arena()"), ("scene.json", endless)]);
     let calls: [(&[&str], i32); 6] = [

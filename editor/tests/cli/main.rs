@@ -7,6 +7,8 @@ mod checks;
 mod decide;
 mod experiments;
 mod export;
+mod formats;
+mod manual;
 mod recordings;
 mod rules;
 mod run;

@@ -110,7 +110,7 @@ fn a_run_that_this_release_cannot_repeat_is_shown_as_it_was_recorded() {
     let empty = Recording::read(&std::fs::read(folder.path(FILE)).unwrap()).unwrap();
     let start = empty.play_from(0).unwrap().notes()[0].clone();
     let from_the_future = [&[200], &start.bytes[1..]].concat();
-    for (note, cause) in [(start.bytes, "goes differently"), (from_the_future, "another release")] {
+    for (note, cause) in [(start.bytes, "goes differently"), (from_the_future, "from a newer Tropism")] {
         let mut sandbox = Sandbox::new(&Arena::load(&Disk, &folder.path(ARENA).to_string_lossy()).unwrap(), 1);
         sandbox.world_mut().start_recording(Options::default());
         sandbox.world_mut().record_note(&start.name, &note);

@@ -1,11 +1,9 @@
-//! Keeps the language's manual true.
+//! Keeps the list of built-in names true. The editor's tests check the manual's examples.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use tropism::library::{self, Builtin, Family};
-
-use crate::support::family;
 
 fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
@@ -13,19 +11,6 @@ fn project(path: &str) -> PathBuf {
 
 fn read(path: &str) -> String {
     std::fs::read_to_string(project(path)).unwrap().replace("\r\n", "\n")
-}
-
-#[test]
-fn every_example_loads_without_a_warning() {
-    let (manual, parent) = (read("docs/language.md"), read("behaviours/survival/enemy.ron"));
-    let examples: Vec<&str> = manual.split("```ron\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
-    assert!(examples.len() > 10);
-    for example in examples {
-        let text = if example.starts_with("Behaviour(") { example.to_owned() } else { format!("Behaviour({example})") };
-        let loaded =
-            family(&[("example.ron", &text), ("enemy.ron", &parent)]).unwrap_or_else(|problems| panic!("{problems}"));
-        assert_eq!(loaded.warnings().to_string(), "");
-    }
 }
 
 const INTRODUCTION: &str = "# Built-in names

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::export::Choices;
 use super::layout::Layout;
-use crate::workbench::saving;
+use crate::workbench::{JsonFormat, saving};
 
 const FILE: &str = "settings.json";
 const MAX_RECENT: usize = 8;
@@ -15,6 +15,7 @@ const MAX_RECENT: usize = 8;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
+    format: JsonFormat,
     pub is_light: bool,
     pub zoom: Option<f32>,
     /// Project folders, the latest first.
@@ -31,15 +32,19 @@ pub fn home() -> Option<PathBuf> {
 }
 
 impl Settings {
-    /// The defaults, if they are missing or damaged.
-    pub fn load(home: &Path) -> Self {
+    /// The defaults, if they are missing or damaged. It is an error if they are a newer release's.
+    pub fn load(home: &Path) -> Result<Self, String> {
         let bytes = std::fs::read(home.join(FILE)).unwrap_or_default();
-        serde_json::from_slice(&bytes).unwrap_or_default()
+        match JsonFormat::newer(&bytes) {
+            Some(newer) => Err(format!("Settings are neither used nor saved: {FILE} {newer}")),
+            None => Ok(serde_json::from_slice(&bytes).unwrap_or_default()),
+        }
     }
 
-    /// A failure only means that the next run starts from the defaults.
+    /// A newer release's are left alone. A failure only means that the next run starts from the defaults.
     pub fn save(&self, home: &Path) {
-        serde_json::to_vec(self).ok().and_then(|json| saving::replace(&home.join(FILE), &json).ok());
+        let json = serde_json::to_vec(self).ok().filter(|_| Self::load(home).is_ok());
+        json.and_then(|json| saving::replace(&home.join(FILE), &json).ok());
     }
 
     pub fn visit(&mut self, project: &Path) {

@@ -4,13 +4,22 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use super::{Draft, saving};
-use crate::workbench::{Tone, Workbench, file_name};
+use crate::workbench::{JsonFormat, Tone, Workbench, file_name};
 
 pub(super) struct Recovery {
     /// This project's own. It has a file for each draft, so two windows do not undo each other's.
     folder: PathBuf,
     kept: BTreeMap<String, Draft>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    format: JsonFormat,
+    path: String,
+    draft: Draft,
 }
 
 /// FNV-1a, since the standard hasher may change between releases.
@@ -26,8 +35,14 @@ impl Workbench {
         let root = root.map(|root| root.canonicalize().unwrap_or(root.to_owned()));
         let folder = folder.join(digest(&root.unwrap_or_default().to_string_lossy()));
         let copies = fs::read_dir(&folder).into_iter().flatten().flatten();
-        let kept: BTreeMap<String, Draft> =
-            copies.filter_map(|copy| serde_json::from_slice(&fs::read(copy.path()).ok()?).ok()).collect();
+        let mut kept = BTreeMap::new();
+        for copy in copies.map(|copy| copy.path()) {
+            let bytes = fs::read(&copy).unwrap_or_default();
+            if let Some(newer) = JsonFormat::newer(&bytes) {
+                self.warn(format!("The unsaved text in {} {newer}", copy.display()));
+            }
+            kept.extend(serde_json::from_slice(&bytes).map(|Stored { path, draft, .. }| (path, draft)));
+        }
         self.project.drafts.extend(kept.clone());
         let is_empty = kept.is_empty();
         self.editing.recovery = Some(Recovery { folder, kept });
@@ -49,7 +64,8 @@ impl Workbench {
         }
         for (path, draft) in self.project.drafts.iter().filter(|(path, draft)| recovery.kept.get(*path) != Some(draft))
         {
-            let json = serde_json::to_vec(&(path, draft)).map_err(std::io::Error::from);
+            let stored = Stored { format: JsonFormat::default(), path: path.clone(), draft: draft.clone() };
+            let json = serde_json::to_vec(&stored).map_err(std::io::Error::from);
             if let Err(error) = json.and_then(|json| saving::replace(&copy_of(path), &json)) {
                 self.log.say(Tone::Warning, format!("Unsaved text would not survive a crash: {error}"));
             }

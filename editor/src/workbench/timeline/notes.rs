@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tropism::record::{self, Options};
 use tropism_sandbox::{Arena, PlayerInput, Sandbox};
+use tropism_text::unknown_format;
 
 use super::Change;
 use crate::workbench::library::sources;
@@ -75,7 +76,7 @@ impl Note {
     pub fn read_all(notes: &[record::Note]) -> Result<Vec<Self>, String> {
         let read = |note: &record::Note| match note.bytes.split_first() {
             Some((&VERSION, body)) => postcard::from_bytes(body).map_err(|_| "its notes cannot be read".to_owned()),
-            _ => Err("its notes are from another release".to_owned()),
+            found => Err(format!("a note of it {}", unknown_format(found.map_or(0, |(&found, _)| found), VERSION))),
         };
         notes.iter().filter(|note| note.name == NAME).map(read).collect()
     }

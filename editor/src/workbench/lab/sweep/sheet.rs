@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use csv::{ReaderBuilder, StringRecord, Writer};
-use tropism_text::{decode_text, quoted};
+use tropism_text::{decode_text, quoted, unknown_format};
 
 use super::{Row, Table};
 use crate::workbench::lab::Recipe;
@@ -11,6 +11,8 @@ use crate::workbench::reading;
 
 const SEED: &str = "seed";
 const TRAILER: [&str; 4] = ["arena", "seconds", "options", "version"];
+/// Format 1 has no such column. A later one adds it, at the end.
+const FORMAT: &str = "format";
 /// A spreadsheet would run a cell that starts with one of these.
 const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 const BETWEEN_OPTIONS: &str = " | ";
@@ -81,6 +83,7 @@ impl Table {
         let mut table: Option<Self> = None;
         for record in records.filter(|record| record.iter().any(|cell| !cell.is_empty()) && *record != columns.header) {
             let blame = |cause: String| format!("line {}: {cause}", record.position().map_or(0, csv::Position::line));
+            columns.check_format(&record).map_err(blame)?;
             let (row, version) = (columns.row(&record).map_err(blame)?, &record[columns.trailer[3]]);
             let table = match &mut table {
                 Some(table) => table,
@@ -141,6 +144,14 @@ impl Columns {
                 Err(format!("{} is {}, which is not a number", quoted(&self.header[at]), quoted(&record[at])))
             }
             _ => Ok(number),
+        }
+    }
+
+    fn check_format(&self, record: &StringRecord) -> Result<(), String> {
+        let mut last = self.header.iter().zip(record).skip(self.trailer[3]);
+        match last.find(|(name, _)| *name == FORMAT).and_then(|(_, cell)| cell.parse::<u32>().ok()) {
+            Some(format @ 2..) => Err(format!("this sweep {}", unknown_format(format, 1_u32))),
+            _ => Ok(()),
         }
     }
 
