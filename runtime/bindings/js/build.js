@@ -3,11 +3,13 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 
-const GOAL = 300_000;
+// In bytes, gzipped. The goal is not met, as docs/bindings.md explains, and the ceiling stops it from slipping further.
+const [GOAL, CEILING] = [300_000, 620_000];
 
+/** @param {string} line */
 const cargo = (line) => execFileSync("cargo", line.split(" "), { stdio: ["ignore", "pipe", "inherit"] });
 cargo("build --locked -p tropism-c --profile wasm --target wasm32-unknown-unknown");
-const target = JSON.parse(cargo("metadata --no-deps --format-version 1")).target_directory;
+const target = JSON.parse(cargo("metadata --no-deps --format-version 1").toString()).target_directory;
 
 mkdirSync("dist", { recursive: true });
 copyFileSync(`${target}/wasm32-unknown-unknown/wasm/tropism_c.wasm`, "dist/tropism.wasm");
@@ -16,3 +18,4 @@ for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(`../../../
 const gzipped = gzipSync(readFileSync("dist/tropism.wasm"), { level: 9 }).length;
 console.log(`tropism.wasm is ${gzipped} bytes gzipped`);
 if (gzipped >= GOAL) console.warn(`warning: that misses the goal of ${GOAL} by ${gzipped - GOAL}`);
+if (gzipped > CEILING) throw new Error(`that is over the ceiling of ${CEILING}`);

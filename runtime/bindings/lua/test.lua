@@ -68,6 +68,11 @@ world:set_walls({ { from = at(15, -50), to = at(15, 50) } })
 assert(step(world).state == "rest")
 assert(same(tropism.replay(world:take_recording()), { ticks = 3, differing = 0 }))
 
+local thoughts = 0
+world:set_think_interval(BOT, 4)
+for _ = 1, 12 do thoughts = thoughts + (step(world).decided and 1 or 0) end
+assert(thoughts == 3)
+
 local function refusal(...) return select(2, pcall(...)) end
 assert(refusal(world.spawn, world, 3, { behaviour = "ecoh" }):find("did you mean `echo`"))
 assert(refusal(world.set_think_interval, world, BOT, 3601):find("is 3601"))

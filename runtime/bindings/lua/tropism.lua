@@ -9,6 +9,10 @@ local ffi = require("ffi")
 local C
 local World = {}
 World.__index = World
+local Link = {}
+Link.__index = Link
+
+local function declare(header) ffi.cdef((header:gsub("#ifdef __cplusplus.-#endif", ""):gsub("\n#[^\n]*", ""))) end
 
 local function check(status)
     if status ~= 0 then error(ffi.string(C.tropism_last_error()), 3) end
@@ -216,11 +220,30 @@ function World:start_recording(seconds) check(C.tropism_start_recording(self.han
 -- Releases its memory now, rather than when it is collected.
 function World:free()
     check(C.tropism_world_free(self.handle[0]))
-    self.handle[0] = 0
+    self.handle[0] = nil
 end
 
 local function adopt(handle)
     return setmetatable({ handle = ffi.gc(handle, function(last) C.tropism_world_free(last[0]) end) }, World)
+end
+
+-- Call it before each tick, and keep calling it while paused. False if the editor asks to leave this tick out.
+function Link:update(world)
+    local runs = out("bool")
+    check(C.tropism_link_update(self.handle[0], world.handle[0], runs))
+    return runs[0]
+end
+
+-- A sentence on how it stands, and whether it is connected.
+function Link:status()
+    local is_linked, sentence = out("bool"), out("const char *")
+    check(C.tropism_link_status(self.handle[0], is_linked, sentence))
+    return ffi.string(sentence[0]), is_linked[0]
+end
+
+function Link:close()
+    check(C.tropism_link_close(self.handle[0]))
+    self.handle[0] = nil
 end
 
 local tropism = {}
@@ -228,7 +251,7 @@ local tropism = {}
 -- Call it first, with the text of tropism.h and the path of the shared library.
 function tropism.load(header, library)
     if not C then
-        ffi.cdef((header:gsub("#ifdef __cplusplus.-#endif", ""):gsub("\n#[^\n]*", "")))
+        declare(header)
         C = ffi.load(library)
     end
     local version = tonumber(header:match("TROPISM_ABI_VERSION (%d+)"))
@@ -247,6 +270,15 @@ function tropism.restore(bytes)
     local handle = out("TropismWorld")
     check(C.tropism_world_restore(bytes, #bytes, handle))
     return adopt(handle)
+end
+
+-- Links to the editor, given the text of tropism_link.h. With no key, it takes the one in TROPISM_LINK.
+function tropism.new_link(header, name, key)
+    if not pcall(ffi.typeof, "TropismLink") then declare(header) end
+    assert(pcall(function() return C.tropism_link_open end), "the library was built without `--features link`")
+    local handle = out("TropismLink")
+    check(C.tropism_link_open(name, key, handle))
+    return setmetatable({ handle = ffi.gc(handle, function(last) C.tropism_link_close(last[0]) end) }, Link)
 end
 
 -- Works a recording out again. Gives its `ticks`, its `hash`, and how many ticks are `differing`.

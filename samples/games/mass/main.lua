@@ -8,7 +8,7 @@ local COLOURS = {
 }
 
 local Dish = require("dish")
-local dish, bundle_path, screenshot_path
+local dish, link, bundle_path, screenshot_path
 local owed, shows_reasons, message = 0, true, ""
 local goal = { x = Dish.WIDTH / 2, y = Dish.HEIGHT / 2 }
 
@@ -41,6 +41,7 @@ function love.load(arguments)
     local world = tropism.new_world(love.math.random(1e9))
     world:load_bundle(read(bundle_path))
     world:start_recording(30)
+    if os.getenv("TROPISM_LINK") then link = tropism.new_link(read(BINDINGS .. "c/include/tropism_link.h"), "Mass") end
     dish = Dish.new(world)
     tick()
     message = table.concat(world:check_inputs(), "\n")
@@ -61,7 +62,7 @@ end
 function love.update(elapsed)
     owed = math.min(owed + elapsed, 0.25)
     while owed >= Dish.DT do
-        tick()
+        if not link or link:update(dish.world) then tick() end
         owed = owed - Dish.DT
     end
 end
@@ -108,6 +109,7 @@ function love.draw()
         graphics.line(line.from.x * SCALE, line.from.y * SCALE, line.to.x * SCALE, line.to.y * SCALE)
     end
     graphics.setColor(1, 1, 1)
-    local help = "Mass %d     Mouse: steer     Tab: the nearest bot's reasons     R: reload     B: save the last 30 s\n%s"
+    local help = "Mass %d     Mouse: steer     Tab: a near bot's reasons     R: reload     B: save the last 30 s\n%s"
     graphics.print(help:format(dish.player.mass, message), 10, 8)
+    if link then graphics.print((link:status()), 10, graphics.getHeight() - 22) end
 end

@@ -55,7 +55,7 @@ static void set_up(const char *bundle_path) {
     spawn(THIEF, BOTS_BEHAVIOUR_THIEF, BOTS_TAG_PLAYER, hiding_places[1]);
     spawn(JEWEL, NULL, BOTS_TAG_LOOT, hiding_places[0]);
     for (size_t i = 0; i < COUNT(routes); i++) {
-        TropismValue route = {.kind = TROPISM_PATH, .points = routes[i], .point_count = COUNT(routes[i])};
+        TropismValue route = {.kind = TROPISM_TYPE_PATH, .points = routes[i], .point_count = COUNT(routes[i])};
         spawn(WEST_GUARD + i, BOTS_BEHAVIOUR_GUARD, BOTS_TAG_GUARD, routes[i][0]);
         must(tropism_set_attribute(world, WEST_GUARD + i, BOTS_ATTRIBUTE_ROUTE, &route));
     }

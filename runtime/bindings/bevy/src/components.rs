@@ -49,6 +49,11 @@ impl Bot {
 #[derive(Component, Clone, Debug, Default, PartialEq, Deref, DerefMut)]
 pub struct Params(pub BTreeMap<String, f32>);
 
+/// Makes a bot think only in one step of so many, from 1 to 3,600, as for one that is far from the player. In
+/// between, its [`Intent`] stands.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Deref, DerefMut)]
+pub struct ThinkInterval(pub u32);
+
 /// What a bot decided in the last step.
 #[derive(Component, Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -63,6 +68,8 @@ pub struct Intent {
     pub destination: Option<Vec2>,
     /// The name of its state.
     pub state: Option<String>,
+    /// Whether it chose a state in this step, even the same one again.
+    pub decided: bool,
 }
 
 /// An action that a bot fired in the last step.

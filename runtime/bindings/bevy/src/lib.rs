@@ -43,7 +43,7 @@ use std::collections::BTreeSet;
 use bevy::prelude::*;
 
 pub use asset::BotBundle;
-pub use components::{ActionFired, Attributes, Body, Bot, Intent, Params, Velocity};
+pub use components::{ActionFired, Attributes, Body, Bot, Intent, Params, ThinkInterval, Velocity};
 #[cfg(feature = "gizmos")]
 pub use gizmos::ShowReasons;
 #[cfg(feature = "link")]
@@ -125,6 +125,7 @@ impl Plugin for TropismPlugin {
             .add_message::<ActionFired>()
             .add_observer(writing::remove_body)
             .add_observer(writing::remove_bot)
+            .add_observer(writing::remove_think_interval)
             .add_systems(PreUpdate, asset::take_in)
             .configure_sets(FixedUpdate, (TropismSystems::Write, TropismSystems::Step).chain())
             .add_systems(FixedUpdate, (writes.in_set(TropismSystems::Write), steps.in_set(TropismSystems::Step)));

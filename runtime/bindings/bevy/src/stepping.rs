@@ -22,6 +22,7 @@ pub(crate) fn step(
         };
         (intent.velocity, intent.heading) = (decided.velocity().into(), decided.heading().into());
         (intent.facing, intent.destination) = (decided.facing().into(), decided.destination().map(Into::into));
+        intent.decided = decided.decided();
         if intent.state.as_deref() != decided.state() {
             intent.state = decided.state().map(str::to_owned);
         }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use tropism::{Spawn, Value};
 
-use crate::{Attributes, Body, Bot, Bots, Params, Plane, Velocity, Warnings};
+use crate::{Attributes, Body, Bot, Bots, Params, Plane, ThinkInterval, Velocity, Warnings};
 
 pub(crate) fn bodies(
     all: Query<(Entity, Ref<Body>, &Transform, &Velocity)>,
@@ -44,18 +44,17 @@ pub(crate) fn attributes(
     }
 }
 
-pub(crate) fn behaviours(
-    all: Query<(Entity, Ref<Bot>, Ref<Params>), With<Body>>,
-    mut bots: ResMut<Bots>,
-    mut warnings: ResMut<Warnings>,
-) {
+type Mind<'a> = (Entity, Ref<'a, Bot>, Ref<'a, Params>, Option<Ref<'a, ThinkInterval>>);
+
+pub(crate) fn behaviours(all: Query<Mind, With<Body>>, mut bots: ResMut<Bots>, mut warnings: ResMut<Warnings>) {
     if bots.behaviours().next().is_none() {
         return;
     }
-    for (entity, bot, params) in &all {
+    for (entity, bot, params, interval) in &all {
         let id = entity.to_bits();
         let running = bots.intent(id).map(|intent| intent.behaviour());
-        if running.is_some() && !bot.is_changed() && !params.is_changed() {
+        let is_changed = bot.is_changed() || params.is_changed() || interval.as_ref().is_some_and(|it| it.is_changed());
+        if running.is_some() && !is_changed {
             continue;
         }
         let Some(wanted) = warnings.check(bots.find_behaviour(&bot.behaviour)) else { continue };
@@ -69,10 +68,13 @@ pub(crate) fn behaviours(
         for (name, &value) in params.iter() {
             warnings.check(bots.set_bot_param(id, name, value));
         }
+        if let Some(interval) = interval {
+            warnings.check(bots.set_think_interval(id, interval.0));
+        }
     }
 }
 
-// An entity that goes before its first tick was never written, so these two may be refused.
+// An entity that goes before its first tick was never written, so these may be refused.
 
 pub(crate) fn remove_body(removed: On<Remove, Body>, mut bots: ResMut<Bots>) {
     bots.despawn(removed.entity.to_bits()).ok();
@@ -80,4 +82,8 @@ pub(crate) fn remove_body(removed: On<Remove, Body>, mut bots: ResMut<Bots>) {
 
 pub(crate) fn remove_bot(removed: On<Remove, Bot>, mut bots: ResMut<Bots>) {
     bots.set_behaviour(removed.entity.to_bits(), None).ok();
+}
+
+pub(crate) fn remove_think_interval(removed: On<Remove, ThinkInterval>, mut bots: ResMut<Bots>) {
+    bots.set_think_interval(removed.entity.to_bits(), 1).ok();
 }

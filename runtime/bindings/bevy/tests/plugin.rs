@@ -83,6 +83,16 @@ fn components_reach_the_bot_and_can_be_taken_back() {
 }
 
 #[test]
+fn a_think_interval_holds_until_it_is_removed() {
+    let mut hunt = Hunt::new();
+    let thoughts = |hunt: &mut Hunt| (0..12).filter(|_| hunt.step().decided).count();
+    hunt.give(ThinkInterval(4));
+    assert_eq!((thoughts(&mut hunt), hunt.step().velocity.y), (3, 10.0));
+    hunt.app.world_mut().entity_mut(hunt.bot).remove::<ThinkInterval>();
+    assert_eq!(thoughts(&mut hunt), 12);
+}
+
+#[test]
 fn a_changed_asset_reloads_and_the_bot_remembers() {
     let mut hunt = Hunt::new();
     hunt.app.world_mut().resource_mut::<Messages<ActionFired>>().clear();

@@ -6,6 +6,7 @@
  * - A pointer must be valid for its count. It may be null where the count is 0, or where stated.
  * - An array or text that a call lends you lasts until you next make that call on that world, or
  *   free the world. The names inside it last as long as the world.
+ * - Start each struct that you pass from zero, and name its fields.
  * - Any thread may call. Calls on one world take turns, and different worlds run in parallel.
  */
 
@@ -18,14 +19,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// A world, or null for none. It is a handle, and points to nothing.
+typedef struct TropismWorldHandle *TropismWorld;
+
 // Rises when a struct or a signature changes.
 #define TROPISM_ABI_VERSION 1
 
 // What became of a call. Treat a number that you do not know as a failure.
 typedef int32_t TropismStatus;
-
-// A world. 0 is no world.
-typedef size_t TropismWorld;
 
 // A point or a direction on the ground plane.
 typedef struct TropismVec2 {
@@ -56,7 +57,7 @@ typedef struct TropismMotion {
   struct TropismVec2 velocity;
 } TropismMotion;
 
-// Which field of a `TropismValue` counts.
+// Which field of a `TropismValue` counts. Treat a number that you do not know as no value.
 typedef uint32_t TropismType;
 
 // An attribute, a global, a target, or a value that an action carries.
@@ -152,43 +153,43 @@ typedef struct TropismVerdict {
 #define TROPISM_OK 0
 
 // A null pointer, a wrong length, text that is not UTF-8, or a number that is not allowed.
-#define TROPISM_INVALID_ARGUMENT 1
+#define TROPISM_ERROR_INVALID_ARGUMENT 1
 
 // The world has been freed, or never was.
-#define TROPISM_STALE_HANDLE 2
+#define TROPISM_ERROR_STALE_HANDLE 2
 
 // The id is unknown, is already in use, or is not a bot's.
-#define TROPISM_WRONG_ENTITY 3
+#define TROPISM_ERROR_WRONG_ENTITY 3
 
 // There is no such behaviour, param, action or sense.
-#define TROPISM_UNKNOWN_NAME 4
+#define TROPISM_ERROR_UNKNOWN_NAME 4
 
 // A bundle, a save or a recording cannot be read.
-#define TROPISM_DAMAGED 5
+#define TROPISM_ERROR_DAMAGED 5
 
 // A bug in Tropism. The world can only be freed.
-#define TROPISM_INTERNAL 6
+#define TROPISM_ERROR_INTERNAL 6
 
 // No value. An attribute or a global that is set to it reads as its default.
-#define TROPISM_NOTHING 0
+#define TROPISM_TYPE_NOTHING 0
 
 // In `number`.
-#define TROPISM_NUMBER 1
+#define TROPISM_TYPE_NUMBER 1
 
 // In `number`, as 0 or 1.
-#define TROPISM_BOOL 2
+#define TROPISM_TYPE_BOOL 2
 
 // In `vector`.
-#define TROPISM_VECTOR 3
+#define TROPISM_TYPE_VECTOR 3
 
 // In `entity`.
-#define TROPISM_ENTITY 4
+#define TROPISM_TYPE_ENTITY 4
 
 // In `text`. A game can read one, but not write one.
-#define TROPISM_TEXT 5
+#define TROPISM_TYPE_TEXT 5
 
 // In `points` and `point_count`.
-#define TROPISM_PATH 6
+#define TROPISM_TYPE_PATH 6
 
 #ifdef __cplusplus
 extern "C" {
@@ -203,7 +204,7 @@ uint32_t tropism_abi_version(void);
 // Makes an empty world. The seed decides every random draw.
 TropismStatus tropism_world_new(uint64_t seed, TropismWorld *out);
 
-// Frees a world and all that it has lent. Freeing 0 does nothing.
+// Frees a world and all that it has lent. Freeing null does nothing.
 TropismStatus tropism_world_free(TropismWorld world);
 
 // Adds the behaviours of a bundle. Call it again to reload: bots keep their memory by name.

@@ -13,8 +13,8 @@
 extern "C" {
 #endif
 
-// A link. 0 is no link.
-typedef size_t TropismLink;
+// A link, or null for none. It is a handle, and points to nothing.
+typedef struct TropismLinkHandle *TropismLink;
 
 // Starts a thread that connects, and reconnects, to the editor. `key` is the one that the editor shows. If it is null,
 // it comes from the environment variable TROPISM_LINK, and without that the link is off.
@@ -29,7 +29,7 @@ TropismStatus tropism_link_update(TropismLink link, TropismWorld world, bool *ru
 // Says whether it is connected, and lends a sentence on how it stands.
 TropismStatus tropism_link_status(TropismLink link, bool *is_linked, const char **sentence);
 
-// Closing 0 does nothing. The thread ends within a few seconds, so do not unload the library sooner.
+// Closing null does nothing. The thread ends within a few seconds, so do not unload the library sooner.
 TropismStatus tropism_link_close(TropismLink link);
 
 #ifdef __cplusplus

@@ -5,7 +5,7 @@ use std::ffi::c_char;
 use tropism::{Error, Intent, World};
 
 use crate::pointers::{lend, output, text};
-use crate::status::{Failure, Outcome, TROPISM_UNKNOWN_NAME, TropismStatus};
+use crate::status::{Failure, Outcome, TROPISM_ERROR_UNKNOWN_NAME, TropismStatus};
 use crate::types::{Names, TropismValue, TropismVec2};
 use crate::worlds::{Hosted, TropismWorld, with};
 
@@ -54,7 +54,7 @@ fn intent_of(world: &World, id: u64) -> Outcome<Intent<'_>> {
 }
 
 fn unknown(message: String) -> Failure {
-    Failure(TROPISM_UNKNOWN_NAME, message)
+    Failure(TROPISM_ERROR_UNKNOWN_NAME, message)
 }
 
 /// Lets every bot sense, decide and act, then moves time on by `dt` seconds.

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tropism_link::{Link, Status};
 
 use crate::pointers::{optional_text, output, text};
-use crate::status::{Failure, Outcome, TROPISM_STALE_HANDLE, TropismStatus, c_string, guard, invalid};
+use crate::status::{Failure, Outcome, TROPISM_ERROR_STALE_HANDLE, TropismStatus, c_string, guard, invalid};
 use crate::worlds::{TropismWorld, with};
 
 pub type TropismLink = usize;
@@ -23,7 +23,7 @@ fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 fn stale(link: TropismLink) -> Failure {
-    Failure(TROPISM_STALE_HANDLE, format!("there is no link {link}: it has been closed, or was never opened"))
+    Failure(TROPISM_ERROR_STALE_HANDLE, format!("there is no link {link}: it has been closed, or was never opened"))
 }
 
 fn find(link: TropismLink) -> Outcome<Hosted> {

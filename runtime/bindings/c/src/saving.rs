@@ -4,7 +4,7 @@ use tropism::World;
 use tropism::record::{Options, Recording};
 
 use crate::pointers::{lend, many, output};
-use crate::status::{Failure, Outcome, TROPISM_DAMAGED, TropismStatus, guard, invalid};
+use crate::status::{Failure, Outcome, TROPISM_ERROR_DAMAGED, TropismStatus, guard, invalid};
 use crate::worlds::{TropismWorld, register, with};
 
 /// What playing a recording again came to.
@@ -97,7 +97,7 @@ pub unsafe extern "C" fn tropism_replay(bytes: *const u8, length: usize, out: *m
         let (bytes, out) = unsafe { (many(bytes, length, "bytes")?, output(out, "out")?) };
         let recording = Recording::read(bytes)?;
         if let Some(damage) = recording.damage() {
-            return Err(Failure(TROPISM_DAMAGED, format!("the recording stops early: {damage}")));
+            return Err(Failure(TROPISM_ERROR_DAMAGED, format!("the recording stops early: {damage}")));
         }
         let verdict = recording.verify()?;
         out.write(TropismVerdict {

@@ -12,33 +12,33 @@ pub type TropismStatus = i32;
 /// It worked.
 pub const TROPISM_OK: TropismStatus = 0;
 /// A null pointer, a wrong length, text that is not UTF-8, or a number that is not allowed.
-pub const TROPISM_INVALID_ARGUMENT: TropismStatus = 1;
+pub const TROPISM_ERROR_INVALID_ARGUMENT: TropismStatus = 1;
 /// The world has been freed, or never was.
-pub const TROPISM_STALE_HANDLE: TropismStatus = 2;
+pub const TROPISM_ERROR_STALE_HANDLE: TropismStatus = 2;
 /// The id is unknown, is already in use, or is not a bot's.
-pub const TROPISM_WRONG_ENTITY: TropismStatus = 3;
+pub const TROPISM_ERROR_WRONG_ENTITY: TropismStatus = 3;
 /// There is no such behaviour, param, action or sense.
-pub const TROPISM_UNKNOWN_NAME: TropismStatus = 4;
+pub const TROPISM_ERROR_UNKNOWN_NAME: TropismStatus = 4;
 /// A bundle, a save or a recording cannot be read.
-pub const TROPISM_DAMAGED: TropismStatus = 5;
+pub const TROPISM_ERROR_DAMAGED: TropismStatus = 5;
 /// A bug in Tropism. The world can only be freed.
-pub const TROPISM_INTERNAL: TropismStatus = 6;
+pub const TROPISM_ERROR_INTERNAL: TropismStatus = 6;
 
 pub(crate) struct Failure(pub TropismStatus, pub String);
 
 pub(crate) type Outcome<T = ()> = Result<T, Failure>;
 
 pub(crate) fn invalid<T>(message: String) -> Outcome<T> {
-    Err(Failure(TROPISM_INVALID_ARGUMENT, message))
+    Err(Failure(TROPISM_ERROR_INVALID_ARGUMENT, message))
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let status = match error {
-            Error::UnknownEntity(_) | Error::DuplicateEntity(_) | Error::NotABot(_) => TROPISM_WRONG_ENTITY,
-            Error::UnknownName { .. } => TROPISM_UNKNOWN_NAME,
-            Error::Damaged(_) => TROPISM_DAMAGED,
-            _ => TROPISM_INVALID_ARGUMENT,
+            Error::UnknownEntity(_) | Error::DuplicateEntity(_) | Error::NotABot(_) => TROPISM_ERROR_WRONG_ENTITY,
+            Error::UnknownName { .. } => TROPISM_ERROR_UNKNOWN_NAME,
+            Error::Damaged(_) => TROPISM_ERROR_DAMAGED,
+            _ => TROPISM_ERROR_INVALID_ARGUMENT,
         };
         Self(status, error.to_string())
     }
@@ -57,7 +57,7 @@ pub(crate) fn guard(call: impl FnOnce() -> Outcome) -> TropismStatus {
         Ok(Err(failure)) => failure,
         Err(panic) => {
             let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Failure(TROPISM_INTERNAL, format!("a bug in Tropism: {}", cause.unwrap_or("no cause was given")))
+            Failure(TROPISM_ERROR_INTERNAL, format!("a bug in Tropism: {}", cause.unwrap_or("no cause was given")))
         }
     };
     // A call from a thread's own destructors finds the storage gone.

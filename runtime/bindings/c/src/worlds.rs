@@ -9,13 +9,13 @@ use tropism::{BehaviourId, Bundle, World};
 use crate::debugging::TropismLine;
 use crate::deciding::{TropismAction, TropismIntent};
 use crate::pointers::{many, optional_text, output};
-use crate::status::{Failure, Outcome, TROPISM_INTERNAL, TROPISM_STALE_HANDLE, TropismStatus, guard};
+use crate::status::{Failure, Outcome, TROPISM_ERROR_INTERNAL, TROPISM_ERROR_STALE_HANDLE, TropismStatus, guard};
 use crate::types::{Names, TropismVec2};
 
 /// Rises when a struct or a signature changes.
 pub const TROPISM_ABI_VERSION: u32 = 1;
 
-/// A world. 0 is no world.
+/// The header declares it as a pointer, so that C cannot mix it up with an id or a link.
 pub type TropismWorld = usize;
 
 /// A world, and all that it has lent to the caller.
@@ -62,13 +62,14 @@ pub(crate) fn register(world: World) -> TropismWorld {
 }
 
 fn stale(handle: TropismWorld) -> Failure {
-    Failure(TROPISM_STALE_HANDLE, format!("there is no world {handle}: it has been freed, or was never made"))
+    Failure(TROPISM_ERROR_STALE_HANDLE, format!("there is no world {handle}: it has been freed, or was never made"))
 }
 
 pub(crate) fn with(handle: TropismWorld, call: impl FnOnce(&mut Hosted) -> Outcome) -> TropismStatus {
     guard(|| {
         let hosted = registry().worlds.get(&handle).cloned().ok_or_else(|| stale(handle))?;
-        let broken = |_| Failure(TROPISM_INTERNAL, "this world met a bug in Tropism, and can only be freed".to_owned());
+        let broken =
+            |_| Failure(TROPISM_ERROR_INTERNAL, "this world met a bug in Tropism, and can only be freed".to_owned());
         call(&mut *hosted.lock().map_err(broken)?)
     })
 }
@@ -89,7 +90,7 @@ pub unsafe extern "C" fn tropism_world_new(seed: u64, out: *mut TropismWorld) ->
     })
 }
 
-/// Frees a world and all that it has lent. Freeing 0 does nothing.
+/// Frees a world and all that it has lent. Freeing null does nothing.
 #[unsafe(no_mangle)]
 pub extern "C" fn tropism_world_free(world: TropismWorld) -> TropismStatus {
     guard(|| {
@@ -120,9 +121,9 @@ mod tests {
     #[test]
     fn a_panic_becomes_an_error_and_stops_only_its_own_world() {
         let [broken, sound] = [0, 1].map(|seed| register(World::new(seed)));
-        assert_eq!(with(broken, |_| panic!("on purpose")), TROPISM_INTERNAL);
+        assert_eq!(with(broken, |_| panic!("on purpose")), TROPISM_ERROR_INTERNAL);
         assert_eq!(unsafe { CStr::from_ptr(tropism_last_error()) }, c"a bug in Tropism: on purpose");
-        assert_eq!([broken, sound].map(|world| with(world, |_| Ok(()))), [TROPISM_INTERNAL, TROPISM_OK]);
+        assert_eq!([broken, sound].map(|world| with(world, |_| Ok(()))), [TROPISM_ERROR_INTERNAL, TROPISM_OK]);
         assert_eq!([broken, sound].map(|world| tropism_world_free(world)), [TROPISM_OK; 2]);
     }
 }

@@ -50,14 +50,14 @@ static void every_input_comes_back(void) {
     OK(tropism_check_inputs(world, &report));
     CHECK(strstr(report, "did you mean `brave`?") && strstr(report, "`wind`, which the game has never supplied"));
 
-    TropismValue route = {.kind = TROPISM_PATH, .points = (TropismVec2[]){{1, 2}, {3, 4}}, .point_count = 2};
+    TropismValue route = {.kind = TROPISM_TYPE_PATH, .points = (TropismVec2[]){{1, 2}, {3, 4}}, .point_count = 2};
     TropismEvent noise = {.source = PREY, .has_source = 1, .place = {8, 9}, .has_place = 1, .range = 9, .value = 6};
     OK(tropism_set_motions(world, (TropismMotion[]){{PREY, {30, 0}, {5, 6}}}, 1));
     OK(tropism_set_numbers(world, "hp", (uint64_t[]){PREY, BOT}, 2, (float[]){1, 42}, 2));
-    OK(tropism_set_attribute(world, BOT, "brave", &(TropismValue){.kind = TROPISM_BOOL, .number = 1}));
-    OK(tropism_set_attribute(world, BOT, "boss", &(TropismValue){.kind = TROPISM_ENTITY, .entity = PREY}));
+    OK(tropism_set_attribute(world, BOT, "brave", &(TropismValue){.kind = TROPISM_TYPE_BOOL, .number = 1}));
+    OK(tropism_set_attribute(world, BOT, "boss", &(TropismValue){.kind = TROPISM_TYPE_ENTITY, .entity = PREY}));
     OK(tropism_set_attribute(world, BOT, "route", &route));
-    OK(tropism_set_global(world, "wind", &(TropismValue){.kind = TROPISM_VECTOR, .vector = {7, 8}}));
+    OK(tropism_set_global(world, "wind", &(TropismValue){.kind = TROPISM_TYPE_VECTOR, .vector = {7, 8}}));
     OK(tropism_set_facing(world, BOT, 0, -1));
     OK(tropism_emit(world, "noise", &noise));
     OK(tropism_supply(world, BOT, "seen", (uint64_t[]){PREY}, 1));
@@ -109,17 +109,26 @@ static void overrides_reloads_saves_and_recordings(void) {
     CHECK(step(world).velocity.y == 40);
 
     OK(tropism_save(world, &bytes, &count));
-    FAILS(tropism_world_restore(bytes, count - 1, &restored), TROPISM_DAMAGED, "cut short");
+    FAILS(tropism_world_restore(bytes, count - 1, &restored), TROPISM_ERROR_DAMAGED, "cut short");
     OK(tropism_world_restore(bytes, count, &restored));
     CHECK(step(restored).velocity.y == 40);
 
     TropismVerdict verdict;
     OK(tropism_take_recording(world, &bytes, &count));
-    FAILS(tropism_replay(bytes, count - 1, &verdict), TROPISM_DAMAGED, "cut short");
+    FAILS(tropism_replay(bytes, count - 1, &verdict), TROPISM_ERROR_DAMAGED, "cut short");
     OK(tropism_replay(bytes, count, &verdict));
     CHECK(verdict.ticks == 6 && verdict.differing == 0);
     OK(tropism_world_free(world));
     OK(tropism_world_free(restored));
+}
+
+static void a_bot_can_think_less_often(void) {
+    TropismWorld world = hunt();
+    int thoughts = 0;
+    OK(tropism_set_think_interval(world, BOT, 4));
+    for (int i = 0; i < 12; i++) thoughts += step(world).decided;
+    CHECK(thoughts == 3 && step(world).velocity.y == 10);
+    OK(tropism_world_free(world));
 }
 
 static void mistakes_are_errors_and_change_nothing(void) {
@@ -127,25 +136,27 @@ static void mistakes_are_errors_and_change_nothing(void) {
     const TropismIntent *intents;
     TropismValue value;
     size_t count;
-    FAILS(tropism_world_new(0, NULL), TROPISM_INVALID_ARGUMENT, "`out` is null");
-    FAILS(tropism_load_bundle(world, NULL, 9), TROPISM_INVALID_ARGUMENT, "`bytes` is null");
-    FAILS(tropism_load_bundle(world, bundle, (size_t)-1), TROPISM_INVALID_ARGUMENT, "cannot have a length");
-    FAILS(tropism_load_bundle(world, faster, faster_length - 1), TROPISM_DAMAGED, "cut short");
-    FAILS(tropism_spawn(world, 3, NULL), TROPISM_INVALID_ARGUMENT, "`spawn` is null");
-    FAILS(tropism_spawn(world, 3, &(TropismSpawn){.tag_count = 1}), TROPISM_INVALID_ARGUMENT, "`tags` is null");
-    FAILS(tropism_spawn(world, 3, &(TropismSpawn){.behaviour = "ecoh"}), TROPISM_UNKNOWN_NAME, "did you mean `echo`?");
-    FAILS(tropism_spawn(world, BOT, &(TropismSpawn){0}), TROPISM_WRONG_ENTITY, "already");
-    FAILS(tropism_set_bot_param(world, BOT, "\xff", 1), TROPISM_INVALID_ARGUMENT, "not UTF-8");
-    FAILS(tropism_set_global(world, "wind", &(TropismValue){.kind = 99}), TROPISM_INVALID_ARGUMENT, "99");
-    FAILS(tropism_set_numbers(world, "hp", (uint64_t[]){1, 2}, 2, (float[]){1}, 1), TROPISM_INVALID_ARGUMENT, "2 ids");
+    FAILS(tropism_world_new(0, NULL), TROPISM_ERROR_INVALID_ARGUMENT, "`out` is null");
+    FAILS(tropism_load_bundle(world, NULL, 9), TROPISM_ERROR_INVALID_ARGUMENT, "`bytes` is null");
+    FAILS(tropism_load_bundle(world, bundle, (size_t)-1), TROPISM_ERROR_INVALID_ARGUMENT, "cannot have a length");
+    FAILS(tropism_load_bundle(world, faster, faster_length - 1), TROPISM_ERROR_DAMAGED, "cut short");
+    FAILS(tropism_spawn(world, 3, NULL), TROPISM_ERROR_INVALID_ARGUMENT, "`spawn` is null");
+    FAILS(tropism_spawn(world, 3, &(TropismSpawn){.tag_count = 1}), TROPISM_ERROR_INVALID_ARGUMENT, "`tags` is null");
+    FAILS(tropism_spawn(world, 3, &(TropismSpawn){.behaviour = "ecoh"}), TROPISM_ERROR_UNKNOWN_NAME,
+          "did you mean `echo`?");
+    FAILS(tropism_spawn(world, BOT, &(TropismSpawn){0}), TROPISM_ERROR_WRONG_ENTITY, "already");
+    FAILS(tropism_set_bot_param(world, BOT, "\xff", 1), TROPISM_ERROR_INVALID_ARGUMENT, "not UTF-8");
+    FAILS(tropism_set_global(world, "wind", &(TropismValue){.kind = 99}), TROPISM_ERROR_INVALID_ARGUMENT, "99");
+    FAILS(tropism_set_numbers(world, "hp", (uint64_t[]){1, 2}, 2, (float[]){1}, 1), TROPISM_ERROR_INVALID_ARGUMENT,
+          "2 ids");
     FAILS(tropism_set_layer(world, "danger", -1, &(TropismGrid){{0, 0}, 1, 2}, (float[]){1}, 1),
-          TROPISM_INVALID_ARGUMENT, "rows");
-    FAILS(tropism_set_motions(world, (TropismMotion[]){{PREY, {9, 0}, {0, 0}}, {.id = 3}}, 2), TROPISM_WRONG_ENTITY,
-          "3");
-    FAILS(tropism_set_think_interval(world, BOT, 3601), TROPISM_INVALID_ARGUMENT, "is 3601");
-    FAILS(tropism_step(world, NAN), TROPISM_INVALID_ARGUMENT, "dt must be finite");
-    FAILS(tropism_intents(world, &intents, NULL), TROPISM_INVALID_ARGUMENT, "`count` is null");
-    FAILS(tropism_target(world, BOT, "pray", &value), TROPISM_UNKNOWN_NAME, "`pray`");
+          TROPISM_ERROR_INVALID_ARGUMENT, "rows");
+    FAILS(tropism_set_motions(world, (TropismMotion[]){{PREY, {9, 0}, {0, 0}}, {.id = 3}}, 2),
+          TROPISM_ERROR_WRONG_ENTITY, "3");
+    FAILS(tropism_set_think_interval(world, BOT, 3601), TROPISM_ERROR_INVALID_ARGUMENT, "is 3601");
+    FAILS(tropism_step(world, NAN), TROPISM_ERROR_INVALID_ARGUMENT, "dt must be finite");
+    FAILS(tropism_intents(world, &intents, NULL), TROPISM_ERROR_INVALID_ARGUMENT, "`count` is null");
+    FAILS(tropism_target(world, BOT, "pray", &value), TROPISM_ERROR_UNKNOWN_NAME, "`pray`");
 
     OK(tropism_step(world, DT));
     OK(tropism_intents(world, &intents, &count));
@@ -153,11 +164,11 @@ static void mistakes_are_errors_and_change_nothing(void) {
 
     OK(tropism_world_free(world));
     TropismWorld next = hunt();
-    FAILS(tropism_step(world, DT), TROPISM_STALE_HANDLE, "freed");
-    FAILS(tropism_world_free(world), TROPISM_STALE_HANDLE, "freed");
-    FAILS(tropism_step(0, DT), TROPISM_STALE_HANDLE, "never made");
+    FAILS(tropism_step(world, DT), TROPISM_ERROR_STALE_HANDLE, "freed");
+    FAILS(tropism_world_free(world), TROPISM_ERROR_STALE_HANDLE, "freed");
+    FAILS(tropism_step(NULL, DT), TROPISM_ERROR_STALE_HANDLE, "never made");
     OK(tropism_world_free(next));
-    OK(tropism_world_free(0));
+    OK(tropism_world_free(NULL));
 }
 
 int main(int argc, char **argv) {
@@ -166,6 +177,7 @@ int main(int argc, char **argv) {
     faster = read_file(argv[2], &faster_length);
     every_input_comes_back();
     overrides_reloads_saves_and_recordings();
+    a_bot_can_think_less_often();
     mistakes_are_errors_and_change_nothing();
     free(bundle);
     free(faster);

@@ -28,6 +28,7 @@ static class Program
         EveryInputComesBack();
         EntitiesCanBeChanged();
         OverridesReloadsSavesAndRecordings();
+        ABotCanThinkLessOften();
         MistakesThrow();
         ATickMakesNoGarbage();
         Console.WriteLine("C#: passed");
@@ -86,7 +87,7 @@ static class Program
         Check(intent.Destination == At(30, 0) && intent.State == "hunt" && intent.Decided
             && world.Notices().Length == 0);
         Value Echo(string key) => world.ActionValue(world.Actions()[0], key);
-        Check(Echo("hp").Number == 42 && Echo("brave").Number == 1 && Echo("boss").Entity == Prey);
+        Check(Echo("hp").Number == 42 && Echo("brave").IsTrue && Echo("boss").Entity == Prey);
         Check(Echo("route").Path.ToArray().SequenceEqual(Route) && Echo("wind").Vector == At(7, 8));
         Check(Echo("radius").Number == 3 && Echo("team").Number == 4 && Echo("facing").Vector == At(0, -1));
         Check(Echo("prey_velocity").Vector == At(5, 6) && Echo("state").Text == "hunt");
@@ -134,6 +135,13 @@ static class Program
         Check(World.Replay(world.CopyRecording()) is { Ticks: 3, Differing: 0 }
             && World.Replay(world.TakeRecording()).Ticks == 3);
         world.StopRecording();
+    }
+
+    static void ABotCanThinkLessOften()
+    {
+        using var world = Hunt();
+        world.SetThinkInterval(Bot, 4);
+        Check(Enumerable.Range(0, 12).Count(_ => Step(world).Decided) == 3 && Step(world).Velocity.Y == 10);
     }
 
     static T? Thrown<T>(Action call) where T : Exception

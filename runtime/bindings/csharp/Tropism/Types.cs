@@ -5,7 +5,7 @@ using System.Runtime.InteropServices;
 
 namespace Tropism
 {
-    /// <summary>What became of a call.</summary>
+    /// <summary>What became of a call. A later release may add to these.</summary>
     public enum Status { Ok, InvalidArgument, StaleHandle, WrongEntity, UnknownName, Damaged, Internal }
 
     /// <summary>Why a call was refused. A refused call changes nothing.</summary>
@@ -97,6 +97,7 @@ namespace Tropism
         public ulong Differing { get; }
     }
 
+    /// <summary>A later release may add to these.</summary>
     public enum ValueKind { Nothing, Number, Bool, Vector, Entity, Text, Path }
 
     /// <summary>An attribute, a global, a target, or a value that an action carries. The default is nothing.</summary>
@@ -112,6 +113,7 @@ namespace Tropism
         public ValueKind Kind { get; }
         /// <summary>Also a bool, as 0 or 1.</summary>
         public float Number { get; }
+        public bool IsTrue => Kind == ValueKind.Bool && Number != 0;
         public Vector2 Vector { get; }
         public ulong Entity { get; }
         public string? Text { get; }

@@ -4,6 +4,7 @@ const ABI_VERSION = 1;
 const FIRST_SCRATCH_WORDS = 1024;
 const CODES = ["invalid-argument", "stale-handle", "wrong-entity", "unknown-name", "damaged", "internal"] as const;
 
+/** A later release may add to these. */
 export type ErrorCode = (typeof CODES)[number];
 
 /** Why a call was refused. A refused call changes nothing. */
@@ -64,7 +65,14 @@ export class Native {
 
   /** Calls `tropism_<name>`, and throws if it fails. */
   call(name: string, ...values: Argument[]): void {
-    const status = this.exports[`tropism_${name}`](...values);
+    let status: number;
+    try {
+      status = this.exports[`tropism_${name}`](...values);
+    } catch (error) {
+      // WebAssembly cannot unwind, so a panic or a want of memory arrives as a trap.
+      if (!(error instanceof WebAssembly.RuntimeError)) throw error;
+      throw new TropismError("internal", `Tropism met a bug, or ran out of memory, in ${name}: ${error.message}`);
+    }
     if (status !== 0)
       throw new TropismError(CODES[status - 1] ?? "internal", this.readText(this.exports.tropism_last_error() >>> 0));
   }

@@ -231,7 +231,7 @@ export class World {
     return this.#bytes("copy_recording");
   }
 
-  /** Puts a snapshot in the recording now, so that a reader can start from here. */
+  /** @internal Puts a snapshot in the recording now, so that the editor can start from here. */
   requestKeyframe(): void {
     this.#call("request_keyframe", none);
   }

@@ -88,6 +88,13 @@ test("overrides, reloads, saves and recordings", () => {
   world.stopRecording();
 });
 
+test("a bot can think less often", () => {
+  const world = hunt();
+  world.setThinkInterval(BOT, 4);
+  const intents = Array.from({ length: 12 }, () => step(world));
+  assert.deepEqual([intents.filter((it) => it.decided).length, intents[11].velocity.y], [3, 10]);
+});
+
 test("a crowd outgrows the scratch and the memory", () => {
   const world = hunt();
   const crowd = Array.from({ length: 20_000 }, (_, index) => ({

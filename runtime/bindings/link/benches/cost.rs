@@ -1,4 +1,4 @@
-//! What the link adds to a tick of a game with 100 bots, on the game's own thread.
+//! What the link adds to a tick of a game with 100 bots, in CPU time of the game's own thread.
 //!
 //! `cargo bench -p tropism-link --features listen`
 
@@ -6,7 +6,7 @@
 mod game;
 
 use std::error::Error;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tropism::{Behaviour, World};
 use tropism_link::listen::{Event, Listener, Rules};
@@ -15,6 +15,20 @@ use tropism_link::{Link, Status};
 const TICKS: usize = 6000;
 /// Gives the link's thread its turn, as the rest of a frame would.
 const REST: Duration = Duration::from_micros(500);
+
+/// In milliseconds. Unlike the clock, it leaves out whatever else the machine is doing.
+#[cfg(unix)]
+fn time_spent() -> f64 {
+    let time = rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime);
+    time.tv_sec as f64 * 1e3 + time.tv_nsec as f64 / 1e6
+}
+
+/// The clock stands in for CPU time.
+#[cfg(not(unix))]
+fn time_spent() -> f64 {
+    static START: std::sync::LazyLock<std::time::Instant> = std::sync::LazyLock::new(std::time::Instant::now);
+    START.elapsed().as_secs_f64() * 1e3
+}
 
 fn main() -> Result<(), Box<dyn Error>> {
     let listen = || Listener::bind(([127, 0, 0, 1], 0).into(), Rules { token: "bench".to_owned(), origins: vec![] });
@@ -35,10 +49,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     for _ in 0..TICKS {
         for ((link, game), times) in links.iter_mut().zip(&mut games).zip(&mut times) {
             std::thread::sleep(REST);
-            let started = Instant::now();
+            let started = time_spent();
             link.update(&mut game.world);
             game.tick()?;
-            times.push(started.elapsed().as_secs_f64() * 1e3);
+            times.push(time_spent() - started);
         }
         let length = |event: &Event| if let Event::Recording(bytes) = event { bytes.len() } else { 0 };
         sent += reading.take_events().iter().map(length).sum::<usize>();
