@@ -1,5 +1,6 @@
 //! `tropism link`: the editor's end of the link, with no window.
 
+use std::collections::BTreeSet;
 use std::net::SocketAddr;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -84,10 +85,12 @@ fn report(timeline: &Timeline) -> Value {
     json!({ "ticks": ticks, "gaps": timeline.gaps(), "differing": timeline.differing(), "changes": timeline.edits().count(), "last": last })
 }
 
+/// Of the bots with the lowest ids.
 fn reasons(sandbox: &Sandbox) -> Value {
     const MAX_BOTS: usize = 8;
     let world = sandbox.world();
-    let whys = world.intents().take(MAX_BOTS).filter_map(|intent| world.explain(intent.id(), sandbox.dt()).ok());
+    let ids: BTreeSet<u64> = world.intents().map(|intent| intent.id()).collect();
+    let whys = ids.into_iter().take(MAX_BOTS).filter_map(|id| world.explain(id, sandbox.dt()).ok());
     let bots: Vec<Value> = whys.map(|why| json!({ "id": why.id, "velocity": why.velocity })).collect();
     json!({ "tick": world.tick(), "bots": bots })
 }

@@ -104,16 +104,18 @@ fn the_reasons_at_any_past_tick_are_the_games_intents() {
 
 #[test]
 fn a_save_reloads_the_game_and_keeps_its_memory_but_a_broken_one_is_not_sent() {
-    let mut session = Session::new();
-    let memory = |it: &Session| {
-        it.world.explain(FOX, 1.0 / 60.0).unwrap().memory.iter().map(|it| it.value.clone()).collect::<Vec<_>>()
-    };
+    let session = Session::with(|folder| {
+        folder.edit(PARENT, "values:", r#"memory: { "steps": (start: 0, set: "steps + 1") }, values:"#);
+        Behaviour::load(folder.path(CHILD)).unwrap()
+    });
+    let mut session = session.linked();
+    let memory = |it: &Session| it.world.explain(FOX, 1.0 / 60.0).unwrap().memory[0].value.number().unwrap();
     session.bench.apply(Command::TogglePause);
     session.await_pause();
     let before = memory(&session);
     session.folder.edit(PARENT, r#""speed": 60"#, r#""speed": 90"#);
     session.until(|it| it.world.behaviours().all(|(_, fox)| fox.params()[0].value == 90.0));
-    assert!(!before.is_empty() && before == memory(&session));
+    assert!(before > 20.0 && before == memory(&session), "{before}");
     session.bench.apply(Command::TogglePause);
     session.until(|it| it.speed() == 90.0);
 
@@ -168,7 +170,7 @@ fn stepping_past_the_end_steps_the_game() {
 fn a_breakpoint_pauses_the_game() {
     let mut session = Session::new();
     let row = session.world.tick() + 40;
-    let trigger = Trigger::Becomes(format!("self.position.y > {row}"));
+    let trigger = Trigger::Becomes(format!("self.pos.y > {row}"));
     session.bench.apply(Command::Debug(DebugCommand::AddBreakpoint { trigger, bot: None }));
     session.await_pause();
     assert_eq!(session.tick(), row + 1);

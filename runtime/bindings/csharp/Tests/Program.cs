@@ -1,6 +1,7 @@
 // Usage: Tests ECHO_BUNDLE FASTER_BUNDLE, where the second is the first with `speed` at 40;
 // or Tests replay RECORDING...
 using System;
+using System.Globalization;
 using System.IO;
 using System.Linq;
 using System.Numerics;
@@ -20,7 +21,7 @@ static class Program
             foreach (var verdict in arguments.Skip(1).Select(path => World.Replay(File.ReadAllBytes(path))))
             {
                 Check(verdict.Differing == 0);
-                Console.WriteLine(verdict.Hash.ToString("x16"));
+                Console.WriteLine(verdict.Hash.ToString("x16", CultureInfo.InvariantCulture));
             }
             return;
         }
@@ -77,7 +78,7 @@ static class Program
     {
         using var world = Hunt();
         world.SetAttribute(Bot, "brav", true);
-        Check(world.CheckInputs().Any(line => line.EndsWith("did you mean `brave`?")));
+        Check(world.CheckInputs().Any(line => line.Contains("did you mean `brave`?")));
         WriteEverything(world);
         world.Step(Dt);
 
@@ -110,8 +111,8 @@ static class Program
         world.SetHeading(Bot, At(-1, 0));
         world.SetCircleBounds(At(1, 0), 31);
         Check(Step(world).Heading == At(-1, 0));
-        Check(new[] { "radius", "team", "edge" }.Select(key => world.ActionValue(world.Actions()[0],
-            key).Number).SequenceEqual(new[] { 5f, 6f, 30f }));
+        float Echo(string key) => world.ActionValue(world.Actions()[0], key).Number;
+        Check(Echo("radius") == 5 && Echo("team") == 6 && Echo("edge") == 30);
         world.ClearBounds();
         world.SetBehaviour(Bot, null);
         Check(world.Intents().IsEmpty);

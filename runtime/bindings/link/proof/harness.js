@@ -70,9 +70,10 @@ export class Studio {
     return report;
   }
 
-  /** Compares the editor's reasons for the first bot with what the game itself says it did at that tick. */
+  /** Compares the editor's reasons for bot 0 with what the game itself says it did at that tick. */
   async agreesWith(velocityAt) {
     const { last } = await this.report((it) => Math.hypot(...it.last.bots[0].velocity) > 0);
+    assert.equal(last.bots[0].id, 0);
     const velocity = await until("the game tells of that tick", () => velocityAt(last.tick));
     assert.deepEqual(last.bots[0].velocity.map(Math.fround), velocity.map(Math.fround));
   }
