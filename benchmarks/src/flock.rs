@@ -65,12 +65,15 @@ impl Sums {
 pub struct WithTropism {
     pub world: World,
     behaviour: BehaviourId,
+    /// The part of [`WithTropism::think`] that is not writing or reading.
+    pub stepping: Timer,
 }
 
 impl WithTropism {
-    pub fn new(boids: &[Boid]) -> Self {
+    pub fn new(name: &str, boids: &[Boid]) -> Self {
         let mut world = World::new(1);
-        let mut flock = Self { behaviour: world.add_behaviour(&crate::behaviour("bench/flock")), world };
+        let behaviour = world.add_behaviour(&crate::behaviour("bench/flock"));
+        let mut flock = Self { world, behaviour, stepping: Timer::new(name) };
         (0..).zip(boids).for_each(|(id, boid)| flock.spawn(id, boid));
         flock
     }
@@ -95,7 +98,7 @@ impl WithTropism {
         for (id, boid) in (0..).zip(boids) {
             self.world.set_motion(id, boid.position.into(), boid.velocity.into()).unwrap();
         }
-        step(&mut self.world, DT).unwrap();
+        self.stepping.time(|| step(&mut self.world, DT)).unwrap();
         self.world.intents().for_each(|intent| velocities[intent.id() as usize] = intent.velocity().into());
     }
 }
@@ -180,7 +183,8 @@ pub fn run() {
     const COUNT: usize = 10_000;
     let side = crate::side_for(COUNT, RANGE);
     let mut boids = scattered(COUNT, side);
-    let (mut tropism, mut grid, mut sorted) = (WithTropism::new(&boids), Grid::new(side, RANGE), Tuned::default());
+    let (mut tropism, mut grid, mut sorted) =
+        (WithTropism::new("Tropism", &boids), Grid::new(side, RANGE), Tuned::default());
     #[cfg(feature = "krabmaga")]
     let mut krab = crate::krab::Flock::new(&boids, side);
     type Think<'a> = Box<dyn FnMut(&[Boid], &mut [Vec2]) + 'a>;

@@ -16,8 +16,9 @@ struct Flight {
 
 impl Flight {
     fn new(name: impl Into<String>, boids: Vec<Boid>, side: f32) -> Self {
+        let name = name.into();
         Self {
-            flock: WithTropism::new(&boids),
+            flock: WithTropism::new(&name, &boids),
             velocities: vec![Vec2::ZERO; boids.len()],
             boids,
             side,
@@ -65,6 +66,7 @@ pub fn threads() {
         two.fly();
     }
     report("Flock, 100,000 boids", "boid", &[two.row(), one.row()]);
+    report("The same, but only the step", "boid", &[&two, &one].map(|flight| (&flight.flock.stepping, 100_000)));
 }
 
 /// The boids are held still, so that each shape lasts.

@@ -118,12 +118,16 @@ impl World {
         for group in &self.groups {
             let directions = [(Column::HEADING, slot::HEADING), (Column::FACING, slot::FACING)];
             let parts = directions.into_iter().flat_map(|(column, slot)| [(column, slot), (column.next(), slot + 1)]);
-            for (column, slot) in
-                parts.chain(group.program().decision.as_ref().map(|_| (Column::STATE, slot::STATE_CODE)))
-            {
-                let column = &mut entities.columns[column.0 as usize][..];
-                for (rows, page) in group.rows.chunks(LANES).zip(&group.pages) {
-                    rows.iter().zip(page.column(slot)).for_each(|(&row, &value)| column[row as usize] = value);
+            let parts = parts.chain(group.program().decision.as_ref().map(|_| (Column::STATE, slot::STATE_CODE)));
+            for (rows, page) in group.rows.chunks(LANES).zip(&group.pages) {
+                let is_a_run = rows.iter().zip(rows[0]..).fold(true, |all, (&row, next)| all & (row == next));
+                for (column, slot) in parts.clone() {
+                    let (column, values) = (&mut entities.columns[column.0 as usize], &page.column(slot)[..rows.len()]);
+                    if is_a_run {
+                        column[rows[0] as usize..][..rows.len()].copy_from_slice(values);
+                    } else {
+                        rows.iter().zip(values).for_each(|(&row, &value)| column[row as usize] = value);
+                    }
                 }
             }
         }
