@@ -1,5 +1,6 @@
 //! `tropism decide`
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use tropism::{Behaviour, Error, World};
@@ -25,9 +26,12 @@ impl Decide {
         let behaviour = Behaviour::load(&self.behaviour)?;
         output::warn(behaviour.warnings());
         let scenes = scene_reader::read(&self.scenes)?;
-        let mut notices = Notices::default();
+        let (mut notices, mut slips, contract) = (Notices::default(), BTreeSet::new(), behaviour.contract());
         for (index, (scene, place)) in scenes.iter().enumerate() {
             let mut world = scene.set_up(&behaviour).map_err(|mistake| place.mistake(&mistake))?;
+            for slip in scene.slips(&contract).into_iter().filter(|slip| slips.insert(slip.clone())) {
+                output::say(format_args!("warning: scene {index}: {slip}"));
+            }
             for tick in 0..scene.ticks.0 {
                 let refused = |error: Error| place.failure(format!("at tick {tick}, {error}"));
                 scene.emit_events(&mut world, tick).map_err(refused)?;

@@ -183,6 +183,23 @@ impl Scene {
         Ok(())
     }
 
+    /// Tags and attributes that go unread only for their capitals, spaces or punctuation.
+    pub fn slips(&self, contract: &Contract) -> Vec<String> {
+        let bare = |name: &str| name.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
+        let tags: BTreeSet<_> = self.entities.iter().flat_map(|entity| &entity.tags).collect();
+        let attributes = self.entities.iter().flat_map(|entity| entity.attrs.0.keys()).collect();
+        let mut slips = Vec::new();
+        for (kind, noun, written) in [(InputKind::Tag, "tag", tags), (InputKind::Attribute, "attribute", attributes)] {
+            let read = || contract.inputs.iter().filter(|input| input.kind == kind).map(|input| &input.name);
+            for name in written.into_iter().filter(|&name| read().all(|known| known != name)) {
+                slips.extend(read().find(|known| bare(known) == bare(name)).map(|meant| {
+                    format!("the behaviour reads no {noun} {}; did you mean {}?", quoted(name), quoted(meant))
+                }));
+            }
+        }
+        slips
+    }
+
     pub fn probes(&self) -> Vec<[f32; 2]> {
         self.probes.iter().map(|point| point.0).collect()
     }

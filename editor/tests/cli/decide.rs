@@ -158,3 +158,13 @@ fn a_term_that_is_not_finite_is_warned_of_once() {
     assert_eq!((reply.code, reply.out.lines().count(), reply.err.lines().count()), (0, 3, 1), "{}", reply.err);
     assert_says(&reply.err, &["warning", "`wild`", "not a finite number"]);
 }
+
+#[test]
+fn a_tag_or_attribute_that_is_nearly_right_gets_a_warning() {
+    let bot = r#"Behaviour(reads: { "hp": 1 }, senses: { "foe": Nearest(tag: "enemy") })"#;
+    let scene =
+        r#"{"agents": [1], "entities": [{"id": 1, "pos": [0, 0], "tags": ["Enemy ", "tree"], "attrs": {"HP": 2}}]}"#;
+    let reply = Folder::with(&[("bot.ron", bot)]).pipe(&["decide", "bot.ron", "-"], scene.repeat(2));
+    assert_says(&reply.err, &["no tag `Enemy `; did you mean `enemy`?", "no attribute `HP`; did you mean `hp`?"]);
+    assert_eq!((reply.code, reply.err.lines().count()), (0, 2));
+}

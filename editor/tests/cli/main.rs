@@ -8,6 +8,7 @@ mod decide;
 mod experiments;
 mod export;
 mod formats;
+mod limits;
 mod manual;
 mod recordings;
 mod rules;

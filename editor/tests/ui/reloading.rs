@@ -208,3 +208,19 @@ fn a_file_saved_by_notepad_reloads() {
     await_reload(&mut bench);
     assert_eq!(speed(&mut bench), 85.0);
 }
+
+#[test]
+fn edits_at_one_tick_stay_under_the_timelines_cap() {
+    use tropism_editor::workbench::{Cap, Edit, TimeCommand};
+    let folder = Folder::yard();
+    let mut bench = folder.open("");
+    bench.apply(Command::Time(TimeCommand::SetCap(Cap { bytes: 100_000, ..Cap::default() })));
+    step(&mut bench, 5);
+    for value in 70..90 {
+        bench.apply(Command::Edit(Edit::SetParam { file: PARENT.into(), name: "speed".into(), value: value as f32 }));
+    }
+    assert!(bench.timeline().unwrap().byte_len() < 120_000);
+    assert_eq!((speed(&mut bench), game(&bench).tick()), (89.0, 7));
+    bench.apply(Command::Time(TimeCommand::Seek(5)));
+    assert_eq!(speed(&mut bench), 89.0);
+}

@@ -14,6 +14,8 @@ use crate::program::{Note, Typed};
 const MAX_DEPTH: usize = 200;
 const MAX_STEPS: usize = 400_000;
 const MAX_NODES: usize = 60_000;
+/// The numbers that one bot keeps.
+const MAX_SLOTS: usize = 20_000;
 /// The longest chain of operations, which bounds the scheduler's recursion.
 const MAX_HEIGHT: u32 = 1_200;
 
@@ -32,7 +34,8 @@ impl<'s> Compiler<'s> {
                 "names and formulas are nested too deeply here",
                 "define each value above those that use it, or use fewer layers",
             );
-        } else if self.steps > MAX_STEPS || self.graph.len() > MAX_NODES {
+        } else if self.steps > MAX_STEPS || self.graph.len() > MAX_NODES || self.program.layout.slots.len() > MAX_SLOTS
+        {
             self.exhaust(
                 span,
                 "this behaviour is too large once its functions and senses are written out",

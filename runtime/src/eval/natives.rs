@@ -92,13 +92,15 @@ impl Surroundings<'_> {
         }
     }
 
-    /// Opposite for the two of a pair, and the same every time.
+    /// Opposite for the two of a pair, and the same every time. It is never zero, and its caller
+    /// normalises it: a pile asks for millions, and a sine would be most of their cost.
     fn parting_direction(&self, bot: u8, other: Option<u64>) -> Vec2 {
         let own = self.id(bot);
         let other = other.unwrap_or(own);
-        let angle =
-            unit([own.min(other), own.max(other)].into_iter().fold(self.shared.seed, mix)) * std::f32::consts::TAU;
-        Vec2::new(libm::cosf(angle), libm::sinf(angle)) * if own > other { -1.0 } else { 1.0 }
+        let bits = [own.min(other), own.max(other)].into_iter().fold(self.shared.seed, mix);
+        // Sums of two draws are nearly as likely to point one way as another.
+        let part = |bits: u64| f32::from(bits as i16) + f32::from((bits >> 16) as i16) + 0.5;
+        Vec2::new(part(bits), part(bits >> 32)) * if own > other { -1.0 } else { 1.0 }
     }
 }
 

@@ -34,7 +34,7 @@ fn nested_sources_are_replaced_rather_than_merged() {
 
 #[test]
 fn a_mistake_is_reported_once_with_its_cause() {
-    let long = format!(r#""a": All(tag: "{}")"#, "x".repeat(400_000));
+    let long = format!(r#""a": All(tag: "x", where: "true{}")"#, " ".repeat(400_000));
     let copies = format!(r#"{long}, "b": All(like: "a"), "c": All(like: "a"), "d": All(like: "c")"#);
     for (senses, expected) in [
         (r#""foes": All(tag: "x"), "b": All(like: "fose")"#, "did you mean `foes`"),

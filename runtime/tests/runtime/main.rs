@@ -11,6 +11,7 @@ mod formulas;
 mod inputs;
 mod layers;
 mod likeness;
+mod limits;
 mod manual;
 mod memory;
 mod mistakes;

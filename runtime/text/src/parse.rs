@@ -147,6 +147,10 @@ impl Parser<'_> {
 
 /// Cuts the comments and space that follow a value.
 fn value_alone(text: &str) -> &str {
+    let trimmed = text.trim_end();
+    if trimmed.ends_with([')', ']', '}', '"']) && !trimmed.rsplit('\n').next().unwrap_or(trimmed).contains("//") {
+        return trimmed;
+    }
     let Ok(mut deserializer) = ron::Deserializer::from_str(text) else { return text };
     match serde::de::IgnoredAny::deserialize(&mut deserializer) {
         Ok(_) => {

@@ -270,6 +270,16 @@ impl Timeline {
         if self.tick() < self.ticks().start { self.seek(0) } else { Ok(()) }
     }
 
+    /// While the game is paused, edits pile up at one tick, where dropping older ticks cannot reach them.
+    fn fit_edits_under_cap(&mut self) -> Result<(), String> {
+        self.fit_under_cap()?;
+        if self.track.bytes_of_edits() > self.cap.bytes {
+            (self.track, self.cursor) = Track::of_run(self.sandbox().clone());
+            self.bookmarks = self.bookmarks.split_off(&self.cursor.tick());
+        }
+        Ok(())
+    }
+
     pub(super) fn seek(&mut self, tick: u64) -> Result<(), String> {
         self.track.seek(&mut self.cursor, tick)
     }
@@ -298,6 +308,7 @@ impl Timeline {
             self.try_edit(Some(edit), watched)?;
         } else {
             self.track.edit(&mut self.cursor, edit);
+            self.fit_edits_under_cap()?;
         }
         files.into_iter().for_each(|files| self.newest = files);
         Ok(())

@@ -298,7 +298,10 @@ impl Track {
             Source::Run(log) => log.byte_len(),
             Source::Game(log) => log.recording.byte_len(),
         };
-        let edits: usize = self.edits.values().flatten().map(|logged| logged.bytes).sum();
-        self.bytes = source + edits + self.lives.byte_len() + self.trail.byte_len();
+        self.bytes = source + self.bytes_of_edits() + self.lives.byte_len() + self.trail.byte_len();
+    }
+
+    pub fn bytes_of_edits(&self) -> usize {
+        self.edits.values().flatten().map(|logged| logged.bytes).sum()
     }
 }
