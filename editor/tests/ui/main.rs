@@ -8,6 +8,8 @@ mod link;
 mod opening;
 mod recordings;
 mod reloading;
+#[cfg(target_os = "linux")]
+mod soak;
 mod support;
 mod timeline;
 mod what_if;

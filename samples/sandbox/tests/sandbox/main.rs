@@ -6,11 +6,14 @@ mod ball_matches;
 mod basics;
 mod effects;
 mod games;
+mod limits;
 mod mistakes;
 mod population;
 mod reloading;
 mod replay;
 mod sheepdog;
+#[cfg(target_os = "linux")]
+mod soak;
 mod squad;
 mod stealth;
 mod support;
