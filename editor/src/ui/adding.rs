@@ -139,9 +139,10 @@ fn fill_in(ui: &mut Ui, form: &mut Form, lineage: &Lineage, tags: &[String]) {
 fn line(ui: &mut Ui, name: &str, value: &mut String, hint: &str, choices: &[String]) {
     let label = ui.label(name);
     ui.horizontal(|ui| {
-        let hint = egui::RichText::new(hint).color(theme::faint());
-        ui.add(TextEdit::singleline(value).font(theme::CODE).hint_text(hint).margin(5).desired_width(290.0))
-            .labelled_by(label.id);
+        ui.add(
+            TextEdit::singleline(value).font(theme::CODE).hint_text(widgets::hint(hint)).margin(5).desired_width(290.0),
+        )
+        .labelled_by(label.id);
         if !choices.is_empty() {
             ui.menu_button("Pick", |ui| {
                 choices.iter().for_each(|choice| _ = ui.selectable_value(value, choice.clone(), choice))

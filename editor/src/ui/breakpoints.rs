@@ -63,7 +63,7 @@ fn adder(ui: &mut Ui, desk: &mut Desk<'_>) {
     let label = ui.label(RichText::new("or meets").color(theme::muted()));
     let field = TextEdit::singleline(&mut draft.formula)
         .font(theme::CODE)
-        .hint_text("a formula, such as self.speed < 5")
+        .hint_text(widgets::hint("a formula, such as self.speed < 5"))
         .margin(Margin::symmetric(6, 5));
     let field = ui
         .add(field.desired_width((ui.available_size_before_wrap().x - 70.0).clamp(130.0, 360.0)))

@@ -44,13 +44,16 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
                         .for_each(|lineage| _ = ui.push_id((name, lineage.path()), |ui| cell(ui, desk, lineage, name)));
                     ui.end_row();
                 }
-                ui.label(RichText::new("also changes").color(theme::faint()));
-                family.iter().for_each(|lineage| other_changes(ui, lineage));
+                if family.len() > 1 {
+                    ui.label(RichText::new("also changes").color(theme::faint()));
+                    family.iter().for_each(|lineage| other_changes(ui, lineage));
+                }
             });
-            widgets::note(
-                ui,
-                "Coloured values are the file's own, and grey ones are inherited. Drag or type to change one.",
-            );
+            let advice = match family.len() {
+                1 => "It has no personalities yet. Edit > New personality makes one.",
+                _ => "Coloured values are the file's own, and grey ones are inherited. Drag or type to change one.",
+            };
+            widgets::note(ui, advice);
         });
     });
 }

@@ -13,6 +13,8 @@ use crate::workbench::level::snapped;
 use crate::workbench::{Command, file_stem};
 
 const HEIGHT: f32 = 112.0;
+/// Room at the right, to drag the last point into and to show an input that is past it.
+const BEYOND: f32 = 26.0;
 const MAX_QUERIES: usize = 200;
 
 /// Formulas stay compiled between frames.
@@ -83,7 +85,7 @@ fn card(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, curve: &Curve<'_>) {
     let said = widgets::fitted(ui.painter(), &said, theme::SMALL, theme::muted(), caption.width() - 10.0);
     widgets::put(ui.painter(), caption.left_top() + vec2(5.0, 3.0), Align2::LEFT_TOP, said);
     if let Some((x, _)) = input {
-        let at = axes.to().expand(4.0).clamp(axes * pos2(x, shape.at(x)));
+        let at = axes.to().expand(4.0).with_max_x(axes.to().right() + BEYOND).clamp(axes * pos2(x, shape.at(x)));
         ui.painter().vline(at.x, axes.to().y_range(), (1.0, theme::bright().gamma_multiply(0.35)));
         ui.painter().circle_filled(at, 3.5, theme::bright());
     }
@@ -146,7 +148,10 @@ fn axes(ui: &Ui, shape: &Shape, rect: Rect) -> RectTransform {
     let span = ui.data(|data| data.get_temp(id)).filter(|_| is_held).unwrap_or(span);
     ui.data_mut(|data| data.insert_temp(id, span));
     let upward = Rect::from_x_y_ranges(span.x_range(), span.bottom()..=span.top());
-    RectTransform::from_to(upward, Rect::from_min_max(rect.min + vec2(32.0, 11.0), rect.max - vec2(13.0, 22.0)))
+    RectTransform::from_to(
+        upward,
+        Rect::from_min_max(rect.min + vec2(32.0, 11.0), rect.max - vec2(13.0 + BEYOND, 22.0)),
+    )
 }
 
 /// The point under the pointer, with no more digits than a hand can aim at.
@@ -169,6 +174,7 @@ fn paint(ui: &Ui, axes: &RectTransform, shape: &Shape, rect: Rect, colour: Color
     }
     let mut inputs: Vec<f32> = (0..=100).map(|step| span.min.x + span.width() * step as f32 / 100.0).collect();
     inputs.extend(shape.handles().iter().map(|handle| handle[0]));
+    inputs.push(span.max.x + span.width() * BEYOND / plot.width());
     inputs.sort_by(f32::total_cmp);
     let line = inputs.into_iter().map(|x| axes * pos2(x, shape.at(x))).filter(|at| at.is_finite());
     painter.line(line.collect(), (1.8, colour));

@@ -66,6 +66,12 @@ pub fn of_score(share: f32) -> Color32 {
     Color32::from_rgb(colour.r, colour.g, colour.b)
 }
 
+/// From none of something at 0, which is nearly black, to the most at 1.
+pub fn of_amount(share: f32) -> Color32 {
+    let colour = colorous::INFERNO.eval_continuous(f64::from(0.04 + 0.9 * share.clamp(0.0, 1.0)));
+    Color32::from_rgb(colour.r, colour.g, colour.b)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

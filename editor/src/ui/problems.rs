@@ -4,8 +4,10 @@ use egui::text::LayoutJob;
 use egui::{Frame, Label, Margin, RichText, TextFormat, Ui};
 use tropism::{Problem, Severity};
 
-use super::panels::{PROBLEMS, TEXT};
+use super::panels::{CHECKS, PROBLEMS, TEXT};
 use super::{Desk, theme, widgets};
+use crate::workbench::FileKind;
+use crate::workbench::lab::CheckStatus;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     widgets::panel_body(ui, "problems", |ui| problems(ui, desk));
@@ -81,9 +83,17 @@ pub fn status(ui: &mut Ui, desk: &mut Desk<'_>) {
         found => (super::faults::TITLE, counted(found, "fault"), theme::warning()),
     };
     let breakpoints = (super::breakpoints::TITLE, "Break on…".to_owned(), theme::muted());
-    for (tab, text, colour) in
-        [(PROBLEMS, text, colour), faults, breakpoints, (TEXT, "Edit text".to_owned(), theme::muted())]
-    {
+    let checks = desk.bench.library().files(FileKind::Check);
+    let checks = match checks.filter(|(path, _)| desk.bench.check_status(path) == CheckStatus::Failed).count() {
+        0 => (CHECKS, "Checks".to_owned(), theme::muted()),
+        1 => (CHECKS, "1 check fails".to_owned(), theme::error()),
+        failed => (CHECKS, format!("{failed} checks fail"), theme::error()),
+    };
+    let edit = (TEXT, "Edit text".to_owned(), theme::muted());
+    // The narrowest window has no room for them all, and Ctrl+T does the same as the last.
+    let room = if ui.available_width() < 440.0 { 4 } else { 5 };
+    let buttons = [(PROBLEMS, text, colour), faults, checks, breakpoints, edit];
+    for (tab, text, colour) in buttons.into_iter().take(room) {
         let is_open = desk.view.docking.is_in_front(tab);
         if ui.add(egui::Button::selectable(is_open, RichText::new(text).color(colour))).clicked() {
             desk.view.toggle_panel(tab);

@@ -74,7 +74,8 @@ impl Profile {
             return widgets::note(ui, "Once bots are running, this shows what each line of their behaviours costs.");
         };
         let share = 100.0 * total / f64::from(sandbox.dt());
-        let summary = format!("Thinking takes {} a step on one thread, which is {share:.1}% of a step.", time(total));
+        let summary =
+            format!("Thinking takes {} a step on one thread, or {share:.1}% of the time between steps.", time(total));
         widgets::note(ui, &summary);
         let largest = self.tables.iter().map(|table| table.parts[0].seconds).fold(f64::MIN_POSITIVE, f64::max);
         for table in &self.tables {

@@ -89,6 +89,11 @@ pub fn note(ui: &mut Ui, text: &str) {
     });
 }
 
+/// What an empty field shows, which must not be taken for something typed.
+pub fn hint(text: &str) -> RichText {
+    RichText::new(text).font(theme::BODY).italics().color(theme::faint())
+}
+
 /// A message in which `backticks` mark code.
 pub fn prose(text: &str, colour: Color32) -> LayoutJob {
     let plain = egui::TextFormat { valign: egui::Align::Center, ..egui::TextFormat::simple(theme::BODY, colour) };

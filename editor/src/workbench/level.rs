@@ -125,10 +125,9 @@ impl Level {
     pub fn grab_body(&self, sandbox: &Sandbox, body: BodyView<'_>) -> Result<Grab, String> {
         let (name, member) = body.spawn().ok_or("An effect made this, so it has no place in the file.")?;
         let piece = Piece { section: "spawns", name: name.to_owned() };
-        let members: Vec<_> =
-            sandbox.bodies().filter_map(|it| Some((it.spawn().filter(|it| it.0 == name)?.1, it.position()))).collect();
+        let members: Vec<_> = sandbox.bodies().filter_map(|it| Some(it.spawn().filter(|it| it.0 == name)?.1)).collect();
         let written = self.number(&piece.keys(&["count"])).unwrap_or(0.0) as u32;
-        let count = members.iter().map(|(member, _)| member + 1).fold(written, u32::max);
+        let count = members.iter().map(|member| member + 1).fold(written, u32::max);
         let (file, places) = (self.path().to_owned(), self.points(piece.keys(&["at"])));
         if let Some((keys, _)) = places.get(member as usize).filter(|_| places.len() >= count as usize) {
             return Ok(Grab { file, moved: vec![(keys.clone(), body.position())], piece, pinned: None });
@@ -136,9 +135,11 @@ impl Level {
         if count > MAX_PINNED {
             return Err(format!("This is one of {count} that are placed together. Place a new one instead."));
         }
-        // Those that are dead just now share the places of the living.
+        // Those that are dead just now get the places that they had at the start.
+        let start = (members.len() < count as usize).then(|| Sandbox::new(sandbox.arena(), sandbox.seed()));
         let place = |index: u32| {
-            members.iter().find(|(member, _)| *member == index).unwrap_or(&members[index as usize % members.len()]).1
+            let mut bodies = sandbox.bodies().chain(start.iter().flat_map(Sandbox::bodies));
+            bodies.find(|it| it.spawn() == Some((name, index))).map_or(body.position(), |it| it.position())
         };
         let pinned = Some(((0..count).map(|index| place(index).map(f32::round)).collect(), member as usize));
         Ok(Grab { file, moved: vec![(piece.keys(&["at"]), body.position())], piece, pinned })
@@ -206,7 +207,10 @@ impl Level {
     }
 
     fn next_colour(&self) -> String {
-        string_text(COLOURS[self.names(&Key::path(&["kinds"])).len() % COLOURS.len()])
+        let kinds = self.names(&Key::path(&["kinds"]));
+        let used: Vec<_> = kinds.iter().filter_map(|kind| self.text(&Key::path(&["kinds", kind, "colour"]))).collect();
+        let uses = |colour: &&str| used.iter().filter(|it| it.eq_ignore_ascii_case(colour)).count();
+        string_text(COLOURS.into_iter().min_by_key(uses).unwrap_or_default())
     }
 
     /// Takes out one point or member of a piece, or the piece if that would leave too little of it.

@@ -113,7 +113,9 @@ fn a_sweep_is_saved_and_opened_and_a_row_of_it_plays() {
     assert_eq!((game(&opened).seed(), speed(&mut opened).round()), (2, 20.0));
     opened.apply(Command::Edit(Edit::SetParam { file: CHILD.to_owned(), name: "keenness".to_owned(), value: 4.0 }));
     assert_eq!(opened.library().error_count(), 0);
-    Window::open(opened).wait_for("from 6 runs");
+    let mut window = Window::open(folder.open("sweep.csv"));
+    window.wait_for("from 6 runs");
+    assert!(window.has("Plot of pace against fox.speed") && !window.has("Fill in the rest first"));
 }
 
 #[test]

@@ -86,8 +86,14 @@ fn describe(proposal: &Proposal) -> String {
         columns(&stages.map(|(stage, estimate)| vec![stage, estimate.to_string(), format!("{} seeds", estimate.runs)]));
     let commands = changes
         .iter()
+        .filter(|change| change.from != change.to)
         .map(|Adjustment { file, param, from, to }| format!("\n  tropism set {file} {param}={to}    # was {from}"));
-    let verdict =
-        if proposal.is_confirmed { "Confirmed. To make the edit:" } else { "Not confirmed. The nearest was:" };
-    format!("{statistic}, aiming for {target} (95% intervals)\n{table}\n\n{verdict}{}", commands.collect::<String>())
+    let commands: String = commands.collect();
+    let verdict = match (proposal.is_confirmed, commands.is_empty()) {
+        (true, true) => "Confirmed with the files as they are: these seeds call for no edit.",
+        (true, false) => "Confirmed. To make the edit:",
+        (false, true) => "Not confirmed, and nothing that was tried came nearer.",
+        (false, false) => "Not confirmed. The nearest was:",
+    };
+    format!("{statistic}, aiming for {target} (95% intervals)\n{table}\n\n{verdict}{commands}")
 }

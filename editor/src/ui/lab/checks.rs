@@ -22,6 +22,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     let checks: Vec<_> = bench.library().files(FileKind::Check).collect();
     widgets::panel_body(ui, "checks", |ui| {
         ui.add_space(4.0);
+        ui.spacing_mut().interact_size.y = 24.0;
         ui.horizontal_wrapped(|ui| moment(ui, desk));
         ui.separator();
         if checks.is_empty() {
@@ -29,6 +30,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         }
         ui.horizontal(|ui| summary(ui, desk, &checks));
         ui.add_space(3.0);
+        ui.spacing_mut().interact_size.y = 16.0;
         let mut checks = checks.clone();
         checks.sort_by_key(|(path, file)| !file.is_broken() && complaints(desk, path).is_empty());
         checks.into_iter().for_each(|(path, file)| check(ui, desk, path, file));
@@ -50,7 +52,7 @@ fn moment(ui: &mut Ui, desk: &mut Desk<'_>) {
         }
     }
     let typed = &mut desk.view.lab.checks.formula;
-    if form::text(ui, "should make true", typed, "or a formula, then Enter", 160.0) && !typed.trim().is_empty() {
+    if form::text(ui, "should make true", typed, "meet a formula, then Enter", 180.0) && !typed.trim().is_empty() {
         let formula = typed.trim().to_owned();
         ask(desk, LabCommand::SaveMoment { name: format!("have {formula}"), formula });
     }
@@ -141,5 +143,6 @@ fn detail(ui: &mut Ui, text: &str, tip: &str) -> bool {
         ui.add_space(24.0);
         ui.add(Label::new(widgets::prose(text, theme::error())).wrap().selectable(false).sense(Sense::click()))
     });
+    ui.add_space(3.0);
     line.inner.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(tip).clicked()
 }

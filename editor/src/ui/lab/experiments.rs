@@ -5,7 +5,7 @@ use egui::Ui;
 use super::{ask, compare, form, sweep, tournament, tune};
 use crate::ui::{Desk, widgets};
 use crate::workbench::lab::{Experiment, LabCommand, MAX_SECONDS, MAX_SEEDS, Recipe, Trial, is_made_up};
-use crate::workbench::{FileKind, file_stem};
+use crate::workbench::{FileKind, Workbench, file_stem};
 
 const TABS: [(&str, &str); 4] = [
     ("Sweep", "Plot an outcome against one or two params"),
@@ -21,6 +21,7 @@ pub struct Form {
     seeds: u64,
     /// The arena that was open when the form last followed it.
     followed: String,
+    tables_seen: u64,
     /// The match, loaded for its lists of params and statistics, with what it was loaded from.
     loaded: Option<((Recipe, u64), Result<Trial, String>)>,
     sweep: sweep::Form,
@@ -37,6 +38,7 @@ impl Default for Form {
             measures: String::new(),
             seeds: 20,
             followed: String::new(),
+            tables_seen: 0,
             loaded: None,
             sweep: sweep::Form::default(),
             compare: compare::Form::default(),
@@ -62,6 +64,7 @@ impl Form {
             }
             form::quiet(ui, TABS[self.tab].1);
         });
+        self.follow_opened_sweep(desk.bench);
         self.choose_match(ui, desk);
         let key = (Recipe { seconds: 1.0, ..self.recipe.clone() }, desk.bench.log().reloads());
         if self
@@ -91,6 +94,17 @@ impl Form {
         }
     }
 
+    /// Fills the form in, so that it says what the plot is of and can run the rows that are missing.
+    fn follow_opened_sweep(&mut self, bench: &Workbench) {
+        let is_new = std::mem::replace(&mut self.tables_seen, bench.lab().tables_opened) != self.tables_seen;
+        let Some(table) = bench.lab().table.as_ref().filter(|_| is_new) else { return };
+        let Ok(recipe) = bench.local_recipe(&table.recipe) else { return };
+        let (axes, seeds) = table.design();
+        self.sweep.vary(axes);
+        (self.tab, self.seeds, self.measures, self.recipe) = (0, seeds, recipe.measures.join(" | "), recipe);
+        self.followed = bench.arena_path().unwrap_or_default().to_owned();
+    }
+
     fn choose_match(&mut self, ui: &mut Ui, desk: &Desk<'_>) {
         let (bench, before) = (desk.bench, self.recipe.arena.clone());
         if let Some(open) = bench.arena_path().filter(|&open| open != self.followed && !is_made_up(open)) {
@@ -107,11 +121,23 @@ impl Form {
             form::number(ui, "Seeds", &mut self.seeds, [2.0, MAX_SEEDS as f64]);
             form::quiet(ui, "seeds");
             self.choose_cast(ui, desk);
+            if !self.recipe.settings.is_empty() {
+                let set: Vec<_> = self.recipe.settings.iter().map(|(name, value)| format!("{name}={value}")).collect();
+                if ui.button(set.join(", ")).on_hover_text("Click to use the files' own values").clicked() {
+                    self.recipe.settings.clear();
+                }
+            }
         });
         if self.recipe.arena != before {
             let recipe = Recipe { arena: self.recipe.arena.clone(), seconds: self.recipe.seconds, ..Recipe::default() };
-            *self =
-                Self { tab: self.tab, seeds: self.seeds, followed: self.followed.clone(), recipe, ..Self::default() };
+            *self = Self {
+                tab: self.tab,
+                seeds: self.seeds,
+                followed: self.followed.clone(),
+                tables_seen: self.tables_seen,
+                recipe,
+                ..Self::default()
+            };
         }
         ui.horizontal(|ui| {
             form::lead(ui, "Measure");
@@ -160,10 +186,14 @@ pub fn choose_param(ui: &mut Ui, label: &str, trial: &Trial, name: &mut String, 
     let mut choices = form::plainly(params.iter().map(|(name, _)| name.as_str()));
     choices.insert(0, (String::new(), "nothing".to_owned()));
     if params.iter().all(|(known, _)| known != name) {
-        name.clear();
+        // A sweep from the command line may vary a param in every behaviour that has it.
+        match params.iter().any(|(_, param)| param.name == *name) {
+            true => choices.push((name.clone(), name.clone())),
+            false => name.clear(),
+        }
     }
     let has_changed = form::choose(ui, label, name, &choices);
-    let Some((_, param)) = params.iter().find(|(known, _)| known == name) else { return };
+    let Some((_, param)) = params.iter().find(|(known, param)| known == name || param.name == *name) else { return };
     if has_changed {
         *range =
             param.range.unwrap_or([0.0, if param.is_switch || param.value == 0.0 { 1.0 } else { 2.0 * param.value }]);

@@ -1,12 +1,18 @@
 //! Controls that the lab's panels share.
 
-use egui::{Button, ComboBox, DragValue, Frame, Margin, ProgressBar, RichText, ScrollArea, TextEdit, Ui};
+use egui::{
+    Button, ComboBox, DragValue, Frame, Margin, PopupCloseBehavior, ProgressBar, RichText, ScrollArea, TextEdit,
+    TextWrapMode, Ui,
+};
 use tropism_sandbox::Arena;
 
 use super::ask;
 use crate::ui::{Desk, theme, widgets};
 use crate::workbench::lab::{LabCommand, Task};
 use crate::workbench::{FileKind, Workbench, file_stem};
+
+/// A list with more choices than this can be searched.
+const LONG_LIST: usize = 12;
 
 pub fn page(ui: &mut Ui, id: &str, contents: impl FnOnce(&mut Ui)) {
     ScrollArea::both().id_salt(id).auto_shrink(false).show(ui, |ui| {
@@ -36,11 +42,30 @@ pub fn complain(ui: &mut Ui, reason: &str) {
 pub fn choose(ui: &mut Ui, name: &str, value: &mut String, choices: &[(String, String)]) -> bool {
     let shown = choices.iter().find(|(choice, _)| choice == value).map_or("choose…", |(_, label)| label.as_str());
     let before = value.clone();
-    let list = ComboBox::from_id_salt(name).selected_text(shown).width(150.0).height(380.0).show_ui(ui, |ui| {
-        choices.iter().for_each(|(choice, label)| drop(ui.selectable_value(value, choice.clone(), label)));
+    let list = ComboBox::from_id_salt(name).selected_text(shown).width(150.0).height(380.0);
+    let list = list.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
+        ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
+        ui.spacing_mut().item_spacing.y = 1.0;
+        let wanted = if choices.len() > LONG_LIST { search(ui) } else { String::new() };
+        for (choice, label) in choices.iter().filter(|(_, label)| label.to_lowercase().contains(&wanted)) {
+            if ui.selectable_value(value, choice.clone(), label).clicked() {
+                ui.close();
+            }
+        }
     });
     widgets::named(list.response, name);
     *value != before
+}
+
+/// A field at the top of a list, which is empty each time that the list opens.
+fn search(ui: &mut Ui) -> String {
+    let (id, pass) = (ui.scope_id().with("search"), ui.ctx().cumulative_pass_nr());
+    let kept = ui.data(|data| data.get_temp::<(u64, String)>(id)).filter(|(shown, _)| shown + 1 >= pass);
+    let mut typed = kept.map(|(_, typed)| typed).unwrap_or_default();
+    let hint = widgets::hint("type to search");
+    ui.add(TextEdit::singleline(&mut typed).hint_text(hint).desired_width(170.0).margin(4)).request_focus();
+    ui.data_mut(|data| data.insert_temp(id, (pass, typed.clone())));
+    typed.trim().to_lowercase()
 }
 
 /// For choices that go by their own names.
@@ -63,7 +88,7 @@ pub fn range(ui: &mut Ui, name: &str, [from, to]: &mut [f32; 2]) {
 
 /// Returns whether Enter was pressed in it.
 pub fn text(ui: &mut Ui, name: &str, typed: &mut String, example: &str, width: f32) -> bool {
-    let field = ui.add(TextEdit::singleline(typed).hint_text(example).desired_width(width).margin(4));
+    let field = ui.add(TextEdit::singleline(typed).hint_text(widgets::hint(example)).desired_width(width).margin(4));
     widgets::named(field, name).lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
 }
 

@@ -105,6 +105,9 @@ fn behaviours(ui: &mut Ui, desk: &Desk<'_>, survey: &Survey) {
 
 /// One bar, with a stretch for each state.
 fn states(ui: &mut Ui, desk: &Desk<'_>, own: &BehaviourStats) {
+    if own.seconds_in_state.is_empty() {
+        return form::quiet(ui, "no states");
+    }
     let (bar, response) = ui.allocate_exact_size(vec2(260.0, 16.0), Sense::hover());
     let (mut left, mut lines) = (bar.left(), Vec::new());
     for (state, seconds) in &own.seconds_in_state {
@@ -120,10 +123,8 @@ fn states(ui: &mut Ui, desk: &Desk<'_>, own: &BehaviourStats) {
         left = stretch.right();
         lines.push(line);
     }
-    if !lines.is_empty() {
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, lines.join(", ")));
-        response.on_hover_text(lines.join("\n"));
-    }
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, lines.join(", ")));
+    response.on_hover_text(lines.join("\n"));
 }
 
 fn map(ui: &mut Ui, survey: &Survey, mapped: &mut String) {
@@ -147,7 +148,7 @@ fn map(ui: &mut Ui, survey: &Survey, mapped: &mut String) {
     let mut mesh = Mesh::default();
     for (index, shade) in map.shades().into_iter().enumerate() {
         let place = vec2((index % grid.size[0]) as f32, (index / grid.size[0]) as f32);
-        mesh.add_colored_rect(Rect::from_min_size(corner + place * side, vec2(side, side)), palette::of_score(shade));
+        mesh.add_colored_rect(Rect::from_min_size(corner + place * side, vec2(side, side)), palette::of_amount(shade));
     }
     painter.add(mesh);
     for wall in &survey.walls {

@@ -30,6 +30,11 @@ impl Default for Form {
 }
 
 impl Form {
+    pub fn vary(&mut self, axes: Vec<Axis>) {
+        self.axes = Self::default().axes;
+        self.axes.iter_mut().zip(axes).for_each(|(own, axis)| *own = axis);
+    }
+
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, trial: Option<&Trial>, seeds: u64) -> Option<Experiment> {
         let lab = desk.bench.lab();
         for ((axis, (word, label)), trial) in self

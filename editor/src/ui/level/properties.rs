@@ -104,7 +104,8 @@ impl Sheet<'_, '_> {
         names.into_iter().for_each(|name| self.attribute(ui, piece, kind, name));
         ui.horizontal(|ui| {
             let typed = &mut self.desk.view.building.new_attribute;
-            let field = TextEdit::singleline(typed).hint_text("New attribute").desired_width(f32::INFINITY);
+            let field =
+                TextEdit::singleline(typed).hint_text(widgets::hint("New attribute")).desired_width(f32::INFINITY);
             let field = widgets::named(ui.add(field), "New attribute")
                 .on_hover_text(format!("Type a name and press Enter. Every {kind} gets it"));
             if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) && !typed.trim().is_empty() {

@@ -95,7 +95,7 @@ impl Labels {
                 let start = label.anchor + (nearest - label.anchor).normalized() * label.clearance;
                 painter.line_segment([start, nearest], (1.0, label.parts[0].1.gamma_multiply(0.5)));
             }
-            painter.rect_filled(rect, 4.0, theme::void().gamma_multiply(if is_main { 0.85 } else { 0.55 }));
+            painter.rect_filled(rect, 4.0, theme::void().gamma_multiply(if is_main { 0.88 } else { 0.72 }));
             painter.galley(rect.min + PADDING, galley, theme::text());
             taken.push(rect.expand(0.5));
         }

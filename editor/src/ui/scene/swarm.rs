@@ -8,6 +8,8 @@ use super::canvas::Canvas;
 use crate::ui::theme;
 
 const DISC_PIXELS: usize = 32;
+/// So many at full strength would drown the heatmap, the arrows and the labels.
+const STRENGTH: f32 = 0.5;
 
 pub fn paint(canvas: &Canvas<'_>, bodies: &[BodyView<'_>]) {
     let mut mesh = Mesh::with_texture(disc(canvas.painter.ctx()).id());
@@ -18,7 +20,7 @@ pub fn paint(canvas: &Canvas<'_>, bodies: &[BodyView<'_>]) {
         let (centre, radius) = (canvas.at(body.position()), canvas.body_radius(body.radius()));
         let own = body.colour();
         let known = last.filter(|&(colour, _)| colour == own);
-        let (_, color) = *last.insert(known.unwrap_or_else(|| (own, theme::rgb(own))));
+        let (_, color) = *last.insert(known.unwrap_or_else(|| (own, theme::rgb(own).gamma_multiply(STRENGTH))));
         let (left, right, top, bottom) = (centre.x - radius, centre.x + radius, centre.y - radius, centre.y + radius);
         let first = mesh.vertices.len() as u32;
         mesh.indices.extend_from_slice(&[first, first + 1, first + 2, first + 2, first + 1, first + 3]);

@@ -134,12 +134,19 @@ fn edit(ui: &mut Ui, desk: &mut Desk<'_>) {
 }
 
 fn view(ui: &mut Ui, desk: &mut Desk<'_>) {
-    for panel in PANELS.iter().filter(|panel| panel.title != ARENA) {
-        let mut is_open = desk.view.docking.is_open(panel.title);
-        if ui.checkbox(&mut is_open, panel.title).changed() {
-            desk.view.docking.set_open(panel.title, is_open);
+    // In two columns, so that the menu fits the smallest window.
+    ui.horizontal_top(|ui| {
+        for is_usual in [true, false] {
+            ui.vertical(|ui| {
+                for panel in PANELS.iter().filter(|it| it.title != ARENA && it.is_open_at_first == is_usual) {
+                    let mut is_open = desk.view.docking.is_open(panel.title);
+                    if ui.checkbox(&mut is_open, panel.title).changed() {
+                        desk.view.docking.set_open(panel.title, is_open);
+                    }
+                }
+            });
         }
-    }
+    });
     desk.view.docking.wants_reset |=
         ui.button("Reset the layout").on_hover_text("Drag a tab to move its panel").clicked();
     ui.separator();

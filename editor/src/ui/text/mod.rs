@@ -32,6 +32,8 @@ pub struct Text {
     /// Whether to show the present text at a tick that had another.
     prefers_present: bool,
     pub had_focus: bool,
+    /// The room that it had in the last frame.
+    height: f32,
     colours: colours::Colours,
     completion: completion::Popup,
 }
@@ -117,6 +119,8 @@ fn body(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, mut text: String) {
         moved = state.completion.take_keys(ui, &mut text).inspect(|&at| set_caret(ui.ctx(), &text, at)).or(moved);
         indent_as_typed(ui, &text);
     }
+    // The line that reports a problem must not cover the line that is being typed.
+    let has_shrunk = std::mem::replace(&mut state.height, whole.height()) > whole.height() && has_focus(ui.ctx());
     let area = ScrollArea::both().id_salt(path).auto_shrink(false);
     let output = ui.scope_builder(egui::UiBuilder::new().max_rect(margins.text), |ui| {
         area.show(ui, |ui| {
@@ -137,7 +141,8 @@ fn body(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, mut text: String) {
             let output = editor.layouter(&mut layouter).show(ui);
             let rect_at =
                 |at: usize| output.galley.pos_from_cursor(cursor_at(&text, at)).translate(output.galley_pos.to_vec2());
-            if let Some(at) = moved {
+            let covered = output.cursor_range.filter(|_| has_shrunk).map(|range| byte_at(&text, range.primary));
+            if let Some(at) = moved.or(covered) {
                 ui.scroll_to_rect(rect_at(at).expand(20.0), None);
             } else if let Some((line, is_seen @ false)) = &mut state.marked {
                 let start = text.split_inclusive('\n').take(*line as usize - 1).map(str::len).sum();

@@ -63,7 +63,7 @@ fn bot_picker(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
     let menu = menu.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
         ui.set_min_width(250.0);
         let filter = &mut desk.view.timeline.bot_filter;
-        ui.add(TextEdit::singleline(filter).hint_text("Find by name or id, or type “gone”"));
+        ui.add(TextEdit::singleline(filter).hint_text(crate::ui::widgets::hint("Find by name or id, or type “gone”")));
         let title = |id: u64, life: &Life| match life.ticks() {
             ticks if ticks.end <= now => format!("{} #{id}, gone at {}", life.kind, clock(timeline, ticks.end)),
             ticks if ticks.start > now => format!("{} #{id}, comes at {}", life.kind, clock(timeline, ticks.start)),

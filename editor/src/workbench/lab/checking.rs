@@ -57,6 +57,10 @@ fn is_pass(verdict: &Verdict) -> bool {
     matches!(verdict.outcome, Outcome::Passed)
 }
 
+fn has_failure(verdicts: &Verdicts) -> bool {
+    !verdicts.iter().flatten().all(is_pass)
+}
+
 impl Workbench {
     pub fn check_status(&self, path: &str) -> CheckStatus {
         self.library.check(path).map_or(CheckStatus::Broken, |check| self.lab.checking.status(check))
@@ -81,6 +85,8 @@ impl Workbench {
         {
             if let Some(failed) = verdicts.iter().flatten().find(|verdict| !is_pass(verdict)) {
                 self.log.say(Tone::Warning, format!("The check {} fails: {}", file_stem(&check.path), failed.name));
+            } else if verdicts.is_ok() && checking.verdicts(&check.path).is_some_and(has_failure) {
+                self.log.say(Tone::Good, format!("The check {} passes again", file_stem(&check.path)));
             }
             checking.results.insert(check.path.clone(), (check, verdicts));
         }

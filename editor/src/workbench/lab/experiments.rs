@@ -79,6 +79,7 @@ impl Lab {
 
     pub(in crate::workbench) fn show_table(&mut self, opened: Result<Table, String>) {
         (self.arriving, self.table_revision) = (None, self.table_revision + 1);
+        self.tables_opened += u64::from(opened.is_ok());
         self.sweep = Task { job: None, result: Some(opened.map(|table| self.table = Some(table))) };
     }
 }

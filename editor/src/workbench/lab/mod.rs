@@ -81,6 +81,8 @@ pub struct Lab {
     pub table: Option<Table>,
     /// Changes whenever the table does.
     pub table_revision: u64,
+    /// Changes whenever one is opened from files.
+    pub tables_opened: u64,
     arriving: Option<std::sync::mpsc::Receiver<experiments::Arrival>>,
     pub sweep: Task<()>,
     /// With the kinds that were in the seat.

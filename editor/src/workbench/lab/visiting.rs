@@ -9,7 +9,7 @@ use tropism::record::Recording;
 use tropism_sandbox::PlayerInput;
 
 use super::paths::likest;
-use super::{Outcome, Spot, Survey, Table, Trial, rounded};
+use super::{Outcome, Recipe, Spot, Survey, Table, Trial, rounded};
 use crate::workbench::library::sources;
 use crate::workbench::{Edition, FileKind, Focus, Scan, TimeCommand, Timeline, Tone, Workbench, start_recording};
 
@@ -29,6 +29,7 @@ impl Workbench {
         let arena = arenas.find(|arena| arena.is_file() && crate::workbench::is_source(arena));
         let mut bench = Self::open(project.or(arena.as_deref()))?;
         bench.lab.show_table(Ok(table));
+        bench.transport.set_paused(true);
         Ok(bench)
     }
 
@@ -47,10 +48,9 @@ impl Workbench {
         }
     }
 
-    fn try_open_run(&mut self, settings: &[f32], seed: u64) -> Result<(Tone, String), String> {
-        let table = self.lab.table.as_ref().ok_or("there is no sweep")?;
-        let mut recipe = table.recipe.clone();
-        // The sweep may have been run from another folder, or on another machine.
+    /// With this project's paths: a sweep may have been run from another folder, or on another machine.
+    pub fn local_recipe(&self, recipe: &Recipe) -> Result<Recipe, String> {
+        let mut recipe = recipe.clone();
         let find = |path: &str, kind| {
             let found = likest(path, self.library.files(kind).map(|(path, _)| path));
             found.map(str::to_owned).ok_or_else(|| format!("this project has no {path}"))
@@ -59,6 +59,12 @@ impl Workbench {
         for (_, path) in &mut recipe.cast {
             *path = find(path, FileKind::Behaviour)?;
         }
+        Ok(recipe)
+    }
+
+    fn try_open_run(&mut self, settings: &[f32], seed: u64) -> Result<(Tone, String), String> {
+        let table = self.lab.table.as_ref().ok_or("there is no sweep")?;
+        let recipe = self.local_recipe(&table.recipe)?;
         let trial = Trial::load(&self.project, &recipe)?;
         let varied: Vec<_> = table.params.iter().cloned().zip(settings.iter().copied()).collect();
         let spelled: Vec<_> =

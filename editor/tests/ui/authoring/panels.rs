@@ -49,3 +49,22 @@ fn typed_text_is_checked_at_once_and_quitting_asks_about_it() {
     window.press_with(Modifiers::COMMAND, Key::Z);
     assert_eq!(window.bench().drafts().count(), 0);
 }
+
+#[test]
+fn dragging_one_of_a_random_spawn_gives_the_dead_places_of_their_own() {
+    let folder = Folder::yard();
+    folder.edit(ARENA, "at: (1800, 400)", "count: 4");
+    let places: Vec<_> = all(&folder.open(""), "hen").iter().map(|hen| hen.position()).collect();
+    let middle = places.iter().map(|[x, _]| x).sum::<f32>() / 4.0;
+    let cull = format!(r#""cull": (by: "hen", on: Always, when: "self.x < {middle}", do: Destroy(who: Self))"#);
+    folder.edit(ARENA, "player:", &format!("effects: {{ {cull} }}, player:"));
+    let mut window = Window::paused(folder.open(""));
+    window.press(Key::Period);
+    window.click("Level");
+    let living: Vec<_> = all(window.bench(), "hen").iter().map(|hen| hen.position()).collect();
+    assert!((1..4).contains(&living.len()));
+    window.drag(window.on_screen(living[0]), window.on_screen([1900.0, 100.0]));
+    for [x, y] in places.into_iter().filter(|place| *place != living[0]) {
+        assert!(read(&folder, ARENA).contains(&format!("({}, {})", x.round(), y.round())), "{}", read(&folder, ARENA));
+    }
+}

@@ -1,6 +1,7 @@
 //! `docs/tutorial.md`, step by step.
 
-use egui::{Key, Modifiers, vec2};
+use egui::{Key, Modifiers, Role, vec2};
+use egui_kittest::kittest::Queryable;
 
 use super::*;
 use crate::support::*;
@@ -38,6 +39,10 @@ fn an_empty_folder_becomes_a_hawk_that_hunts_in_a_changed_level() {
     window.press(Key::Period);
     assert_eq!(selected(window.bench()).kind(), "hawk");
 
+    assert!(
+        game(window.bench()).bodies().all(|it| it.kind() == "hawk" || it.colour() != selected(window.bench()).colour())
+    );
+
     add(&mut window, "nearest", &[("Name", "prey"), ("tag", "hen")]);
     add(&mut window, "pursue", &[("Name", "swoop"), ("target", "prey")]);
     add(&mut window, "avoidwalls", &[("weight", "2")]);
@@ -59,4 +64,16 @@ fn an_empty_folder_becomes_a_hawk_that_hunts_in_a_changed_level() {
     bench.run_to(3600, None).unwrap();
     // A hawk that only wanders blunders into one or two.
     assert!(game(&bench).stats().effects["snatch"] >= 6, "{:?}", game(&bench).stats().effects);
+
+    bench.apply(Command::Open("behaviours/fox.ron".to_owned()));
+    let is_fleeing = |_| {
+        step(&mut bench, 1);
+        state(&bench) == "flee"
+    };
+    assert!((0..3600).any(is_fleeing));
+    let mut window = Window::open(bench);
+    window.0.get_by_role_and_label(Role::Button, "Checks").click();
+    window.wait_for("Here, fox");
+    window.click("should flee");
+    window.wait_for("1 of 1 pass");
 }

@@ -7,15 +7,11 @@ use super::Window;
 use crate::support::*;
 
 impl Window {
-    fn open_panel(&mut self, title: &str) {
-        self.click("View");
-        self.0.get_by_role_and_label(Role::CheckBox, title).click();
-        self.0.run_steps(3);
-    }
-
     fn choose(&mut self, list: &str, choice: &str) {
         self.0.get_by_role_and_label(Role::ComboBox, list).click();
         self.0.run_steps(3);
+        // A long list is searched, and a short one takes no notice.
+        self.type_text(choice);
         self.0.get_all_by_role_and_label(Role::Button, choice).next_back().unwrap().click();
         self.0.run_steps(3);
     }
@@ -32,7 +28,7 @@ impl Window {
 /// A second of the yard on each of eight seeds, measuring the foxes' top speed.
 fn experiment(folder: &Folder, tab: &str) -> Window {
     let mut window = Window::paused(folder.open(""));
-    window.open_panel("Experiments");
+    window.click("Experiments");
     window.0.get_all_by_label(tab).next_back().unwrap().click();
     window.0.run_steps(2);
     window.set_number("Seconds", "1");
@@ -52,7 +48,7 @@ fn one_click_makes_a_check_whose_failure_opens_and_a_save_mends() {
     window.click("Make one…");
     window.click("should rest");
     window.wait_for("“rest” fails");
-    assert!(window.has("0 of 1 pass") && folder.path("checks/fox_rest.trec").is_file());
+    assert!(window.has("0 of 1 pass") && window.has("1 check fails") && folder.path("checks/fox_rest.trec").is_file());
 
     window.0.get_by_label_contains("“rest” fails").click();
     eventually(|| {
@@ -61,6 +57,7 @@ fn one_click_makes_a_check_whose_failure_opens_and_a_save_mends() {
     });
     folder.edit(CHILD, "\"keenness\": 3", "\"keenness\": 0");
     window.wait_for("1 of 1 pass");
+    assert!(window.has("The check fox_rest passes again") && !window.has("1 check fails"));
 }
 
 #[test]
@@ -69,7 +66,7 @@ fn statistics_count_the_timeline_and_take_a_measure() {
     let mut bench = folder.open("");
     bench.run_to(120, None).unwrap();
     let mut window = Window::open(bench);
-    window.open_panel("Statistics");
+    window.click("Statistics");
     window.wait_for("chase 100%");
     window.fill("Measure", "pace=max(sped)");
     window.press(Key::Enter);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::key;
+use super::{Axis, key};
 use crate::workbench::lab::statistics::Values;
 use crate::workbench::lab::{Estimate, Recipe};
 
@@ -64,13 +64,20 @@ impl Table {
         Ok(())
     }
 
+    /// The ranges and the count of seeds, as far as its rows show them.
+    pub fn design(&self) -> (Vec<Axis>, u64) {
+        let axis = |(at, name): (usize, &String)| {
+            let values = || self.rows.iter().map(move |row| row.settings[at]);
+            let range = [values().reduce(f32::min), values().reduce(f32::max)].map(Option::unwrap_or_default);
+            Axis { name: name.clone(), range, steps: values().map(f32::to_bits).collect::<BTreeSet<_>>().len() }
+        };
+        (self.params.iter().enumerate().map(axis).collect(), self.rows.iter().map(|row| row.seed).max().unwrap_or(0))
+    }
+
     /// How many more rows it would take for every setting to have every seed.
     pub fn missing_rows(&self) -> usize {
-        let count = |values: BTreeSet<u64>| values.len();
-        let steps = (0..self.params.len())
-            .map(|at| count(self.rows.iter().map(|row| row.settings[at].to_bits().into()).collect()));
-        let seeds = self.rows.iter().map(|row| row.seed as usize).max().unwrap_or(0);
-        steps.fold(seeds, usize::saturating_mul).saturating_sub(self.rows.len())
+        let (axes, seeds) = self.design();
+        axes.iter().map(|axis| axis.steps).fold(seeds as usize, usize::saturating_mul).saturating_sub(self.rows.len())
     }
 
     /// In the order of their settings. One at which the statistic never had a value is left out.
