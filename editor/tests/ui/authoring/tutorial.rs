@@ -51,11 +51,11 @@ fn an_empty_folder_becomes_a_hawk_that_hunts_in_a_changed_level() {
 
     window.click("Level");
     window.click("Wall");
-    for point in [[100.0, 550.0], [300.0, 550.0]] {
+    for point in [[500.0, 450.0], [700.0, 450.0]] {
         window.click_at(window.on_screen(point));
     }
     window.press(Key::Enter);
-    assert!(read(&folder, "arenas/yard.ron").contains(r#""wall": (through: [(100, 550), (300, 550)]),"#));
+    assert!(read(&folder, "arenas/yard.ron").contains(r#""wall": (through: [(500, 450), (700, 450)]),"#));
 
     let effect = TUTORIAL.lines().find(|line| line.starts_with("\"snatch\"")).unwrap();
     folder.edit("arenas/yard.ron", "effects: {", &format!("effects: {{ {effect}"));
@@ -66,6 +66,7 @@ fn an_empty_folder_becomes_a_hawk_that_hunts_in_a_changed_level() {
     assert!(game(&bench).stats().effects["snatch"] >= 6, "{:?}", game(&bench).stats().effects);
 
     bench.apply(Command::Open("behaviours/fox.ron".to_owned()));
+    assert_eq!(selected(&bench).kind(), "fox");
     let is_fleeing = |_| {
         step(&mut bench, 1);
         state(&bench) == "flee"

@@ -43,7 +43,7 @@ fn one_click_makes_a_check_whose_failure_opens_and_a_save_mends() {
     let folder = Folder::yard();
     let mut bench = folder.open("");
     step(&mut bench, 30);
-    let mut window = Window::paused(bench);
+    let mut window = Window::open(bench);
     let tick = game(window.bench()).tick();
     window.click("Make one…");
     window.click("should rest");
@@ -126,7 +126,9 @@ fn tuning_proposes_an_edit_that_one_click_makes() {
     window.set_number("Target", "45");
     window.choose("Param 1 to tune", "fox.speed");
     window.click("Search");
-    window.wait_for("fox.ron: speed from 60 to 45");
+    window.wait_for("Make this edit");
+    assert!(window.has("Fresh seeds agree") && window.has("fox.ron: speed from 60 to 4"));
     window.click("Make this edit");
-    assert!(std::fs::read_to_string(folder.path(CHILD)).unwrap().contains("\"speed\": 45"));
+    assert!(std::fs::read_to_string(folder.path(CHILD)).unwrap().contains("\"speed\": 4"));
+    assert_eq!(speed(&mut folder.open("")), 45.0);
 }
