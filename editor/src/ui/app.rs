@@ -117,7 +117,11 @@ impl Editor {
             self.bench.on_link_event(move || waker.request_repaint());
             self.view.open_panel(super::link::TITLE);
         }
+        let was_shown = self.bench.link().is_some_and(|link| link.is_shown());
         self.bench.poll_link();
+        if !was_shown && super::link::is_all_well(&self.bench) {
+            self.view.close_panel(super::link::TITLE);
+        }
     }
 
     fn panels(ui: &mut Ui, desk: &mut Desk<'_>, dock: &mut Dock) {

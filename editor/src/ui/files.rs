@@ -25,7 +25,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
 fn arenas(ui: &mut Ui, desk: &mut Desk<'_>) {
     let arenas: Vec<_> = desk.bench.library().files(FileKind::Arena).collect();
     if arenas.is_empty() {
-        widgets::note(ui, "None yet.");
+        let is_of_game = desk.bench.link().is_some_and(|link| link.is_shown());
+        widgets::note(ui, if is_of_game { "The linked game is in their place." } else { "None yet." });
     }
     let open = desk.bench.arena_path();
     let family = |path: &str| {

@@ -89,13 +89,23 @@ fn files(ui: &mut Ui, bench: &Workbench) {
     let meaning =
         "A save or a slider changes the running game. In the past it is a what-if, and is sent if you keep it.";
     ui.label(prose(meaning, theme::muted()));
-    let paths = bench.library().files(FileKind::Behaviour).map(|(path, _)| path);
-    let strays: Vec<&str> = paths.filter(|path| bench.project().locate(path).is_none()).map(file_name).collect();
+    let strays = strays(bench);
     if !strays.is_empty() {
         let text =
             format!("No file in this project matches {}, so those are the game's own copies.", strays.join(", "));
         ui.label(prose(&text, theme::warning()));
     }
+}
+
+/// The game's behaviours that have no file in the project.
+fn strays(bench: &Workbench) -> Vec<&str> {
+    let paths = bench.library().files(FileKind::Behaviour).map(|(path, _)| path);
+    paths.filter(|path| bench.project().locate(path).is_none()).map(file_name).collect()
+}
+
+/// Whether a game is shown and the panel has no warning, so that it can give its room to the arena.
+pub fn is_all_well(bench: &Workbench) -> bool {
+    bench.link().is_some_and(|link| link.is_shown() && link.trouble().is_none()) && strays(bench).is_empty()
 }
 
 /// Nothing, unless the editor is listening.

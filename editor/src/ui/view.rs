@@ -182,6 +182,10 @@ impl View {
         self.docking.set_open(title, true);
     }
 
+    pub fn close_panel(&mut self, title: &'static str) {
+        self.docking.set_open(title, false);
+    }
+
     pub fn toggle_panel(&mut self, title: &'static str) {
         self.docking.set_open(title, !self.docking.is_in_front(title));
     }

@@ -38,7 +38,7 @@ end
 
 function Dish:spawn_food(food)
     food.position, food.radius = anywhere(), FOOD[food.kind].radius
-    self.world:spawn(food.id, { tags = { food.kind }, position = food.position })
+    self.world:spawn(food.id, { tags = { food.kind }, position = food.position, radius = food.radius })
 end
 
 function Dish:steer_bots()
@@ -79,6 +79,7 @@ function Dish:tick()
         cell.mass = math.max(START_MASS, cell.mass * (1 - 0.01 * Dish.DT))
         self:feed(cell)
         cell.radius = radius_of(cell.mass)
+        self.world:set_radius(cell.id, cell.radius)
     end
 end
 
