@@ -165,7 +165,7 @@ fn status(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
         (format!("Reading the recording: {}", percent(share)), theme::accent())
     } else if !desk.bench.log().warnings().is_empty() {
         (desk.bench.log().warnings().join(". "), theme::warning())
-    } else if timeline.is_in_past() && timeline.what_if().is_none() {
+    } else if timeline.is_in_past() && timeline.what_if().is_none() && !desk.bench.follows_game() {
         ("In the past: change a param or a file to see another future".to_owned(), theme::faint())
     } else {
         return;
