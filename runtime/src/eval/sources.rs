@@ -152,16 +152,16 @@ impl Surroundings<'_> {
             Source::Edges if level.is_well_inside(center, range) => {}
             Source::Edges => items.extend(level.sides().filter(in_range).map(|barrier| barrier as f32)),
             Source::Walls => {
-                items.extend((SIDES..SIDES + level.walls().len()).filter(in_range).map(|barrier| barrier as f32))
+                let near = level.walls_near(center, center, range).map(|wall| SIDES + wall);
+                items.extend(near.filter(in_range).map(|barrier| barrier as f32))
             }
             Source::Events(code) => {
                 let (id, position) = (self.id(bot), entities.position(self.row(bot)));
-                let first = shared.events.partition_point(|(other, _)| *other < code);
-                let named = shared.events.iter().enumerate().skip(first).take_while(|(_, (other, _))| *other == code);
-                let heard = named.filter(|(_, (_, event))| {
-                    event.source != Some(id) && position.distance(event.position.into()) < event.range
+                let heard = shared.events_near(position).filter(|&index| {
+                    let (name, event) = &shared.events[index];
+                    *name == code && event.source != Some(id) && position.distance(event.position.into()) < event.range
                 });
-                items.extend(heard.map(|(index, _)| index as f32).take(limit + 1));
+                items.extend(heard.map(|index| index as f32).take(limit + 1));
             }
             Source::Supplied(code) => {
                 let lists = shared.supplied.get(&self.id(bot)).into_iter().flatten();

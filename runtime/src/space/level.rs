@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::geometry::{Hit, first_hit, unit_or};
 use super::routes::RouteGraph;
-use super::{Cache, Capsule, Contact};
+use super::{Cache, Capsule, Contact, Overlaps, box_round};
 use crate::graph::{MAX_PATH_POINTS, greater, lesser};
 use crate::{Bounds, Wall};
 
@@ -15,6 +15,7 @@ pub(crate) const SIDES: usize = 4;
 pub(crate) struct Level {
     bounds: Option<Bounds>,
     walls: Vec<Wall>,
+    overlaps: Overlaps,
     /// Rises with every change of either.
     version: u64,
     /// Rises with every change of the walls.
@@ -55,11 +56,18 @@ impl Level {
             self.version += 1;
             self.walls_version += 1;
             self.walls = walls.to_vec();
+            self.overlaps = Overlaps::new(walls.iter().map(|it| box_round(it.from.into(), it.to.into(), it.radius)));
         }
     }
 
     pub fn capsules(&self) -> impl Iterator<Item = Capsule> + Clone {
         self.walls.iter().map(Capsule::from)
+    }
+
+    /// The indexes of the walls that may be within `reach` of the stretch between two points.
+    #[inline]
+    pub fn walls_near(&self, from: Vec2, to: Vec2, reach: f32) -> impl Iterator<Item = usize> {
+        self.overlaps.near(move || box_round(from, to, reach))
     }
 
     /// The lowest and highest corners of the bounds.
@@ -124,13 +132,14 @@ impl Level {
     }
 
     pub fn is_clear(&self, from: Vec2, to: Vec2, margin: f32) -> bool {
-        !self.capsules().any(|wall| wall.blocks(from, to, margin))
+        !self.walls_near(from, to, margin).any(|wall| Capsule::from(&self.walls[wall]).blocks(from, to, margin))
     }
 
     /// The distance to the first wall within `length`, and its normal.
     pub fn cast(&self, from: Vec2, direction: Vec2, length: f32, margin: f32) -> Option<(f32, Vec2)> {
         let direction = direction.try_normalize()?;
-        let hit = first_hit(self.capsules().filter_map(|wall| wall.cast(from, direction, margin)))?;
+        let near = self.walls_near(from, from + direction * length, margin);
+        let hit = first_hit(near.filter_map(|wall| Capsule::from(&self.walls[wall]).cast(from, direction, margin)))?;
         (hit.distance <= length).then_some((hit.distance, hit.normal))
     }
 

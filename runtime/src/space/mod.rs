@@ -5,6 +5,7 @@ mod cells;
 mod geometry;
 mod level;
 mod nearest;
+mod overlaps;
 pub(crate) mod paths;
 mod routes;
 mod sorted;
@@ -14,6 +15,7 @@ pub(crate) use cells::CellIndex;
 pub(crate) use geometry::{Capsule, Contact};
 pub(crate) use level::{Level, SIDES, Throw};
 pub(crate) use nearest::{NearestIndex, Search, Standing};
+pub(crate) use overlaps::{Overlaps, box_round};
 pub(crate) use sorted::Members;
 
 use self::sorted::Sorted;

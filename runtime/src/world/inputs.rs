@@ -7,6 +7,7 @@ use crate::contract::InputKind;
 use crate::graph::Column;
 use crate::luck::text_code;
 use crate::record::Command;
+use crate::space::{Overlaps, box_round};
 use crate::{Bounds, Error, Event, Grid, Spawn, Value, Wall};
 
 const MAX_WALLS: usize = 1024;
@@ -233,10 +234,18 @@ impl Shared {
         let new = (text_code(&event.name) as u32, event);
         let place = self.events.partition_point(|other| event_order(other) < event_order(&new));
         self.events.insert(place, new);
+        self.earshots.take();
     }
 
     pub(super) fn add_events(&mut self, events: impl IntoIterator<Item = Event>) {
         self.events.extend(events.into_iter().map(|event| (text_code(&event.name) as u32, event)));
         self.events.sort_unstable_by_key(event_order);
+        self.earshots.take();
+    }
+
+    /// The indexes of the events that may carry to a point.
+    pub fn events_near(&self, point: Vec2) -> impl Iterator<Item = usize> {
+        let earshot = |(_, event): &(u32, Event)| box_round(event.position.into(), event.position.into(), event.range);
+        self.earshots.get_or_init(|| Overlaps::new(self.events.iter().map(earshot))).near(move || [point; 2])
     }
 }

@@ -17,6 +17,7 @@ mod step;
 mod tidying;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 
 pub use attributes::Attribute;
 pub use behaviours::BehaviourId;
@@ -37,7 +38,7 @@ use self::layers::Layers;
 use crate::clock::Nanos;
 use crate::eval::ScratchSlot;
 use crate::record::RecorderSlot;
-use crate::space::Level;
+use crate::space::{Level, Overlaps};
 use crate::{Event, Notice};
 
 /// Bots, and what the game has told them of their surroundings.
@@ -73,6 +74,8 @@ pub(crate) struct Shared {
     pub level: Level,
     /// With the code of each one's name, in an order that does not depend on how they arrived.
     pub events: Vec<(u32, Event)>,
+    /// Where each of them carries to. It is made when a bot first listens.
+    earshots: OnceLock<Overlaps>,
     /// By bot and the list's name. Each is sorted.
     pub supplied: BTreeMap<u64, BTreeMap<String, Vec<u64>>>,
     pub layers: Layers,
