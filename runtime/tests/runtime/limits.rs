@@ -103,10 +103,12 @@ fn assert_finite(game: &Game) {
 #[test]
 fn every_sample_bears_huge_places_any_step_and_reused_ids() {
     let folders = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../behaviours")).unwrap();
-    let files = folders.flat_map(|folder| std::fs::read_dir(folder.unwrap().path()).unwrap());
+    let files = folders.flat_map(|folder| std::fs::read_dir(folder.unwrap().path())).flatten();
     let (mut random, mut game) = (fastrand::Rng::with_seed(1), Game::empty(""));
     let mut paths: Vec<_> = files.map(|file| file.unwrap().path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "ron"));
     paths.sort();
+    assert!(paths.len() > 50);
     for path in paths {
         let loaded = Behaviour::load(path).unwrap();
         let contract = loaded.contract();
