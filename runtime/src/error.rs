@@ -1,6 +1,6 @@
 use std::fmt;
 
-use tropism_text::{clipped, did_you_mean, quoted};
+use tropism_text::{clipped, did_you_mean, quoted, with_hint};
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,8 +52,7 @@ impl fmt::Display for Error {
             Self::NotABot(id) => write!(f, "entity {id} has no behaviour"),
             Self::ForeignHandle => f.write_str("the handle belongs to another world"),
             Self::UnknownName { kind, name, hint } => {
-                let separator = if hint.is_empty() { "" } else { "; " };
-                write!(f, "there is no {kind} called {}{separator}{hint}", quoted(name))
+                f.write_str(&with_hint(&format!("there is no {kind} called {}", quoted(name)), hint))
             }
             Self::Formula(problems) => problems.fmt(f),
             Self::InvalidInput(cause) | Self::Damaged(cause) => f.write_str(&clipped(cause)),

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 use tropism::{Behaviour, Disk, Files, Problem, Problems, Severity};
 use tropism_sandbox::Arena;
-use tropism_text::{Report, SourceFile, closest, normalise_path, quoted};
+use tropism_text::{Report, SourceFile, closest, quoted};
 use walkdir::WalkDir;
 
-use super::output::{self, Failure, counted};
+use super::output::{self, Failure, counted, text_of};
 use crate::workbench::{FileKind, is_skipped_folder, is_source, lab};
 
 #[derive(clap::Args)]
@@ -144,10 +144,6 @@ impl Findings {
             self.problems.extend(problems);
         }
     }
-}
-
-fn text_of(path: &Path) -> String {
-    normalise_path(&path.to_string_lossy())
 }
 
 /// The error is the first word of a RON file that is some other program's.

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use serde::Serialize;
@@ -40,6 +41,15 @@ impl From<Problems> for Failure {
     fn from(problems: Problems) -> Self {
         Self::Problems(problems)
     }
+}
+
+pub fn cannot_write(path: &Path, cause: impl Display) -> Failure {
+    Failure::Message(format!("cannot write {}: {cause}", path.display()))
+}
+
+/// A path as messages and results spell it.
+pub fn text_of(path: &Path) -> String {
+    tropism_text::normalise_path(&path.to_string_lossy())
 }
 
 pub fn say(message: impl Display) {

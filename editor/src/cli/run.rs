@@ -10,7 +10,7 @@ use tropism::Disk;
 use tropism_sandbox::{Arena, BehaviourStats, PlayerInput, Sandbox, Stats};
 use tropism_text::quoted;
 
-use super::output::{self, Failure, Notices, counted};
+use super::output::{self, Failure, Notices, cannot_write, counted};
 use crate::workbench::{is_source, start_recording};
 
 /// Ticks between writes, so that a run that is stopped leaves a recording of nearly all of it.
@@ -102,16 +102,12 @@ impl<'a> Tape<'a> {
             return Err(Failure::WrongCall(format!("a recording cannot be written to a .ron file; {hint}")));
         }
         start_recording(sandbox, Vec::new());
-        Ok(Self { path, file: File::create(path).map_err(|error| cannot_write(path, &error))? })
+        Ok(Self { path, file: File::create(path).map_err(|error| cannot_write(path, error))? })
     }
 
     fn write(&mut self, sandbox: &mut Sandbox) -> Result<(), Failure> {
-        self.file.write_all(&sandbox.world_mut().take_recording()).map_err(|error| cannot_write(self.path, &error))
+        self.file.write_all(&sandbox.world_mut().take_recording()).map_err(|error| cannot_write(self.path, error))
     }
-}
-
-fn cannot_write(path: &Path, error: &std::io::Error) -> Failure {
-    Failure::Message(format!("cannot write {}: {error}", path.display()))
 }
 
 fn table(behaviours: &BTreeMap<String, BehaviourStats>) -> String {

@@ -3,6 +3,7 @@
 mod authoring;
 mod controls;
 mod debugger;
+mod home;
 mod lab;
 mod link;
 mod opening;

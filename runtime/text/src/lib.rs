@@ -22,4 +22,5 @@ pub use node::{Entry, MAX_NAME, Node, NodeKind};
 pub use parse::{parse, skip_trivia};
 pub use problem::{Place, Problem, Problems, Report, Severity, unknown_format};
 pub use source::{Literal, SourceFile, Span};
-pub use suggest::{clipped, closest, did_you_mean, quoted, quoted_list};
+pub use suggest::{clipped, closest, did_you_mean, quoted, quoted_list, with_hint};
+pub use syntax_error::string_length;

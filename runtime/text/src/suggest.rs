@@ -63,3 +63,8 @@ pub fn did_you_mean<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) ->
         None => format!("choose from {}", quoted_list(known)),
     }
 }
+
+/// Both on one line. The hint may be empty.
+pub fn with_hint(message: &str, hint: &str) -> String {
+    if hint.is_empty() { message.to_owned() } else { format!("{message}; {hint}") }
+}

@@ -136,7 +136,8 @@ fn closer(opener: char) -> char {
     }
 }
 
-fn string_length(literal: &str) -> Option<usize> {
+/// In bytes, with both quotes. `None` if it is never closed.
+pub fn string_length(literal: &str) -> Option<usize> {
     let mut escaped = false;
     let closes = |&(_, byte): &(usize, u8)| {
         let is_end = byte == b'"' && !escaped;

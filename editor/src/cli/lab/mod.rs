@@ -14,7 +14,6 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use tropism::Disk;
-use tropism_text::normalise_path;
 
 pub use compare::Compare;
 pub use stats::Stats;
@@ -23,7 +22,7 @@ pub use test::Test;
 pub use tournament::Tournament;
 pub use tune::Tune;
 
-use super::output::{self, Failure};
+use super::output::{self, Failure, cannot_write, text_of};
 use super::run::parse_setting;
 use crate::workbench::lab::{Crew, MAX_SEEDS, Recipe, Refusal, Trial};
 use crate::workbench::{is_source, saving};
@@ -74,10 +73,6 @@ fn seed_count(least: u64) -> clap::builder::RangedU64ValueParser {
     clap::value_parser!(u64).range(least..=MAX_SEEDS)
 }
 
-fn text_of(path: &Path) -> String {
-    normalise_path(&path.to_string_lossy())
-}
-
 impl From<Refusal> for Failure {
     fn from(refusal: Refusal) -> Self {
         match refusal {
@@ -101,10 +96,6 @@ fn check_output(path: &Path) -> Result<(), Failure> {
 
 fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     saving::replace(path, bytes).map_err(|error| cannot_write(path, error))
-}
-
-fn cannot_write(path: &Path, cause: impl std::fmt::Display) -> Failure {
-    Failure::Message(format!("cannot write {}: {cause}", path.display()))
 }
 
 fn texts_of(paths: &[PathBuf]) -> Vec<String> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use tropism::{Behaviour, Error, Intent, Query, Value, World};
-use tropism_text::did_you_mean;
+use tropism_text::{did_you_mean, with_hint};
 
 /// The most hits that one breakpoint remembers.
 const MAX_HITS: usize = 2000;
@@ -150,11 +150,7 @@ impl fmt::Display for Breakpoint {
 
 fn unknown(kind: &str, name: &str, known: BTreeSet<&str>) -> Option<String> {
     (!known.contains(name))
-        .then(|| with_hint(format!("There is no {kind} called `{name}`"), &did_you_mean(name, known)))
-}
-
-fn with_hint(message: String, hint: &str) -> String {
-    if hint.is_empty() { message } else { format!("{message}; {hint}") }
+        .then(|| with_hint(&format!("There is no {kind} called `{name}`"), &did_you_mean(name, known)))
 }
 
 /// A formula need not fit every behaviour. It has a problem if it fits none.
@@ -173,7 +169,7 @@ fn evaluate(query: &mut Query, world: &World, dt: f32, intents: &[Intent<'_>]) -
             }
             Ok(value) => format!("It gives {value}, and must give true or false: compare it with something"),
             Err(Error::Formula(problems)) => match problems.iter().next() {
-                Some(first) => with_hint(first.message.clone(), first.hint.as_deref().unwrap_or_default()),
+                Some(first) => with_hint(&first.message, first.hint.as_deref().unwrap_or_default()),
                 None => problems.to_string(),
             },
             Err(error) => error.to_string(),

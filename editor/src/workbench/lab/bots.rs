@@ -125,8 +125,3 @@ impl<'a> Scene<'a> {
         Ok(values)
     }
 }
-
-/// A message and its hint on one line.
-pub(super) fn with_hint(message: &str, hint: &str) -> String {
-    if hint.is_empty() { message.to_owned() } else { format!("{message}; {hint}") }
-}

@@ -1,9 +1,9 @@
 //! A designer's own statistics: a formula, gathered over some bots and a whole run.
 
 use tropism::{Query, Value};
-use tropism_text::{did_you_mean, formula, quoted};
+use tropism_text::{did_you_mean, formula, quoted, with_hint};
 
-use super::bots::{Scene, Who, with_hint};
+use super::bots::{Scene, Who};
 
 /// Seconds between samples.
 const PERIOD: f64 = 0.1;

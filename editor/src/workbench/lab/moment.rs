@@ -4,8 +4,9 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use tropism::{Files, Query};
+use tropism_text::with_hint;
 
-use super::bots::{Scene, Who, with_hint};
+use super::bots::{Scene, Who};
 use super::paths::relative;
 use crate::workbench::syntax::string_text;
 use crate::workbench::{FileKind, RECORDING_EXTENSION, Timeline, Tone, Workbench, saving, start_recording};

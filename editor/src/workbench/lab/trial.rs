@@ -6,9 +6,8 @@ use std::ops::RangeInclusive;
 
 use tropism::{Behaviour, Files, Param, Problems};
 use tropism_sandbox::{Arena, PlayerInput, Sandbox, Stats};
-use tropism_text::{did_you_mean, normalise_path, quoted};
+use tropism_text::{did_you_mean, normalise_path, quoted, with_hint};
 
-use super::bots::with_hint;
 use super::statistics::{self, Values};
 use super::{Crew, Measure};
 use crate::workbench::library::sources;

@@ -57,6 +57,7 @@ pub struct Proposal {
     /// With the changes, on seeds that the search never saw.
     pub fresh: Estimate,
     /// Whether the target is within the interval of `fresh`.
+    #[serde(rename = "confirmed")]
     pub is_confirmed: bool,
     pub tries: usize,
 }

@@ -111,7 +111,7 @@ fn measure(rest: &str, first: char) -> (TokenKind, usize) {
     match first {
         '/' if rest.starts_with("//") => (TokenKind::Comment, run(|c| c != '\n')),
         '/' if rest.starts_with("/*") => (TokenKind::Comment, block_comment_length(rest)),
-        '"' => (TokenKind::Text, string_length(rest)),
+        '"' => (TokenKind::Text, tropism_text::string_length(rest).unwrap_or(rest.len())),
         '0'..='9' | '.' | '-' => (TokenKind::Number, run(|c| c.is_ascii_alphanumeric() || "._-".contains(c))),
         _ if formula::continues_name(first) => (TokenKind::Word, run(formula::continues_name)),
         _ => (TokenKind::Mark, first.len_utf8()),
@@ -128,17 +128,6 @@ fn block_comment_length(text: &str) -> usize {
         };
     }
     at
-}
-
-fn string_length(text: &str) -> usize {
-    let mut at = 1;
-    while let Some(&byte) = text.as_bytes().get(at) {
-        at += if byte == b'\\' { 2 } else { 1 };
-        if byte == b'"' {
-            break;
-        }
-    }
-    at.min(text.len())
 }
 
 /// The tokens of a formula as it is written between its quotes, passing over escapes and mistakes.

@@ -10,11 +10,10 @@ use std::sync::Arc;
 
 use tropism::{Behaviour, Files, Problems};
 use tropism_sandbox::{Arena, Sandbox};
-use tropism_text::{Report, Span, did_you_mean, quoted};
+use tropism_text::{Report, Span, did_you_mean, quoted, with_hint};
 
 pub use running::{Failure, Outcome, Ready, Verdict};
 
-use super::bots::with_hint;
 use super::paths::{Moved, likest};
 use super::stage::Stage;
 use super::{Measure, statistics};
