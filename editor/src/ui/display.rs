@@ -66,16 +66,16 @@ pub fn explain(error: &eframe::Error) -> String {
         eframe::Error::WinitEventLoop(_) => {
             no_display(text.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*text, |it| it.1))
         }
-        eframe::Error::Glutin(_) | eframe::Error::NoGlutinConfigs(..) | eframe::Error::OpenGL(_) => {
-            let hint = if cfg!(target_os = "linux") {
-                install("libgl1 libegl1 libgl1-mesa-dri") + "\n"
-            } else {
-                String::new()
-            };
-            format!("the editor's window needs a working OpenGL driver ({text}).\n{hint}{HEADLESS_HINT}")
-        }
+        // Its own text spells out every setting that was asked for.
+        eframe::Error::NoGlutinConfigs(_, cause) => no_driver(&cause.to_string()),
+        eframe::Error::Glutin(_) | eframe::Error::OpenGL(_) => no_driver(&text),
         _ => format!("the editor's window could not be opened: {text}.\n{HEADLESS_HINT}"),
     }
+}
+
+fn no_driver(cause: &str) -> String {
+    let hint = if cfg!(target_os = "linux") { install("libgl1 libegl1 libgl1-mesa-dri") + "\n" } else { String::new() };
+    format!("the editor's window needs a working OpenGL driver ({cause}).\n{hint}{HEADLESS_HINT}")
 }
 
 fn no_display(cause: &str) -> String {

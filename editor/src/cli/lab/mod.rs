@@ -14,6 +14,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use tropism::Disk;
+use tropism_text::normalise_path;
 
 pub use compare::Compare;
 pub use stats::Stats;
