@@ -18,6 +18,8 @@ pub const TITLE: &str = "Breakpoints";
 pub struct Draft {
     is_for_selected: bool,
     formula: String,
+    /// Whether the field takes the keys when it is next shown. Otherwise they would be shortcuts.
+    pub wants_keys: bool,
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
@@ -68,6 +70,9 @@ fn adder(ui: &mut Ui, desk: &mut Desk<'_>) {
     let field = ui
         .add(field.desired_width((ui.available_size_before_wrap().x - 70.0).clamp(130.0, 360.0)))
         .labelled_by(label.id);
+    if std::mem::take(&mut draft.wants_keys) {
+        field.request_focus();
+    }
     let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
     let has_text = !draft.formula.trim().is_empty();
     if (ui.add_enabled(has_text, Button::new("Add")).clicked() || is_entered) && has_text {

@@ -97,6 +97,7 @@ pub fn status(ui: &mut Ui, desk: &mut Desk<'_>) {
         let is_open = desk.view.docking.is_in_front(tab);
         if ui.add(egui::Button::selectable(is_open, RichText::new(text).color(colour))).clicked() {
             desk.view.toggle_panel(tab);
+            desk.view.breakpoint_draft.wants_keys = tab == super::breakpoints::TITLE && !is_open;
         }
     }
     widgets::divider(ui);

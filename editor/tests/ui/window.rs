@@ -131,15 +131,15 @@ fn a_real_save_changes_the_bots_and_a_broken_one_shows_its_line() {
 
     folder.edit(PARENT, r#""speed": 60"#, r#""speed": 90"#);
     window.wait_for("speed = 90");
-    assert!(window.has("Reloaded animal.ron"));
+    window.wait_for("Reloaded animal.ron");
     assert_eq!(speed(&mut window), 90.0);
 
     folder.edit(PARENT, "decide:", "deside:");
     window.wait_for("behaviours/animal.ron:14:5");
-    assert!(window.has("1 error") && window.has("did you mean decide?") && window.has("last good version is running"));
+    ["1 error", "did you mean decide?", "last good version is running"].into_iter().for_each(|it| window.wait_for(it));
     assert_eq!(speed(&mut window), 90.0);
     window.click("behaviours/animal.ron:14:5");
-    assert!(window.has("Line 14: a behaviour has nothing called"));
+    window.wait_for("Line 14: a behaviour has nothing called");
 
     folder.edit(PARENT, "deside:", "decide:");
     window.wait_for("No problems");

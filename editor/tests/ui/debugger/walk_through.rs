@@ -2,8 +2,7 @@
 
 use std::fs;
 
-use egui::{Key, Role};
-use egui_kittest::kittest::Queryable;
+use egui::Key;
 use tropism_editor::workbench::Workbench;
 use tropism_editor::workbench::debugger::FaultKind;
 
@@ -45,10 +44,7 @@ fn the_rabbit_that_walks_into_the_fox_is_found_out_and_mended() {
 
     // 2. Find the moment.
     window.click("Break on…");
-    window.0.get_by_role_and_label(Role::TextInput, "or meets").focus();
-    window.0.run_steps(2);
-    window.0.get_by_role_and_label(Role::TextInput, "or meets").type_text("fox.distance < 150");
-    window.0.run_steps(2);
+    window.type_text("fox.distance < 150");
     window.press(Key::Enter);
     window.click("Search the past");
     see(&mut window, "3 times");
