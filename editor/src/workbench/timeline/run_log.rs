@@ -12,6 +12,10 @@ const SEEK_COST: Duration = Duration::from_millis(16);
 /// Steps take at least this many times as long as the saves between them, however large the game.
 const STEPS_PER_SAVE: u32 = 8;
 const MAX_TICKS_APART: u64 = 600;
+/// However slow the machine, saves take no more than this, so ten minutes fit under the default cap.
+const BYTES_PER_TICK: u64 = 1100;
+/// A game whose saves would have to be further apart for that gives up its past, rather than seek slowly.
+const MAX_TICKS_TO_SPARE: u64 = 60;
 
 /// The game as a step left it, before that tick's edits.
 #[derive(Clone)]
@@ -73,8 +77,11 @@ impl RunLog {
         sandbox.step_in_parallel(&input);
         let spent = started.elapsed();
         (self.spent_stepping, self.simulating) = (self.spent_stepping + spent, self.simulating + spent);
-        let is_due = self.spent_stepping >= SEEK_COST.max(self.spent_saving * STEPS_PER_SAVE)
-            || sandbox.tick() - self.keyframe_before(tick) >= MAX_TICKS_APART;
+        let last = self.keyframe_for(tick);
+        let (ticks, paid_off_in) = (sandbox.tick() - last.tick, last.packed.len() as u64 / BYTES_PER_TICK);
+        let is_affordable = ticks > paid_off_in || paid_off_in > MAX_TICKS_TO_SPARE;
+        let is_slow = self.spent_stepping >= SEEK_COST.max(self.spent_saving * STEPS_PER_SAVE);
+        let is_due = is_slow && is_affordable || ticks >= MAX_TICKS_APART;
         if is_due {
             self.save(sandbox);
         }
@@ -120,5 +127,24 @@ impl RunLog {
         let saves: usize = self.keyframes.iter().map(|keyframe| keyframe.packed.len()).sum();
         // A map's nodes are about half full.
         saves + self.inputs.len() * 2 * size_of::<(u64, PlayerInput)>()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slow_machine_saves_more_often_but_within_the_budget() {
+        let text = r#"Arena(kinds: { "ant": (drift: 9) }, spawns: { "ants": (kind: "ant", count: 300) })"#;
+        let files = BTreeMap::from([("ants.ron".to_owned(), text.to_owned())]);
+        let mut sandbox = Sandbox::new(&Arena::load(&files, "ants.ron").unwrap(), 1);
+        let mut log = RunLog::new(&sandbox);
+        for _ in 0..200 {
+            log.add_cost(Duration::from_secs(3600));
+            log.extend(&mut sandbox, PlayerInput::default());
+        }
+        let (latest, budget) = (log.keyframe_for(200).packed.len() as u64, 200 * BYTES_PER_TICK);
+        assert!(latest > 3 * BYTES_PER_TICK && (budget / 2..=budget + latest).contains(&(log.byte_len() as u64)));
     }
 }
