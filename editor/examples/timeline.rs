@@ -89,18 +89,19 @@ fn crowd(name: &str, arena: &Path, minutes: u64) -> Result<(), Box<dyn Error>> {
     let (mut bench, end, mut random) = (open(arena)?, minutes * TICKS_A_MINUTE, fastrand::Rng::with_seed(1));
     bench.run_to(end, None)?;
     let (held, bots) = (timeline(&bench).ticks(), timeline(&bench).sandbox().world().intents().count());
-    let step = timeline(&bench).time_simulating().as_secs_f64() * 1e3 / end as f64;
     println!("{name}, {bots} bots, ticks {held:?} in {:.1} MB", timeline(&bench).byte_len() as f64 / MEGABYTE);
-    println!("  600 bare steps: {:.1} ms", 600.0 * step);
 
     let seeks = (0..SEEKS).map(|_| timed(|| ask(&mut bench, TimeCommand::Seek(random.u64(held.clone())))));
     report("seek", seeks.collect());
 
     let behaviours = timeline(&bench).sandbox().arena().behaviours().to_vec();
+    let mut bare_steps = Vec::new();
     let what_ifs = (0..WHAT_IFS).map(|_| {
         let from = random.u64(held.start..end - 600);
         ask(&mut bench, TimeCommand::Seek(from));
         bench.apply(Command::Select(None));
+        let mut copy = timeline(&bench).sandbox().clone();
+        bare_steps.push(timed(|| (0..600).for_each(|_| copy.step_in_parallel(&Default::default()))));
         let behaviour = &behaviours[random.usize(..behaviours.len())];
         let param = &behaviour.params()[random.usize(..behaviour.params().len())];
         let (name, value) = (param.name.clone(), Some(param.value * 2.0 + 1.0));
@@ -114,6 +115,7 @@ fn crowd(name: &str, arena: &Path, minutes: u64) -> Result<(), Box<dyn Error>> {
         spent
     });
     report("ten seconds of what-if, with ghosts", what_ifs.collect());
+    report("the same ten seconds, only stepped", bare_steps);
     Ok(())
 }
 
@@ -137,11 +139,17 @@ fn horde(arena: &Path) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// In milliseconds.
+/// In milliseconds, without the time that other programs had the core, where the system says.
 fn timed(work: impl FnOnce()) -> f64 {
-    let started = Instant::now();
+    let (waited, started) = (nanoseconds_waiting(), Instant::now());
     work();
-    started.elapsed().as_secs_f64() * 1e3
+    let lost = nanoseconds_waiting().zip(waited).map_or(0.0, |(now, before)| now - before);
+    (started.elapsed().as_secs_f64() * 1e3 - lost / 1e6).max(0.0)
+}
+
+/// How long this thread has been ready to run without a core. Only on Linux.
+fn nanoseconds_waiting() -> Option<f64> {
+    std::fs::read_to_string("/proc/thread-self/schedstat").ok()?.split_whitespace().nth(1)?.parse().ok()
 }
 
 fn report(what: &str, mut times: Vec<f64>) {
