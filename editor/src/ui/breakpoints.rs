@@ -131,7 +131,7 @@ fn entry(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, breakpoint: &Breakpoint
                 && ui.link("Edit").clicked()
             {
                 desk.view.breakpoint_draft =
-                    Draft { is_for_selected: breakpoint.bot().is_some(), formula: formula.clone() };
+                    Draft { is_for_selected: breakpoint.bot().is_some(), formula: formula.clone(), wants_keys: true };
                 command = Some(DebugCommand::RemoveBreakpoint(index));
             }
         });
