@@ -75,7 +75,7 @@ fn mistakes_say_what_to_write() {
         ("inside('strip', target)", "`target` means nothing here"),
         ("it.x", "`it` is the body being counted"),
     ] {
-        let problems = load(&format!("{CROSSING} rounds: (until: \"{formula}\")"), &[]).err().expect(formula);
+        let problems = load(&format!("{CROSSING} rounds: (until: \"{formula}\")"), &[]).expect_err(formula);
         assert!(problems.to_string().contains(expected), "{problems}");
     }
 }
