@@ -22,7 +22,7 @@ static SAVES: LazyLock<[(Arena, Vec<u8>, Vec<usize>); 6]> = LazyLock::new(|| {
     })
 });
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: LazyLock::force(&SAVES), |bytes: &[u8]| {
     let Some((&which, changes)) = bytes.split_first() else { return };
     let (arena, save, places) = &SAVES[usize::from(which) % SAVES.len()];
     let mut save = save.clone();
