@@ -22,6 +22,7 @@ mod program;
 pub mod record;
 mod simd;
 mod space;
+mod store;
 mod tape;
 pub mod trace;
 mod value;
@@ -35,11 +36,12 @@ pub use debug_lines::DebugLine;
 pub use error::{Error, Notice, NoticeKind};
 pub use explain::{Inspector, Query};
 pub use input::{Bounds, Event, Grid, Spawn, Wall};
+pub use store::{Attribute, BehaviourId};
 pub use tropism_text::{Disk, Files, Place, Problem, Problems, Severity};
 pub use value::Value;
 #[cfg(feature = "watch")]
 pub use watcher::Watcher;
-pub use world::{Attribute, BehaviourId, FiredAction, Intent, World};
+pub use world::{FiredAction, Intent, World};
 
 /// Rises whenever a release changes any result.
 pub const SEMANTICS_VERSION: u32 = 1;

@@ -7,11 +7,11 @@ use super::scope::{Binding, Scope};
 use super::stage::Fault;
 use crate::contract::{Input, InputKind};
 use crate::format::{Named, Type};
+use crate::graph::GLOBALS_ROW;
 use crate::graph::NodeId;
 use crate::library::{self, Family};
 use crate::program::{Cell, Typed, ValuePlan};
 use crate::trace::Section;
-use crate::world::GLOBALS_ROW;
 
 /// A value whose chain of operations is longer is stored rather than repeated where it is used.
 const MAX_INLINE_HEIGHT: u32 = 48;

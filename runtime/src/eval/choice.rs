@@ -3,8 +3,8 @@
 use super::decision::finished;
 use super::{Batch, Bots};
 use crate::program::{ClaimSlots, DecisionPlan, claim};
+use crate::store::ClaimKey;
 use crate::trace::Reason;
-use crate::world::ClaimKey;
 
 pub(super) struct Choice {
     pub state: Option<usize>,

@@ -7,8 +7,8 @@ use crate::format::Type;
 use crate::graph::MAX_PATH_POINTS;
 use crate::luck::text_code;
 use crate::program::Program;
+use crate::store::{Row, Shared};
 use crate::tape::row_of;
-use crate::world::{Row, Shared};
 
 impl Shared {
     /// `numbers` starts with whether it is present, then has its parts.

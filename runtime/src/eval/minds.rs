@@ -4,7 +4,7 @@ use super::Bots;
 use crate::clock::{Moment, Nanos};
 use crate::graph::{Clock, Slot};
 use crate::program::{MindView, Stamp, Timer, slot};
-use crate::world::Page;
+use crate::store::Page;
 
 /// The slots and clocks of a batch of bots. Index it by bot and slot.
 pub(crate) struct Minds<'a> {

@@ -28,8 +28,8 @@ use crate::clock::{Moment, NEVER};
 use crate::graph::lesser;
 use crate::luck::{mix, unit};
 use crate::program::{Cell, CellId, Out, Program, StageId, Timer, slot};
+use crate::store::{Binding, Mark, Page, Row, Shared};
 use crate::tape::{Lanes, Machine, Sink};
-use crate::world::{Binding, Mark, Page, Row, Shared};
 use crate::{Event, Notice, NoticeKind};
 
 /// Working space that is kept only to save allocating it again.

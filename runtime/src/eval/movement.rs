@@ -2,7 +2,7 @@ use glam::Vec2;
 
 use super::{Batch, Bots};
 use crate::program::slot;
-use crate::world::Mark;
+use crate::store::Mark;
 
 impl Batch<'_> {
     pub(super) fn travel(&mut self, all: Bots) {

@@ -7,8 +7,8 @@ use super::Surroundings;
 use crate::graph::{Column, MAX_PATH_POINTS, Native, PATH_WIDTH, flag};
 use crate::luck::{mix, unit};
 use crate::space::{Capsule, Throw, paths};
+use crate::store::{ClaimKey, Row};
 use crate::tape::row_of;
-use crate::world::{ClaimKey, Row};
 
 impl Surroundings<'_> {
     pub(super) fn native(&mut self, native: Native, bot: u8, args: &[f32], results: &mut [f32]) {

@@ -9,8 +9,8 @@ use crate::graph::Source;
 use crate::luck::text_code;
 use crate::simd::{CHUNK, Chunk, Isa};
 use crate::space::{CellIndex, NearestIndex, SIDES, Search};
+use crate::store::{Binding, Indexed, Shared};
 use crate::tape::Items;
-use crate::world::{Binding, Indexed, Shared};
 
 /// A filtered search for the nearest lists all that are in range, if they are no more than this.
 const FEW_IN_RANGE: usize = 96;

@@ -9,8 +9,8 @@ use crate::graph::{Clock, Column, Motion, Native, Slot, Source, Uniform, flag};
 use crate::luck::mix;
 use crate::simd::{CHUNK, Chunk, Isa};
 use crate::space::Standing;
+use crate::store::{Binding, Row, Shared};
 use crate::tape::{Host, Items};
-use crate::world::{Binding, Row, Shared};
 
 /// Working space for finding entities.
 #[derive(Default)]

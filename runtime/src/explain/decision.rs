@@ -1,7 +1,7 @@
 use super::Reader;
 use crate::program::{DecisionPlan, StatePlan, slot};
+use crate::store::ClaimKey;
 use crate::trace::{Decision, Reason, State};
-use crate::world::ClaimKey;
 
 impl Reader<'_> {
     pub(super) fn decision(&self, plan: &DecisionPlan) -> Decision {

@@ -12,9 +12,10 @@ use self::reader::Reader;
 use crate::clock::Moment;
 use crate::eval::{Batch, Bots, Outbox, Scratch, Tracer};
 use crate::program::slot;
+use crate::store::{Binding, Mind, Row};
 use crate::tape::{Emitted, MAX_ITEMS, Sink};
 use crate::trace::{Explanation, FieldSamples};
-use crate::world::{Binding, Mind, Row, check_param};
+use crate::world::check_param;
 use crate::{Behaviour, Error, Notice, World};
 
 /// One bot's view of the next step, for a tool to question. It changes nothing in the world.

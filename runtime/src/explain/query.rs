@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use crate::eval::{Batch, Outbox, ScratchSlot};
 use crate::program::Program;
-use crate::world::Mind;
+use crate::store::Mind;
 use crate::{Error, Problems, Value, World};
 
 /// Versions of behaviours that a query stays compiled for.

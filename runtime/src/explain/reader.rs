@@ -6,8 +6,8 @@ use crate::clock::{Moment, NEVER};
 use crate::eval::{StageTrace, Tracer};
 use crate::graph::{Clock, NodeId, Slot};
 use crate::program::{MemoryPlan, Note, Program, StageId, Stamp, Typed, slot};
+use crate::store::{Mind, Row, Shared};
 use crate::trace::{Explanation, Formula, Memory};
-use crate::world::{Mind, Row, Shared};
 
 pub(super) struct Reader<'a> {
     inspector: &'a Inspector<'a>,

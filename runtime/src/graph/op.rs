@@ -109,6 +109,9 @@ pub(crate) enum Uniform {
     MaxY,
 }
 
+/// Row 0 is the entity that is nothing, and this one has the globals as its attributes.
+pub(crate) const GLOBALS_ROW: u32 = 1;
+
 /// An entity's position and velocity. They are stored side by side, as they are read together.
 pub(crate) type Motion = [f32; 4];
 

@@ -2,25 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
-use super::groups::Group;
-use super::{Row, World};
+use super::World;
 use crate::graph::Column;
 use crate::program::slot;
 use crate::record::Command;
+use crate::store::{BehaviourId, Group, Row};
 use crate::{Behaviour, Error, Notice, NoticeKind};
-
-/// A behaviour that has been added to a [`World`]. It stays valid across reloads and snapshots.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct BehaviourId(pub(crate) u32);
-
-impl BehaviourId {
-    /// How many behaviours were added before it.
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
 
 #[derive(Clone)]
 pub(super) struct Registered {

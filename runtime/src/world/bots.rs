@@ -1,14 +1,14 @@
 //! What can be done to one bot.
 
+use super::World;
 use super::behaviours::check_param;
-use super::groups::{Group, Seat};
-use super::{BehaviourId, Binding, Mind, Row, World};
 use crate::clock::{Moment, NEVER};
 use crate::eval::{Batch, Outbox};
 use crate::format::Type;
 use crate::graph::Column;
 use crate::program::{MindView, SPAWNED, slot};
 use crate::record::Command;
+use crate::store::{BehaviourId, Binding, Group, Mind, Row, Seat};
 use crate::{Behaviour, Error, Value};
 
 /// A bot, found.

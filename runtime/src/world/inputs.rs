@@ -2,12 +2,11 @@
 
 use glam::Vec2;
 
-use super::{Attribute, GLOBALS_ROW, Shared, World};
+use super::World;
 use crate::contract::InputKind;
 use crate::graph::Column;
-use crate::luck::text_code;
 use crate::record::Command;
-use crate::space::{Overlaps, box_round};
+use crate::store::{Attribute, GLOBALS_ROW, Shared};
 use crate::{Bounds, Error, Event, Grid, Spawn, Value, Wall};
 
 const MAX_WALLS: usize = 1024;
@@ -211,41 +210,5 @@ impl World {
         self.shared.layers.supply(name, team, grid);
         self.record(|| Command::Layer(name.to_owned(), team, copy.unwrap_or_default()));
         Ok(())
-    }
-}
-
-impl Grid {
-    pub(super) fn check(&self) -> Result<(), Error> {
-        Error::check_finite("a layer", self.values.iter().chain(&self.origin).chain([&self.cell]))?;
-        if self.cell <= 0.0 || self.columns == 0 || !self.values.len().is_multiple_of(self.columns as usize) {
-            return Err(Error::InvalidInput("a layer needs cells larger than zero, in whole rows".to_owned()));
-        }
-        Ok(())
-    }
-}
-
-fn event_order((code, event): &(u32, Event)) -> impl Ord + use<> {
-    let numbers = [event.position, [event.range, event.value]].map(|pair| pair.map(f32::to_bits));
-    (*code, event.source, numbers, event.team, event.place.map(|place| place.map(f32::to_bits)))
-}
-
-impl Shared {
-    fn add_event(&mut self, event: Event) {
-        let new = (text_code(&event.name) as u32, event);
-        let place = self.events.partition_point(|other| event_order(other) < event_order(&new));
-        self.events.insert(place, new);
-        self.earshots.take();
-    }
-
-    pub(super) fn add_events(&mut self, events: impl IntoIterator<Item = Event>) {
-        self.events.extend(events.into_iter().map(|event| (text_code(&event.name) as u32, event)));
-        self.events.sort_unstable_by_key(event_order);
-        self.earshots.take();
-    }
-
-    /// The indexes of the events that may carry to a point.
-    pub fn events_near(&self, point: Vec2) -> impl Iterator<Item = usize> {
-        let earshot = |(_, event): &(u32, Event)| box_round(event.position.into(), event.position.into(), event.range);
-        self.earshots.get_or_init(|| Overlaps::new(self.events.iter().map(earshot))).near(move || [point; 2])
     }
 }

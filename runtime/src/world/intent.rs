@@ -1,10 +1,11 @@
+use super::World;
 use super::bots::Bot;
-use super::{BehaviourId, Shared, World};
 use crate::Value;
 use crate::format::Type;
 use crate::graph::{PATH_WIDTH, Slot};
 use crate::luck::mix;
 use crate::program::{ActionPlan, Cell, MindView, Program, slot};
+use crate::store::{BehaviourId, Shared};
 
 /// What a bot decided in the last step.
 #[derive(Clone, Copy)]

@@ -1,7 +1,8 @@
 //! What a game or a tool can read back, besides intents.
 
-use super::{Attribute, GLOBALS_ROW, Row, World};
+use super::World;
 use crate::graph::Column;
+use crate::store::{Attribute, GLOBALS_ROW, Row};
 use crate::trace::{Entity, Layer, Level};
 use crate::{Event, Notice, Value};
 

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::layers::Layers;
-use super::{BehaviourId, GLOBALS_ROW, Mind, Row, World};
+use super::World;
 use crate::clock::Nanos;
 use crate::graph::Column;
 use crate::luck::{checksum, is_intact};
 use crate::program::slot;
+use crate::store::{BehaviourId, GLOBALS_ROW, Layers, Mind, Row};
 use crate::{Behaviour, Bounds, Error, Event, Spawn, Value, Wall};
 
 const MAGIC: &[u8; 8] = b"TROPSNAP";
@@ -192,7 +192,7 @@ impl World {
     fn restore_attributes(&mut self, row: Row, values: &[(u32, Value)]) -> Result<(), Error> {
         let shared = &mut self.shared;
         values.iter().try_for_each(|(index, value)| {
-            shared.attributes.set(&mut shared.entities, row, super::Attribute(*index), value)
+            shared.attributes.set(&mut shared.entities, row, crate::Attribute(*index), value)
         })
     }
 

@@ -1,12 +1,12 @@
 use std::hint::black_box;
 
-use super::groups::Group;
-use super::{Binding, Page, Row, Shared, World};
+use super::World;
 use crate::clock::{Moment, Nanos, nanos};
 use crate::eval::{Batch, Outbox, Scratch};
 use crate::graph::Column;
 use crate::program::slot;
 use crate::record::Command;
+use crate::store::{Binding, Group, Page, Row, Shared};
 use crate::tape::LANES;
 use crate::{Error, Notice, NoticeKind};
 

@@ -3,9 +3,9 @@
 
 use glam::Vec2;
 
-use super::groups::Seat;
-use super::{Row, World};
+use super::World;
 use crate::program::slot;
+use crate::store::{Row, Seat};
 use crate::tape::row_of;
 
 /// Fewer bots than this stay in the cache however they are stored.

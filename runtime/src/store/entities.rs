@@ -13,9 +13,6 @@ use crate::{Error, Spawn};
 
 pub(crate) type Row = u32;
 
-/// Row 0 is the entity that is nothing, and this one has the globals as its attributes.
-pub(crate) const GLOBALS_ROW: Row = 1;
-
 /// The column of an attribute that nothing has.
 pub(super) const UNSET: Column = Column(Column::BUILT_IN);
 const RESERVED_ROWS: usize = 2;

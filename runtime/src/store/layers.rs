@@ -239,3 +239,13 @@ impl Layer {
         }
     }
 }
+
+impl Grid {
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        Error::check_finite("a layer", self.values.iter().chain(&self.origin).chain([&self.cell]))?;
+        if self.cell <= 0.0 || self.columns == 0 || !self.values.len().is_multiple_of(self.columns as usize) {
+            return Err(Error::InvalidInput("a layer needs cells larger than zero, in whole rows".to_owned()));
+        }
+        Ok(())
+    }
+}

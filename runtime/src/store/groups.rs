@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::entities::{Entities, Row, UNSET};
-use super::{BehaviourId, GLOBALS_ROW, Shared};
+use super::{GLOBALS_ROW, Shared};
 use crate::clock::{NEVER, Nanos};
 use crate::graph::{Column, Slot};
 use crate::luck::mix_text;
@@ -13,6 +15,17 @@ use crate::tape::{LANES, row_of};
 /// How many bots a page has room for, as it grows. The last is a little over a batch, so that one
 /// bot's slots do not all fall in the same few lines of the cache.
 const STRIDES: [usize; 3] = [16, 80, LANES + 16];
+
+/// A behaviour that has been added to a [`World`](crate::World). It stays valid across reloads and snapshots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct BehaviourId(pub(crate) u32);
+
+impl BehaviourId {
+    /// How many behaviours were added before it.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 /// A program, and what its names mean in one world.
 #[derive(Clone)]

@@ -1,0 +1,32 @@
+use glam::Vec2;
+
+use super::Shared;
+use crate::Event;
+use crate::luck::text_code;
+use crate::space::{Overlaps, box_round};
+
+fn event_order((code, event): &(u32, Event)) -> impl Ord + use<> {
+    let numbers = [event.position, [event.range, event.value]].map(|pair| pair.map(f32::to_bits));
+    (*code, event.source, numbers, event.team, event.place.map(|place| place.map(f32::to_bits)))
+}
+
+impl Shared {
+    pub fn add_event(&mut self, event: Event) {
+        let new = (text_code(&event.name) as u32, event);
+        let place = self.events.partition_point(|other| event_order(other) < event_order(&new));
+        self.events.insert(place, new);
+        self.earshots.take();
+    }
+
+    pub fn add_events(&mut self, events: impl IntoIterator<Item = Event>) {
+        self.events.extend(events.into_iter().map(|event| (text_code(&event.name) as u32, event)));
+        self.events.sort_unstable_by_key(event_order);
+        self.earshots.take();
+    }
+
+    /// The indexes of the events that may carry to a point.
+    pub fn events_near(&self, point: Vec2) -> impl Iterator<Item = usize> {
+        let earshot = |(_, event): &(u32, Event)| box_round(event.position.into(), event.position.into(), event.range);
+        self.earshots.get_or_init(|| Overlaps::new(self.events.iter().map(earshot))).near(move || [point; 2])
+    }
+}

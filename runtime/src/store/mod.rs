@@ -1,0 +1,55 @@
+//! What a world holds: the things that every bot sees, and each bot's own slots and clocks.
+
+mod attributes;
+mod claims;
+mod entities;
+mod events;
+mod groups;
+mod indexes;
+mod layers;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
+
+pub use attributes::Attribute;
+pub(crate) use claims::ClaimKey;
+pub(crate) use entities::Row;
+pub use groups::BehaviourId;
+pub(crate) use groups::{Binding, Group, Mind, Page, Seat};
+pub(crate) use indexes::Indexed;
+pub(crate) use layers::{Layers, Mark};
+
+use self::attributes::Attributes;
+use self::claims::Claims;
+use self::entities::Entities;
+use self::indexes::Indexes;
+use crate::Event;
+pub(crate) use crate::graph::GLOBALS_ROW;
+use crate::space::{Level, Overlaps};
+
+/// What every bot sees alike. It does not change during a step.
+#[derive(Clone, Default)]
+pub(crate) struct Shared {
+    pub seed: u64,
+    pub entities: Entities,
+    pub attributes: Attributes,
+    pub level: Level,
+    /// With the code of each one's name, in an order that does not depend on how they arrived.
+    pub events: Vec<(u32, Event)>,
+    /// Where each of them carries to. It is made when a bot first listens.
+    earshots: OnceLock<Overlaps>,
+    /// By bot and the list's name. Each is sorted.
+    pub supplied: BTreeMap<u64, BTreeMap<String, Vec<u64>>>,
+    pub layers: Layers,
+    pub written: crate::contract::Written,
+    pub claims: Claims,
+    /// Of every behaviour, since a bot can read the state of any other.
+    pub state_names: BTreeSet<String>,
+    indexes: Indexes,
+}
+
+impl Shared {
+    pub fn new(seed: u64) -> Self {
+        Self { seed, ..Self::default() }
+    }
+}
