@@ -147,8 +147,8 @@ impl Surroundings<'_> {
         let in_range = |barrier: &usize| level.contact(*barrier, center).gap < range;
         match source {
             Source::Near(_) | Source::Nearest { .. } => {}
-            Source::Count => items.extend((0..(args[0] as u32).min(limit as u32 + 1)).map(|index| index as f32)),
-            Source::Probes => items.extend((0..self.probes.len() as u32).map(|index| index as f32)),
+            Source::Count => items.count_to((args[0] as u32).min(limit as u32 + 1)),
+            Source::Probes => items.count_to(self.probes.len() as u32),
             Source::Edges if level.is_well_inside(center, range) => {}
             Source::Edges => items.extend(level.sides().filter(in_range).map(|barrier| barrier as f32)),
             Source::Walls => {

@@ -14,6 +14,9 @@ pub(crate) const CHUNK: usize = 16;
 
 pub(crate) type Chunk = [f32; CHUNK];
 
+/// Each lane's place in its chunk.
+pub(crate) const PLACES: Chunk = [0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.];
+
 /// An instruction set that this processor has.
 #[derive(Clone, Copy)]
 pub(crate) struct Isa(Set);
@@ -80,7 +83,7 @@ impl Isa {
         }
         let end = table.len().min(u32::MAX as usize) as u32;
         for lane in 0..CHUNK {
-            inside[lane] = if (places[lane] < end) & ((lane as u32) < count as u32) { places[lane] } else { 0 };
+            inside[lane] = if places[lane] < end { places[lane] } else { 0 };
         }
         match self.0 {
             // SAFETY: see the module's comment. Every place has just been put inside the table.

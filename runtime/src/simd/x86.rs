@@ -10,7 +10,10 @@ use super::{CHUNK, Chunk, Isa, Set, Sieve};
 pub(super) fn best() -> Set {
     static BEST: OnceLock<Set> = OnceLock::new();
     *BEST.get_or_init(|| {
-        let has_avx2 = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt");
+        let has_avx2 = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("popcnt")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2");
         let has_avx512 = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512vl")
             && is_x86_feature_detected!("avx512dq")
@@ -25,12 +28,12 @@ pub(super) fn best() -> Set {
     })
 }
 
-#[target_feature(enable = "avx2,popcnt")]
+#[target_feature(enable = "avx2,popcnt,bmi1,bmi2")]
 pub(super) fn with_avx2<T>(work: impl FnOnce(Isa) -> T) -> T {
     work(Isa(Set::Avx2))
 }
 
-#[target_feature(enable = "avx2,popcnt,avx512f,avx512vl,avx512dq,avx512bw")]
+#[target_feature(enable = "avx2,popcnt,bmi1,bmi2,avx512f,avx512vl,avx512dq,avx512bw")]
 pub(super) fn with_avx512<T>(work: impl FnOnce(Isa) -> T) -> T {
     work(Isa(Set::Avx512))
 }

@@ -4,13 +4,12 @@ use glam::Vec2;
 
 use super::{Members, Sorted, whole};
 use crate::graph::{greater, lesser};
-use crate::simd::{CHUNK, Isa, Sieve, vectorised};
+use crate::simd::{CHUNK, Isa, PLACES, Sieve, vectorised};
 use crate::tape::{Items, row_of};
 
 /// With no more members than this, looking at them all is quicker.
 const FEW: usize = 96;
 const MEMBERS_PER_CELL: f32 = 3.0;
-const PLACES: [f32; CHUNK] = [0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.];
 
 #[derive(Default)]
 pub(crate) struct NearestIndex {

@@ -70,6 +70,16 @@ impl Items {
         items.for_each(|item| self.push(item));
     }
 
+    /// The whole numbers from 0 up to `end`.
+    pub fn count_to(&mut self, end: u32) {
+        let start = self.len;
+        self.room_for(end as usize)[start..]
+            .iter_mut()
+            .zip(0..end as i32)
+            .for_each(|(item, index)| *item = index as f32);
+        self.len += end as usize;
+    }
+
     pub(super) fn repeat(&mut self, earlier: std::ops::Range<usize>) {
         let start = self.len;
         self.len += earlier.len();

@@ -3,7 +3,7 @@
 
 use super::{LANES, Lanes, Register};
 use crate::graph::{Binary, Fold, Stretch, Unary, flag, greater, lesser};
-use crate::simd::{CHUNK, keep_rounds_apart};
+use crate::simd::{CHUNK, PLACES, keep_rounds_apart};
 
 /// Wide columns are worked on this many chunks at a time, to spread the cost of the loop.
 const GROUP: usize = 4;
@@ -65,18 +65,24 @@ fn map_chunk<const N: usize>(
 /// Two stretches at a time, to halve the trips through memory.
 #[inline(always)]
 pub(super) fn follow_curve(out: &Lanes, input: &Lanes, stretches: &[Stretch], count: usize) {
-    let (first, pairs) = match *stretches {
-        [first, ..] if stretches.len() % 2 == 1 => ([first; 2], &stretches[1..]),
-        [first, second, ..] => ([first, second], &stretches[2..]),
-        _ => return,
-    };
-    map(
-        out,
-        [input],
-        count,
-        #[inline(always)]
-        |[x]| first[1].apply(x, first[0].apply(x, first[0].from[1])),
-    );
+    let (first, pairs) = stretches.split_at(stretches.len().min(2 - stretches.len() % 2));
+    match *first {
+        [a] => map(
+            out,
+            [input],
+            count,
+            #[inline(always)]
+            |[x]| a.apply(x, a.from[1]),
+        ),
+        [a, b] => map(
+            out,
+            [input],
+            count,
+            #[inline(always)]
+            |[x]| b.apply(x, a.apply(x, a.from[1])),
+        ),
+        _ => {}
+    }
     for &[a, b] in pairs.as_chunks().0 {
         map(
             out,
@@ -213,6 +219,22 @@ pub(super) fn fold_lanes(fold: Fold, totals: &Lanes, values: &Lanes, count: usiz
         #[inline(always)]
         |[a, b]| combine(a, b)
     ));
+}
+
+/// Like [`fold_lanes`], but totals past `count` are kept.
+#[inline(always)]
+pub(super) fn fold_first(fold: Fold, totals: &Lanes, values: &Lanes, count: usize) {
+    let (whole, mask) = ((count - 1) / CHUNK, usize::from(values.mask()));
+    let (before, left) = (totals.chunk(whole), (count - whole * CHUNK) as u8 as f32);
+    with_fold!(fold, |combine| for index in 0..whole + 1 {
+        map_chunk(totals, index, [totals, values], [index, index & mask], &|[a, b]| combine(a, b));
+        keep_rounds_apart();
+    });
+    let mut last = totals.chunk(whole);
+    for lane in 0..CHUNK {
+        last[lane] = select(PLACES[lane] < left, last[lane], before[lane]);
+    }
+    totals.set_chunk(whole, last);
 }
 
 /// Folds each lane's value into its parent's total, one at a time and in order.

@@ -8,9 +8,9 @@
 
 use std::ops::Range;
 
-use super::kernels::{fold_lanes, fold_runs, map};
+use super::kernels::{fold_first, fold_lanes, fold_runs, map};
 use super::machine::{Frame, run_block};
-use super::{Host, Items, LANES, Lanes, Loop, Sink};
+use super::{Host, Import, Items, LANES, Lanes, Loop, Sink};
 use crate::graph::Source;
 use crate::simd::{CHUNK, Isa, vectorised};
 
@@ -161,12 +161,12 @@ impl<H: Host> Pass<'_, H> {
         inner.owners.count = count;
         if pass.needs_bots && self.lists.items.len > 0 {
             inner.owners.bots = outer.owners.bots;
-            let mut last = (0, 0);
-            for (inner, &allowance) in inner.owners.allowances[..count].iter_mut().zip(&outer.owners.allowances) {
-                if allowance != last.0 {
-                    last = (allowance, share(pass.source, allowance, self.lists.items.len));
-                }
-                *inner = last.1;
+            let (given, shares) = (&outer.owners.allowances[..count], &mut inner.owners.allowances[..count]);
+            let share_of = |allowance: u32| share(pass.source, allowance, self.lists.items.len);
+            if given.iter().fold(0, |differs, allowance| differs | (allowance ^ given[0])) == 0 {
+                shares.fill(share_of(given[0]));
+            } else {
+                shares.iter_mut().zip(given).for_each(|(share, &allowance)| *share = share_of(allowance));
             }
         }
         for import in &pass.body.imports {
@@ -211,19 +211,14 @@ impl<H: Host> Pass<'_, H> {
             let any_counts = run_block(&pass.body, self.frames, self.host, self.sink);
             rank += 1;
             let remaining = counts[..active].partition_point(|&count| count > rank);
-            // Those that have finished, or all if this is the last column, hand their totals back.
-            let handing_back = if is_worth_a_column(remaining, rank) { remaining } else { 0 };
-            for fold in &pass.folds {
-                let totals = self.frames[0].lanes(fold.total);
-                if any_counts {
-                    fold_lanes(fold.fold, totals, self.frames[0].lanes(fold.of), active);
-                }
-                let (into, totals) = (outer.lanes(fold.into).varying(), totals.varying());
-                for place in handing_back..active {
-                    into[usize::from(lanes[place])].set(totals[place].get());
-                }
+            for fold in pass.folds.iter().filter(|_| any_counts) {
+                fold_first(fold.fold, self.frames[0].lanes(fold.total), self.frames[0].lanes(fold.of), active);
             }
             active = remaining;
+        }
+        for fold in &pass.folds {
+            let (into, totals) = (outer.lanes(fold.into).varying(), self.frames[0].lanes(fold.total).varying());
+            lanes.iter().zip(totals).for_each(|(&lane, total)| into[usize::from(lane)].set(total.get()));
         }
         lanes.truncate(active);
         lanes.iter().for_each(|&lane| next[usize::from(lane)] += rank);
@@ -269,6 +264,16 @@ fn share(source: Source, allowance: u32, items: usize) -> u32 {
 fn enter(pass: &Loop, outer: &Frame, inner: &mut Frame, parents: &[u8], shares: &[u32; LANES]) {
     let owners = &mut *inner.owners;
     owners.count = parents.len();
+    // A lane's items lie side by side, so if the two ends have one parent then all do.
+    if let [first, .., last] = *parents
+        && first == last
+    {
+        owners.bots[..parents.len()].fill(outer.owners.bots[usize::from(first)]);
+        owners.allowances[..parents.len()].fill(shares[usize::from(first)]);
+        owners.is_one_bot = true;
+        let copy = |import: &Import| inner.lanes(import.to).fill(outer.lanes(import.from).get(first.into()));
+        return pass.body.imports.iter().for_each(copy);
+    }
     if pass.needs_bots {
         let (first, mut differs) = (outer.owners.bots[usize::from(parents[0])], 0);
         for ((bot, allowance), &parent) in owners.bots.iter_mut().zip(&mut owners.allowances).zip(parents) {
