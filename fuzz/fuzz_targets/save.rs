@@ -7,8 +7,10 @@ use std::sync::LazyLock;
 use tropism_fuzz::{Among, loaded, packets, playing};
 use tropism_sandbox::{Arena, Sandbox};
 
+type Sample = (Arena, Vec<u8>, Vec<usize>);
+
 /// Each arena, a save, and the places in that which are worth changing.
-static SAVES: LazyLock<[(Arena, Vec<u8>, Vec<usize>); 6]> = LazyLock::new(|| {
+static SAVES: LazyLock<[Sample; 6]> = LazyLock::new(|| {
     ["robots", "stealth", "squad", "ball", "survival_shrink", "sheepdog"].map(|name| {
         let files = Among { path: "samples/arenas/a.ron", text: &format!("Arena(extends: \"{name}.ron\")") };
         let arena = Arena::load(&files, files.path).unwrap();
