@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 
 use tropism::{Behaviour, Files};
-use tropism_text::{Entry, Fields, Node, NodeKind, Report, quoted, resolve_path};
+use tropism_text::{Entry, Fields, Node, NodeKind, Report, Span, quoted, resolve_path};
 
 use super::formula::{Formula, Knows};
 use super::reader::{NOT_NEGATIVE, Reader};
@@ -168,16 +168,18 @@ pub fn lineages<'a>(reader: &Reader<'a>, root: &Fields<'a>) -> Vec<Lineage<'a>> 
 pub struct Library<'a> {
     files: &'a dyn Files,
     loaded: Vec<Behaviour>,
+    mentions: Vec<Span>,
     broken: Vec<String>,
 }
 
 impl<'a> Library<'a> {
     pub fn new(files: &'a dyn Files) -> Self {
-        Self { files, loaded: Vec::new(), broken: Vec::new() }
+        Self { files, loaded: Vec::new(), mentions: Vec::new(), broken: Vec::new() }
     }
 
-    pub fn into_behaviours(self) -> Vec<Behaviour> {
-        self.loaded
+    /// With the place where each is first named.
+    pub fn into_behaviours(self) -> (Vec<Behaviour>, Vec<Span>) {
+        (self.loaded, self.mentions)
     }
 
     fn load(&mut self, node: &Node, report: &Report) -> Option<usize> {
@@ -202,6 +204,7 @@ impl<'a> Library<'a> {
         match Behaviour::load_from(self.files, &path) {
             Ok(behaviour) => {
                 self.loaded.push(behaviour);
+                self.mentions.push(node.span.clone());
                 Some(self.loaded.len() - 1)
             }
             Err(problems) => {

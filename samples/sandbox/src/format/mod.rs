@@ -13,6 +13,7 @@ mod names;
 mod player;
 mod reader;
 mod rules;
+mod sensed_tags;
 mod spawns;
 mod steps;
 
@@ -172,9 +173,10 @@ fn read_document(files: &dyn Files, document: Document, report: &Report) -> (Set
         kinds,
         effects,
     };
-    let behaviours = library.into_behaviours();
+    let (behaviours, mentions) = library.into_behaviours();
     if !report.has_errors() {
         reader.actions.borrow().check(&setup, &behaviours, report);
+        sensed_tags::check(&setup.kinds, &behaviours, &mentions, report);
     }
     (setup, behaviours)
 }

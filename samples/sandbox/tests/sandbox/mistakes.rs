@@ -104,3 +104,27 @@ fn an_action_that_would_silently_do_nothing_is_a_warning() {
     let warnings: Vec<String> = arena.warnings().into_iter().map(|warning| warning.message).collect();
     assert_eq!(warnings, ["no effect answers the action `wave`", "nothing fires the action `slamm`"]);
 }
+
+#[test]
+fn a_sensed_tag_that_no_kind_has_is_a_warning_if_it_looks_like_a_slip() {
+    let warnings = |tags: &str, deer: &str| {
+        let wolf = format!(r#"Behaviour(senses: {{ "prey": Nearest(tag: {tags}) }})"#);
+        let sections = format!(
+            r#"kinds: {{ "deer": ({deer}),
+            "wolf": (tags: "wolf", behaviour: "wolf.ron"), "cub": (behaviour: "cub.ron") }}"#
+        );
+        arena_with(&sections, &[("wolf.ron", &wolf), ("cub.ron", r#"Behaviour(extends: "wolf.ron")"#)]).warnings()
+    };
+    for (tags, deer, tag, hint) in [
+        (r#"["wolf", "deer"]"#, "", "deer", r#"add `tags: "deer"` to the kind `deer`"#),
+        (r#"["wolf", "dear"]"#, r#"tags: "deer""#, "dear", "did you mean `deer`?"),
+        (r#"["wolf", "dear"]"#, "", "dear", r#"did you mean `deer`? If so, a kind's name is not a tag"#),
+        (r#""rabbit""#, "", "rabbit", r#"add `tags: "rabbit"` to the kind that"#),
+    ] {
+        let found = warnings(tags, deer);
+        assert_eq!((found.len(), found[0].place.line), (1, 2), "{found}");
+        assert_eq!(found[0].message, format!("`wolf` senses the tag `{tag}`, which no kind has"));
+        assert!(found.to_string().contains(hint), "{found}");
+    }
+    assert_eq!(warnings(r#"["deer", "rabbit"]"#, r#"tags: "deer""#).to_string(), "");
+}
