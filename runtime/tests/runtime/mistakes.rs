@@ -64,12 +64,21 @@ fn each_kind_of_mistake_is_named() {
 fn a_slip_of_syntax_gets_its_cause() {
     check(&[
         (r#"params: { "a": 1 »"b": 2 }"#, "a comma is missing"),
+        (r#"states: { "a": (lasts: 1»weight: 2) }"#, "a comma is missing"),
+        (r#"states: { "a": (lasts: 1.5»s) }"#, "numbers take no units, such as `s`"),
+        (r#"params: { "a": 3 »m/s, "b": 1 }"#, "numbers take no units, such as `m/s`"),
+        (r#"params: { "a": 5»% }"#, "5% is 0.05"),
+        ("»# hi\n doc: \"a\"", "write `//`"),
+        ("doc: \"a\", »# it's so\n", "write `//`"),
+        ("params: { \"a\": 1 »# hi\n }", "write `//`"),
         (r#"params: { "a": 1»,5 }"#, "decimal comma"),
         (r#"doc: »“hello”"#, "curly quote"),
         (r#"values: { "a": "1 +»" }"#, "the formula ends"),
         (r#"values: { "a": "1 < 2 »< 3" }"#, "cannot be chained"),
         (r#"values: { "a": "time »= 1" }"#, "compare with `==`"),
     ]);
+    let first_line = Behaviour::parse("bot.ron", "# hi\nBehaviour()").err().unwrap_or_default().to_string();
+    assert!(first_line.starts_with("bot.ron:1:1: error: `#` does not start a comment"), "{first_line}");
 }
 
 #[test]

@@ -85,6 +85,9 @@ fn scan(text: &str, stopped: usize) -> Option<Cause> {
             {
                 return Some(cause(here, "a number has a decimal comma", "write a point instead, as in 1.5"));
             }
+            '#' if is_hash_comment(text, at, stopped) => {
+                return Some(cause(here, "`#` does not start a comment", "write `//` in its place"));
+            }
             '(' | '[' | '{' => open.push((at, next)),
             ')' | ']' | '}' => match open.pop() {
                 Some((_, opener)) if closer(opener) == next => {}
@@ -118,6 +121,31 @@ fn is_decimal_comma(text: &str, comma: usize) -> bool {
     let before = text[..comma].trim_end_matches(|c: char| c.is_ascii_digit());
     let follows_colon = before.trim_end_matches('-').trim_end().ends_with(':');
     before.len() < comma && follows_colon && text[comma + 1..].starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// True for a `#` that stopped the parser, unless it starts `#![enable(…)]` or a value, such as a colour.
+fn is_hash_comment(text: &str, hash: usize, stopped: usize) -> bool {
+    let after = &text[hash + 1..];
+    text.len() - skip_trivia(after).len() >= stopped
+        && !after.starts_with('!')
+        && !text[..hash].trim_end().ends_with(':')
+}
+
+/// The `s` of `1.5s` or the `%` of `5 %`, if one starts at `at` and ends the value.
+fn unit(text: &str, at: usize) -> Option<Cause> {
+    let before = text[..at].trim_end_matches(' ');
+    let number = &before[before.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_' || c == '.').len()..];
+    let is_in_unit = |c: char| c.is_alphabetic() || matches!(c, '%' | '°');
+    let after = text[at..].trim_start_matches(is_in_unit);
+    let after = after.strip_prefix("/s").unwrap_or(after);
+    let unit = &text[at..text.len() - after.len()];
+    let ends_value = skip_trivia(after).starts_with([',', ')', ']', '}']);
+    let hint = match unit {
+        "%" => "write a share as a fraction: 5% is 0.05",
+        _ => "write the number alone: times are in seconds, and lengths in the game's own units",
+    };
+    (number.starts_with(|c: char| c.is_ascii_digit() || c == '.') && unit.starts_with(is_in_unit) && ends_value)
+        .then(|| cause(at..at + unit.len(), format!("numbers take no units, such as {}", quoted(unit)), hint))
 }
 
 fn curly_quote(bytes: Range<usize>) -> Cause {
@@ -157,7 +185,9 @@ fn from_parser(text: &str, stopped: usize, error: &Error) -> Cause {
     let is_operator = text[next..].starts_with(['*', '/', '+', '-', '<', '>', '.']);
     match error {
         Error::ExpectedComma | Error::ExpectedStructLikeEnd | Error::ExpectedMapEnd | Error::ExpectedArrayEnd => {
-            if is_operator {
+            if let Some(unit) = unit(text, next) {
+                unit
+            } else if is_operator {
                 cause(here, format!("{found} is outside a formula"), "put the whole formula in \"double quotes\"")
             } else if text[next..].starts_with([':', '=']) {
                 cause(
