@@ -9,6 +9,7 @@ use tropism::{Behaviour, Error, Value, World};
 use super::decision_line::DecisionLine;
 use super::output::{self, Failure};
 use super::replay;
+use crate::workbench::debugger::{Obstacle, Question, filled_in, find_obstacles, one_line, reason};
 
 #[derive(clap::Args)]
 pub struct Explain {
@@ -43,7 +44,18 @@ impl Explain {
             output::say("warning: at this tick, some bot decides otherwise in this release than was recorded");
         }
         if !self.json {
-            return output::print(in_words(&why, behaviour, world.time()));
+            inspector.suppose(&[], true).map_err(refused)?;
+            let deciding = inspector.explain();
+            let why_not = |question: Question| {
+                find_obstacles(&question, &world, &why, &deciding).iter().flatten().map(sentence).collect::<Vec<_>>()
+            };
+            let is_past_the_end = self.tick == recording.ticks().end;
+            let coda = if is_past_the_end {
+                "\n\nThe recording ends here: this is the step that would come next."
+            } else {
+                ""
+            };
+            return output::print(in_words(&why, &why_not, behaviour, world.time()) + coda);
         }
         let mut line = DecisionLine::of(&why).in_scene(0, self.tick);
         for field in behaviour.fields() {
@@ -63,7 +75,13 @@ fn missing_tick(recording: &Recording, tick: u64) -> String {
     let spans = recording.spans().into_iter().filter(|span| !span.is_empty());
     let spans: Vec<String> = spans.map(|span| format!("{} to {}", span.start, span.end - 1)).collect();
     let held = if spans.is_empty() { "no steps".to_owned() } else { format!("ticks {}", spans.join(", ")) };
-    format!("tick {tick} is not in the recording, which holds {held}")
+    let end = recording.ticks().end;
+    let next = if holds(recording, end) {
+        format!("; tick {end}, which would come next, can be explained too")
+    } else {
+        String::new()
+    };
+    format!("tick {tick} is not in the recording, which holds {held}{next}")
 }
 
 fn missing_bot(world: &World, id: u64) -> String {
@@ -75,8 +93,10 @@ fn missing_bot(world: &World, id: u64) -> String {
 }
 
 type Rows = Vec<(String, String)>;
+/// Gives a sentence for each thing that stood in the way.
+type WhyNot<'a> = dyn Fn(Question) -> Vec<String> + 'a;
 
-fn in_words(why: &Explanation, behaviour: &Behaviour, time: f64) -> String {
+fn in_words(why: &Explanation, why_not: &WhyNot<'_>, behaviour: &Behaviour, time: f64) -> String {
     let (position, velocity) = (Value::Vector(why.position), Value::Vector(why.velocity));
     let mut lines = vec![
         format!("{} #{} at tick {} ({time:.2} s), running {}", behaviour.name(), why.id, why.tick, behaviour.path()),
@@ -92,13 +112,16 @@ fn in_words(why: &Explanation, behaviour: &Behaviour, time: f64) -> String {
             action.payload.iter().map(|entry| format!("{} {}", entry.name, entry.value)).collect();
         (action.name.clone(), payload.join(", "))
     });
-    let sections: [(&str, Rows); 6] = [
-        ("states", states(why)),
+    let unfired = why.actions.iter().filter(|action| action.outcome != Outcome::Fired);
+    let unfired = unfired.flat_map(|action| under(&action.name, why_not(Question::Action(action.name.clone()))));
+    let sections: [(&str, Rows); 7] = [
+        ("states", states(why, why_not)),
         ("steering", steering(why)),
         ("senses", senses(why)),
         ("values", values.collect()),
         ("memory", memory.collect()),
         ("actions fired", fired.collect()),
+        ("actions not fired", unfired.collect()),
     ];
     for (title, rows) in sections.into_iter().filter(|(_, rows)| !rows.is_empty()) {
         let width = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
@@ -109,18 +132,38 @@ fn in_words(why: &Explanation, behaviour: &Behaviour, time: f64) -> String {
     lines.join("\n")
 }
 
-fn states(why: &Explanation) -> Rows {
+/// A row for each line, with the name beside the first.
+fn under(name: &str, lines: Vec<String>) -> Rows {
+    let names = [name.to_owned()].into_iter().chain(std::iter::repeat(String::new()));
+    names.zip(lines).collect()
+}
+
+/// With the numbers behind it, if it is about one formula.
+fn sentence(obstacle: &Obstacle) -> String {
+    match &obstacle.formulas[..] {
+        [formula] if filled_in(formula) != one_line(&formula.text) => {
+            format!("{} Now: {}  {}", obstacle.text, filled_in(formula), written(formula))
+        }
+        _ => obstacle.text.clone(),
+    }
+}
+
+fn states(why: &Explanation, why_not: &WhyNot<'_>) -> Rows {
     let Some(decision) = &why.decision else { return Vec::new() };
-    let rows = decision.states.iter().enumerate().map(|(at, state)| {
+    let rows = decision.states.iter().enumerate().flat_map(|(at, state)| {
         let mut text = Value::Number(state.weight).to_string();
-        if decision.current == Some(at) {
+        let reasons = if decision.current == Some(at) {
             text += "  <- in this state";
             text.extend(decision.entered_at.map(|tick| format!(" since tick {tick}")));
             text.extend(decision.decided_at.map(|tick| format!(", last chosen at tick {tick}")));
-        }
-        (state.name.clone(), text)
+            let left = decision.ends_in.map_or(String::new(), |left| format!(", with {left:.2} s of its `lasts` left"));
+            vec![format!("{}{left}.", reason(decision))]
+        } else {
+            why_not(Question::State(state.name.clone()))
+        };
+        under(&state.name, [vec![text], reasons].concat())
     });
-    rows.collect()
+    rows.chain(decision.current.is_none().then(|| (String::new(), format!("{}.", reason(decision))))).collect()
 }
 
 fn steering(why: &Explanation) -> Rows {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use tropism::{Behaviour, Problems, Severity};
 
 use super::check::Findings;
@@ -14,12 +15,20 @@ pub struct Export {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The bundle to write, such as bots.tropism
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, value_name = "OUT", value_parser = PathBufValueParser::new().try_map(bundle))]
     output: PathBuf,
     /// Write this too. Its ending says what: the contract (.md), resolved JSON (.json), that JSON's schema
     /// (.schema.json), params (.csv), or constants (.rs, .h, .cs, .ts)
     #[arg(long, value_name = "FILE", value_parser = extra)]
     also: Vec<(PathBuf, Format)>,
+}
+
+fn bundle(path: PathBuf) -> Result<PathBuf, String> {
+    match (Format::check_bundle_name(&path), Format::of_extra(&path)) {
+        (Ok(()), _) => Ok(path),
+        (Err(refusal), Some(_)) => Err(format!("{refusal}, and add `--also {}`", path.display())),
+        (Err(refusal), None) => Err(format!("{refusal}; `--also` writes constants for a game's code")),
+    }
 }
 
 fn extra(path: &str) -> Result<(PathBuf, Format), String> {

@@ -1,5 +1,6 @@
 //! The `tropism` command. `docs/cli.md` is its manual.
 
+mod arena_path;
 mod check;
 mod completions;
 mod decide;

@@ -10,7 +10,9 @@ use tropism::Disk;
 use tropism_sandbox::{Arena, BehaviourStats, PlayerInput, Sandbox, Stats};
 use tropism_text::quoted;
 
+use super::arena_path::arena_path;
 use super::output::{self, Failure, Notices, cannot_write, counted};
+use crate::workbench::lab::MAX_SECONDS;
 use crate::workbench::{is_source, start_recording};
 
 /// Ticks between writes, so that a run that is stopped leaves a recording of nearly all of it.
@@ -25,6 +27,9 @@ pub struct Run {
     /// How many steps to take
     #[arg(long, value_name = "N", default_value_t = 3600, value_parser = parse_ticks)]
     ticks: u64,
+    /// The same, in game seconds
+    #[arg(long, value_name = "S", conflicts_with = "ticks", value_parser = parse_seconds)]
+    seconds: Option<f64>,
     /// The seed of all randomness [default: the arena's]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
@@ -44,6 +49,11 @@ pub(super) fn parse_ticks(text: &str) -> Result<u64, String> {
     ticks.ok_or_else(|| format!("write a whole number from 0 to {MAX_TICKS}"))
 }
 
+fn parse_seconds(text: &str) -> Result<f64, String> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=MAX_SECONDS).contains(seconds));
+    seconds.ok_or_else(|| format!("write a number from 0 to {MAX_SECONDS}"))
+}
+
 pub(super) fn parse_setting(text: &str) -> Result<(String, f32), String> {
     let (name, value) = text.split_once('=').ok_or("write a name, `=` and a number, as in `speed=120`")?;
     let number = match value.trim() {
@@ -57,7 +67,7 @@ pub(super) fn parse_setting(text: &str) -> Result<(String, f32), String> {
 
 impl Run {
     pub fn execute(self) -> Result<(), Failure> {
-        let arena = Arena::load(&Disk, &self.arena.to_string_lossy())?;
+        let arena = Arena::load(&Disk, &arena_path(&self.arena)?)?;
         output::warn(&arena.warnings());
         let mut sandbox = Sandbox::new(&arena, self.seed.unwrap_or(arena.seed()));
         for (name, value) in &self.settings {
@@ -65,7 +75,8 @@ impl Run {
         }
         let mut tape = self.record.as_deref().map(|path| Tape::start(path, &mut sandbox)).transpose()?;
         let mut notices = Notices::default();
-        for tick in 0..self.ticks {
+        let rate = f64::from((1.0 / arena.dt()).round());
+        for tick in 0..self.seconds.map_or(self.ticks, |seconds| (seconds * rate).round() as u64) {
             sandbox.step_in_parallel(&PlayerInput::default());
             notices.warn_of(sandbox.world().notices(), format_args!("tick {tick}"));
             if tick % WRITE_EVERY == 0 {

@@ -168,3 +168,20 @@ fn a_slip_in_any_sample_fails_its_check() {
         assert!(reply.code == 1 && results["broken"] == 0 && results["failed"] != 0, "{game}: {results}");
     }
 }
+
+#[test]
+fn a_within_counts_the_cases_that_held_and_those_let_off() {
+    let folder = lane(
+        r#"seeds: 2, seconds: 5, expect: {
+            "dies": Within(seconds: 4.5, when: "true", that: "state == 'rest'"),
+            "trivial": Within(seconds: 4.5, when: "self.pos.x < 150", that: "self.pos.y < 200"),
+        }"#,
+    );
+    // The second hiker is too far off to arrive before it dies.
+    folder.write("lane.ron", LANE.replace("at: (100, 100)", "at: [(100, 100), (100, 700)]").as_bytes());
+    let lines =
+        ["ok      dies (2 cases held; 2 let off)", "ok      trivial (2 cases held, 2 of them at once; 2 let off)"];
+    assert_says(&folder.tropism(&["test", "check.ron"]).out, &lines);
+    let results = json(&folder.tropism(&["test", "check.ron", "--json"]));
+    assert_eq!(results["checks"][0]["expectations"][0]["cases"]["let_off"], 2);
+}

@@ -114,6 +114,8 @@ fn wrong_calls_say_what_is_wrong() {
         ("stats race.ron --measure x=max(sped)", "did you mean `speed`?"),
         ("tune race.ron --vary unused --target win.1=1", "needs a range"),
         ("compare race.ron quick.ron slow.ron", "say which kind"),
+        ("compare race.ron runner.ron quick.ron --stat runner.kills", "did you mean `tested.kills`?"),
+        ("compare race.ron runner.ron quick.ron --stat rivl.kills", "did you mean `rival.kills`?"),
     ] {
         call(&folder, words).assert_fails(2, &[phrase]);
     }
@@ -169,4 +171,24 @@ fn a_recording_has_the_statistics_of_its_run() {
     assert_eq!(folder.tropism(&[&["stats", "run.trec", "--map", "map.png"][..], &measure].concat()).lines(), direct);
     assert!(number(&direct[0]["statistics"]["pace"]) > 20.0);
     assert_eq!(image::load_from_memory(&folder.read("map.png")).unwrap().width(), 768);
+}
+
+#[test]
+fn noise_whose_interval_leaves_out_zero_is_explained() {
+    let (folder, measures) = (race(), "--measure a=last(home:speed) --measure b=max(home:speed)");
+    let compare = |more: &str| call(&folder, &format!("compare race.ron runner.ron quick.ron {measures} {more}")).out;
+    assert_says(&compare("--seeds 3 --stat a"), &["only noise", "zero for `a`, but so few seeds", "More seeds"]);
+    assert_says(&compare("--seeds 6 --stat a --stat b"), &["zero for `a`, `b`, but among 2 statistics"]);
+    let settled = compare("--seeds 12 --stat a --stat b");
+    assert!(settled.contains("higher") && !settled.contains("More seeds"), "{settled}");
+}
+
+#[test]
+fn a_sweep_to_a_file_prints_the_means_at_each_setting() {
+    let sweep = "sweep race.ron --vary runner.speed=0..200:3 --seeds 2 --measure x=last(home:self.pos.x) -o out.csv";
+    let printed = call(&race(), sweep).out;
+    let rows: Vec<Vec<&str>> = printed.lines().map(|line| line.split_whitespace().take(3).collect()).collect();
+    let expected = [["runner.speed", "runs", "x"], ["0", "2", "50"], ["100", "2", "150"], ["200", "2", "250"]];
+    assert_eq!(rows[..4], expected, "{printed}");
+    assert_says(&printed, &["score.1", "`tropism out.csv` plots"]);
 }

@@ -57,7 +57,9 @@ fn a_failed_export_changes_no_file() {
     };
     refuse(&["-o", "out", "--also", "taken.csv"], 1, "cannot write taken.csv");
     refuse(&["-o", "out", "--also", "out.txt"], 2, "must end in one of");
-    refuse(&["-o", "a.json", "--also", "./a.json"], 1, "named twice");
+    refuse(&["-o", "out", "--also", "a.json", "--also", "./a.json"], 1, "named twice");
+    refuse(&["-o", "wolves.h"], 2, "add `--also wolves.h`");
+    refuse(&["-o", "main.cpp"], 2, "a bundle is binary, not a .cpp file");
     refuse(&["-o", "bots/base.ron"], 1, "would overwrite a behaviour");
     folder.write("bots/main.rs", b"fn main() {}");
     refuse(&["-o", "out", "--also", "bots/main.rs"], 1, "a file that no export wrote");
@@ -86,6 +88,7 @@ fn the_contract_comes_as_a_page_and_as_constants() {
     let folder = project();
     let row = "| attribute | `max_hp` | number | 100 | `set_attribute` | `base`, `fast` |";
     assert_says(&also(&folder, "bots.md"), &[row, "| `hit` | `whom` (entity) |"]);
+    assert_says(&also(&folder, "bots.md"), &["*Through* is the call", "*Targets* are", "| `destination` |", "radians"]);
     assert_says(&also(&folder, "bots.rs"), &["pub mod attributes {", "pub const MAX_HP: &str = \"max_hp\";"]);
     assert_says(&also(&folder, "bots.h"), &["static const char BOTS_TAG_PLAYER[] = \"player\";"]);
     assert_says(&also(&folder, "bots.cs"), &["namespace Bots", "public const string Hit = \"hit\";"]);

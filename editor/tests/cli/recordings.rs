@@ -57,7 +57,7 @@ fn explain_gives_a_decide_line_for_a_bot_that_is_long_dead() {
     assert_eq!((vector(&line["pos"]).round().x, vector(&line["velocity"]).x), (230.0, 30.0));
     assert_eq!(explain("170", "1").lines()[0]["state"], "rest");
     explain("300", "1").assert_fails(1, &["no bot has the id 1 at tick 300", "3 (fox)"]);
-    explain("401", "1").assert_fails(1, &["tick 401 is not in the recording", "0 to 399"]);
+    explain("401", "1").assert_fails(1, &["tick 401 is not in the recording", "0 to 399; tick 400, which would"]);
     let words = folder.tropism(&["explain", "run.trec", "--tick", "60", "--agent", "1"]).out;
     assert_says(&words, &["fox #1 at tick 60", "<- in this state since tick 0", "pounce", "[fox.ron:6]"]);
 }
@@ -116,4 +116,24 @@ fn a_recording_that_replays_differently_fails_and_names_the_ticks() {
     assert_eq!(printed["differing"], json!(Vec::from_iter(300..330)));
     assert_says(&reply.err, &["otherwise than was recorded at 30 ticks, first at tick 300"]);
     assert!(!folder.tropism(&["replay", "run.trec"]).out.contains("as it was recorded"));
+}
+
+#[test]
+fn explain_says_why_a_state_holds_and_what_bars_the_rest() {
+    let fox = r#"Behaviour(
+        senses: { "prey": Nearest(tag: "hen") },
+        states: { "nap": (weight: 1, lasts: 2), "pounce": (when: "prey.distance < 50", weight: 2) },
+        actions: { "bite": (during: "pounce"), "yawn": (cooldown: 9) },
+    )"#;
+    let folder = Folder::with(&[("fox.ron", fox), ("yard.ron", ARENA)]);
+    folder.tropism(&["run", "yard.ron", "--ticks", "60", "--record", "run.trec"]);
+    let explain = |tick| folder.tropism(&["explain", "run.trec", "--tick", tick, "--agent", "1"]).out;
+    let phrases = [
+        "nap for 0.5 s: not finished yet, with 1.50 s of its `lasts` left.",
+        "It needs `prey.distance < 50`, which does not hold. Now: 1600 < 50  [fox.ron:3]",
+        "bite  The bot is in `nap`, which is not among the action's `during` states.",
+        "yawn  It is cooling down",
+    ];
+    assert_says(&explain("30"), &phrases);
+    assert_eq!(["59", "60"].map(|tick| explain(tick).contains("The recording ends here")), [false, true]);
 }

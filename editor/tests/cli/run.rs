@@ -70,5 +70,19 @@ fn a_bad_setting_is_a_wrong_call() {
 #[test]
 fn a_file_that_is_not_an_arena_is_named() {
     tropism(&["run", "gone.ron"]).assert_fails(1, &["gone.ron", "does not exist"]);
-    tropism(&["run", "behaviours/mass/cell.ron"]).assert_fails(1, &["cell.ron:", "expected `Arena`"]);
+    for command in ["run", "stats"] {
+        tropism(&[command, "behaviours/mass/cell.ron"]).assert_fails(1, &["cell.ron is a behaviour", "needs an arena"]);
+        tropism(&[command, "samples/checks/mass.ron"]).assert_fails(1, &["is a check", "tropism test"]);
+    }
+    let folder = Folder::with(&[("arenas/pit.ron", "Arena()"), ("bots/bot.ron", "Behaviour()")]);
+    folder.tropism(&["run", "."]).assert_fails(1, &[". is a folder", "choose from `arenas/pit.ron`\n"]);
+    folder.tropism(&["run", "bots"]).assert_fails(1, &["bots is a folder", "starts with `Arena(`"]);
+}
+
+#[test]
+fn seconds_go_by_the_arenas_tick_rate() {
+    let folder = Folder::with(&[("pit.ron", "Arena(tick_rate: 10)")]);
+    assert_eq!(folder.tropism(&["run", "pit.ron", "--seconds", "2.5", "--json"]).lines()[0]["ticks"], 25);
+    folder.tropism(&["run", "pit.ron", "--seconds", "NaN"]).assert_fails(2, &["from 0 to 86400"]);
+    folder.tropism(&["run", "pit.ron", "--seconds", "1", "--ticks", "1"]).assert_fails(2, &["cannot be used with"]);
 }

@@ -60,8 +60,9 @@ impl Compare {
         let table = columns(&[heading].into_iter().chain(contrasts.iter().map(row)).collect::<Vec<_>>());
         let is_real = contrasts.iter().any(|it| matches!(it.finding, Finding::Higher | Finding::Lower));
         let coda = if is_real { "" } else { "\n\nThese seeds show no difference beyond noise." };
+        let caveat = Contrast::caveat(&contrasts).map_or(String::new(), |caveat| format!("\n\n{caveat}"));
         output::print(format_args!(
-            "{before}, then {after}, as {}, on {} seeds\n\n{table}{coda}",
+            "{before}, then {after}, as {}, on {} seeds\n\n{table}{coda}{caveat}",
             seat.join(" and "),
             self.seeds
         ))

@@ -23,6 +23,7 @@ pub use test::Test;
 pub use tournament::Tournament;
 pub use tune::Tune;
 
+use super::arena_path::arena_path;
 use super::output::{self, Failure, cannot_write, text_of};
 use super::run::parse_setting;
 use crate::workbench::lab::{Crew, MAX_SEEDS, Recipe, Refusal, Trial};
@@ -50,7 +51,7 @@ struct Match {
 
 impl Match {
     fn recipe(self, arena: &Path) -> Result<Recipe, Failure> {
-        let (arena, Self { mut seconds, ticks, cast, settings, measures }) = (text_of(arena), self);
+        let (arena, Self { mut seconds, ticks, cast, settings, measures }) = (arena_path(arena)?, self);
         if let Some(ticks) = ticks {
             let rate = (1.0 / tropism_sandbox::Arena::load(&Disk, &arena)?.dt()).round();
             seconds = ticks as f64 / f64::from(rate);

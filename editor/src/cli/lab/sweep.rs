@@ -5,9 +5,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::{Match, cannot_write, check_output, seed_count, with_progress, write};
+use super::{Match, cannot_write, check_output, columns, seed_count, with_progress, write};
 use crate::cli::output::{self, Failure, counted};
-use crate::workbench::lab::{self, Axis, Crew, Row, Shard, Table};
+use crate::workbench::lab::{self, Axis, Crew, Row, Shard, Table, rounded};
 
 #[derive(clap::Args)]
 pub struct Sweep {
@@ -51,8 +51,38 @@ impl Sweep {
         drop(journal);
         std::fs::remove_file(&unfinished).ok();
         output::say(format_args!("Wrote {} to {}", counted(whole.rows.len() as u64, "row"), path.display()));
-        Ok(())
+        if whole.rows.is_empty() { Ok(()) } else { output::print(summary(&whole, &path)) }
     }
+}
+
+/// A line for each setting, with the means of the first few statistics that vary.
+fn summary(table: &Table, path: &Path) -> String {
+    const MAX_SETTINGS: usize = 40;
+    const MAX_STATISTICS: usize = 5;
+    let headline = table.headline();
+    let others = (0..table.statistics.len()).filter(|&at| at != headline && table.varies(at));
+    let shown: Vec<usize> = [headline].into_iter().chain(others).take(MAX_STATISTICS).collect();
+    let cells: Vec<_> = shown.iter().map(|&at| table.cells(at)).collect();
+    let mut heading = [&table.params[..], &["runs".to_owned()]].concat();
+    heading.extend(shown.iter().map(|&at| table.statistics[at].clone()));
+    heading[table.params.len() + 1] += " (95% interval)";
+    let line = |runs: &[Row]| {
+        let settings = &runs[0].settings;
+        let means =
+            cells.iter().enumerate().map(|(column, cells)| match cells.iter().find(|it| it.settings == *settings) {
+                Some(cell) if column == 0 => cell.estimate.to_string(),
+                Some(cell) => rounded(cell.estimate.mean),
+                None => "-".to_owned(),
+            });
+        settings.iter().map(f32::to_string).chain([runs.len().to_string()]).chain(means).collect::<Vec<_>>()
+    };
+    let mut settings = table.rows.chunk_by(|one, other| one.settings == other.settings);
+    let lines: Vec<_> = [heading].into_iter().chain(settings.by_ref().take(MAX_SETTINGS).map(line)).collect();
+    let more = match settings.count() as u64 {
+        0 => String::new(),
+        count => format!("\nand {}", counted(count, "more setting")),
+    };
+    format!("{}{more}\n\nThese are means. `tropism {}` plots every statistic.", columns(&lines), path.display())
 }
 
 fn rows_so_far(sweep: &lab::Sweep, unfinished: &Path) -> Vec<Row> {

@@ -98,10 +98,11 @@ impl Test {
         };
         let mut lines = vec![path.clone()];
         for (verdict, recording) in verdicts {
-            let Verdict { name, place, passed, runs, .. } = verdict;
+            let Verdict { name, place, passed, runs, cases, .. } = verdict;
+            let seeds = (passed < runs).then(|| format!(" (in {passed} of {runs} seeds)"));
+            let counts: String = seeds.into_iter().chain(cases.map(|cases| format!(" ({cases})"))).collect();
             lines.push(match verdict.complaint() {
-                None if passed < runs => format!("  ok      {name} (in {passed} of {runs} seeds)"),
-                None => format!("  ok      {name}"),
+                None => format!("  ok      {name}{counts}"),
                 Some(complaint) => format!("  FAILED  {name} ({place})\n          {complaint}"),
             });
             lines.extend(recording.iter().map(|recording| format!("          see it with: tropism {recording}")));
@@ -127,7 +128,7 @@ fn as_json(tested: &Tested) -> serde_json::Value {
         let failure = if let Outcome::Failed(failure) = &verdict.outcome { Some(failure) } else { None };
         json!({
             "name": verdict.name, "ok": verdict.complaint().is_none(), "line": verdict.place.line,
-            "runs": verdict.runs, "passed": verdict.passed, "needed": verdict.needed,
+            "runs": verdict.runs, "passed": verdict.passed, "needed": verdict.needed, "cases": verdict.cases,
             "message": verdict.complaint(), "failure": failure, "recording": recording,
         })
     };

@@ -14,7 +14,6 @@ use super::widgets::{self, Row};
 use super::{Desk, theme};
 use crate::workbench::debugger::{DebugCommand, Question};
 use crate::workbench::{Command, file_name};
-pub(super) use states::{has_weight, reason};
 
 /// How far a tooltip unfolds a formula.
 const MAX_DEPTH: usize = 3;

@@ -6,6 +6,7 @@ use tropism::trace::{Decision, Explanation};
 use crate::ui::view::View;
 use crate::ui::widgets::{self, Mark, Row, number, steady};
 use crate::ui::{Desk, theme};
+use crate::workbench::debugger::goes_by_order;
 use crate::workbench::{History, Moment, Series, SeriesKind};
 
 const AXIS: FontId = FontId::monospace(9.0);
@@ -84,7 +85,7 @@ pub fn show(ui: &mut Ui, desk: &Desk<'_>, why: &Explanation, kind: SeriesKind) {
     let recorded = history.moments.front().map_or(0.0, |first| sandbox.time() - first.time);
     let span = recorded.clamp(SHORTEST_SPAN, History::SECONDS);
     let (axes, top) = (Axes { rect: inside, now: sandbox.time(), span }, top(history, kind, span));
-    let unweighted = why.decision.as_ref().filter(|decision| super::states::goes_by_order(decision));
+    let unweighted = why.decision.as_ref().filter(|decision| goes_by_order(decision));
     match unweighted {
         Some(decision) => lanes(&painter, desk, &axes, decision, dt),
         None => grid(&painter, inside, top),

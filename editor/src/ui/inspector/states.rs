@@ -1,12 +1,13 @@
 //! State weights as bars, why the winner holds, and progress through a sequence.
 
 use egui::{Align2, Rect, Sense, Ui, vec2};
-use tropism::trace::{Decision, Explanation, Reason, State};
+use tropism::trace::{Decision, Explanation, State};
 
 use super::{failed_clause, link, plot, unfold};
 use crate::ui::widgets::{self, Mark, Row, steady};
 use crate::ui::{Desk, theme};
 use crate::workbench::SeriesKind;
+use crate::workbench::debugger::{goes_by_order, has_weight, reason};
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation, decision: &Decision) {
     let next = decision.next_in.map_or(String::new(), |left| format!("decides in {left:.1} s"));
@@ -24,16 +25,6 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation, decision: &Deci
         widgets::put(ui.painter(), line.left_center() + vec2(5.0, 0.0), Align2::LEFT_CENTER, reason);
         plot::show(ui, desk, why, SeriesKind::StateWeight);
     });
-}
-
-/// Whether no state has a `weight`, so that the first whose `when` holds is taken.
-pub fn goes_by_order(decision: &Decision) -> bool {
-    !decision.is_random && !decision.states.iter().any(has_weight)
-}
-
-/// With no `weight`, the formula stands for the state as a whole.
-pub fn has_weight(state: &State) -> bool {
-    state.formula.place != state.place
 }
 
 /// `top` is the weight of a full bar, if there are weights.
@@ -77,26 +68,6 @@ fn state_row(ui: &mut Ui, desk: &mut Desk<'_>, state: &State, is_current: bool, 
             ui.weak(format!("The notch is its weight at the last decision: {}.", steady(state.weight)));
         }
     });
-}
-
-pub fn reason(decision: &Decision) -> String {
-    let Some(state) = decision.current.and_then(|at| decision.states.get(at)) else {
-        return "No state is allowed".to_owned();
-    };
-    let why = match decision.reason {
-        Reason::Won if decision.is_random => "drawn by weight",
-        Reason::Won if goes_by_order(decision) => "the first that is allowed",
-        Reason::Won => "the heaviest",
-        Reason::KeptByMargin => "kept by the margin",
-        Reason::Interrupted => "it interrupted",
-        Reason::Followed => "next in its sequence",
-        Reason::NotDue => "held until the next decision",
-        Reason::MinTime => "held by its min_time",
-        Reason::Unfinished => "not finished yet",
-        Reason::AwaitingClaim => "waiting for a claim",
-        _ => "no other is allowed",
-    };
-    format!("{} for {:.1} s: {why}", state.name, decision.time_in_state)
 }
 
 /// The chain of `then` that the current state is part of.

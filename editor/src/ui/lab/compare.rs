@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use super::form;
-use crate::ui::{Desk, theme};
+use crate::ui::{Desk, theme, widgets};
 use crate::workbench::lab::{Contrast, Experiment, Finding, Trial, rounded};
 
 #[derive(Default)]
@@ -39,6 +39,9 @@ impl Form {
                 ),
             });
             form::grid(ui, "contrasts", |ui| table(ui, contrasts));
+            if let Some(caveat) = Contrast::caveat(contrasts) {
+                ui.add(egui::Label::new(widgets::prose(&caveat, theme::muted())).wrap());
+            }
         }
         let seat = [self.kind.clone()].into_iter().filter(|kind| !kind.is_empty()).collect();
         is_started.then(|| Experiment::Compare(self.versions.clone(), seat))

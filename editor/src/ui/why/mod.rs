@@ -9,8 +9,8 @@ use tropism::Value;
 use tropism::trace::{Decision, Explanation, Outcome};
 
 use super::widgets::{self, Row, number, steady};
-use super::{Desk, inspector, theme};
-use crate::workbench::debugger::Question;
+use super::{Desk, theme};
+use crate::workbench::debugger::{self, Question};
 use tree::Node;
 pub use tree::describe;
 
@@ -44,11 +44,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
 fn states(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation, decision: &Decision) {
     let winner = decision.current.into_iter();
     if decision.current.is_none() {
-        widgets::note(ui, &inspector::reason(decision));
+        widgets::note(ui, &debugger::reason(decision));
     }
     for at in winner.chain((0..decision.states.len()).filter(|&at| Some(at) != decision.current)) {
         let (state, is_current) = (&decision.states[at], Some(at) == decision.current);
-        let has_weight = inspector::has_weight(state);
+        let has_weight = debugger::has_weight(state);
         let value = if has_weight { steady(state.live_weight) } else { String::new() };
         let mark = tree::dot(desk, &state.name, is_current);
         let node = Node {
@@ -60,7 +60,7 @@ fn states(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation, decision: &Decisi
         };
         node.show(ui, desk, |ui, desk| {
             if is_current {
-                widgets::note(ui, &inspector::reason(decision));
+                widgets::note(ui, &debugger::reason(decision));
                 tree::jump(ui, desk, why, "Entered", decision.entered_at);
                 let is_news = |&tick: &u64| Some(tick) != decision.entered_at && tick < why.tick;
                 tree::jump(ui, desk, why, "Last decided", decision.decided_at.filter(is_news));

@@ -2,6 +2,7 @@
 //! works on a game's recording as it does in the sandbox.
 
 mod breakpoints;
+mod choice;
 mod faults;
 mod flip;
 mod formulas;
@@ -10,9 +11,10 @@ mod obstacles;
 mod session;
 
 pub use breakpoints::{Breakpoint, Sighting, Trigger};
+pub use choice::{goes_by_order, has_weight, reason};
 pub use faults::{Fault, FaultKind, Faults, NeverWon};
 pub use flip::Flip;
 pub use formulas::{Definition, filled_in, one_line, steered_by};
 pub use inquiry::{Inquiry, Question, Verdict};
-pub use obstacles::Obstacle;
+pub use obstacles::{Obstacle, find as find_obstacles};
 pub use session::{DebugCommand, Debugger};

@@ -39,12 +39,7 @@ impl Obstacle {
 
 /// `deciding` is the step as it would go with the bot's next decision due. `None` if the behaviour
 /// has nothing of that name.
-pub(super) fn find(
-    question: &Question,
-    world: &World,
-    why: &Explanation,
-    deciding: &Explanation,
-) -> Option<Vec<Obstacle>> {
+pub fn find(question: &Question, world: &World, why: &Explanation, deciding: &Explanation) -> Option<Vec<Obstacle>> {
     Some(match question {
         Question::State(name) => {
             let (now, deciding) = (why.decision.as_ref()?, deciding.decision.as_ref()?);

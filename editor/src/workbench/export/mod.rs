@@ -52,6 +52,16 @@ impl Format {
         fitting.max_by_key(|(_, ending, _)| ending.len()).map(|(format, ..)| format)
     }
 
+    /// Refuses a name for the bundle that promises text.
+    pub fn check_bundle_name(path: &Path) -> Result<(), String> {
+        const OTHER_SOURCES: [&str; 8] = ["c", "cc", "cpp", "hpp", "js", "lua", "py", "gd"];
+        let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        if Self::of_extra(path).is_some() || OTHER_SOURCES.contains(&ending.as_str()) {
+            return Err(format!("a bundle is binary, not a .{ending} file, so give it a name such as bots.tropism"));
+        }
+        Ok(())
+    }
+
     fn render(self, bundle: &Bundle, path: &Path) -> Vec<u8> {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         match self {
@@ -74,6 +84,8 @@ pub fn export(behaviours: &[Behaviour], files: &[(PathBuf, Format)]) -> Result<B
     if behaviours.is_empty() {
         return Err("there are no behaviours to export".to_owned());
     }
+    let mut bundles = files.iter().filter(|(_, format)| *format == Format::Bundle);
+    bundles.try_for_each(|(path, _)| Format::check_bundle_name(path))?;
     let bundle = Bundle::new(behaviours).map_err(|error| error.to_string())?;
     let contents: Vec<_> = files.iter().map(|(path, format)| (path.as_path(), format.render(&bundle, path))).collect();
     saving::save_all(&contents)?;

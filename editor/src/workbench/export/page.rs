@@ -8,14 +8,37 @@ use tropism::{Behaviour, Bundle};
 use super::table::value_text;
 use super::{STAMP, default_text, inputs};
 
+const UNITS: &str = "Bots live on a plane: a 3D game passes its two level axes. Lengths are in the units of the positions \
+    that the game supplies, which should be at the scale of the arena that the bots were tuned in. Time is in seconds, \
+    and angles are in radians, growing from +x toward +y, whether y points up or down.";
+
+const SUPPLIES: &str = "Every entity's position and velocity, each step, and the level's bounds and walls. For anything \
+    listed here, *Through* is the call on the world that supplies it, and *Default* is what bots read until then.";
+
+const CARRIES_OUT: &str = "\
+After each step, read each bot's `intent`, and move the bot by one of these:
+
+| Use | If the game | It is |
+|---|---|---|
+| `velocity` | Lets the behaviour set the speed, as is usual | Units a second: add it, times the step's seconds, to the position |
+| `heading` | Has its own rules for speed | A unit vector, which is kept while the bot stands still |
+| `destination` | Has its own pathfinding | The point that the bot is making for, if it has one |
+
+`facing` is the way to look, as a unit vector. The intent's `actions` are those fired in this step. The game decides \
+what each does, and may `refuse` one.";
+
+const BEHAVIOURS: &str = "*States* are what an intent's `state` can be. *Targets* are the senses that pick one thing: \
+    give one's name to `target` to learn what the bot has picked, for aiming or animation. A game may ignore both, and \
+    may change a param with `set_param`.";
+
 pub(super) fn page(bundle: &Bundle) -> String {
-    let mut page = format!("# What these bots need from the game\n\n{STAMP}\n");
+    let mut page = format!("# What these bots need from the game\n\n{STAMP}\n\n{UNITS}\n");
     let supplied = inputs(bundle).into_iter().map(|(input, readers)| {
         let (value_type, default) = input.value_type.map(|it| (it.to_string(), default_text(&input.default))).unzip();
         let [value_type, default] = [value_type, default].map(Option::unwrap_or_default);
         [input.kind.to_string(), name(&input.name), value_type, default, call(input.kind).to_owned(), names(readers)]
     });
-    page += "\n## The game supplies\n\nEvery entity's position and velocity, each step, and the level's bounds and walls.\n";
+    page += &format!("\n## The game supplies\n\n{SUPPLIES}\n");
     page += &table(["Kind", "Name", "Type", "Default", "Through", "Read by"], supplied);
 
     let mut actions: BTreeMap<[String; 3], Vec<&str>> = BTreeMap::new();
@@ -25,11 +48,11 @@ pub(super) fn page(bundle: &Bundle) -> String {
             actions.entry([name(&action.name), typed(&action.payload), shout]).or_default().push(owner);
         }
     }
-    page += "\n## The game carries out\n\nEach bot's velocity, or else its heading or its destination.\n";
+    page += &format!("\n## The game carries out\n\n{CARRIES_OUT}\n");
     let rows = actions.into_iter().map(|([action, payload, shout], owners)| [action, payload, shout, names(owners)]);
     page += &table(["Action", "Carries", "Other bots hear", "Fired by"], rows);
 
-    page += "\n## Behaviours\n";
+    page += &format!("\n## Behaviours\n\n{BEHAVIOURS}\n");
     page.extend(bundle.behaviours().map(|(title, behaviour)| section(title, behaviour)));
     page
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use tropism::{Behaviour, Files};
 use tropism_sandbox::BotKind;
-use tropism_text::quoted;
+use tropism_text::{closest, quoted, quoted_list};
 
 use super::estimate::{beyond_noise, chance_of_noise};
 use super::statistics::Values;
@@ -21,6 +21,8 @@ pub struct Comparison {
     trials: [Trial; 2],
     /// The kinds that run each version.
     pub seat: Vec<String>,
+    /// What a person may call the behaviour under test, in place of [`SUBJECT`].
+    aliases: Vec<String>,
     statistics: Vec<String>,
     seeds: u64,
 }
@@ -57,6 +59,22 @@ impl Finding {
     }
 }
 
+impl Contrast {
+    /// Why some of these are only noise though their intervals leave out zero, if any are.
+    pub fn caveat(contrasts: &[Self]) -> Option<String> {
+        let is_doubtful =
+            |it: &&Self| it.finding == Finding::Noise && it.change.interval.is_some() && !it.change.admits(0.0);
+        let doubtful: Vec<&str> = contrasts.iter().filter(is_doubtful).map(|it| it.statistic.as_str()).collect();
+        let cause = match contrasts.iter().filter(|it| it.finding != Finding::Same).count() {
+            1 => "so few seeds can all agree by luck".to_owned(),
+            count => format!("among {count} statistics that vary, luck alone does that too often"),
+        };
+        let names = quoted_list(doubtful.iter().copied());
+        (!doubtful.is_empty())
+            .then(|| format!("The interval leaves out zero for {names}, but {cause}. More seeds would settle it."))
+    }
+}
+
 impl Comparison {
     /// With no `seat`, it is whichever kinds run one of the versions now.
     pub fn new(
@@ -85,16 +103,30 @@ impl Comparison {
             (is_own && !name.ends_with(".spawns") || !name.contains('.')) && trials[1].names.contains(name)
         };
         let statistics = trials[0].names.iter().filter(is_of_interest).cloned().collect();
-        Ok(Self { trials, seat, statistics, seeds })
+        let seated = usual.arena.bot_kinds().filter(|kind| seat.iter().any(|name| name == kind.name));
+        let aliases =
+            seated.flat_map(|kind| [kind.name, kind.behaviour.name()]).chain(versions.iter().map(Behaviour::name));
+        let aliases = aliases.map(str::to_owned).collect();
+        Ok(Self { trials, seat, aliases, statistics, seeds })
     }
 
     /// Looks at these statistics and no others.
     pub fn narrow_to(&mut self, statistics: &[String]) -> Result<(), String> {
         for trial in &self.trials {
-            statistics.iter().try_for_each(|name| trial.statistic(name).map(drop))?;
+            statistics.iter().try_for_each(|name| {
+                trial.statistic(name).map(drop).map_err(|error| self.redirect(name, trial).unwrap_or(error))
+            })?;
         }
         self.statistics = statistics.to_vec();
         Ok(())
+    }
+
+    /// The error for a statistic of the behaviour under test that is asked for by its usual name.
+    fn redirect(&self, name: &str, trial: &Trial) -> Option<String> {
+        let (_, rest) = name.split_once('.').filter(|(owner, _)| self.aliases.iter().any(|alias| alias == owner))?;
+        let own = trial.names.iter().filter_map(|known| known.strip_prefix(SUBJECT)?.strip_prefix('.'));
+        let hint = closest(rest, own).map_or(String::new(), |meant| format!("; did you mean `{SUBJECT}.{meant}`?"));
+        Some(format!("there is no statistic called {}, since both versions go by `{SUBJECT}` here{hint}", quoted(name)))
     }
 
     pub fn run(&self, crew: &Crew) -> Result<Vec<Contrast>, String> {

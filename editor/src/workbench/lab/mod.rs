@@ -25,7 +25,7 @@ mod visiting;
 use std::path::PathBuf;
 use std::time::Instant;
 
-pub use check::{Check, Failure, Outcome, Verdict};
+pub use check::{Cases, Check, Failure, Outcome, Verdict};
 pub use checking::{CheckStatus, Checking};
 pub use compare::{Comparison, Contrast, Finding};
 pub use estimate::{Estimate, rounded};

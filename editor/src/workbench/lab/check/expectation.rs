@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde::Serialize;
 use tropism::{Place, Query, Value};
 use tropism_text::{Report, Span, quoted};
 
@@ -126,10 +127,42 @@ struct Debt {
     is_paid: bool,
 }
 
+/// What became of the times that a `Within`'s `when` turned true.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Cases {
+    pub held: usize,
+    /// Those of `held` that were true already when the clock started.
+    pub at_once: usize,
+    /// The bot died, or the `when` turned false, with time still left.
+    pub let_off: usize,
+}
+
+impl Cases {
+    pub(super) fn plus(self, other: Self) -> Self {
+        Self {
+            held: self.held + other.held,
+            at_once: self.at_once + other.at_once,
+            let_off: self.let_off + other.let_off,
+        }
+    }
+}
+
+impl std::fmt::Display for Cases {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { held, at_once, let_off } = *self;
+        write!(f, "{held} {} held", if held == 1 { "case" } else { "cases" })?;
+        if at_once > 0 {
+            write!(f, ", {at_once} of them at once")?;
+        }
+        write!(f, "; {let_off} let off")
+    }
+}
+
 /// A [`Watch`] during one run.
 pub(super) struct Watcher {
     watch: Watch,
     debts: BTreeMap<u64, Debt>,
+    cases: Cases,
     /// Whether any bot has been put to the test.
     pub is_tested: bool,
     pub miss: Option<Miss>,
@@ -137,7 +170,12 @@ pub(super) struct Watcher {
 
 impl Watcher {
     pub fn new(watch: &Watch) -> Self {
-        Self { watch: watch.clone(), debts: BTreeMap::new(), is_tested: false, miss: None }
+        Self { watch: watch.clone(), debts: BTreeMap::new(), cases: Cases::default(), is_tested: false, miss: None }
+    }
+
+    /// `None` unless it is of the kind that lets bots off.
+    pub fn cases(&self) -> Option<Cases> {
+        (self.watch.when.is_some() && matches!(self.watch.timing, Timing::Within { .. })).then_some(self.cases)
     }
 
     /// Whether the rest of the run cannot change its result.
@@ -174,10 +212,14 @@ impl Watcher {
                 let is_met = is_one_enough && answers.iter().any(|&(_, holds)| holds);
                 for (bot, holds) in answers {
                     let owe = || Debt { since: elapsed, name: scene.name_of(bot).to_owned(), is_paid: false };
-                    self.debts.entry(bot).or_insert_with(owe).is_paid = holds || is_met;
+                    let (was_paid, is_paid) = (self.debts.get(&bot).map(|debt| debt.is_paid), holds || is_met);
+                    self.cases.held += usize::from(is_paid && was_paid != Some(true));
+                    self.cases.at_once += usize::from(is_paid && was_paid.is_none());
+                    self.debts.entry(bot).or_insert_with(owe).is_paid = is_paid;
                     self.is_tested |= holds;
                 }
-                excused.iter().for_each(|bot| drop(self.debts.remove(bot)));
+                let dropped = excused.iter().filter_map(|bot| self.debts.remove(bot));
+                self.cases.let_off += dropped.filter(|debt| !debt.is_paid).count();
                 return self.collect_debts(scene, elapsed, seconds, is_one_enough);
             }
         };
@@ -204,6 +246,7 @@ impl Watcher {
             };
             return Err(Miss { tick, bot: Some((bot, debt.name.clone())), what });
         }
+        self.cases.let_off += self.debts.iter().filter(|&(&bot, debt)| !debt.is_paid && !is_here(bot)).count();
         self.debts.retain(|&bot, debt| is_here(bot) || when.is_none() && !debt.is_paid);
         Ok(())
     }

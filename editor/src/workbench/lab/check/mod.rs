@@ -12,6 +12,7 @@ use tropism::{Behaviour, Files, Problems};
 use tropism_sandbox::{Arena, Sandbox};
 use tropism_text::{Report, Span, did_you_mean, quoted, with_hint};
 
+pub use expectation::Cases;
 pub use running::{Failure, Outcome, Ready, Verdict};
 
 use super::paths::{Moved, likest};

@@ -6,7 +6,7 @@ use serde::Serialize;
 use tropism::Place;
 use tropism_sandbox::Sandbox;
 
-use super::expectation::{Expectation, Miss, Rule, Watcher, out_of_bounds};
+use super::expectation::{Cases, Expectation, Miss, Rule, Watcher, out_of_bounds};
 use crate::workbench::lab::stage::Stage;
 use crate::workbench::lab::{Crew, Measure, Spot, job, statistics};
 
@@ -31,6 +31,8 @@ pub struct Verdict {
     pub runs: usize,
     pub passed: usize,
     pub needed: usize,
+    /// Over all the runs, for a `Within` that has a `when`.
+    pub cases: Option<Cases>,
 }
 
 #[derive(Clone, Debug)]
@@ -77,8 +79,12 @@ impl fmt::Display for Failure {
     }
 }
 
-/// `None` if the run did not put the expectation to the test.
-type Finding = Option<Result<(), Miss>>;
+/// How one expectation fared in one run.
+struct Finding {
+    /// `None` if the run did not put it to the test.
+    result: Option<Result<(), Miss>>,
+    cases: Option<Cases>,
+}
 
 impl Ready {
     pub fn run(&self, crew: &Crew) -> Result<Vec<Verdict>, String> {
@@ -117,22 +123,28 @@ impl Ready {
         }
         let values = statistics_of(&stage, &measures);
         let find = |(expectation, watcher): (&Expectation, Option<Watcher>)| match &expectation.rule {
-            Rule::Watch(_) => watcher.and_then(|it| it.miss.map(Err).or(it.is_tested.then_some(Ok(())))),
+            Rule::Watch(_) => Finding {
+                cases: watcher.as_ref().and_then(Watcher::cases),
+                result: watcher.and_then(|it| it.miss.map(Err).or(it.is_tested.then_some(Ok(())))),
+            },
             Rule::Bounds { statistic, least, most, .. } => {
                 let value = values.iter().find(|(name, _)| name == statistic).and_then(|&(_, value)| value);
                 let miss = |what| Err(Miss { tick: stage.tick(), bot: None, what });
-                Some(out_of_bounds(statistic, value, *least, *most).map_or(Ok(()), miss))
+                Finding {
+                    result: Some(out_of_bounds(statistic, value, *least, *most).map_or(Ok(()), miss)),
+                    cases: None,
+                }
             }
         };
         Some(self.expectations.iter().zip(watchers).map(find).collect())
     }
 
     fn judge(&self, expectation: &Expectation, findings: Vec<&Finding>, crew: &Crew) -> Option<Verdict> {
-        let runs = findings.iter().copied().flatten().count();
-        let passed = findings.iter().filter(|finding| matches!(finding, Some(Ok(())))).count();
+        let runs = findings.iter().filter(|finding| finding.result.is_some()).count();
+        let passed = findings.iter().filter(|finding| matches!(finding.result, Some(Ok(())))).count();
         let needed = (expectation.share * runs as f64 - 1e-9).ceil() as usize;
         let first_miss =
-            findings.iter().zip(&self.seeds).find_map(|(it, &seed)| Some((it.as_ref()?.clone().err()?, seed)));
+            findings.iter().zip(&self.seeds).find_map(|(it, &seed)| Some((it.result.clone()?.err()?, seed)));
         let outcome = match (first_miss, &expectation.rule) {
             (Some((Miss { tick, bot, what }, seed)), _) if passed < needed => {
                 let (bot, kind) = bot.unzip();
@@ -149,6 +161,7 @@ impl Ready {
             runs,
             passed,
             needed,
+            cases: findings.iter().filter_map(|finding| finding.cases).reduce(Cases::plus),
         })
     }
 }

@@ -93,12 +93,17 @@ impl Table {
         rows.chunk_by(|a, b| a.settings == b.settings).filter_map(cell).collect()
     }
 
+    /// Whether any two rows differ in a statistic.
+    pub fn varies(&self, statistic: usize) -> bool {
+        self.rows.windows(2).any(|pair| pair[0].values[statistic] != pair[1].values[statistic])
+    }
+
     /// The statistic to show first: a measure, or else one about the behaviour that was varied.
     pub fn headline(&self) -> usize {
         let owner = self.params[0].rsplit_once('.').map(|(owner, _)| owner).filter(|_| self.recipe.measures.is_empty());
         let find = |name: String| self.statistics.iter().position(|known| *known == name);
         let own = owner.and_then(|owner| find(format!("{owner}.win")).or(find(format!("{owner}.mean_life"))));
-        let varies = |at: &usize| self.rows.windows(2).any(|pair| pair[0].values[*at] != pair[1].values[*at]);
+        let varies = |at: &usize| self.varies(*at);
         own.filter(varies).or((0..self.statistics.len()).find(varies)).or(own).unwrap_or(0)
     }
 }
