@@ -168,12 +168,15 @@ fn stepping_past_the_end_steps_the_game() {
 
 #[test]
 fn a_breakpoint_pauses_the_game() {
-    let mut session = Session::new();
-    let row = session.world.tick() + 40;
-    let trigger = Trigger::Becomes(format!("self.pos.y > {row}"));
-    session.bench.apply(Command::Debug(DebugCommand::AddBreakpoint { trigger, bot: None }));
-    session.await_pause();
-    assert_eq!(session.tick(), row + 1);
+    // Ticks arrive a few at a time, so one of these falls on the first of a delivery.
+    for ahead in 40..46 {
+        let mut session = Session::new();
+        let row = session.world.tick() + ahead;
+        let trigger = Trigger::Becomes(format!("self.pos.y > {row}"));
+        session.bench.apply(Command::Debug(DebugCommand::AddBreakpoint { trigger, bot: None }));
+        session.await_pause();
+        assert_eq!(session.tick(), row + 1);
+    }
 }
 
 #[test]

@@ -93,6 +93,17 @@ impl Breakpoint {
         hits
     }
 
+    /// A linked game's writes can arrive after the look at their tick. Returns what they have set off since.
+    pub(super) fn look_at_late_writes(&mut self, world: &World, dt: f32) -> Vec<Sighting> {
+        let is_due = matches!(self.trigger, Trigger::Becomes(_)) && self.has_looked_at(world);
+        let Some((tick, met)) = self.last_look.take_if(|_| is_due) else { return Vec::new() };
+        let meeting = self.meeting(world, dt);
+        let hits: Vec<Sighting> = meeting.difference(&met).map(|&bot| Sighting { tick, bot }).collect();
+        self.last_look = Some((tick, meeting));
+        self.remember(hits.iter().copied());
+        hits
+    }
+
     /// Notes how things stand, as after a jump in time, and hits nothing.
     pub(super) fn glance(&mut self, world: &World, dt: f32) {
         self.last_look = Some((world.tick(), self.meeting(world, dt)));

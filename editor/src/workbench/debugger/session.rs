@@ -230,6 +230,22 @@ impl Workbench {
                 stops.extend(hits.into_iter().filter(|hit| Some(hit.tick) != passed).map(|hit| (index, hit)));
             }
         }
+        self.stop_at_first(&stops);
+    }
+
+    pub(in crate::workbench) fn debug_late_writes(&mut self) {
+        let Some(sandbox) = self.timeline.as_ref().map(|timeline| timeline.sandbox()) else { return };
+        let mut stops = Vec::new();
+        for (index, watch) in self.debugger.watches.iter_mut().enumerate().filter(|(_, it)| it.breakpoint.is_enabled) {
+            let hits = watch.breakpoint.look_at_late_writes(sandbox.world(), sandbox.dt());
+            stops.extend(hits.into_iter().map(|hit| (index, hit)));
+        }
+        self.stop_at_first(&stops);
+    }
+
+    /// Each is a watch's index and what it saw.
+    fn stop_at_first(&mut self, stops: &[(usize, Sighting)]) {
+        let debugger = &mut self.debugger;
         let first = stops.iter().min_by_key(|(_, hit)| (hit.tick, Some(hit.bot) != self.focus.id()));
         let Some(&(index, Sighting { tick, bot })) = first.filter(|_| !self.transport.is_paused()) else { return };
         for &(index, _) in stops.iter().filter(|(_, hit)| hit.tick == tick) {

@@ -56,8 +56,11 @@ impl Workbench {
         if end.saturating_sub(tick) > MAX_LAG {
             self.move_playhead(end - 1);
         }
+        if tick < end {
+            self.debug_late_writes();
+        }
         let started = Instant::now();
-        while self.step() && !self.transport.is_paused() && started.elapsed() < BUDGET {}
+        while !self.transport.is_paused() && self.step() && started.elapsed() < BUDGET {}
     }
 
     /// For a step past the end of the timeline.
