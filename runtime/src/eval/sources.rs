@@ -95,49 +95,74 @@ impl Surroundings<'_> {
         (centers, [range, reach]): ([Chunk; 2], [f32; 2]),
         items: &mut Items,
     ) -> Option<[u32; CHUNK]> {
+        match source {
+            Source::Near(set) if range > 0.0 => self.all_within_each(isa, set, bots, (centers, range), u32::MAX, items),
+            Source::Nearest { set, is_filtered } if range > 0.0 && reach == 1.0 && self.least_reach == 1 => {
+                if is_filtered && self.indexes.nearest(self.shared, self.binding, set).index.is_sparse_within(range) {
+                    self.all_within_each(isa, set, bots, (centers, range), FEW_IN_RANGE as u32, items)
+                } else {
+                    Some(self.nearest_to_each(isa, set, bots, (centers, range), items))
+                }
+            }
+            Source::Edges => {
+                let is_clear = |(x, y)| self.shared.level.is_well_inside(Vec2::new(x, y), range);
+                centers[0]
+                    .into_iter()
+                    .zip(centers[1])
+                    .take(bots.len())
+                    .all(is_clear)
+                    .then_some([items.len as u32; CHUNK])
+            }
+            _ => None,
+        }
+    }
+
+    /// Adds nothing if any bot has more than `most`.
+    #[inline(always)]
+    fn all_within_each(
+        &mut self,
+        isa: Isa,
+        set: u32,
+        bots: &[u8],
+        (centers, range): ([Chunk; 2], f32),
+        most: u32,
+        items: &mut Items,
+    ) -> Option<[u32; CHUNK]> {
         let (mut excepts, start) = ([0.0; CHUNK], items.len);
         for (except, &bot) in excepts.iter_mut().zip(bots) {
             *except = self.row(bot) as f32;
         }
-        let (set, most) = match source {
-            Source::Near(set) if range > 0.0 => (set, u32::MAX),
-            Source::Nearest { set, is_filtered } if range > 0.0 && reach == 1.0 && self.least_reach == 1 => {
-                let index = &self.indexes.nearest(self.shared, self.binding, set).index;
-                if !(is_filtered && index.is_sparse_within(range)) {
-                    let (mut ends, ids) = ([0; CHUNK], &self.shared.entities.ids);
-                    for (lane, &bot) in bots.iter().enumerate().take(CHUNK) {
-                        let (center, before) = (Vec2::new(centers[0][lane], centers[1][lane]), items.len);
-                        if center.is_finite() {
-                            let search = Search { center, range, except: excepts[lane], wanted: 1, ids };
-                            index.nearest(isa, &search, self.standings, items);
-                        }
-                        self.cut_short.insert_if(bot, items.len > before);
-                        ends[lane] = items.len as u32;
-                    }
-                    return Some(ends);
-                }
-                (set, FEW_IN_RANGE as u32)
-            }
-            Source::Edges
-                if bots.iter().zip(0..CHUNK).all(|(_, lane)| {
-                    self.shared.level.is_well_inside(Vec2::new(centers[0][lane], centers[1][lane]), range)
-                }) =>
-            {
-                return Some([start as u32; CHUNK]);
-            }
-            _ => return None,
-        };
         let index = self.indexes.cells(self.shared, self.binding, set, CellIndex::scale_for(range));
         let ends = index.within_each(isa, centers, range, &excepts[..bots.len()], items)?;
-        if ends[..bots.len()]
-            .iter()
-            .try_fold(start as u32, |start, &end| (end - start <= most).then_some(end))
-            .is_none()
-        {
+        let fits = |start: u32, &end: &u32| (end - start <= most).then_some(end);
+        if ends[..bots.len()].iter().try_fold(start as u32, fits).is_none() {
             items.len = start;
             return None;
         }
         Some(ends)
+    }
+
+    #[inline(always)]
+    fn nearest_to_each(
+        &mut self,
+        isa: Isa,
+        set: u32,
+        bots: &[u8],
+        ([xs, ys], range): ([Chunk; 2], f32),
+        items: &mut Items,
+    ) -> [u32; CHUNK] {
+        let index = &self.indexes.nearest(self.shared, self.binding, set).index;
+        let (mut ends, ids) = ([0; CHUNK], &self.shared.entities.ids);
+        for (lane, &bot) in bots.iter().enumerate().take(CHUNK) {
+            let (center, except, before) =
+                (Vec2::new(xs[lane], ys[lane]), self.rows[usize::from(bot)] as f32, items.len);
+            if center.is_finite() {
+                index.nearest(isa, &Search { center, range, except, wanted: 1, ids }, self.standings, items);
+            }
+            self.cut_short.insert_if(bot, items.len > before);
+            ends[lane] = items.len as u32;
+        }
+        ends
     }
 
     #[inline(never)]
