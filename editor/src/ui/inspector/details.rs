@@ -24,11 +24,9 @@ fn list<T>(ui: &mut Ui, title: &str, aside: &str, items: &[T], mut row: impl FnM
 
 /// A value for people: an entity goes by its kind.
 fn describe(desk: &Desk<'_>, value: &Value) -> String {
-    let body = value.entity().and_then(|id| desk.bench.sandbox()?.body(id));
-    match (body, value) {
-        (Some(body), _) => format!("{} {value}", body.kind()),
-        (None, Value::Number(number)) if number.fract() != 0.0 => steady(*number),
-        (None, _) => value.to_string(),
+    match value {
+        Value::Number(number) if number.fract() != 0.0 => steady(*number),
+        _ => crate::ui::why::describe(desk, value),
     }
 }
 
