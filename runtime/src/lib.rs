@@ -15,6 +15,7 @@ mod expr;
 mod format;
 mod graph;
 mod input;
+pub mod level;
 #[doc(hidden)]
 pub mod library;
 mod luck;
