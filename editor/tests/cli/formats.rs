@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 use tropism::record::{Options, Recording};
-use tropism::{Behaviour, Bounds, Bundle, Error, Event, Grid, SEMANTICS_VERSION, Spawn, Value, Wall, World};
+use tropism::{Behaviour, Bounds, Bundle, Error, Event, Grid, Spawn, Value, Wall, World};
 use tropism_editor::workbench::Workbench;
 use tropism_editor::workbench::lab::Table;
 
@@ -163,10 +163,8 @@ fn a_games_recording_and_snapshot_go_on_as_the_game_does() {
 
     let restored = World::from_snapshot(&fixture("world.snapshot", &world.snapshot())).unwrap();
     assert!(restored.entities().eq(world.entities()) && restored.level() == world.level());
-    if recording.semantics_version() == SEMANTICS_VERSION {
-        assert_eq!(recording.verify().unwrap().differing, [0_u64; 0]);
-        assert!(future(restored) == future(world));
-    }
+    assert_eq!(recording.verify().unwrap().differing, [0_u64; 0]);
+    assert!(future(restored) == future(world));
 }
 
 #[test]
@@ -175,10 +173,8 @@ fn a_sandbox_recording_opens_as_a_run() {
     let mut bench = Workbench::open(Some(&path("run.trec"))).unwrap();
     bench.finish_work();
     assert_eq!((recording.damage(), bench.timeline().unwrap().ticks()), (None, 0..90));
-    if recording.semantics_version() == SEMANTICS_VERSION {
-        assert_eq!(bench.log().warnings(), [""; 0]);
-        assert!(!bench.timeline().unwrap().is_of_game());
-    }
+    assert_eq!(bench.log().warnings(), [""; 0]);
+    assert!(!bench.timeline().unwrap().is_of_game());
 }
 
 fn sweep(folder: &Folder) -> String {

@@ -6,6 +6,7 @@ mod ball_matches;
 mod basics;
 mod effects;
 mod games;
+mod hashes;
 mod limits;
 mod mistakes;
 mod population;
