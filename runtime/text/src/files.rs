@@ -3,6 +3,8 @@ use std::io::{self, Read};
 
 /// The largest behaviour or arena file that is read.
 pub const MAX_FILE_BYTES: usize = 1 << 20;
+/// The largest map, or part of a map, that is read.
+pub const MAX_MAP_BYTES: usize = 256 << 20;
 
 /// Where files come from: a disk, an archive, or text in memory.
 pub trait Files {
@@ -16,14 +18,18 @@ pub struct Disk;
 
 impl Files for Disk {
     fn read(&self, path: &str) -> io::Result<String> {
+        let about = std::fs::metadata(path)?;
         // Opening a pipe would wait for ever.
-        if !std::fs::metadata(path)?.is_file() {
+        if !about.is_file() {
             return Err(io::Error::other("it is not an ordinary file"));
         }
+        let limit = if is_map_file(path) { MAX_MAP_BYTES } else { MAX_FILE_BYTES };
         let mut bytes = Vec::new();
-        std::fs::File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        if bytes.len() > MAX_FILE_BYTES {
-            return Err(too_large());
+        if about.len() <= limit as u64 {
+            std::fs::File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+        }
+        if about.len() > limit as u64 || bytes.len() > limit {
+            return Err(larger_than(limit));
         }
         decode_text(&bytes)
     }
@@ -37,7 +43,18 @@ impl Files for BTreeMap<String, String> {
 }
 
 pub(crate) fn too_large() -> io::Error {
-    io::Error::other(format!("it is larger than the limit of {} KiB", MAX_FILE_BYTES / 1024))
+    larger_than(MAX_FILE_BYTES)
+}
+
+fn larger_than(limit: usize) -> io::Error {
+    let (count, unit) = if limit > MAX_FILE_BYTES { (limit >> 20, "MiB") } else { (limit >> 10, "KiB") };
+    io::Error::other(format!("it is larger than the limit of {count} {unit}"))
+}
+
+/// Whether the path ends as a map does, or a map's tileset, template or level.
+pub fn is_map_file(path: &str) -> bool {
+    const ENDINGS: [&str; 10] = ["tmx", "tmj", "tsx", "tsj", "tx", "tj", "json", "ldtk", "ldtkl", "map"];
+    path.rsplit_once('.').is_some_and(|(_, ending)| ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)))
 }
 
 /// Decodes UTF-8, or UTF-16 as Notepad saves it, and drops a byte-order mark.
