@@ -6,6 +6,7 @@ mod grid;
 mod heatmap;
 #[cfg(feature = "krabmaga")]
 mod krab;
+mod levels;
 mod mass;
 mod scaling;
 mod survival;
@@ -16,7 +17,7 @@ use std::process::ExitCode;
 use glam::Vec2;
 use tropism::Behaviour;
 
-const BENCHMARKS: [(&str, fn()); 8] = [
+const BENCHMARKS: [(&str, fn()); 11] = [
     ("flock", flock::run),
     ("mass", mass::run),
     ("survival", survival::run),
@@ -25,6 +26,9 @@ const BENCHMARKS: [(&str, fn()); 8] = [
     ("threads", scaling::threads),
     ("shapes", scaling::shapes),
     ("thinking", scaling::thinking_less_often),
+    ("routes", levels::routes),
+    ("chase", levels::chase),
+    ("loading", levels::loading),
 ];
 
 fn main() -> ExitCode {

@@ -25,7 +25,7 @@ pub enum Error {
     },
     /// An input is not finite, or is outside its limits.
     InvalidInput(String),
-    /// A bundle, a snapshot or a recording cannot be read.
+    /// A bundle, a level, a snapshot or a recording cannot be read.
     Damaged(String),
     /// A [`Query`](crate::Query) does not fit the bot's behaviour.
     Formula(crate::Problems),
@@ -41,6 +41,11 @@ impl Error {
             Some(number) => Err(Self::InvalidInput(format!("{what} must be finite, but has {number}"))),
             None => Ok(()),
         }
+    }
+
+    pub(crate) fn check_size(what: &str, size: f32) -> Result<(), Self> {
+        Self::check_finite(what, [&size])?;
+        if size < 0.0 { Err(Self::InvalidInput(format!("{what} must not be negative, but is {size}"))) } else { Ok(()) }
     }
 }
 

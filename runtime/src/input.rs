@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::BehaviourId;
+use crate::{BehaviourId, Error};
 
 /// A new entity. Write `..Spawn::default()` for the rest, as fields may be added.
 #[derive(Clone, Copy, Debug, Default)]
@@ -47,6 +47,20 @@ pub enum Bounds {
 }
 
 impl Bounds {
+    pub(crate) fn check(self) -> Result<(), Error> {
+        match self {
+            Self::Box { min, max } => {
+                Error::check_finite("the bounds", min.iter().chain(&max))?;
+                Error::check_size("the width of the bounds", max[0] - min[0])?;
+                Error::check_size("the height of the bounds", max[1] - min[1])
+            }
+            Self::Circle { center, radius } => {
+                Error::check_finite("the bounds", center.map(|part| part.abs() + 2.0 * radius).iter())?;
+                Error::check_size("the radius of the bounds", radius)
+            }
+        }
+    }
+
     /// The lowest and highest corners of the rectangle around it.
     pub fn corners(self) -> [[f32; 2]; 2] {
         match self {
@@ -56,7 +70,7 @@ impl Bounds {
     }
 }
 
-/// A line with thickness that blocks sight and travel. With both ends alike it is a round obstacle.
+/// A line with thickness that blocks walking, sight and shots. With both ends alike it is a round obstacle.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Wall {
     /// One end.
@@ -65,6 +79,13 @@ pub struct Wall {
     pub to: [f32; 2],
     /// Half its thickness.
     pub radius: f32,
+}
+
+impl Wall {
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        Error::check_finite("a wall", self.from.iter().chain(&self.to))?;
+        Error::check_size("a wall's radius", self.radius)
+    }
 }
 
 /// Something that bots within range hear on the next step, and only then. Write `..Event::default()`

@@ -19,6 +19,7 @@ pub mod level;
 #[doc(hidden)]
 pub mod library;
 mod luck;
+mod nav;
 mod program;
 pub mod record;
 mod simd;
@@ -42,7 +43,7 @@ pub use tropism_text::{Disk, Files, Place, Problem, Problems, Severity};
 pub use value::Value;
 #[cfg(feature = "watch")]
 pub use watcher::Watcher;
-pub use world::{FiredAction, Intent, World};
+pub use world::{Crossing, FiredAction, Intent, World};
 
 /// Rises whenever a release changes any result.
-pub const SEMANTICS_VERSION: u32 = 1;
+pub const SEMANTICS_VERSION: u32 = 2;

@@ -293,8 +293,14 @@ pub struct Term {
     pub is_danger: bool,
     /// The point that it heads for, if it has one.
     pub goal: Option<[f32; 2]>,
-    /// The way round the walls to `goal`, from the bot, if the term finds one.
+    /// The way through the level toward `goal`, from the bot, if the term keeps one.
     pub route: Vec<[f32; 2]>,
+    /// How far that keeps from walls.
+    pub clearance: Option<f32>,
+    /// Whether it ends short of a goal that cannot be reached.
+    pub falls_short: bool,
+    /// Whether the term is waiting its turn for a new one.
+    pub is_planning: bool,
 }
 
 /// One direction of a context ring.
@@ -413,6 +419,10 @@ pub struct Level<'a> {
     pub bounds: Option<Bounds>,
     /// Its walls and round obstacles.
     pub walls: &'a [crate::Wall],
+    /// Its pieces that have no name.
+    pub pieces: &'a [crate::level::Piece],
+    /// Those that have, in the order of their names.
+    pub named: &'a [crate::level::Piece],
 }
 
 /// What one part of a behaviour costs in one step. See [`World::profile`](crate::World::profile).

@@ -28,6 +28,7 @@ pub(super) struct Findings {
     pub problems: Vec<Problem>,
     /// Those that load, and those that the arenas run.
     pub behaviours: Vec<Behaviour>,
+    pub arenas: Vec<Arena>,
 }
 
 impl Check {
@@ -130,6 +131,7 @@ impl Findings {
             let (Ok(problems) | Err(problems)) = match kind {
                 FileKind::Arena => Arena::load(&Disk, path).map(|arena| {
                     self.behaviours.extend_from_slice(arena.behaviours());
+                    self.arenas.push(arena.clone());
                     arena.warnings()
                 }),
                 FileKind::Check => lab::Check::load(&Disk, path).and_then(|check| {

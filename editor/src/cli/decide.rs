@@ -27,25 +27,27 @@ impl Decide {
         output::warn(behaviour.warnings());
         let scenes = scene_reader::read(&self.scenes)?;
         let (mut notices, mut slips, contract) = (Notices::default(), BTreeSet::new(), behaviour.contract());
+        // The last scene's world lives until the next is made, which then shares its level if that is the same.
+        let mut last = None;
         for (index, (scene, place)) in scenes.iter().enumerate() {
-            let mut world = scene.set_up(&behaviour).map_err(|mistake| place.mistake(&mistake))?;
+            let world = last.insert(scene.set_up(&behaviour).map_err(|mistake| place.mistake(&mistake))?);
             for slip in scene.slips(&contract).into_iter().filter(|slip| slips.insert(slip.clone())) {
                 output::say(format_args!("warning: scene {index}: {slip}"));
             }
             for tick in 0..scene.ticks.0 {
                 let refused = |error: Error| place.failure(format!("at tick {tick}, {error}"));
-                scene.emit_events(&mut world, tick).map_err(refused)?;
+                scene.emit_events(world, tick).map_err(refused)?;
                 let is_last = tick + 1 == scene.ticks.0;
                 if is_last || !self.last {
                     for &Whole(id) in &scene.agents {
-                        let line = decision(&world, &behaviour, scene, id).map_err(refused)?;
+                        let line = decision(world, &behaviour, scene, id).map_err(refused)?;
                         output::print_json(&line.in_scene(index, tick))?;
                     }
                 }
                 world.step_in_parallel(scene.dt.0).map_err(refused)?;
                 notices.warn_of(world.notices(), format_args!("scene {index}, tick {tick}"));
                 if !is_last {
-                    scene.move_entities(&mut world).map_err(refused)?;
+                    scene.move_entities(world).map_err(refused)?;
                 }
             }
         }
@@ -56,7 +58,11 @@ impl Decide {
 /// What the agent will decide in the coming step.
 fn decision(world: &World, behaviour: &Behaviour, scene: &Scene, id: u64) -> Result<DecisionLine, Error> {
     let mut inspector = world.inspect(id, scene.dt.0)?;
-    let mut line = DecisionLine::of(&inspector.explain());
+    let why = inspector.explain();
+    let mut line = DecisionLine::of(&why);
+    if scene.level.is_some() {
+        line.add_routes(&why);
+    }
     if scene.dt.0 == 0.0 {
         line.clear_events();
     }

@@ -26,6 +26,14 @@ pub struct DecisionLine {
     steering: ByName<[f32; 2]>,
     actions: Vec<FiredAction>,
     fields: ByName<Vec<Probe>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    routes: Option<ByName<Route>>,
+}
+
+#[derive(Serialize)]
+struct Route {
+    points: Vec<[f32; 2]>,
+    falls_short: bool,
 }
 
 #[derive(Serialize)]
@@ -74,6 +82,7 @@ impl DecisionLine {
             steering: terms.map(|term| (&term.formula.name, term.vector.unwrap_or_default())).collect(),
             actions: fired.collect(),
             fields: ByName(Vec::new()),
+            routes: None,
         }
     }
 
@@ -86,6 +95,15 @@ impl DecisionLine {
     pub fn clear_events(&mut self) {
         self.decided = false;
         self.actions.clear();
+    }
+
+    pub fn add_routes(&mut self, why: &Explanation) {
+        let terms = why.steering.terms.iter().filter(|term| !term.route.is_empty());
+        self.routes = Some(
+            terms
+                .map(|it| (&it.formula.name, Route { points: it.route.clone(), falls_short: it.falls_short }))
+                .collect(),
+        );
     }
 
     pub fn add_field(&mut self, name: &str, samples: &FieldSamples) {

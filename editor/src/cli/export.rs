@@ -7,11 +7,12 @@ use tropism::{Behaviour, Problems, Severity};
 
 use super::check::Findings;
 use super::output::{self, Failure, counted};
-use crate::workbench::export::{Format, export};
+use crate::workbench::export::{Format, export, levels};
 
 #[derive(clap::Args)]
 pub struct Export {
-    /// Behaviours, folders to search for them, or arenas, which stand for the behaviours that they run
+    /// Behaviours, folders to search for them, or arenas, which stand for the behaviours that they run.
+    /// An arena's `level` and `pieces` go beside the bundle, as NAME.level
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The bundle to write, such as bots.tropism
@@ -52,8 +53,14 @@ impl Export {
         }
         let behaviours = findings.behaviours.iter().map(by_full_path).collect::<Result<Vec<_>, _>>()?;
         let files: Vec<_> = [(self.output, Format::Bundle)].into_iter().chain(self.also).collect();
-        let bundle = export(&behaviours, &files).map_err(Failure::Message)?;
-        let written: Vec<_> = files.iter().map(|(path, _)| path.to_string_lossy()).collect();
+        let levels = levels(&findings.arenas, &files);
+        let bundle = export(&behaviours, &levels, &files).map_err(Failure::Message)?;
+        let written: Vec<_> = files
+            .iter()
+            .map(|it| &it.0)
+            .chain(levels.iter().map(|it| &it.0))
+            .map(|path| path.to_string_lossy())
+            .collect();
         let count = counted(bundle.behaviours().count() as u64, "behaviour");
         output::print(format_args!("Exported {count} to {}", written.join(", ")))
     }

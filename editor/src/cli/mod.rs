@@ -14,6 +14,7 @@ mod output;
 mod replay;
 mod run;
 mod scene;
+mod scene_level;
 mod scene_reader;
 mod set;
 

@@ -9,6 +9,7 @@ use tropism::{Behaviour, Bounds, Error, Event, Spawn, Value, Wall, World};
 use tropism_text::{did_you_mean, quoted};
 
 use super::run::MAX_TICKS;
+use super::scene_level::SceneLevel;
 use super::scene_reader::{Entries, Finite, Mistake, Point, Whole};
 use crate::workbench::JsonFormat;
 
@@ -34,6 +35,7 @@ pub struct Scene {
     probes: Vec<Point>,
     #[serde(default)]
     walls: Vec<SceneWall>,
+    pub level: Option<SceneLevel>,
     #[serde(default)]
     globals: Entries,
     #[serde(default)]
@@ -170,6 +172,12 @@ impl Scene {
             Some(_) => return Err(Mistake::at("bounds", "`bounds` is four numbers: [min x, min y, max x, max y]")),
         };
         world.set_bounds(bounds).map_err(at("bounds"))?;
+        if let Some(level) = &self.level {
+            let level = level.read(bounds).map_err(|error| Mistake::at("level", error.to_string()))?;
+            world.set_level(&level).map_err(at("level"))?;
+        }
+        // A scene asks what a bot decides, so none is kept waiting for a route.
+        world.set_planning_budget(u32::MAX).map_err(at("agents"))?;
         let wall = |wall: &SceneWall| Wall { from: wall.from.0, to: wall.to.0, radius: wall.radius.0 };
         world.set_walls(&self.walls.iter().map(wall).collect::<Vec<_>>()).map_err(at("walls"))?;
         for (name, json) in &self.globals.0 {

@@ -11,7 +11,7 @@ use super::shell::dock::Dock;
 use super::shell::settings::Settings;
 use super::shell::{Departure, menus, unsaved};
 use super::{Desk, View, keys, theme, toolbar, transport_bar};
-use crate::workbench::{Command, FileCommand, Workbench, write_starter};
+use crate::workbench::{Command, FileCommand, Workbench, project_beside, write_starter};
 
 /// What a frame spends on long jobs, such as a what-if.
 const WORK_PER_FRAME: Duration = Duration::from_millis(20);
@@ -159,6 +159,9 @@ impl Editor {
             Departure::Quit => {
                 ctx.send_viewport_cmd(ViewportCommand::Close);
                 return Ok(());
+            }
+            Departure::Open(Some(map)) if map.is_file() && tropism_maps::is_map(&map.to_string_lossy()) => {
+                Workbench::open(Some(&project_beside(map)?))?
             }
             Departure::Open(path) => Workbench::open(path.as_deref())?,
             Departure::Start(folder) => write_starter(folder).and_then(|_| Workbench::open(Some(folder)))?,

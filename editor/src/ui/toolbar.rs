@@ -23,6 +23,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         shown.senses ^= toggle(ui, shown.senses, "Senses", "Ranges, cones, targets, candidates and memories");
         shown.names ^= toggle(ui, shown.names, "Names", "Each bot's personality and state");
         shown.trail ^= toggle(ui, shown.trail, "Trail", "Where the selected bot has been, coloured by state");
+        if desk.bench.sandbox().is_some_and(super::scene::has_pieces) {
+            let tip = "What blocks and what costs, in place of the artwork, and every bot's route. Point at a place to see \
+                       whether the selected bot can get there";
+            shown.ground ^= toggle(ui, shown.ground, "Ground", tip);
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| right_end(ui, desk));
     });
 }

@@ -88,11 +88,12 @@ pub struct Shown {
     pub senses: bool,
     pub names: bool,
     pub trail: bool,
+    pub ground: bool,
 }
 
 impl Default for Shown {
     fn default() -> Self {
-        Self { arrows: Arrows::default(), senses: true, names: true, trail: true }
+        Self { arrows: Arrows::default(), senses: true, names: true, trail: true, ground: false }
     }
 }
 

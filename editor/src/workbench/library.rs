@@ -191,7 +191,9 @@ impl Library {
         let readable = self.paths_read().filter_map(|path| Some((path.to_owned(), self.text(path)?.to_owned())));
         let mut texts: BTreeMap<String, String> = readable.collect();
         for (path, last_good) in sources(running) {
-            let is_at_fault = self.problems.iter().any(|problem| is_error(problem) && problem.place.file == path);
+            // A mistake in a map is reported where the arena names it.
+            let is_blamed = |file: &str| file == path || (file == running.path() && tropism_text::is_map_file(path));
+            let is_at_fault = self.problems.iter().any(|problem| is_error(problem) && is_blamed(&problem.place.file));
             if is_at_fault || !texts.contains_key(path) {
                 texts.insert(path.to_owned(), last_good.to_owned());
             }
@@ -217,7 +219,11 @@ impl Library {
                 .or(before.as_ref().map(|file| file.kind))
                 .or(FileKind::suggested_by(&path))
                 .or((self.included.as_ref() == Some(&path)).then_some(FileKind::Behaviour));
-            let Some(kind) = kind else { continue };
+            let Some(kind) =
+                kind.filter(|_| !tropism_text::is_map_file(&path) || self.included.as_ref() == Some(&path))
+            else {
+                continue;
+            };
             let is_unchanged = |path: &String| self.texts.get(path) == Some(&snapshot.text(path));
             let file = before.filter(|file| file.reads.iter().all(is_unchanged));
             let file = file.unwrap_or_else(|| ProjectFile::load(&snapshot, &path, kind));

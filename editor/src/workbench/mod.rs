@@ -45,7 +45,10 @@ use tropism_sandbox::{PlayerInput, Sandbox};
 pub use self::gif::GifWriter;
 pub use command::Command;
 pub use completion::{Choice, Completions};
-pub use editing::{Draft, Edit, FileCommand, Rewrite, Shown, Trouble, Undo, saving, write_samples, write_starter};
+pub use editing::{
+    Draft, Edit, FileCommand, Rewrite, Shown, Trouble, Undo, project_beside, saving, write_for_map, write_samples,
+    write_starter,
+};
 pub use focus::Focus;
 pub use history::{History, Moment, Series, SeriesKind};
 pub(crate) use json_format::JsonFormat;

@@ -47,6 +47,12 @@ impl Opening {
         if is_folder {
             return Ok(Self::folder(path));
         }
+        if tropism_maps::is_map(&path.to_string_lossy()) && path.extension().is_some_and(|ending| ending != "json") {
+            return Err(format!(
+                "{0} is a map; make a project for it with `tropism new DIR --level {0}`",
+                given.display()
+            ));
+        }
         let text = Disk.read(&path.to_string_lossy()).map_err(cannot_open)?;
         if FileKind::declared_by(&text).is_none() && !super::project::is_source(&path) {
             return Err(format!("{} is not an arena or a behaviour: those are .ron files", given.display()));

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tropism::{Disk, Files};
 use tropism_behaviours::BEHAVIOURS;
 use tropism_samples::{ARENAS, CHECKS};
-use tropism_text::normalise_path;
+use tropism_text::{is_map_file, normalise_path};
 
 use super::Draft;
 
@@ -46,17 +46,9 @@ impl Project {
     }
 
     pub(super) fn embedded() -> Self {
-        let mut in_memory = BTreeMap::new();
-        for (prefix, top) in SAMPLE_FOLDERS.into_iter().zip([&BEHAVIOURS, &ARENAS, &CHECKS]) {
-            let mut folders = vec![top];
-            while let Some(folder) = folders.pop() {
-                folders.extend(folder.dirs());
-                for file in folder.files().filter(|file| is_source(file.path())) {
-                    let path = normalise_path(&format!("{prefix}/{}", file.path().display()));
-                    in_memory.extend(file.contents_utf8().map(|text| (path, text.to_owned())));
-                }
-            }
-        }
+        let texts = built_in_files().into_iter().filter(|(path, _)| is_source(Path::new(path)) || is_map_file(path));
+        let in_memory =
+            texts.filter_map(|(path, bytes)| Some((path, str::from_utf8(bytes).ok()?.to_owned()))).collect();
         Self { root: None, scanned: Vec::new(), listed: Vec::new(), in_memory, ..Self::default() }
     }
 
@@ -67,7 +59,8 @@ impl Project {
             sources.into_iter().map(|(path, text)| (path.to_owned(), text.to_owned())).collect();
         let listed = in_memory.keys().cloned().collect();
         let is_under = |root: &Path, path: &str, text: &str| {
-            is_source(Path::new(path)) && Disk.read(&root.join(path).to_string_lossy()).is_ok_and(|saved| saved == text)
+            (is_source(Path::new(path)) || is_map_file(path))
+                && Disk.read(&root.join(path).to_string_lossy()).is_ok_and(|saved| saved == text)
         };
         let above = file.into_iter().flat_map(|file| file.ancestors().skip(1)).map(Path::to_owned);
         let found = |root: &PathBuf| in_memory.iter().filter(|(path, text)| is_under(root, path, text)).count();
@@ -139,6 +132,16 @@ impl Project {
         }
     }
 
+    /// A file that is not text, such as a map's picture.
+    pub fn read_bytes(&self, path: &str) -> io::Result<Vec<u8>> {
+        match self.locate(path) {
+            // Opening a pipe would wait for ever.
+            Some(file) if !file.metadata()?.is_file() => Err(io::Error::other("it is not an ordinary file")),
+            Some(file) => std::fs::read(file),
+            None => built_in_files().remove(path).map(<[u8]>::to_vec).ok_or(io::ErrorKind::NotFound.into()),
+        }
+    }
+
     pub(super) fn scan(&self) -> Scan {
         let mut scan = self.scan_saved();
         scan.files.extend(self.drafts.keys().cloned());
@@ -191,6 +194,22 @@ impl Files for Project {
     fn read(&self, path: &str) -> io::Result<String> {
         self.drafts.get(path).map_or_else(|| self.read_saved(path), |draft| Ok(draft.text.clone()))
     }
+}
+
+/// The samples, by their paths in a checkout.
+pub(super) fn built_in_files() -> BTreeMap<String, &'static [u8]> {
+    let mut files = BTreeMap::new();
+    for (prefix, top) in SAMPLE_FOLDERS.into_iter().zip([&BEHAVIOURS, &ARENAS, &CHECKS]) {
+        let mut folders = vec![top];
+        while let Some(folder) = folders.pop() {
+            folders.extend(folder.dirs());
+            let is_sample = |path: &Path| is_source(path) || path.starts_with("maps");
+            for file in folder.files().filter(|file| is_sample(file.path())) {
+                files.insert(normalise_path(&format!("{prefix}/{}", file.path().display())), file.contents());
+            }
+        }
+    }
+    files
 }
 
 pub(crate) fn is_skipped_folder(name: &str) -> bool {

@@ -43,7 +43,7 @@ pub fn settings(is_arena: bool, keys: &[&str], head: &str) -> &'static str {
         (false, ["actions", _, "actions", _], _) => "when weight with set shout",
         (false, [.., "shout"], _) => "event range value place",
         (true, [], _) => {
-            "extends doc seed tick_rate watch bounds shrink walls obstacles zones routes globals kinds spawns player effects \
+            "extends doc seed tick_rate watch bounds shrink level pieces walls obstacles zones routes globals kinds spawns player effects \
                           collision eating waves rounds scoreboard ball"
         }
         (true, ["kinds", _], _) => {
@@ -51,6 +51,9 @@ pub fn settings(is_arena: bool, keys: &[&str], head: &str) -> &'static str {
                                     drift drag bounces lasts obstacle hits"
         }
         (true, ["spawns", _], _) => "kind count at clear_of facing team route attributes after every respawn when",
+        (true, ["level"], _) => "file grid solid layers part scale",
+        (true, ["level", "layers", _], _) => "blocks cost floor",
+        (true, ["pieces", _], _) => "outline holes from to both_ways blocks cost when",
         (true, ["walls", _], _) => "through thickness",
         (true, ["obstacles", _], _) => "at radius",
         (true, ["effects", _], _) => "by on target when cost cooldown do",
@@ -80,7 +83,7 @@ pub fn values(is_arena: bool, keys: &[&str]) -> Offer {
         (true, [.., "at"]) => "Anywhere Edge Area Near",
         (true, [.., "script"]) => "GoTo Follow Wait Do",
         (true, [.., "on"]) => "Action Combo Touch Enter Leave Hit Hurt Kill Death Spawn Every Becomes Always",
-        (true, [.., "do"]) => "Damage Change Set Buff Push Dash Teleport Destroy Spawn Emit Score Flash",
+        (true, [.., "do"]) => "Damage Change Set Buff Push Dash Teleport Destroy Spawn Emit Score Flash Switch",
         (true, [.., "who" | "target"]) => "Self Target Owner Nearest Everyone",
         _ => "true false Remove",
     })

@@ -102,7 +102,12 @@ impl Watcher {
 
 /// Reading a file is an event too, and would make each reload cause another.
 fn may_matter(event: &Event) -> bool {
-    let is_ours = |path: &PathBuf| is_source(path) || path.extension().is_none() || path.is_dir();
+    let is_ours = |path: &PathBuf| {
+        is_source(path)
+            || tropism_text::is_map_file(&path.to_string_lossy())
+            || path.extension().is_none()
+            || path.is_dir()
+    };
     !matches!(event.kind, EventKind::Access(_)) && (event.need_rescan() || event.paths.iter().any(is_ours))
 }
 

@@ -1,6 +1,7 @@
 //! What a release wrote, later ones open; and what a later one wrote, this one owns up to.
 
 use serde_json::{Value as Json, json};
+use tropism::level::{Blocks, Level, Piece, Shape, Tiles};
 use tropism::record::{Options, Recording};
 use tropism::{Behaviour, Bounds, Bundle, Error, Event, Grid, Spawn, Value, Wall, World};
 use tropism_editor::workbench::Workbench;
@@ -167,6 +168,59 @@ fn a_games_recording_and_snapshot_go_on_as_the_game_does() {
     assert!(future(restored) == future(world));
 }
 
+/// With a piece of every shape.
+fn level() -> Level {
+    let ring = |size: f32| vec![[0.0, 0.0], [size, 0.0], [size, size], [0.0, size]];
+    let filled = (0..400).map(|tile| tile % 2 == 1 && tile / 20 % 2 == 1).collect();
+    let named = |name: &str, shape| Piece { name: name.to_owned(), shape, ..Piece::default() };
+    let pieces = vec![
+        named("", Shape::Floor(vec![ring(400.0)])),
+        named("", Shape::Tiles(Tiles { origin: [0.0; 2], size: [20.0; 2], columns: 20, filled })),
+        Piece { blocks: Blocks::NOTHING, cost: 2.0, ..named("", Shape::Polygon(vec![ring(120.0), ring(40.0)])) },
+        named("door", Shape::Wall(Wall { from: [210.0, 0.0], to: [210.0, 300.0], radius: 2.0 })),
+        named("ladder", Shape::Link { from: [10.0, 10.0], to: [10.0, 250.0], both_ways: true }),
+    ];
+    Level { bounds: Some(Bounds::Box { min: [0.0; 2], max: [400.0; 2] }), pieces, ..Level::default() }
+}
+
+/// Makes every call that format 2 adds. It ends with one bot on a link, one on a route and one waiting for a search.
+fn game_in_a_level() -> Result<World, Error> {
+    let mut world = World::new(5);
+    world.start_recording(Options::default());
+    let text = "Behaviour(steering: { \"go\": Travel(target: (370, 370)) })";
+    let behaviour = Some(world.add_behaviour(&Behaviour::parse("walker.ron", text).unwrap()));
+    let spawn = |position| Spawn { position, radius: 5.0, behaviour, ..Spawn::default() };
+    world.set_level(&level())?;
+    world.set_pieces(&[Piece { name: "crate".to_owned(), ..level().pieces[3].clone() }])?;
+    world.remove_pieces(&["crate"])?;
+    world.set_planning_budget(100_000_000)?;
+    world.spawn(1, spawn([10.0, 12.0]))?;
+    world.spawn(2, spawn([250.0, 50.0]))?;
+    (0..2).try_for_each(|_| world.step(DT))?;
+    world.set_planning_budget(1000)?;
+    world.spawn(3, spawn([170.0, 10.0]))?;
+    world.step(DT)?;
+    world.switch_piece("door", false)?;
+    Ok(world)
+}
+
+#[test]
+fn a_level_opens_and_so_does_a_game_that_is_under_way_in_one() {
+    assert_eq!(Level::read(&fixture("../2/cave.level", &level().to_bytes())), Ok(level()));
+    let mut world = game_in_a_level().unwrap();
+    let recording = Recording::read(&fixture("../2/game.trec", &world.recording())).unwrap();
+    assert_eq!((recording.damage(), recording.ticks()), (None, 0..3));
+    assert!(recording.play_from(3).unwrap().world().level() == world.level());
+
+    let mut restored = World::from_snapshot(&fixture("../2/world.snapshot", &world.snapshot())).unwrap();
+    assert!(restored.level() == world.level());
+    assert_eq!(restored.intent(1).unwrap().crossing().map(|it| it.link), Some("ladder"));
+    let ends = |world: &World| [2, 3].map(|id| world.intent(id).unwrap().route().last());
+    assert_eq!(ends(&restored), [Some([370.0; 2]), None]);
+    (0..600).for_each(|_| restored.step(DT).unwrap());
+    assert_eq!(ends(&restored), [Some([370.0; 2]); 2]);
+}
+
 #[test]
 fn a_sandbox_recording_opens_as_a_run() {
     let recording = Recording::read(&sandbox_recording(&project())).unwrap();
@@ -252,18 +306,20 @@ fn a_file_from_a_newer_release_says_so() {
     }
 
     let newer = |mut bytes: Vec<u8>, magic: &str| {
-        assert!(bytes.starts_with(format!("{magic}\x01").as_bytes()));
-        bytes[magic.len()] = 2;
+        assert!(bytes.starts_with(magic.as_bytes()));
+        bytes[magic.len()] += 1;
         bytes
     };
-    folder.write("newer.trec", &newer(sandbox_recording(&folder), "TROPREC"));
+    let third = "is in format 3, from a newer Tropism; this one reads up to 2";
+    folder.write("newer.trec", &newer(game().unwrap().recording(), "TROPREC"));
     for call in [&["replay", "newer.trec"][..], &["newer.trec"]] {
-        folder.tropism(call).assert_fails(1, &["newer.trec", NEWER]);
+        folder.tropism(call).assert_fails(1, &["newer.trec", third]);
     }
     let bundle = newer(Bundle::new(&[behaviour("bot.ron")]).unwrap().to_bytes(), "TROPBNDL\0");
     assert_says(&Bundle::read(&bundle).unwrap_err().to_string(), &[NEWER]);
     let snapshot = newer(World::new(0).snapshot(), "TROPSNAP");
-    assert_says(&World::from_snapshot(&snapshot).unwrap_err().to_string(), &[NEWER]);
+    assert_says(&World::from_snapshot(&snapshot).unwrap_err().to_string(), &[third]);
+    assert_says(&Level::read(&newer(Level::default().to_bytes(), "TROPLEVL\0")).unwrap_err().to_string(), &[NEWER]);
 
     let rows = sweep(&folder).replace('\n', ",2\n").replacen(",2\n", ",format\n", 1);
     folder.write("newer.csv", rows.as_bytes());

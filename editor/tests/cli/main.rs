@@ -8,6 +8,7 @@ mod decide;
 mod experiments;
 mod export;
 mod formats;
+mod levels;
 mod limits;
 mod manual;
 mod recordings;

@@ -224,3 +224,20 @@ fn edits_at_one_tick_stay_under_the_timelines_cap() {
     bench.apply(Command::Time(TimeCommand::Seek(5)));
     assert_eq!(speed(&mut bench), 89.0);
 }
+
+#[test]
+fn a_map_that_is_saved_reloads_and_a_broken_one_leaves_the_last_good_one_running() {
+    let (folder, map) = (Folder::empty(), |row: &str| format!("type octile\nheight 2\nwidth 3\nmap\n...\n{row}\n"));
+    folder.write("art/cave.map", map("..@"));
+    let project = tropism_editor::workbench::project_beside(&folder.path("art/cave.map")).unwrap();
+    let mut bench = Workbench::open(Some(&project)).unwrap();
+    let is_solid = |bench: &Workbench| game(bench).world().ground().is_solid([0.5, 1.5], tropism::level::Blocks::ALL);
+    settle(&mut bench);
+    assert!(!is_solid(&bench));
+    folder.write("art/cave.map", map("@@@"));
+    await_reload(&mut bench);
+    assert!(is_solid(&bench) && all(&bench, "walker").iter().all(|body| body.position()[1] < 1.0));
+    folder.write("art/cave.map", map("."));
+    poll_until(&mut bench, has_errors);
+    assert!(is_solid(&bench) && bench.library().problems()[0].message.contains("cave.map"));
+}

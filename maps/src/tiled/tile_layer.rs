@@ -1,5 +1,3 @@
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::rc::Rc;
 
 use glam::{Affine2, I64Vec2, Vec2};
@@ -16,8 +14,9 @@ use crate::error::{Result, Within};
 use crate::figure::Figure;
 use crate::limits::{Budget, MAX_CELLS, MAX_CORNERS, MAX_PIECES, checked_area};
 
-/// Random data could otherwise fill memory with stamps that are each used once.
-const MAX_STAMPS: usize = 1 << 16;
+/// How many stamps a layer keeps. Each global id has one slot, and takes it from any other.
+/// A prime, so that the flips in an id's top bits move it too.
+const STAMP_SLOTS: u32 = 7919;
 
 /// The cells that a map's tiles lie in, which all its layers share.
 pub struct Grid<'a> {
@@ -30,9 +29,10 @@ pub struct Grid<'a> {
 /// What one global id puts in a cell of one layer, from the cell's top-left corner.
 #[derive(Default)]
 struct Stamp {
+    global_id: u32,
     sprite: Option<Sprite>,
     fills: Vec<Effect>,
-    shapes: Rc<[(Figure, Effect)]>,
+    shapes: Vec<(Figure, Effect)>,
 }
 
 impl<'a> Grid<'a> {
@@ -68,18 +68,14 @@ impl<'a> Grid<'a> {
         let origin = self.first.as_vec2() * self.cell + layer.setting.offset;
         let (columns, rows) = (self.count.x as usize, self.count.y as usize);
         let mut cells = Cells::new(Frame { origin, cell: self.cell, columns, rows });
-        let (mut stamps, mut shaped) = (BTreeMap::new(), Vec::new());
+        let (mut stamps, mut shaped) = (vec![None::<Rc<Stamp>>; STAMP_SLOTS as usize], Vec::new());
         // Shapes wait for the cells, so they are counted here too.
         let (mut pieces, mut corners) =
             (Budget::new(MAX_PIECES, "pieces"), Budget::new(MAX_CORNERS, "corners of pieces"));
         for (column, row, global_id) in self.tiles_of(layer)? {
-            if stamps.len() > MAX_STAMPS {
-                stamps.clear();
-            }
-            let stamp = match stamps.entry(global_id) {
-                Entry::Occupied(entry) => entry.into_mut(),
-                Entry::Vacant(entry) => entry.insert(self.stamp(global_id, layer, palette, draft)),
-            };
+            let slot = &mut stamps[(global_id % STAMP_SLOTS) as usize];
+            slot.take_if(|stamp| stamp.global_id != global_id);
+            let stamp = slot.get_or_insert_with(|| Rc::new(self.stamp(global_id, layer, palette, draft)));
             let corner = origin + Vec2::new(column.into(), row.into()) * self.cell;
             if let Some(sprite) = stamp.sprite {
                 draft.art.add(Sprite { corners: sprite.corners.map(|it| it + corner), ..sprite });
@@ -88,15 +84,15 @@ impl<'a> Grid<'a> {
                 cells.fill(column.into(), row.into(), effect)?;
             }
             if !stamp.shapes.is_empty() {
-                shaped.push((corner, stamp.shapes.clone()));
+                shaped.push((corner, stamp.clone()));
                 pieces.spend(stamp.shapes.len())?;
                 corners.spend(stamp.shapes.iter().map(|(figure, _)| figure.corner_count()).sum())?;
             }
         }
         // The last cost counts, and a shape's should count over that of its cell.
         draft.pieces.add_cells(cells)?;
-        for (corner, shapes) in shaped {
-            for (figure, effect) in shapes.iter() {
+        for (corner, stamp) in shaped {
+            for (figure, effect) in &stamp.shapes {
                 draft.pieces.add_figure(&figure.transformed(Affine2::from_translation(corner)), *effect, "", true)?;
             }
         }
@@ -126,7 +122,7 @@ impl<'a> Grid<'a> {
     fn stamp(&self, global_id: u32, layer: &Layer, palette: &Palette, draft: &mut Draft) -> Stamp {
         let Some(tile) = palette.tile(global_id) else {
             draft.warnings.add(format!("{} has tiles that are in no tileset, and they are not drawn", layer.place()));
-            return Stamp { fills: vec![layer.setting.effect], ..Stamp::default() };
+            return Stamp { global_id, fills: vec![layer.setting.effect], ..Stamp::default() };
         };
         let effect = draft.names.effect_of(tile.class()).unwrap_or(tile.properties().effect).over(layer.setting.effect);
         let transform = tile.transform(Vec2::new(0.0, self.cell.y), tile.drawn_size(self.cell));
@@ -142,6 +138,6 @@ impl<'a> Grid<'a> {
                 fills.push(effect);
             }
         }
-        Stamp { sprite, fills, shapes: shapes.into() }
+        Stamp { global_id, sprite, fills, shapes }
     }
 }

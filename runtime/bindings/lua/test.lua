@@ -1,4 +1,4 @@
--- Usage: luajit test.lua HEADER LIBRARY ECHO_BUNDLE FASTER_BUNDLE, where the last has `speed` at 40;
+-- Usage: luajit test.lua HEADER LIBRARY ECHO_BUNDLE FASTER_BUNDLE MAZE_LEVEL, where the faster has `speed` at 40;
 -- or luajit test.lua HEADER LIBRARY replay RECORDING...
 local function read(path) return assert(io.open(path, "rb")):read("*a") end
 
@@ -72,6 +72,28 @@ local thoughts = 0
 world:set_think_interval(BOT, 4)
 for _ = 1, 12 do thoughts = thoughts + (step(world).decided and 1 or 0) end
 assert(thoughts == 3)
+
+local function ending()
+    step(world)
+    local points, falls_short = world:route(BOT)
+    return { points[#points].x, falls_short }
+end
+world:set_walls({})
+world:load_level(read(arg[5]))
+world:despawn(BOT)
+world:spawn(BOT, { behaviour = "walker", position = at(10, 30), radius = 5 })
+world:set_planning_budget(100000)
+assert(same(ending(), { 35, true }))
+world:switch_piece("gate", false)
+assert(same(ending(), { 90, false }))
+world:set_pieces({ { name = "jump", shape = "link", points = { at(10, 30), at(80, 30) }, cost = 0.1 } })
+ending()
+ending()
+assert(same(world:crossings(), { { id = BOT, link = "jump", to = at(80, 30) } }))
+world:remove_piece("jump")
+local corners = { at(0, 0), at(70, 0), at(70, 60), at(0, 60) }
+world:set_level({ { shape = "floor", points = corners, blocks = { "walking" } } })
+assert(same(ending(), { 65, true }))
 
 local function refusal(...) return select(2, pcall(...)) end
 assert(refusal(world.spawn, world, 3, { behaviour = "ecoh" }):find("did you mean `echo`"))

@@ -95,7 +95,7 @@ local function out(name) return ffi.new(name .. "[1]") end
 for _, name in ipairs({
     "despawn", "step", "set_heading", "set_facing", "set_radius", "set_team", "set_behaviour", "set_box_bounds",
     "set_circle_bounds", "clear_bounds", "set_param", "clear_param", "set_bot_param", "clear_bot_param", "refuse",
-    "set_think_interval", "stop_recording",
+    "set_think_interval", "stop_recording", "remove_piece", "set_planning_budget",
 }) do
     local symbol = "tropism_" .. name
     World[name] = function(self, ...) check(C[symbol](self.handle[0], ...)) end
@@ -164,6 +164,49 @@ function World:supply(id, list, id_list) check(C.tropism_supply(self.handle[0], 
 -- Each has `from` and `to`, and may have `radius`.
 function World:set_walls(walls)
     check(C.tropism_set_walls(self.handle[0], ffi.new("TropismWall[?]", #walls, walls), #walls))
+end
+
+-- Replaces the bounds and all the pieces with those of a `.level` file, given as a string.
+function World:load_level(bytes) check(C.tropism_load_level(self.handle[0], bytes, #bytes)) end
+
+local SHAPES = { polygon = 0, floor = 1, wall = 2, link = 3, ["two-way link"] = 4 }
+local BLOCKS = { walking = 1, sight = 2, shots = 4 }
+
+-- Each piece has `shape` and `points`, and may have `name`, `blocks` (a list), `cost` and `radius`.
+for _, name in ipairs({ "set_level", "set_pieces" }) do
+    World[name] = function(self, pieces)
+        local raw, points = ffi.new("TropismPiece[?]", #pieces), {}
+        for index, piece in ipairs(pieces) do
+            local blocks = piece.blocks and 0 or 7
+            for _, what in ipairs(piece.blocks or {}) do
+                blocks = bit.bor(blocks, BLOCKS[what] or error("a piece cannot block " .. tostring(what), 2))
+            end
+            local shape = SHAPES[piece.shape] or error(tostring(piece.shape) .. " is not a shape", 2)
+            points[index] = ffi.new("TropismVec2[?]", #piece.points, piece.points)
+            local it = raw[index - 1]
+            it.name, it.points, it.point_count = piece.name, points[index], #piece.points
+            it.shape, it.blocks, it.cost, it.radius = shape, blocks, piece.cost or 1, piece.radius or 0
+        end
+        check(C["tropism_" .. name](self.handle[0], raw, #pieces))
+        keep(points, pieces)
+    end
+end
+
+function World:switch_piece(name, is_on) check(C.tropism_switch_piece(self.handle[0], name, is_on and 1 or 0)) end
+
+-- The points that are left of a bot's route, and whether it falls short of its goal.
+function World:route(id)
+    local falls_short, items, count = out("uint32_t"), out("const TropismVec2 *"), out("size_t")
+    check(C.tropism_route(self.handle[0], id, falls_short, items, count))
+    return list_of(items[0], count[0], table_of), falls_short[0] ~= 0
+end
+
+function World:crossings()
+    local items, count = out("const TropismCrossing *"), out("size_t")
+    check(C.tropism_crossings(self.handle[0], items, count))
+    return list_of(items[0], count[0], function(it)
+        return { id = tonumber(it.id), link = ffi.string(it.link), from = table_of(it.from), to = table_of(it.to) }
+    end)
 end
 
 -- `event` has `position` and `range`, and may have `source`, `team`, `value` and `place`.

@@ -9,6 +9,7 @@ mod calls;
 mod combine;
 mod details;
 mod expression;
+mod journeys;
 mod layers;
 mod lists;
 mod memory;

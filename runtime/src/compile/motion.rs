@@ -1,6 +1,7 @@
 //! For each state: its steering terms, and the motion that turns them into an intent.
 
 use super::Compiler;
+use super::journeys::keeps_route;
 use super::scope::Scope;
 use crate::expr::{Expr, ExprKind};
 use crate::format::{Motion, Movement, Named, State, Term, Type};
@@ -104,7 +105,13 @@ impl<'s> Compiler<'s> {
     }
 
     fn steer(&mut self, resolved: &Resolved<'s>) -> Steered {
-        let mut terms: Vec<_> = resolved.terms.iter().map(|(term, subject)| self.term(term, subject)).collect();
+        // Those that keep a route go first, as others may ask where it leads.
+        let routed = |(term, subject): &(&'s Named<Term>, String)| keeps_route(term).then(|| self.term(term, subject));
+        let routed: Vec<_> = resolved.terms.iter().map(routed).collect();
+        self.choose_leading_route(routed.iter().flatten());
+        let all = resolved.terms.iter().zip(routed);
+        let mut terms: Vec<_> =
+            all.map(|((term, subject), routed)| routed.unwrap_or_else(|| self.term(term, subject))).collect();
         let combined = self.combine(resolved.get(|movement| &movement.combine), &mut terms);
         let sum = self.guard(Typed::vector(combined.vector), "the combined steering");
         let vector = self.graph.select_pair(sum.present, sum.pair(), [ZERO; 2]);
@@ -128,7 +135,7 @@ impl<'s> Compiler<'s> {
         let terms: Vec<TermView> = terms.into_iter().map(|term| term.view).collect();
         for term in &terms {
             self.watch(&term.note);
-            self.context.watched.extend([term.goal.nodes(), term.clearance.nodes(), vec![term.share]].concat());
+            self.context.watched.extend([term.goal.nodes(), vec![term.share]].concat());
         }
         self.context.watched.extend(combined.ring.iter().flat_map(|(_, nodes)| nodes));
         Steered { vector, terms, ring: combined.ring }

@@ -124,9 +124,10 @@ impl<'s> Compiler<'s> {
                 branch.mask = self.graph.and(branch.mask, is_near);
             }
             passed.extend(sense.cone.is_some().then(|| self.is_in_cone(offset, &limits.cone)));
-            passed.extend(
-                sense.visible.then(|| self.graph.call(Native::Clear, &[own[0], own[1], point[0], point[1], ZERO])[0]),
-            );
+            passed.extend(sense.visible.then(|| {
+                self.graph.call(Native::Clear(crate::level::Blocks::SIGHT), &[own[0], own[1], point[0], point[1], ZERO])
+                    [0]
+            }));
         }
         let (item, scope, clauses) = self.inside(&branch, |compiler| {
             let mut item = branch.item.clone();

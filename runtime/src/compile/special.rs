@@ -78,6 +78,16 @@ impl<'s> Compiler<'s> {
                 let (has_state, elapsed) = (self.graph.is_positive(index), self.since(entered.0));
                 Typed::number(self.graph.select(has_state, elapsed.scalar(), ZERO))
             }
+            "route_left" | "falls_short" => {
+                let [journey, left, is_short] = [0, 1, 2].map(|part| self.graph.load(slot::JOURNEY + part));
+                let (is_led, has_route) =
+                    (self.graph.is_positive(journey), self.graph.binary(Binary::LessOrEqual, ZERO, left));
+                match name {
+                    "route_left" => Typed::number(left).only_if(self.graph.and(is_led, has_route)),
+                    _ => Typed::boolean(self.graph.and(is_led, is_short)),
+                }
+            }
+            "route_ahead" => self.context.route_ahead.clone(),
             "exists" => Typed::boolean(scope.value("x").present),
             "draw" => Typed::number(self.draw(self.context.luck.occurrence)),
             "roll" => {

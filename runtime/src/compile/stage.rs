@@ -49,6 +49,8 @@ pub(super) struct Context {
     /// Fields that are read inside more loops than this are recorded as samples.
     pub sample_depth: Option<usize>,
     pub samples: Vec<NodeId>,
+    /// The pull of the route that leads the bot, before its weight.
+    pub route_ahead: Typed,
 }
 
 impl Context {
@@ -66,6 +68,7 @@ impl Context {
             own_memory: None,
             sample_depth: None,
             samples: Vec::new(),
+            route_ahead: Typed::absent(Type::Vector),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Compiler;
 use super::calls::Arguments;
+use super::journeys::Errand;
 use super::lists::Branch;
 use super::scope::{Binding, Scope};
 use super::stage::Luck;
@@ -22,26 +23,28 @@ pub(super) struct LoweredTerm {
     /// Its vector for each thing sensed, before `weight`.
     pub items: Vec<Branch>,
     pub weight: NodeId,
+    /// Before its weight.
+    pub pull: Pair,
     /// Its `share` is for the way of combining to fill in.
     pub view: TermView,
 }
 
 /// A term before its weight.
-struct Pulls {
+struct Pulls<'s> {
     items: Vec<Branch>,
     /// Whether the weight is already in each item.
     is_weighted: bool,
     goal: Typed,
-    clearance: Typed,
+    errand: Option<Errand<'s>>,
 }
 
-impl Pulls {
+impl Pulls<'_> {
     fn of(vector: Typed) -> Self {
         Self {
             items: vec![Branch::single(vector)],
             is_weighted: false,
             goal: Typed::absent(Type::Vector),
-            clearance: Typed::absent(Type::Number),
+            errand: None,
         }
     }
 }
@@ -86,19 +89,21 @@ impl<'s> Compiler<'s> {
         let is_heard = self.graph.not(is_muted);
         let counts = self.graph.and(weighted.present, is_heard);
         let has_goal = self.graph.all([pulls.goal.present, is_on]);
+        let journey = pulls.errand.map(|errand| self.finish_journey(errand, has_goal, subject, &entry.span));
         let view = TermView {
             note: Note::new(&entry.name, &term.body.span, &shown, parts),
             share: is_heard,
             mute,
             is_danger: term.is_danger,
             goal: pulls.goal.only_if(has_goal),
-            clearance: pulls.clearance,
+            journey,
         };
         LoweredTerm {
             vector: self.graph.select_pair(counts, weighted.pair(), [ZERO; 2]),
             counts,
             items: pulls.items,
             weight: weight.scalar(),
+            pull: sum,
             view,
         }
     }
@@ -117,9 +122,10 @@ impl<'s> Compiler<'s> {
         builtin: &'static Builtin,
         given: &[Option<&'s Expr>],
         subject: &str,
-    ) -> Pulls {
+    ) -> Pulls<'s> {
         let (term, span) = (&entry.item, &entry.item.body.span);
-        let is_for_each = builtin.formula().is_some_and(|formula| formula.mentions("it"));
+        let is_for_each = builtin.formula().is_some_and(|formula| formula.mentions("it"))
+            || builtin.part(Part::RouteTo).is_some_and(|goal| goal.mentions("it"));
         // Settings that mention `it` are bound again for each item. Until then they are placeholders.
         let outside = if is_for_each { Scope::default().with("it", Typed::invalid()) } else { Scope::default() };
         let mut arguments = self.bind(builtin, given, &outside, span);
@@ -132,8 +138,9 @@ impl<'s> Compiler<'s> {
                 let message = format!("`{}` has no one distance for a curve to follow", builtin.name());
                 self.error(&curve.span, message, "call the curve in `weight` instead");
             }
+            let errand = self.route_term(builtin, &mut arguments, Some(subject), span);
             let vector = self.run(builtin, &arguments, span);
-            let pulls = Pulls::of(self.expect(vector, Type::Vector, span));
+            let pulls = Pulls { errand, ..Pulls::of(self.expect(vector, Type::Vector, span)) };
             return self.with_goal(pulls, builtin, &arguments, span);
         };
         let list =
@@ -147,15 +154,16 @@ impl<'s> Compiler<'s> {
                     self.called_from(span, |compiler| compiler.point(branch.item.clone(), &target.span)).only_if(ONE);
             }
             let scope = Scope::default().with("it", branch.item.clone());
-            let ((vector, arguments), _) = self.taking_notes(|compiler| {
+            let ((vector, arguments, errand), _) = self.taking_notes(|compiler| {
                 compiler.inside(&branch, |compiler| {
-                    let arguments = compiler.bind(builtin, given, &scope, span);
+                    let mut arguments = compiler.bind(builtin, given, &scope, span);
+                    let errand = compiler.route_term(builtin, &mut arguments, is_single.then_some(subject), span);
                     let vector = compiler.run(builtin, &arguments, span);
-                    (compiler.scaled_for_item(vector, term, weight, &scope), arguments)
+                    (compiler.scaled_for_item(vector, term, weight, &scope), arguments, errand)
                 })
             });
             if is_single {
-                pulls = self.with_goal(pulls, builtin, &arguments, span);
+                pulls = self.with_goal(Pulls { errand, ..pulls }, builtin, &arguments, span);
                 pulls.goal.present = self.graph.and(pulls.goal.present, branch.mask);
             }
             pulls.items.push(Branch { mask: self.graph.and(branch.mask, vector.present), item: vector, ..branch });
@@ -182,17 +190,14 @@ impl<'s> Compiler<'s> {
 
     fn with_goal(
         &mut self,
-        mut pulls: Pulls,
+        mut pulls: Pulls<'s>,
         builtin: &Builtin,
         arguments: &Arguments<'s>,
         span: &tropism_text::Span,
-    ) -> Pulls {
-        for (part, target) in [(Part::Goal, &mut pulls.goal), (Part::Clearance, &mut pulls.clearance)] {
-            if let Some(formula) = builtin.part(part) {
-                let value =
-                    self.called_from(span, |compiler| compiler.lower_as(formula, target.kind, &arguments.scope));
-                *target = value.bare().only_if(self.graph.and(value.present, arguments.present));
-            }
+    ) -> Pulls<'s> {
+        if let Some(formula) = builtin.part(Part::Goal) {
+            let value = self.called_from(span, |compiler| compiler.lower_as(formula, Type::Vector, &arguments.scope));
+            pulls.goal = value.bare().only_if(self.graph.and(value.present, arguments.present));
         }
         pulls
     }
@@ -217,7 +222,15 @@ impl<'s> Compiler<'s> {
                 compiler.start_timer(&name);
             }
             let arguments = compiler.bind(builtin, given, &Scope::default(), span);
-            let scope = arguments.scope.with("held", compiler.load(&store.shape, store.slot));
+            let mut scope = arguments.scope.with("held", compiler.load(&store.shape, store.slot));
+            if builtin.part(Part::RouteTo).is_some() {
+                scope = compiler.with_way(&scope, subject);
+            }
+            let shape = Typed::absent(Type::Vector);
+            let seen = builtin.part(Part::Seen).map(|seen| (seen, compiler.allocate(&format!("{name} seen"), &shape)));
+            if let Some((_, slot)) = seen {
+                scope = scope.with("seen", compiler.load(&shape, slot));
+            }
             let timer = is_timed.map(|every| {
                 let seconds = compiler.setting("every", Some(every), 0.0, &scope);
                 compiler.timer_of(&name, seconds, false)
@@ -225,6 +238,14 @@ impl<'s> Compiler<'s> {
             let value = compiler.called_from(span, |compiler| compiler.lower_as(remember, store.shape.kind, &scope));
             let value = value.bare().only_if(compiler.graph.and(value.present, arguments.present));
             let value = compiler.guard(value, subject);
+            if let Some((seen, slot)) = seen {
+                let (scope, before) = (scope.with("held", value.clone()), scope.value("seen"));
+                let seen = compiler.called_from(span, |compiler| compiler.lower_as(seen, Type::Vector, &scope));
+                let seen = compiler.guard(seen, subject);
+                let seen = compiler.choose(seen.present, seen, before, span);
+                let nodes = compiler.flatten(&seen);
+                compiler.store(slot, &nodes);
+            }
             let nodes = compiler.flatten(&value);
             MemoryRule {
                 stage: 0,

@@ -3,6 +3,7 @@ use std::ops::{Index, IndexMut};
 use super::Bots;
 use crate::clock::{Moment, Nanos};
 use crate::graph::{Clock, Slot};
+use crate::nav::Journey;
 use crate::program::{MindView, Stamp, Timer, slot};
 use crate::store::Page;
 
@@ -10,13 +11,20 @@ use crate::store::Page;
 pub(crate) struct Minds<'a> {
     slots: &'a mut [f32],
     clocks: &'a mut [Nanos],
+    journeys: &'a mut [Journey],
     stride: usize,
     count: usize,
 }
 
 impl<'a> Minds<'a> {
     pub fn new(page: &'a mut Page, count: usize) -> Self {
-        Self { stride: page.stride, slots: &mut page.slots, clocks: &mut page.clocks, count }
+        Self {
+            stride: page.stride,
+            slots: &mut page.slots,
+            clocks: &mut page.clocks,
+            journeys: &mut page.journeys,
+            count,
+        }
     }
 
     pub fn view(&self, bot: u8) -> MindView<'_> {
@@ -89,6 +97,10 @@ impl<'a> Minds<'a> {
         } else {
             bots.iter().map(usize::from).for_each(|bot| column[bot] = next(column[bot]));
         }
+    }
+
+    pub fn journey(&mut self, bot: u8, index: usize) -> &mut Journey {
+        &mut self.journeys[index * self.stride + usize::from(bot)]
     }
 
     pub fn state(&self, bot: u8) -> Option<usize> {

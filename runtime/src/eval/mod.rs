@@ -5,6 +5,7 @@ mod bots;
 mod choice;
 mod decision;
 mod decode;
+mod journeys;
 mod memory;
 mod minds;
 mod movement;
@@ -159,7 +160,7 @@ impl<'a> Batch<'a> {
     /// After a change of state or of a memory, so that nothing reads a value from before it.
     fn mark_stale(&mut self, bots: Bots) {
         for (cell, fresh) in self.program.cells.iter().zip(self.fresh.iter_mut()) {
-            if !matches!(cell, Cell::Memory(_)) {
+            if !matches!(cell, Cell::Memory(_) | Cell::Journey(_)) {
                 *fresh = *fresh - bots;
             }
         }
@@ -175,6 +176,7 @@ impl<'a> Batch<'a> {
             Cell::Value(stage) => self.run(*stage, stale),
             Cell::Sense(plan) => self.sense(plan, stale),
             Cell::Memory(index) => self.update_memory(*index, stale),
+            Cell::Journey(index) => self.follow(*index, stale),
         }
     }
 

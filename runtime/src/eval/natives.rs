@@ -5,7 +5,9 @@ use glam::Vec2;
 
 use super::Surroundings;
 use crate::graph::{Column, MAX_PATH_POINTS, Native, PATH_WIDTH, flag};
+use crate::level::Blocks;
 use crate::luck::{mix, unit};
+use crate::nav::Outcome;
 use crate::space::{Capsule, Throw, paths};
 use crate::store::{ClaimKey, Row};
 use crate::tape::row_of;
@@ -45,10 +47,13 @@ impl Surroundings<'_> {
                 ]
             })),
             Native::Probe => give(&self.probes.get(args[0] as usize).copied().unwrap_or_default()),
-            Native::Clear => give(&[flag(level.is_clear(point(0), point(2), args[4]))]),
+            Native::Clear(blocks) => give(&[flag(level.is_clear(blocks, point(0), point(2), args[4]))]),
+            Native::WallGap => give(&level.wall_gap(point(0)).map_or([0.0; 2], |gap| [1.0, gap])),
             Native::Cast => {
-                let hit = level.cast(point(0), point(2), args[4], args[5]);
-                give(&hit.map_or([0.0; 4], |(distance, normal)| [1.0, distance, normal.x, normal.y]));
+                let hit = point(2)
+                    .try_normalize()
+                    .and_then(|ahead| level.cast(Blocks::WALKING, point(0), ahead, args[4], args[5]));
+                give(&hit.map_or([0.0; 4], |hit| [1.0, hit.distance, hit.normal.x, hit.normal.y]));
             }
             Native::Bounce(set) => {
                 let rows = match set {
@@ -74,11 +79,14 @@ impl Surroundings<'_> {
                 results[0] = count as f32;
                 results[1..].copy_from_slice(points.map(|point| point.to_array()).as_flattened());
             }
-            Native::Route => give(
-                &level
-                    .route(point(0), point(2), args[4])
-                    .map_or([0.0; 4], |way| [1.0, way[0].x, way[0].y, point(0).distance(way[0]) + paths::length(&way)]),
-            ),
+            Native::Route | Native::Approach => {
+                let found = level.route(point(0), point(2), args[4], native == Native::Approach).map(|route| {
+                    let step = route.first_step(args[4]);
+                    let place = if route.outcome == Outcome::EndsBeside { route.end() } else { point(2) };
+                    [1.0, step.x, step.y, route.length(), place.x, place.y]
+                });
+                give(&found.unwrap_or_default()[..native.results()]);
+            }
             Native::OpenPlace => give(&level.open_place(point(0), args[2]).to_array()),
             Native::Layer(code) => give(&[shared.layers.sample(code, entities.team(row), point(0), level)]),
             Native::Holders(code) => {

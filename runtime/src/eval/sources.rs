@@ -8,7 +8,7 @@ use super::Surroundings;
 use crate::graph::Source;
 use crate::luck::text_code;
 use crate::simd::{CHUNK, Chunk, Isa};
-use crate::space::{CellIndex, NearestIndex, SIDES, Search};
+use crate::space::{CellIndex, NearestIndex, Search};
 use crate::store::{Binding, Indexed, Shared};
 use crate::tape::Items;
 
@@ -105,7 +105,7 @@ impl Surroundings<'_> {
                 }
             }
             Source::Edges => {
-                let is_clear = |(x, y)| self.shared.level.is_well_inside(Vec2::new(x, y), range);
+                let is_clear = |(x, y)| self.shared.level.rim.is_well_inside(Vec2::new(x, y), range);
                 centers[0]
                     .into_iter()
                     .zip(centers[1])
@@ -174,11 +174,11 @@ impl Surroundings<'_> {
             Source::Near(_) | Source::Nearest { .. } => {}
             Source::Count => items.count_to((args[0] as u32).min(limit as u32 + 1)),
             Source::Probes => items.count_to(self.probes.len() as u32),
-            Source::Edges if level.is_well_inside(center, range) => {}
-            Source::Edges => items.extend(level.sides().filter(in_range).map(|barrier| barrier as f32)),
+            Source::Edges if level.rim.is_well_inside(center, range) => {}
+            Source::Edges => items.extend(level.rim.sides().filter(in_range).map(|barrier| barrier as f32)),
             Source::Walls => {
-                let near = level.walls_near(center, center, range).map(|wall| SIDES + wall);
-                items.extend(near.filter(in_range).map(|barrier| barrier as f32))
+                level.walls_within(center, range, self.barriers);
+                items.extend(self.barriers.iter().take(limit + 1).map(|&barrier| barrier as f32));
             }
             Source::Events(code) => {
                 let (id, position) = (self.id(bot), entities.position(self.row(bot)));

@@ -16,6 +16,7 @@ use crate::tape::{Host, Items};
 #[derive(Default)]
 pub(super) struct Searches {
     standings: Vec<Standing>,
+    barriers: Vec<u32>,
     indexes: Indexes,
 }
 
@@ -33,6 +34,7 @@ pub(crate) struct Surroundings<'a> {
     /// A search for the nearest few lists at least this many.
     pub(super) least_reach: usize,
     pub(super) standings: &'a mut Vec<Standing>,
+    pub(super) barriers: &'a mut Vec<u32>,
     pub(super) indexes: &'a mut Indexes,
 }
 
@@ -43,7 +45,7 @@ impl<'a> Surroundings<'a> {
         moment: Moment,
         rows: &'a [Row],
         minds: Minds<'a>,
-        Searches { standings, indexes }: &'a mut Searches,
+        Searches { standings, barriers, indexes }: &'a mut Searches,
     ) -> Self {
         Self {
             shared,
@@ -56,6 +58,7 @@ impl<'a> Surroundings<'a> {
             cut_short: Bots::default(),
             least_reach: 1,
             standings,
+            barriers,
             indexes,
         }
     }
@@ -82,15 +85,15 @@ impl Drop for Surroundings<'_> {
 
 impl Host for Surroundings<'_> {
     fn uniform(&self, uniform: Uniform) -> f32 {
-        let level = &self.shared.level;
-        let corner = |index: usize| level.corners().unwrap_or_default()[index];
+        let rim = self.shared.level.rim;
+        let corner = |index: usize| rim.corners().unwrap_or_default()[index];
         match uniform {
             Uniform::Time => seconds(self.moment.now),
 
             Uniform::Frame => self.moment.frame(),
             Uniform::Tick => (self.moment.tick & 0xFF_FFFF) as f32,
-            Uniform::IsBox => flag(matches!(level.bounds(), Some(Bounds::Box { .. }))),
-            Uniform::IsCircle => flag(matches!(level.bounds(), Some(Bounds::Circle { .. }))),
+            Uniform::IsBox => flag(matches!(rim.0, Some(Bounds::Box { .. }))),
+            Uniform::IsCircle => flag(matches!(rim.0, Some(Bounds::Circle { .. }))),
             Uniform::MinX => corner(0).x,
             Uniform::MinY => corner(0).y,
             Uniform::MaxX => corner(1).x,

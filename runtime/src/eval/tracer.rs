@@ -61,18 +61,22 @@ impl Batch<'_> {
         }
     }
 
-    /// Runs a stage between steps, leaving memories and held choices as they are.
+    /// Runs a stage between steps, leaving memories, routes and held choices as they are.
     pub fn ask(&mut self, stage: StageId, outputs: usize) -> Vec<f32> {
+        self.ask_into(stage, &mut ());
+        (0..outputs).map(|out| self.output(stage, out).get(0)).collect()
+    }
+
+    pub fn ask_into(&mut self, stage: StageId, sink: &mut dyn Sink) {
         let bot = Bots::first(1);
         self.mark_all_stale();
         self.around.minds[(0, slot::DT)] = self.around.moment.dt;
         for (cell, fresh) in self.program.cells.iter().zip(self.fresh.iter_mut()) {
-            if matches!(cell, Cell::Memory(_) | Cell::Sense(SensePlan { hold: Some(_), .. })) {
+            if matches!(cell, Cell::Memory(_) | Cell::Journey(_) | Cell::Sense(SensePlan { hold: Some(_), .. })) {
                 *fresh = bot;
             }
         }
-        self.run(stage, bot);
-        (0..outputs).map(|out| self.output(stage, out).get(0)).collect()
+        self.run_into(stage, bot, sink);
     }
 
     pub fn bring_up_to_date(&mut self, cell: usize) {

@@ -1,4 +1,5 @@
 use super::Reader;
+use crate::nav::Outcome;
 use crate::program::{MovePlan, TermView};
 use crate::trace::{RingSlot, Steering, Term};
 
@@ -27,9 +28,7 @@ impl Reader<'_> {
     fn term(&self, stage: usize, view: &TermView) -> Term {
         let (formula, goal) = (self.formula(stage, &view.note), self.value(stage, &view.goal).vector());
         let from = self.shared.entities.position(self.row);
-        let way = goal
-            .zip(self.value(stage, &view.clearance).number())
-            .and_then(|(goal, clearance)| self.shared.level.route(from, goal.into(), clearance));
+        let journey = view.journey.map(|index| &self.after.journeys[index]).filter(|journey| journey.end().is_some());
         Term {
             vector: formula.value.vector(),
             formula,
@@ -37,7 +36,10 @@ impl Reader<'_> {
             is_muted: self.slot(view.mute) != 0.0,
             is_danger: view.is_danger,
             goal,
-            route: way.map(|way| std::iter::once(from).chain(way).map(Into::into).collect()).unwrap_or_default(),
+            route: journey.into_iter().flat_map(|it| std::iter::once(from).chain(it.ahead())).map(Into::into).collect(),
+            clearance: journey.map(|journey| journey.clearance),
+            falls_short: journey.is_some_and(|journey| journey.outcome() != Outcome::Arrives),
+            is_planning: view.journey.is_some_and(|index| self.after.journeys[index].waiting_since.is_some()),
         }
     }
 }

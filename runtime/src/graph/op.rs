@@ -2,6 +2,7 @@
 //! a vector is two numbers, and an entity is its row, with 0 for none.
 
 use super::LoopId;
+use crate::level::Blocks;
 
 /// A number in a bot's row.
 pub(crate) type Slot = u32;
@@ -178,14 +179,18 @@ pub(crate) enum Native {
     Event,
     /// index -> point.
     Probe,
-    /// from, to, margin -> whether no wall is in between.
-    Clear,
+    /// from, to, margin -> whether nothing that blocks these is in between.
+    Clear(Blocks),
+    /// point -> whether there is any wall, and the gap to the nearest.
+    WallGap,
     /// from, direction, length, margin -> whether it hits, distance, normal.
     Cast,
     /// from, direction, length, bounces, margin -> count, points. Also bounces off a tag set.
     Bounce(Option<u32>),
     /// from, to, clearance -> whether there is a way, next point, length.
     Route,
+    /// from, to, clearance -> the same for the way that gets nearest, then the point that it makes for.
+    Approach,
     /// point, clearance -> the point, moved out of any wall and into the bounds.
     OpenPlace,
     /// path -> length.
@@ -207,11 +212,12 @@ pub(crate) enum Native {
 impl Native {
     pub fn results(self) -> usize {
         match self {
-            Self::Random(_) | Self::HasTag(_) | Self::Clear | Self::PathLength | Self::PathCrosses => 1,
+            Self::Random(_) | Self::HasTag(_) | Self::Clear(_) | Self::PathLength | Self::PathCrosses => 1,
             Self::Layer(_) | Self::Holders(_) => 1,
-            Self::Apart | Self::OpenPlace | Self::Probe | Self::PathPoint | Self::PathCorner => 2,
+            Self::Apart | Self::OpenPlace | Self::WallGap | Self::Probe | Self::PathPoint | Self::PathCorner => 2,
             Self::Cast | Self::Route | Self::PathNearest => 4,
             Self::Barrier => 5,
+            Self::Approach => 6,
             Self::Event => 8,
             Self::Bounce(_) => PATH_WIDTH - 2,
         }
@@ -219,7 +225,7 @@ impl Native {
 
     /// Worth doing once a step and storing, rather than wherever it is mentioned.
     pub fn is_costly(self) -> bool {
-        matches!(self, Self::Clear | Self::Cast | Self::Bounce(_) | Self::Route | Self::OpenPlace)
+        matches!(self, Self::Clear(_) | Self::Cast | Self::Bounce(_) | Self::Route | Self::Approach | Self::OpenPlace)
     }
 }
 

@@ -4,6 +4,7 @@ use super::Body::{self, Formula, Special};
 use super::{Builtin, Family, Shape};
 use crate::format::Type;
 use crate::graph::{Binary, Native, Unary, Uniform};
+use crate::level::Blocks;
 
 const fn constant(name: &'static str, doc: &'static str, body: Body) -> Builtin {
     Builtin::new(Family::Constant, name, doc, body)
@@ -29,6 +30,9 @@ pub(super) static FUNCTIONS: &[Builtin] = &[
     constant("age", "Seconds since the bot spawned.", Special),
     constant("state", "The name of the bot's state, to compare as in `state == 'chase'`.", Special),
     constant("state_time", "Seconds since it entered that state.", Special),
+    constant("route_left", "The length that was left of its `Travel` or `FollowPath` route when it last moved; nothing if it had none.", Special),
+    constant("falls_short", "Whether that route ends short of its goal, which cannot be reached.", Special),
+    constant("route_ahead", "", Special),
     constant("pi", "Half a turn, in radians.", Formula("3.14159265")),
     constant("bounds_min", "The lowest corner of the bounds; nothing if there are none.", Formula("if bounded then (min_x, min_y)")),
     constant("bounds_max", "The highest corner of the bounds.", Formula("if bounded then (max_x, max_y)")),
@@ -104,12 +108,15 @@ pub(super) static FUNCTIONS: &[Builtin] = &[
     function("edge_distance(point: Point)", "How far inside the bounds a point is: negative outside, and nothing if there are none.",
         Formula("if is_box > 0 then min(point.x - min_x, max_x - point.x, point.y - min_y, max_y - point.y)
                  else (max_x - min_x) / 2 - distance(bounds_center, point)")),
-    function("line_of_sight(from: Point; to: Point; margin = 0)", "Whether no wall lies between, or within `margin` of the line.", native(Native::Clear, Type::Bool, 0)),
+    function("line_of_sight(from: Point; to: Point; margin = 0)", "Whether nothing that blocks sight lies between, or within `margin` of the line.", native(Native::Clear(Blocks::SIGHT), Type::Bool, 0)),
+    function("line_of_fire(from: Point; to: Point; margin = 0)", "The same for what blocks shots.", native(Native::Clear(Blocks::SHOTS), Type::Bool, 0)),
+    function("can_walk(from: Point; to: Point; margin = self.radius)", "The same for what blocks walking.", native(Native::Clear(Blocks::WALKING), Type::Bool, 0)),
+    function("wall_gap(point: Point)", "", optional(Native::WallGap, Type::Number, 1)),
     function("reachable(to: Point; clearance = self.radius)", "Whether the bot can get there round the walls, inside the bounds.",
         Formula("exists(travel_distance(self, to, clearance))")),
-    function("open_place(point: Point; clearance = self.radius)", "The point, or if it is in a wall or out of bounds, the place `clearance` from there that is not.",
+    function("open_place(point: Point; clearance = self.radius)", "The point, or if it is in a wall or out of bounds, the nearest place that is `clearance` from them all.",
         native(Native::OpenPlace, Type::Vector, 0)),
-    function("travel_distance(from: Point; to: Point; clearance = self.radius)", "The length of the way round the walls; nothing if there is none.",
+    function("travel_distance(from: Point; to: Point; clearance = self.radius)", "The length of the way round the walls; nothing if there is none. It searches each time, where `route_left` is free.",
         optional(Native::Route, Type::Number, 3)),
     function("next_step(from: Point; to: Point; clearance = self.radius)", "The first corner of that way, or `to` if it is straight.",
         optional(Native::Route, Type::Vector, 1)),

@@ -113,12 +113,15 @@ pub(crate) struct Shape {
 pub(crate) enum Part {
     /// The point that it heads for.
     Goal,
-    /// Present if it finds its way to the goal round walls.
-    Clearance,
+    /// Present if it keeps a route: the point that it is to. The term then has the settings `clearance`, and
+    /// perhaps `cost` and `replan_every`, and its other formulas can read the `route_` names.
+    RouteTo,
     /// What it remembers as `held`.
     Remember,
     /// How often that is worked out again.
     Every,
+    /// A point that sums up its input once `held` is known. The next step reads it as `seen`.
+    Seen,
 }
 
 /// One built-in.
@@ -134,7 +137,7 @@ pub struct Builtin {
 struct Parsed {
     params: Vec<Param>,
     body: Option<Expr>,
-    parts: [Option<Expr>; 4],
+    parts: [Option<Expr>; 5],
 }
 
 /// Every built-in, family by family.
@@ -219,7 +222,7 @@ impl Builtin {
             let (name, kind) = declaration.split_once(": ").unwrap_or((declaration, "Number"));
             Param { name, default, kind: kind_named(kind), parsed_default: default.map(parse_formula) }
         };
-        let mut parts = [const { None }; 4];
+        let mut parts = [const { None }; 5];
         for &(part, formula) in self.parts {
             parts[part as usize] = Some(parse_formula(formula));
         }

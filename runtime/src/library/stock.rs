@@ -1,7 +1,7 @@
 //! What is written in RON with a capital: terms, curves, sources, motions and rates.
 
 use super::Body::{Formula, Special};
-use super::Part::{Clearance, Every, Goal, Remember};
+use super::Part::{Every, Goal, Remember, RouteTo, Seen};
 use super::{Builtin, Family};
 
 /// If its formula mentions `it`, it is summed over each thing in `target`.
@@ -72,13 +72,16 @@ pub(super) static STOCK: &[Builtin] = &[
         "let offset = mean(other in target: other.pos - self.pos); limit(offset / range, 1) ?? normalize(offset)"),
     steering("KeepInside(margin = 60; target: List = edges(margin))", "Inward from each side of the bounds nearer than `margin`, harder the nearer it is.",
         "it.normal * clamp(1 - it.gap / margin)"),
-    steering("AvoidWalls(margin = 30; look_ahead = 0.5)", "Out from walls and obstacles nearer than `margin`, and aside from one that it would reach in `look_ahead` seconds, toward the more open side.",
+    steering("AvoidWalls(margin = 30; look_ahead = 0.5)", "Out from walls and obstacles nearer than `margin`, and aside from one that it would reach in `look_ahead` seconds, toward the more open side. It never holds the bot back from its route.",
         "let reach = length(self.vel) * look_ahead + margin;
          let open = sum(wall in walls(reach + self.radius): wall.normal * clamp(1 - (wall.gap - self.radius) / reach));
          let aside = perpendicular(self.heading) * (if cross(self.heading, open) < 0 then -1 else 1);
          let urgency = 1 - wall_distance(self, self.heading, reach, self.radius) / reach;
          let push = sum(wall in walls(margin + self.radius): wall.normal * clamp(1 - (wall.gap - self.radius) / margin));
-         limit(push + (normalize(aside - self.heading * 0.3) * urgency ?? (0, 0)), 1)"),
+         let swerve = normalize(aside - self.heading * 0.3) * urgency ?? (0, 0);
+         let onward = normalize(route_ahead);
+         let wanted = limit(push + swerve * clamp(2 - 2 * dot(self.heading, onward)), 1);
+         (wanted - onward * min(0, dot(wanted, onward))) * length(route_ahead) ?? limit(push + swerve, 1)"),
     steering("Avoid(target: List; look_ahead = 1; margin = self.radius)", "Sidesteps entities, moving or still, that it would pass within `margin` of in the next `look_ahead` seconds. Head on, both keep to the same hand.",
         "let closing = self.vel - it.vel;
          let soon = clamp(dot(it.offset, closing) / max(dot(closing, closing), 1e-12), 0, look_ahead);
@@ -86,18 +89,20 @@ pub(super) static STOCK: &[Builtin] = &[
          let room = self.radius + it.radius + margin;
          let aside = if length(miss) > room * 0.01 then normalize(miss) else perpendicular(away(it));
          aside * (if length(miss) < room then sqrt(1 - length(miss) / room) * (1 - progress(soon, 0, look_ahead) ^ 2) else 0)"),
-    steering("Travel(target: List; clearance = self.radius; slow_within = 20)", "To the target by the shortest way round the walls, slowing to a stop. If it is in a wall or out of bounds, to the `open_place` beside it. Nothing if walls shut it off.",
-        "let goal = open_place(it, clearance);
-         direction(self, next_step(self, goal, clearance))
-         * (if distance(self, goal) > slow_within / 50 then progress(travel_distance(self, goal, clearance), 0, slow_within) else 0)")
-        .with(&[(Goal, "open_place(it, clearance)"), (Clearance, "clearance")]),
-    steering("FollowPath(path: Path; reach = 20; repeat: Bool = true; clearance = self.radius)", "From point to point of a path, starting at the nearest, and round any walls in between.",
-        "let goal = corner(path, held);
-         direction(self, next_step(self, goal, clearance) ?? goal)
-         * (if repeat or held < path.count - 1 then 1 else progress(distance(self, goal), reach / 4, reach))")
-        .with(&[(Goal, "corner(path, held)"), (Clearance, "clearance"), (Remember,
-            "let i = min(held ?? nearest_corner(path, self), path.count - 1);
-             if distance(self, corner(path, i)) > reach then i else if i < path.count - 1 then i + 1 else if repeat then 0 else i")]),
+    steering("Travel(target: List; clearance = self.radius; slow_within = 20; cost: Curve = nothing; replan_every = 1)",
+        "To the target by the cheapest way through the level, slowing to a stop. If it cannot get there, as near as it can. Where the field or layer `cost` is 1, a way counts as twice as long, and so on; it is then weighed again every `replan_every` seconds.",
+        "direction(self, route_step) * (if route_length > slow_within / 50 then progress(route_length, 0, slow_within) else 0)")
+        .with(&[(RouteTo, "it.pos"), (Goal, "route_place")]),
+    steering("FollowPath(path: Path; reach = 20; repeat: Bool = true; clearance = self.radius)",
+        "From point to point of a path, starting at the nearest, and round any walls in between. It goes as near as it can to a point that it cannot reach, and carries on. Given another path, it starts afresh.",
+        "direction(self, route_step) * (if repeat or held < path.count - 1 then 1 else progress(route_length, reach / 4, reach))")
+        .with(&[(RouteTo, "corner(path, held)"), (Goal, "route_place"), (Seen, "corner(path, 0) + perpendicular(corner(path, held)) * 0.7"), (Remember,
+            "let is_new = (distance(seen, corner(path, 0) + perpendicular(corner(path, held)) * 0.7) > max(reach, clearance)) ?? false;
+             let i = min((if not is_new then held) ?? nearest_corner(path, self), path.count - 1);
+             let goal = corner(path, i);
+             let is_there = distance(self, goal) <= max(reach, (1.5 * (clearance - max(0, wall_gap(goal)))) ?? 0)
+                 or ((distance(route_missed, goal) <= reach and route_length <= reach) ?? false);
+             if not is_there then i else if i < path.count - 1 then i + 1 else if repeat then 0 else i")]),
     steering("FollowLeader(target: List; offset: Vector = (-40, 0); slow_within = 60)", "To a place beside the leader. The x of `offset` is along the leader's heading.",
         "limit((it.pos + it.heading * offset.x + perpendicular(it.heading) * offset.y - self.pos) / slow_within, 1)")
         .with(&[(Goal, "it.pos + it.heading * offset.x + perpendicular(it.heading) * offset.y")]),
@@ -124,7 +129,7 @@ pub(super) static STOCK: &[Builtin] = &[
         "weight * curve(min(thing in target: distance(at, thing)))"),
     score("FromEdge(curve: Curve; weight = 1; at: Point = it)", "The curve of the distance inside the bounds.", "weight * curve(edge_distance(at))"),
     score("FromWalls(curve: Curve; weight = 1; at: Point = it)", "The curve of the distance to the nearest wall or obstacle.",
-        "weight * curve(min(wall in walls(nothing, at): wall.gap))"),
+        "weight * curve(wall_gap(at))"),
     score("Along(from: Point; to: Point; curve: Curve; weight = 1; at: Point = it)", "The curve of the progress from one place (0) to another (1).",
         "weight * curve(dot(at - from, to - from) / max(dot(to - from, to - from), 1e-12))"),
     score("Response(value; curve: Curve; weight = 1)", "The curve of any number.", "weight * curve(value)"),

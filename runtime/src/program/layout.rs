@@ -29,12 +29,30 @@ pub(crate) mod slot {
     /// How many steps it sits out after each one in which it thinks, and the seconds of those so far.
     pub const RESTS: Slot = 16;
     pub const RESTED: Slot = 17;
+    /// The index plus one of the journey that leads it, or 0. Then that one's `LEFT` and `IS_SHORT`.
+    pub const JOURNEY: Slot = 18;
 
     #[rustfmt::skip]
-    pub(super) const NAMES: [&str; 18] = [
+    pub(super) const NAMES: [&str; 21] = [
         "heading x", "heading y", "velocity x", "velocity y", "facing x", "facing y", "has destination", "destination x",
         "destination y", "state index", "state", "decided", "decisions", "must decide", "reach", "dt", "rests", "rested",
+        "journey", "route left", "falls short",
     ];
+}
+
+/// What a journey tells its term, from the first of its slots.
+pub(crate) mod way {
+    use super::Slot;
+
+    /// Whether there is a point to head for, then its x and y.
+    pub const STEP: Slot = 0;
+    /// Negative while there is no route.
+    pub const LEFT: Slot = 3;
+    pub const IS_SHORT: Slot = 4;
+    /// The goal, or the end of the route if the goal cannot be stood on.
+    pub const PLACE: Slot = 5;
+    pub const GOAL: Slot = 7;
+    pub const WIDTH: usize = 9;
 }
 
 /// A claim's key in a bot's row: its name code, its subject's entity, x, y and team, and the kind
@@ -103,6 +121,8 @@ pub(crate) struct Stamp(pub Clock);
 pub(crate) struct Layout {
     pub slots: Vec<String>,
     pub clocks: Vec<String>,
+    /// The terms that keep a route.
+    pub journeys: Vec<String>,
     /// Slots that hold an entity's row, and so must be cleared when it is gone.
     pub entity_slots: Vec<Slot>,
     slot_by_name: BTreeMap<String, Slot>,
@@ -114,6 +134,7 @@ impl Default for Layout {
         let mut layout = Self {
             slots: Vec::new(),
             clocks: Vec::new(),
+            journeys: Vec::new(),
             entity_slots: Vec::new(),
             slot_by_name: BTreeMap::new(),
             clock_by_name: BTreeMap::new(),

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use tropism_text::Span;
 
-pub(crate) use layout::{ClaimSlots, Layout, MindView, SPAWNED, Stamp, claim, slot};
+pub(crate) use layout::{ClaimSlots, Layout, MindView, SPAWNED, Stamp, claim, slot, way};
 pub(crate) use typed::{Note, Typed};
 
 use crate::Value;
@@ -55,6 +55,8 @@ pub(crate) struct Program {
     pub states: Vec<StatePlan>,
     /// For no state, then for each state.
     pub moves: Vec<MovePlan>,
+    /// One for each of the layout's.
+    pub journeys: Vec<JourneyPlan>,
     pub action_groups: Vec<ActionGroupPlan>,
     /// Only for a [`Query`](crate::Query): the stage that outputs its value, and its type.
     pub query: Option<(StageId, Type)>,
@@ -93,6 +95,8 @@ pub(crate) enum Cell {
     Sense(SensePlan),
     /// An index into [`Program::memories`].
     Memory(usize),
+    /// An index into [`Program::journeys`].
+    Journey(usize),
 }
 
 pub(crate) struct Timer {
@@ -322,6 +326,16 @@ pub(crate) struct MovePlan {
     pub notes: Vec<Note>,
 }
 
+pub(crate) struct JourneyPlan {
+    pub span: Span,
+    /// Outputs whether the term is in use, the goal's x and y, the clearance, and the seconds between plans.
+    pub stage: StageId,
+    /// The first of those in [`way`].
+    pub slot: Slot,
+    /// Emits the behaviour's own cost of the ground at each probe.
+    pub cost: Option<StageId>,
+}
+
 pub(crate) struct CommitPlan {
     pub stage: StageId,
     pub timer: Timer,
@@ -337,7 +351,7 @@ pub(crate) struct TermView {
     pub mute: Slot,
     pub is_danger: bool,
     pub goal: Typed,
-    pub clearance: Typed,
+    pub journey: Option<usize>,
 }
 
 pub(crate) struct ActionGroupPlan {

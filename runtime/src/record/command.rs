@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::level::{Level, Piece};
 use crate::{Attribute, Behaviour, BehaviourId, Bounds, Error, Event, Grid, Spawn, Value, Wall, World};
 
 /// The order of the variants is part of the format: add new ones at the end.
@@ -53,6 +54,11 @@ pub(crate) enum Command {
     Pause,
     Note(String, Vec<u8>),
     ThinkInterval(u64, u32),
+    Level(Option<Bounds>, Vec<Piece>),
+    Pieces(Vec<Piece>),
+    RemovePieces(Vec<String>),
+    Switch(String, bool),
+    PlanningBudget(u32),
 }
 
 /// One bot's intent, coded like [`Command::Motion`].
@@ -136,6 +142,11 @@ impl Command {
             Self::Refuse(id, action) => world.refuse(id, &action),
             Self::Skip(seconds) => world.skip(seconds),
             Self::ThinkInterval(id, steps) => world.set_think_interval(id, steps),
+            Self::Level(bounds, pieces) => world.set_level(&Level { bounds, pieces, ..Level::default() }),
+            Self::Pieces(pieces) => world.set_pieces(&pieces),
+            Self::RemovePieces(names) => world.remove_pieces(&borrowed(&names)),
+            Self::Switch(name, is_on) => world.switch_piece(&name, is_on),
+            Self::PlanningBudget(work) => world.set_planning_budget(work),
             Self::Pause => world.step(0.0),
         }
     }

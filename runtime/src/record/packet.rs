@@ -4,7 +4,8 @@ use crate::SEMANTICS_VERSION;
 use crate::luck::{checksum, is_intact, mix};
 
 const MAGIC: &[u8; 7] = b"TROPREC";
-const VERSION: u8 = 1;
+/// Format 2 adds commands and changes none.
+const VERSION: u8 = 2;
 
 /// The magic and version, the checksum, then five little-endian fields.
 const HEADER: usize = 8 + 8 + 8 + 4 * 4;
@@ -40,7 +41,7 @@ pub(super) fn check(bytes: &[u8]) -> Result<Option<Header>, String> {
     if !bytes.starts_with(MAGIC) && !MAGIC.starts_with(bytes) {
         return Err("these bytes are not a Tropism recording".to_owned());
     }
-    if let Some(version) = bytes.get(MAGIC.len()).filter(|&&version| version != VERSION) {
+    if let Some(version) = bytes.get(MAGIC.len()).filter(|version| !(1..=VERSION).contains(version)) {
         return Err(format!("it {}", tropism_text::unknown_format(*version, VERSION)));
     }
     let Some(header) = header(bytes) else { return Ok(None) };

@@ -71,7 +71,7 @@ impl Recorder {
     }
 
     fn tidy(&mut self, world: &World) {
-        let Options { keyframe_every, max_bytes, max_seconds, .. } = self.options;
+        let Options { keyframe_every, max_bytes, .. } = self.options;
         let is_old = self.chunks.back().is_none_or(|chunk| world.tick() - chunk.tick >= keyframe_every.max(1).into());
         if !is_old && self.pending.len() < PACKET_BYTES {
             return;
@@ -82,7 +82,16 @@ impl Recorder {
         if is_old || self.chunks.back().is_some_and(is_large) {
             self.begin_chunk(world);
         }
-        let mut size: usize = self.chunks.iter().map(|chunk| chunk.packets.len()).sum();
+        self.drop_unwanted(world);
+    }
+
+    fn size(&self) -> usize {
+        self.chunks.iter().map(|chunk| chunk.packets.len()).sum()
+    }
+
+    fn drop_unwanted(&mut self, world: &World) {
+        let Options { max_bytes, max_seconds, .. } = self.options;
+        let mut size = self.size();
         while let (Some(oldest), Some(next)) = (self.chunks.front(), self.chunks.get(1)) {
             let is_unwanted = match max_seconds.is_finite() {
                 true => world.now.saturating_sub(next.time) >= nanos(max_seconds),
@@ -132,8 +141,11 @@ impl World {
     /// A copy of all that is still kept, as a recording of its own.
     pub fn recording(&mut self) -> Vec<u8> {
         let mut bytes = Vec::new();
-        self.with_recorder(|recorder, _| {
+        self.with_recorder(|recorder, world| {
             recorder.flush();
+            if recorder.size() > recorder.options.max_bytes {
+                recorder.drop_unwanted(world);
+            }
             recorder.chunks.iter().for_each(|chunk| bytes.extend(&chunk.packets));
         });
         bytes

@@ -26,19 +26,19 @@ pub(crate) struct Hit {
     pub normal: Vec2,
 }
 
-pub(super) fn unit_or(vector: Vec2, fallback: Vec2) -> Vec2 {
+pub(crate) fn unit_or(vector: Vec2, fallback: Vec2) -> Vec2 {
     let length = vector.length();
     if length > 0.0 && length.is_finite() { vector / length } else { fallback }
 }
 
-pub(super) fn nearest_on_line(point: Vec2, from: Vec2, to: Vec2) -> Vec2 {
+pub(crate) fn nearest_on_line(point: Vec2, from: Vec2, to: Vec2) -> Vec2 {
     let along = to - from;
     let share = (point - from).dot(along) / greater(along.length_squared(), 1e-30);
     from + along * lesser(1.0, greater(0.0, share))
 }
 
 /// Touching counts, so that nothing slips through where two walls meet.
-pub(super) fn lines_cross(a: [Vec2; 2], b: [Vec2; 2]) -> bool {
+pub(crate) fn lines_cross(a: [Vec2; 2], b: [Vec2; 2]) -> bool {
     let straddles = |line: [Vec2; 2], ends: [Vec2; 2]| {
         let [first, second] = ends.map(|end| (line[1] - line[0]).perp_dot(end - line[0]));
         first != second && lesser(first, second) <= 0.0 && greater(first, second) >= 0.0

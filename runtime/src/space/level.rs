@@ -1,26 +1,23 @@
-//! The bounds and the walls, and what they do to sight and to things that are thrown.
+//! The bounds, the walls and the pieces, and what they do to walking, sight and things that are thrown.
+
+use std::sync::Arc;
 
 use glam::Vec2;
 
 use super::geometry::{Hit, first_hit, unit_or};
-use super::routes::RouteGraph;
-use super::{Cache, Capsule, Contact, Overlaps, box_round};
+use super::tree::Band;
+use super::{COSTLY, Capsule, Contact, Edge, Extent, Rim, SIDES, Sheet, WALKING, lines_cross};
+use crate::Wall;
 use crate::graph::{MAX_PATH_POINTS, greater, lesser};
-use crate::{Bounds, Wall};
-
-/// Barriers are numbered with the sides of the bounds first, then the walls from here on.
-pub(crate) const SIDES: usize = 4;
+use crate::level::Blocks;
 
 #[derive(Clone, Default)]
 pub(crate) struct Level {
-    bounds: Option<Bounds>,
-    walls: Vec<Wall>,
-    overlaps: Overlaps,
-    /// Rises with every change of either.
-    version: u64,
-    /// Rises with every change of the walls.
-    walls_version: u64,
-    pub(super) graphs: Cache<u32, RouteGraph>,
+    pub rim: Rim,
+    /// The walls, and the pieces that have no name.
+    pub fixed: Arc<Sheet>,
+    /// In the order of their names. They are apart so that a change to one leaves the rest as built.
+    pub named: Arc<Sheet>,
 }
 
 impl From<&Wall> for Capsule {
@@ -30,129 +27,168 @@ impl From<&Wall> for Capsule {
 }
 
 impl Level {
-    pub fn bounds(&self) -> Option<Bounds> {
-        self.bounds
+    /// Each with the number of its first edge.
+    #[inline(always)]
+    fn sheets(&self) -> [(&Sheet, usize); 2] {
+        [(&self.fixed, 0), (&self.named, self.fixed.edges.len())]
     }
 
-    pub fn walls(&self) -> &[Wall] {
-        &self.walls
+    pub fn edge(&self, number: usize) -> Option<&Edge> {
+        self.fixed.edges.get(number).or_else(|| self.named.edges.get(number - self.fixed.edges.len()))
     }
 
-    pub(super) fn version(&self) -> u64 {
-        self.version
+    pub fn find_named(&self, name: &str) -> Option<usize> {
+        self.named.pieces.binary_search_by(|piece| piece.name.as_str().cmp(name)).ok()
     }
 
-    pub fn walls_version(&self) -> u64 {
-        self.walls_version
+    /// Round all of the edges.
+    pub fn extent(&self) -> Extent {
+        self.fixed.tree.extent().joined(self.named.tree.extent())
     }
 
-    pub fn set_bounds(&mut self, bounds: Option<Bounds>) {
-        self.version += u64::from(bounds != self.bounds);
-        self.bounds = bounds;
+    /// Whether `is_it` holds for an edge that counts, given its number. They come in no particular order.
+    #[inline(always)]
+    fn any_edge(
+        &self,
+        marks: u8,
+        passes: impl Fn(&Extent) -> bool,
+        mut is_it: impl FnMut(usize, &Edge) -> bool,
+    ) -> bool {
+        self.sheets().into_iter().any(|(sheet, first)| {
+            sheet.tree.any(marks, &passes, |index| {
+                let edge = &sheet.edges[index];
+                sheet.counts(edge, marks) && is_it(first + index, edge)
+            })
+        })
     }
 
-    pub fn set_walls(&mut self, walls: &[Wall]) {
-        if walls != self.walls {
-            self.version += 1;
-            self.walls_version += 1;
-            self.walls = walls.to_vec();
-            self.overlaps = Overlaps::new(walls.iter().map(|it| box_round(it.from.into(), it.to.into(), it.radius)));
-        }
+    /// The edges that may be within `reach` of the stretch between two points, in no particular order.
+    pub fn each_edge_near(&self, marks: u8, [from, to]: [Vec2; 2], reach: f32, visit: &mut dyn FnMut(usize, &Edge)) {
+        let band = Band::new(from, to, reach);
+        let visit = |number, edge: &Edge| {
+            visit(number, edge);
+            false
+        };
+        self.any_edge(marks, |extent| band.meets(extent), visit);
     }
 
-    pub fn capsules(&self) -> impl Iterator<Item = Capsule> + Clone {
-        self.walls.iter().map(Capsule::from)
+    /// Whether `is_it` holds for one of those edges.
+    #[inline(always)]
+    pub fn any_edge_near(&self, marks: u8, [from, to]: [Vec2; 2], reach: f32, is_it: impl Fn(&Edge) -> bool) -> bool {
+        let band = Band::new(from, to, reach);
+        self.any_edge(marks, |extent| band.meets(extent), |_, edge| is_it(edge))
     }
 
-    /// The indexes of the walls that may be within `reach` of the stretch between two points.
-    #[inline]
-    pub fn walls_near(&self, from: Vec2, to: Vec2, reach: f32) -> impl Iterator<Item = usize> {
-        self.overlaps.near(move || box_round(from, to, reach))
-    }
-
-    /// The lowest and highest corners of the bounds.
-    pub fn corners(&self) -> Option<[Vec2; 2]> {
-        Some(self.bounds?.corners().map(Vec2::from))
-    }
-
-    pub fn sides(&self) -> std::ops::Range<usize> {
-        match self.bounds {
-            None => 0..0,
-            Some(Bounds::Box { .. }) => 0..SIDES,
-            Some(Bounds::Circle { .. }) => 0..1,
-        }
-    }
-
+    /// The gap is negative inside a wall, and behind the side of a piece.
     pub fn contact(&self, barrier: usize, point: Vec2) -> Contact {
-        if let Some(wall) = barrier.checked_sub(SIDES) {
-            return self.walls.get(wall).map(|wall| Capsule::from(wall).contact(point)).unwrap_or_default();
-        }
-        match self.bounds {
-            None => Contact::default(),
-            Some(Bounds::Box { min, max }) => {
-                let axis = barrier % 2;
-                let (edge, inward) = if barrier < 2 { (min[axis], 1.0) } else { (max[axis], -1.0) };
-                let (mut nearest, mut normal) = (point, Vec2::ZERO);
-                nearest[1 - axis] = lesser(max[1 - axis], greater(min[1 - axis], point[1 - axis]));
-                (nearest[axis], normal[axis]) = (edge, inward);
-                Contact { point: nearest, normal, gap: (point[axis] - edge) * inward }
-            }
-            Some(Bounds::Circle { center, radius }) => {
-                let center = Vec2::from(center);
-                let outward = unit_or(point - center, Vec2::X);
-                Contact { point: center + outward * radius, normal: -outward, gap: radius - point.distance(center) }
-            }
-        }
+        let Some(edge) = barrier.checked_sub(SIDES) else { return self.rim.contact(barrier, point) };
+        self.edge(edge).map_or_else(Contact::default, |edge| {
+            let contact = edge.capsule.contact(point);
+            if edge.faces(point) { contact } else { Contact { normal: -contact.normal, gap: -contact.gap, ..contact } }
+        })
     }
 
-    pub(super) fn is_inside(&self, point: Vec2, margin: f32) -> bool {
-        self.sides().all(|side| self.contact(side, point).gap >= margin)
+    /// The barriers that a walker has within a range, in order. The far side of a piece is none.
+    pub fn walls_within(&self, point: Vec2, range: f32, barriers: &mut Vec<u32>) {
+        let mut is_enclosed = None;
+        barriers.clear();
+        self.each_edge_near(WALKING, [point; 2], range, &mut |number, edge| {
+            if edge.capsule.contact(point).gap < range
+                && (edge.faces(point) || *is_enclosed.get_or_insert_with(|| self.encloses(point, WALKING)))
+            {
+                barriers.push((SIDES + number) as u32);
+            }
+        });
+        barriers.sort_unstable();
     }
 
-    /// A quick test that no side of the bounds is nearer than `margin`. It may say no wrongly.
+    /// To the nearest thing that blocks walking. It is negative inside one.
+    pub fn wall_gap(&self, point: Vec2) -> Option<f32> {
+        let nearest = |(sheet, _): (&Sheet, usize)| {
+            let gap =
+                |edge: &Edge| if sheet.counts(edge, WALKING) { edge.capsule.contact(point).gap } else { f32::NAN };
+            sheet.tree.nearest(WALKING, point, f32::INFINITY, |index| gap(&sheet.edges[index])).map(|(_, gap)| gap)
+        };
+        let gap = self.sheets().into_iter().filter_map(nearest).reduce(lesser)?;
+        Some(if self.encloses(point, WALKING) { -gap.abs() } else { gap })
+    }
+
     #[inline]
-    pub fn is_well_inside(&self, point: Vec2, margin: f32) -> bool {
-        let Some(Bounds::Box { min, max }) = self.bounds else { return false };
-        lesser(lesser(point.x - min[0], max[0] - point.x), lesser(point.y - min[1], max[1] - point.y)) >= margin
-            && point.is_finite()
+    pub fn encloses(&self, point: Vec2, marks: u8) -> bool {
+        self.fixed.encloses(point, marks) || self.named.encloses(point, marks)
     }
 
-    /// A point that is in a wall or out of bounds moves to `clearance` from it. Others stay put.
-    pub fn open_place(&self, mut point: Vec2, clearance: f32) -> Vec2 {
-        // Leaving one barrier may mean entering another, as in a corner.
-        for _ in 0..4 {
-            let barriers = self.sides().chain(SIDES..SIDES + self.walls.len());
-            let Some(contact) = barriers.map(|barrier| self.contact(barrier, point)).find(|contact| contact.gap < 0.0)
-            else {
-                break;
-            };
-            point += contact.normal * (greater(clearance, -0.01 * contact.gap) - contact.gap);
+    /// Whether the point is inside a wall or a piece that blocks one of these.
+    pub fn is_solid(&self, point: Vec2, blocks: Blocks) -> bool {
+        let is_within = |_, edge: &Edge| !edge.is_side && edge.capsule.contact(point).gap < 0.0;
+        self.encloses(point, blocks.0) || self.any_edge(blocks.0, |extent| extent.contains(point), is_within)
+    }
+
+    /// Whether no edge crosses the stretch, or comes nearer to it than `margin`.
+    pub fn is_clear(&self, blocks: Blocks, from: Vec2, to: Vec2, margin: f32) -> bool {
+        !self.any_edge_near(blocks.0, [from, to], margin, |edge| edge.capsule.blocks(from, to, margin))
+    }
+
+    /// The same for a walker, who may stay as near to an edge as it already is, and needs no margin after `short`.
+    pub fn is_open(&self, [from, short, to]: [Vec2; 3], margin: f32) -> bool {
+        let blocks = |Edge { capsule, .. }: &Edge| {
+            capsule.blocks(from, to, margin) && {
+                let gap = capsule.contact(from).gap;
+                let margin = lesser(margin, gap - gap.abs() * 0.01);
+                capsule.blocks(from, short, margin) || capsule.blocks(short, to, lesser(0.0, margin))
+            }
+        };
+        !self.any_edge_near(WALKING, [from, to], margin, blocks)
+    }
+
+    /// The lowest cost of any ground, if some has one.
+    pub fn cheapest(&self) -> Option<f32> {
+        self.fixed.cheapest.into_iter().chain(self.named.cheapest).reduce(lesser).map(|cost| lesser(1.0, cost))
+    }
+
+    pub fn cost_at(&self, point: Vec2) -> f32 {
+        self.named.cost_at(point).or_else(|| self.fixed.cost_at(point)).unwrap_or(1.0)
+    }
+
+    /// The mean cost of the ground along a stretch.
+    pub fn cost_along(&self, from: Vec2, to: Vec2) -> f32 {
+        let mut shares = Vec::new();
+        self.each_edge_near(COSTLY, [from, to], 0.0, &mut |_, &Edge { capsule: side, .. }| {
+            let along = side.to - side.from;
+            let share = (side.from - from).perp_dot(along) / (to - from).perp_dot(along);
+            shares.extend(
+                (share > 0.0 && share < 1.0 && lines_cross([from, to], [side.from, side.to]))
+                    .then_some(share.to_bits()),
+            );
+        });
+        shares.sort_unstable();
+        let add = |(total, start): (f32, f32), end: f32| {
+            (total + (end - start) * self.cost_at(from + (to - from) * ((start + end) / 2.0)), end)
+        };
+        shares.iter().map(|&bits| f32::from_bits(bits)).chain([1.0]).fold((0.0, 0.0), add).0
+    }
+
+    /// The first edge that a disc meets within `length` along a unit vector. Ties go to the lowest number.
+    pub fn cast(&self, blocks: Blocks, from: Vec2, direction: Vec2, length: f32, margin: f32) -> Option<Hit> {
+        // No edge is further off than this, and a longer band would lose its width to rounding.
+        let Extent { min, max } = self.extent();
+        let length = lesser(length, (min - from).abs().max((max - from).abs()).length() + margin.abs());
+        let mut best: Option<(Hit, usize)> = None;
+        for (sheet, first) in self.sheets() {
+            let band = |length: f32| Band::new(from, from + direction * length, margin);
+            let (mut walk, mut ahead) =
+                (sheet.tree.outward(blocks.0, from), band(best.map_or(length, |it| it.0.distance)));
+            while let Some((indexes, _)) = walk.next_leaf(|extent| ahead.meets(extent)) {
+                for (edge, number) in indexes.iter().map(|&it| (&sheet.edges[it as usize], first + it as usize)) {
+                    let hit = edge.capsule.cast(from, direction, margin).filter(|_| sheet.counts(edge, blocks.0));
+                    let (distance, other) = best.map_or((length, usize::MAX), |(hit, other)| (hit.distance, other));
+                    if let Some(hit) = hit.filter(|hit| (hit.distance, number) < (distance, other)) {
+                        (best, ahead) = (Some((hit, number)), band(hit.distance));
+                    }
+                }
+            }
         }
-        point
-    }
-
-    pub fn is_clear(&self, from: Vec2, to: Vec2, margin: f32) -> bool {
-        !self.walls_near(from, to, margin).any(|wall| Capsule::from(&self.walls[wall]).blocks(from, to, margin))
-    }
-
-    /// The distance to the first wall within `length`, and its normal.
-    pub fn cast(&self, from: Vec2, direction: Vec2, length: f32, margin: f32) -> Option<(f32, Vec2)> {
-        let direction = direction.try_normalize()?;
-        let near = self.walls_near(from, from + direction * length, margin);
-        let hit = first_hit(near.filter_map(|wall| Capsule::from(&self.walls[wall]).cast(from, direction, margin)))?;
-        (hit.distance <= length).then_some((hit.distance, hit.normal))
-    }
-
-    fn cast_at_side(&self, side: usize, from: Vec2, direction: Vec2, margin: f32) -> Option<Hit> {
-        if let Some(Bounds::Circle { center, radius }) = self.bounds {
-            let (offset, reach) = (Vec2::from(center) - from, radius - margin);
-            let aside = offset.perp_dot(direction);
-            let distance = greater(0.0, offset.dot(direction) + (reach * reach - aside * aside).sqrt());
-            return Some(Hit { distance, normal: unit_or(offset - direction * distance, -direction) });
-        }
-        let Contact { normal, gap, .. } = self.contact(side, from);
-        let closing = -direction.dot(normal);
-        (closing > 0.0).then(|| Hit { distance: greater(0.0, (gap - margin) / closing), normal })
+        best.map(|(hit, _)| hit)
     }
 
     /// The corners of a ball's path, and how many there are.
@@ -167,9 +203,10 @@ impl Level {
         points[0] = from;
         let legs = bounces.min(MAX_PATH_POINTS - 2) + 1;
         for leg in 1..=legs {
-            let sides = self.sides().filter_map(|side| self.cast_at_side(side, from, direction, radius));
-            let solids = self.capsules().chain(others.clone()).filter_map(|solid| solid.cast(from, direction, radius));
-            let Some(hit) = first_hit(sides.chain(solids)).filter(|hit| hit.distance < length) else {
+            let sides = self.rim.sides().filter_map(|side| self.rim.cast_at_side(side, from, direction, radius));
+            let wall = self.cast(Blocks::SHOTS, from, direction, length, radius);
+            let solids = others.clone().filter_map(|solid| solid.cast(from, direction, radius));
+            let Some(hit) = first_hit(sides.chain(wall).chain(solids)).filter(|hit| hit.distance < length) else {
                 points[leg] = from + direction * greater(0.0, length);
                 return (points, leg + 1);
             };

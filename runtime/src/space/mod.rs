@@ -1,22 +1,32 @@
-//! Where things are: indexes of entities, and the geometry of walls, bounds and paths.
+//! Where things are: indexes of entities, and the geometry of levels and paths.
 
+mod areas;
 mod cache;
 mod cells;
 mod geometry;
+mod in_use;
 mod level;
 mod nearest;
+mod outline;
 mod overlaps;
 pub(crate) mod paths;
-mod routes;
+mod rim;
+mod sheet;
 mod sorted;
+mod tree;
 
+pub(crate) use areas::extent_of;
 pub(crate) use cache::Cache;
 pub(crate) use cells::CellIndex;
-pub(crate) use geometry::{Capsule, Contact};
-pub(crate) use level::{Level, SIDES, Throw};
+pub(crate) use geometry::{Capsule, Contact, lines_cross, nearest_on_line, unit_or};
+pub(crate) use in_use::InUse;
+pub(crate) use level::{Level, Throw};
 pub(crate) use nearest::{NearestIndex, Search, Standing};
 pub(crate) use overlaps::{Overlaps, box_round};
+pub(crate) use rim::{Rim, SIDES};
+pub(crate) use sheet::{COSTLY, Edge, Sheet, WALKING};
 pub(crate) use sorted::Members;
+pub(crate) use tree::{Extent, Tree, grain, sortable};
 
 use self::sorted::Sorted;
 use crate::graph::{greater, lesser};

@@ -9,6 +9,7 @@ use super::{GLOBALS_ROW, Shared};
 use crate::clock::{NEVER, Nanos};
 use crate::graph::{Column, Slot};
 use crate::luck::mix_text;
+use crate::nav::Journey;
 use crate::program::{Layout, MindView, Program, slot};
 use crate::tape::{LANES, row_of};
 
@@ -63,11 +64,12 @@ pub(crate) struct Seat {
     pub index: u32,
 }
 
-/// All that some bots know, with a column of `stride` numbers for each slot and each clock.
+/// All that some bots know, with a column of `stride` entries for each slot, clock and journey.
 #[derive(Clone)]
 pub(crate) struct Page {
     pub slots: Vec<f32>,
     pub clocks: Vec<Nanos>,
+    pub journeys: Vec<Journey>,
     pub stride: usize,
 }
 
@@ -83,6 +85,7 @@ impl Page {
         Self {
             slots: vec![0.0; layout.slots.len() * stride],
             clocks: vec![NEVER; layout.clocks.len() * stride],
+            journeys: vec![Journey::default(); layout.journeys.len() * stride],
             stride,
         }
     }
@@ -101,11 +104,17 @@ impl Page {
     }
 
     fn put(&mut self, bot: usize, from: &Self, other: usize) {
-        fn copy<T: Copy>(to: &mut [T], to_stride: usize, from: &[T], from_stride: usize) {
-            to.iter_mut().step_by(to_stride).zip(from.iter().step_by(from_stride)).for_each(|(to, from)| *to = *from);
+        fn copy<T: Clone>(to: &mut [T], to_stride: usize, from: &[T], from_stride: usize) {
+            to.iter_mut()
+                .step_by(to_stride)
+                .zip(from.iter().step_by(from_stride))
+                .for_each(|(to, from)| to.clone_from(from));
         }
         copy(&mut self.slots[bot..], self.stride, &from.slots[other..], from.stride);
         copy(&mut self.clocks[bot..], self.stride, &from.clocks[other..], from.stride);
+        if !self.journeys.is_empty() {
+            copy(&mut self.journeys[bot..], self.stride, &from.journeys[other..], from.stride);
+        }
     }
 
     pub fn forget_the_dead(&mut self, layout: &Layout, entities: &Entities) {
@@ -122,9 +131,9 @@ impl Page {
         fired.chain([slot::DECIDED]).for_each(|slot| self.column_mut(slot).fill(0.0));
     }
 
-    /// Carries one bot's slots and clocks over by name, where the new program also has them. Also
+    /// Carries one bot's slots, clocks and journeys over by name, where the new program also has them. Also
     /// says whether its state is gone.
-    pub fn migrate(&self, slots: &[String], clocks: &[String], to: &Program) -> (Mind, bool) {
+    pub fn migrate(&self, [slots, clocks, journeys]: [&[String]; 3], to: &Program) -> (Mind, bool) {
         let mut new = Self::blank(&to.layout);
         for (name, &value) in slots.iter().zip(&self.slots) {
             if let Some(slot) = to.layout.find_slot(name) {
@@ -134,6 +143,13 @@ impl Page {
         for (name, &value) in clocks.iter().zip(&self.clocks) {
             if let Some(clock) = to.layout.find_clock(name) {
                 new.clocks[clock as usize] = value;
+            }
+        }
+        let leading = std::mem::take(&mut new.slots[slot::JOURNEY as usize]);
+        for ((name, journey), number) in journeys.iter().zip(&self.journeys).zip(1_u32..) {
+            if let Some(index) = to.layout.journeys.iter().position(|other| other == name) {
+                new.journeys[index] = journey.clone();
+                new.slots[slot::JOURNEY as usize] += if leading == number as f32 { index as f32 + 1.0 } else { 0.0 };
             }
         }
         let code = new.slots[slot::STATE_CODE as usize];
@@ -157,6 +173,24 @@ impl Group {
     #[inline]
     pub fn view(&self, index: usize) -> MindView<'_> {
         self.pages[index / LANES].view(index % LANES)
+    }
+
+    pub fn journey(&self, index: usize, journey: usize) -> Option<&Journey> {
+        let page = &self.pages[index / LANES];
+        page.journeys.get(journey.checked_mul(page.stride)?..)?.get(index % LANES)
+    }
+
+    pub fn journey_mut(&mut self, index: usize, journey: usize) -> Option<&mut Journey> {
+        let page = &mut self.pages[index / LANES];
+        page.journeys.get_mut(journey.checked_mul(page.stride)?..)?.get_mut(index % LANES)
+    }
+
+    /// Each with its bot's row, and its place among that bot's.
+    pub fn journeys_mut(&mut self) -> impl Iterator<Item = (Row, usize, &mut Journey)> {
+        self.rows.chunks(LANES).zip(&mut self.pages).flat_map(|(rows, page)| {
+            let columns = page.journeys.chunks_mut(page.stride).enumerate();
+            columns.flat_map(move |(index, column)| rows.iter().zip(column).map(move |(&row, it)| (row, index, it)))
+        })
     }
 
     pub fn mind(&self, index: usize) -> Mind {

@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::format::LayerSettings;
 use crate::graph::{greater, lesser};
+use crate::level::Blocks;
 use crate::luck::text_code;
-use crate::space::Level;
+use crate::space::{Extent, Level};
 use crate::{Error, Grid};
 
 const MAX_SIDE: f32 = 256.0;
@@ -20,6 +21,8 @@ const MAX_SWEEPS: f32 = 8.0;
 const FAINTEST: f32 = 1e-6;
 /// Half of a cell's neighbours. The bits of its links are in this order.
 const NEIGHBOURS: [[isize; 2]; 4] = [[1, 0], [0, 1], [1, 1], [-1, 1]];
+
+const UNKNOWN: u8 = u8::MAX;
 
 /// One bot's `Paint` or `Erase` in one step.
 pub(crate) struct Mark {
@@ -48,9 +51,9 @@ pub(crate) struct Layer {
     settings: Option<LayerSettings>,
     /// The cells that it has yet to spread by.
     pending: f32,
-    /// The version of the walls, and for each cell a bit for each neighbour that they leave in reach.
+    /// For each cell, a bit for each neighbour that the walls leave in reach, or [`UNKNOWN`].
     #[serde(skip)]
-    links: Option<(u64, Vec<u8>)>,
+    links: Vec<u8>,
 }
 
 impl Layers {
@@ -59,13 +62,25 @@ impl Layers {
     }
 
     pub fn supply(&mut self, name: &str, team: Option<u16>, grid: Grid) {
-        let layer = Layer { name: name.to_owned(), grid, settings: None, pending: 0.0, links: None };
+        let layer = Layer { name: name.to_owned(), grid, settings: None, pending: 0.0, links: Vec::new() };
         self.0.insert((text_code(name) as u32, team), layer);
     }
 
     pub fn sample(&self, code: u32, team: u16, point: Vec2, level: &Level) -> f32 {
         let layer = self.0.get(&(code, Some(team))).or_else(|| self.0.get(&(code, None)));
         layer.map_or(0.0, |layer| layer.sample(point, level))
+    }
+
+    /// The walls within the box have changed.
+    pub fn forget_links(&mut self, changed: Extent) {
+        for Layer { grid, links, .. } in self.0.values_mut().filter(|layer| !layer.links.is_empty()) {
+            let [columns, rows] = grid.size();
+            let [low, high] = [(changed.min, -2.0), (changed.max, 2.0)]
+                .map(|(corner, more)| (grid.scaled(corner) + more).to_array().map(|part| part as i32 as isize));
+            for y in low[1].max(0)..=high[1].min(rows - 1) {
+                (low[0].max(0)..=high[0].min(columns - 1)).for_each(|x| links[(y * columns + x) as usize] = UNKNOWN);
+            }
+        }
     }
 
     /// `declared` gives the settings that behaviours now have for a name.
@@ -80,10 +95,10 @@ impl Layers {
             let Some(old) = layer.settings else { return true };
             layer.settings = declared(&layer.name).filter(|new| new.per_team == team.is_some());
             let Some(settings) = layer.settings else { return false };
-            if settings.cell != old.cell || level.corners().is_some_and(|corners| !layer.covers(corners)) {
+            if settings.cell != old.cell || level.rim.corners().is_some_and(|corners| !layer.covers(corners)) {
                 let mut grid = empty_grid(settings, level, layer.grid.center(layer.grid.values.len() / 2));
                 grid.values = (0..grid.values.len()).map(|cell| layer.sample(grid.center(cell), level)).collect();
-                (layer.grid, layer.links) = (grid, None);
+                (layer.grid, layer.links) = (grid, Vec::new());
             }
             layer.spread_and_fade(settings, dt, level);
             true
@@ -94,7 +109,7 @@ impl Layers {
             let key = (text_code(&mark.name) as u32, settings.per_team.then_some(mark.team));
             let new = || {
                 let grid = empty_grid(settings, level, mark.at);
-                Layer { name: mark.name.clone(), grid, settings: Some(settings), pending: 0.0, links: None }
+                Layer { name: mark.name.clone(), grid, settings: Some(settings), pending: 0.0, links: Vec::new() }
             };
             self.0.entry(key).or_insert_with(new).mark(&mark, level);
         }
@@ -105,7 +120,7 @@ impl Layers {
 fn empty_grid(settings: LayerSettings, level: &Level, around: Vec2) -> Grid {
     let reach = lesser(settings.cell * 64.0, 1e30);
     let around = around.clamp(Vec2::splat(-1e30), Vec2::splat(1e30));
-    let [min, max] = level.corners().unwrap_or([around - reach, around + reach]);
+    let [min, max] = level.rim.corners().unwrap_or([around - reach, around + reach]);
     let cell = greater(settings.cell, greater(max.x - min.x, max.y - min.y) / MAX_SIDE);
     let [columns, rows] =
         ((max - min) / cell).ceil().to_array().map(|side| (side as u32).clamp(1, MAX_SIDE as u32 + 1));
@@ -165,8 +180,9 @@ impl Layer {
         if grid.surrounding(point).all(|(cell, _)| grid.values[cell] == 0.0) || !self.covers([point; 2]) {
             return 0.0;
         }
-        let is_in_reach =
-            |&(cell, _): &(usize, f32)| self.settings.is_none() || level.is_clear(point, grid.center(cell), 0.0);
+        let is_in_reach = |&(cell, _): &(usize, f32)| {
+            self.settings.is_none() || level.is_clear(Blocks::WALKING, point, grid.center(cell), 0.0)
+        };
         let add = |(sum, shares), (cell, share): (usize, f32)| (sum + grid.values[cell] * share, shares + share);
         let (sum, shares) = grid.surrounding(point).filter(is_in_reach).fold((0.0, 0.0), add);
         if shares > 0.0 { sum / shares } else { 0.0 }
@@ -185,19 +201,14 @@ impl Layer {
     }
 
     fn sweep(&mut self, settings: LayerSettings, level: &Level) {
-        let grid = &mut self.grid;
-        let (version, links) =
-            self.links.take().filter(|(version, _)| *version == level.walls_version()).unwrap_or_else(|| {
-                let links_of = |cell: usize| {
-                    let [x, y] = grid.place(cell);
-                    let is_linked = |[dx, dy]: [isize; 2]| {
-                        grid.index([x + dx, y + dy])
-                            .is_some_and(|other| level.is_clear(grid.center(cell), grid.center(other), 0.0))
-                    };
-                    NEIGHBOURS.into_iter().zip(0..).map(|(step, bit)| u8::from(is_linked(step)) << bit).sum()
-                };
-                (level.walls_version(), (0..grid.values.len()).map(links_of).collect())
-            });
+        let Self { grid, links, .. } = self;
+        links.resize(grid.values.len(), UNKNOWN);
+        for (cell, links) in links.iter_mut().enumerate().filter(|(_, links)| **links == UNKNOWN) {
+            let [x, y] = grid.place(cell);
+            let is_clear = |other| level.is_clear(Blocks::WALKING, grid.center(cell), grid.center(other), 0.0);
+            let is_linked = |[dx, dy]: [isize; 2]| grid.index([x + dx, y + dy]).is_some_and(is_clear);
+            *links = NEIGHBOURS.into_iter().zip(0..).map(|(step, bit)| u8::from(is_linked(step)) << bit).sum();
+        }
         let before = grid.values.clone();
         for (bit, [dx, dy]) in NEIGHBOURS.into_iter().enumerate() {
             let passed = libm::exp2f(-Vec2::new(dx as f32, dy as f32).length() * grid.cell / settings.half_distance);
@@ -207,12 +218,11 @@ impl Layer {
                 grid.values[other] = greater(grid.values[other], before[cell] * passed);
             }
         }
-        self.links = Some((version, links));
     }
 
     fn mark(&mut self, mark: &Mark, level: &Level) {
         let grid = &mut self.grid;
-        let is_seen = |grid: &Grid, cell: usize| level.is_clear(mark.at, grid.center(cell), 0.0);
+        let is_seen = |grid: &Grid, cell: usize| level.is_clear(Blocks::SIGHT, mark.at, grid.center(cell), 0.0);
         let marked =
             |old: f32| if mark.erases { lesser(old, greater(0.0, mark.value)) } else { greater(old, mark.value) };
         let nearest = grid

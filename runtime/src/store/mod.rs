@@ -25,7 +25,10 @@ use self::entities::Entities;
 use self::indexes::Indexes;
 use crate::Event;
 pub(crate) use crate::graph::GLOBALS_ROW;
-use crate::space::{Level, Overlaps};
+use crate::nav::{Ground, Work};
+use crate::space::Overlaps;
+
+const PLANNING_BUDGET: u32 = 30_000;
 
 /// What every bot sees alike. It does not change during a step.
 #[derive(Clone, Default)]
@@ -33,7 +36,11 @@ pub(crate) struct Shared {
     pub seed: u64,
     pub entities: Entities,
     pub attributes: Attributes,
-    pub level: Level,
+    pub level: Ground,
+    /// `None` for the usual one.
+    pub planning_budget: Option<u32>,
+    /// How many bots have a term that keeps a route.
+    pub travellers: usize,
     /// With the code of each one's name, in an order that does not depend on how they arrived.
     pub events: Vec<(u32, Event)>,
     /// Where each of them carries to. It is made when a bot first listens.
@@ -51,5 +58,9 @@ pub(crate) struct Shared {
 impl Shared {
     pub fn new(seed: u64) -> Self {
         Self { seed, ..Self::default() }
+    }
+
+    pub fn planning_budget(&self) -> Work {
+        self.planning_budget.unwrap_or(PLANNING_BUDGET).into()
     }
 }

@@ -56,7 +56,8 @@ impl World {
         (registered.behaviour, registered.group) = (behaviour.clone(), group);
         for row in rows {
             let Some(mind) = self.unseat(row) else { continue };
-            let (migrated, lost_its_state) = mind.migrate(&old.layout.slots, &old.layout.clocks, behaviour.program());
+            let (migrated, lost_its_state) =
+                mind.migrate([&old.layout.slots, &old.layout.clocks, &old.layout.journeys], behaviour.program());
             if lost_its_state {
                 let state = &old.states[mind.slots[slot::STATE as usize] as usize - 1].name;
                 let (bot, subject) = (Some(self.shared.entities.ids[row as usize]), format!("state `{state}`").into());

@@ -205,6 +205,7 @@ impl World {
         let group = self.behaviours[behaviour.index()].group;
         let index = self.groups[group].push(row, behaviour, mind);
         self.seats[row as usize] = Some(Seat { group: group as u32, index: index as u32 });
+        self.shared.travellers += usize::from(!mind.journeys.is_empty());
         self.write_params(row);
     }
 
@@ -212,6 +213,7 @@ impl World {
         let seat = self.seats[row as usize].take()?;
         let group = &mut self.groups[seat.group as usize];
         let mind = group.mind(seat.index as usize);
+        self.shared.travellers -= usize::from(!mind.journeys.is_empty());
         if let Some(moved) = group.remove(seat.index as usize) {
             self.seats[moved as usize] = Some(seat);
         }

@@ -7,9 +7,7 @@ use crate::contract::InputKind;
 use crate::graph::Column;
 use crate::record::Command;
 use crate::store::{Attribute, GLOBALS_ROW, Shared};
-use crate::{Bounds, Error, Event, Grid, Spawn, Value, Wall};
-
-const MAX_WALLS: usize = 1024;
+use crate::{Error, Event, Grid, Spawn, Value};
 
 /// One that is already a unit vector keeps its bits, so that an intent's heading can be written back.
 fn unit(what: &str, direction: [f32; 2]) -> Result<Option<[f32; 2]>, Error> {
@@ -22,17 +20,12 @@ fn unit(what: &str, direction: [f32; 2]) -> Result<Option<[f32; 2]>, Error> {
     })
 }
 
-fn check_size(what: &str, size: f32) -> Result<(), Error> {
-    Error::check_finite(what, [&size])?;
-    if size < 0.0 { Err(Error::InvalidInput(format!("{what} must not be negative, but is {size}"))) } else { Ok(()) }
-}
-
 impl World {
     /// Adds an entity under the game's own id. An id that is used again inherits nothing.
     pub fn spawn(&mut self, id: u64, spawn: Spawn) -> Result<(), Error> {
         Error::check_finite("a position", &spawn.position)?;
         Error::check_finite("a velocity", &spawn.velocity)?;
-        check_size("a radius", spawn.radius)?;
+        Error::check_size("a radius", spawn.radius)?;
         let heading = unit("a heading", spawn.heading)?.unwrap_or([1.0, 0.0]);
         spawn.behaviour.map(|behaviour| self.registered(behaviour)).transpose()?;
         let Shared { entities, attributes, .. } = &mut self.shared;
@@ -99,7 +92,7 @@ impl World {
 
     /// The size of an entity's body.
     pub fn set_radius(&mut self, id: u64, radius: f32) -> Result<(), Error> {
-        check_size("a radius", radius)?;
+        Error::check_size("a radius", radius)?;
         self.shared.entities.set(Column::RADIUS, self.shared.entities.row(id)?, radius);
         self.record(|| Command::Radius(id, radius));
         Ok(())
@@ -144,46 +137,13 @@ impl World {
         Ok(())
     }
 
-    /// The edge of the world, or none.
-    pub fn set_bounds(&mut self, bounds: Option<Bounds>) -> Result<(), Error> {
-        match bounds {
-            Some(Bounds::Box { min, max }) => {
-                Error::check_finite("the bounds", min.iter().chain(&max))?;
-                check_size("the width of the bounds", max[0] - min[0])?;
-                check_size("the height of the bounds", max[1] - min[1])?;
-            }
-            Some(Bounds::Circle { center, radius }) => {
-                Error::check_finite("the bounds", center.map(|part| part.abs() + 2.0 * radius).iter())?;
-                check_size("the radius of the bounds", radius)?;
-            }
-            None => {}
-        }
-        self.shared.level.set_bounds(bounds);
-        self.record(|| Command::Bounds(bounds));
-        Ok(())
-    }
-
-    /// Replaces the walls and round obstacles, of which there may be 1,024.
-    pub fn set_walls(&mut self, walls: &[Wall]) -> Result<(), Error> {
-        if walls.len() > MAX_WALLS {
-            return Err(Error::InvalidInput(format!("there are {} walls, and the most is {MAX_WALLS}", walls.len())));
-        }
-        for wall in walls {
-            Error::check_finite("a wall", wall.from.iter().chain(&wall.to))?;
-            check_size("a wall's radius", wall.radius)?;
-        }
-        self.shared.level.set_walls(walls);
-        self.record(|| Command::Walls(walls.to_vec()));
-        Ok(())
-    }
-
     /// Makes something heard in the next step.
     pub fn emit(&mut self, event: Event) -> Result<(), Error> {
         Error::check_finite(
             "an event",
             event.position.iter().chain(event.place.iter().flatten()).chain([&event.value]),
         )?;
-        check_size("an event's range", event.range)?;
+        Error::check_size("an event's range", event.range)?;
         self.shared.written.note(InputKind::Event, &event.name);
         self.shared.add_event(event.clone());
         self.record(|| Command::Emit(event));

@@ -4,8 +4,9 @@ use crate::Value;
 use crate::format::Type;
 use crate::graph::{PATH_WIDTH, Slot};
 use crate::luck::mix;
+use crate::nav::{Journey, Outcome};
 use crate::program::{ActionPlan, Cell, MindView, Program, slot};
-use crate::store::{BehaviourId, Shared};
+use crate::store::{BehaviourId, Group, Shared};
 
 /// What a bot decided in the last step.
 #[derive(Clone, Copy)]
@@ -13,6 +14,7 @@ pub struct Intent<'w> {
     shared: &'w Shared,
     program: &'w Program,
     mind: MindView<'w>,
+    seat: (&'w Group, usize),
     id: u64,
     behaviour: BehaviourId,
 }
@@ -22,6 +24,18 @@ pub struct Intent<'w> {
 pub struct FiredAction<'w> {
     intent: Intent<'w>,
     plan: &'w ActionPlan,
+}
+
+/// A link that a bot is taking. See [`Intent::crossing`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Crossing<'w> {
+    /// The name of the piece.
+    pub link: &'w str,
+    /// Where the bot gets on.
+    pub from: [f32; 2],
+    /// Where it gets off.
+    pub to: [f32; 2],
 }
 
 impl World {
@@ -47,7 +61,14 @@ impl World {
     #[inline]
     fn intent_of<'w>(&'w self, bot: Bot<'w>) -> Intent<'w> {
         let id = self.shared.entities.ids[bot.row as usize];
-        Intent { shared: &self.shared, program: bot.group.program(), mind: bot.view(), id, behaviour: bot.behaviour_id }
+        Intent {
+            shared: &self.shared,
+            program: bot.group.program(),
+            mind: bot.view(),
+            seat: (bot.group, bot.index),
+            id,
+            behaviour: bot.behaviour_id,
+        }
     }
 }
 
@@ -89,6 +110,28 @@ impl<'w> Intent<'w> {
     /// Where it is going, for a game with its own navigation.
     pub fn destination(&self) -> Option<[f32; 2]> {
         (self.mind.slot(slot::DESTINATION) != 0.0).then(|| self.pair(slot::DESTINATION + 1))
+    }
+
+    fn journey(&self) -> Option<&'w Journey> {
+        self.seat.0.journey(self.seat.1, (self.mind.slot(slot::JOURNEY) as usize).checked_sub(1)?)
+    }
+
+    /// The points that are left of the route that it follows.
+    pub fn route(&self) -> impl Iterator<Item = [f32; 2]> + use<'w> {
+        self.journey().into_iter().flat_map(Journey::ahead).map(Into::into)
+    }
+
+    /// Whether that route ends short of a goal that cannot be reached.
+    pub fn falls_short(&self) -> bool {
+        self.journey().is_some_and(|journey| journey.outcome() != Outcome::Arrives)
+    }
+
+    /// The link that it is taking. It heads straight for the far end, and says so in every step until the
+    /// game has put it there, at once or by playing a climb or a jump.
+    #[inline]
+    pub fn crossing(&self) -> Option<Crossing<'w>> {
+        let (link, [from, to]) = self.journey()?.crossing()?;
+        Some(Crossing { link, from: from.into(), to: to.into() })
     }
 
     /// The name of its state.
@@ -137,6 +180,9 @@ impl<'w> Intent<'w> {
         let state = self.mind.slot(slot::STATE_CODE) as u64;
         let motion = [pair(self.heading()), pair(self.velocity()), pair(self.facing()), destination, state];
         let mut hash = motion.into_iter().fold(self.id, mix);
+        if let Some(crossing) = self.crossing() {
+            hash = crate::luck::mix_text(hash, crossing.link);
+        }
         for action in self.actions() {
             hash = crate::luck::mix_text(hash, action.name());
             for (_, value) in action.payload() {

@@ -5,15 +5,18 @@ mod bots;
 mod claims;
 mod inputs;
 mod intent;
+mod level;
+mod planning;
 mod profile;
 mod reading;
+mod saved_level;
 mod snapshot;
 mod step;
 mod tidying;
 
 use std::collections::BTreeMap;
 
-pub use intent::{FiredAction, Intent};
+pub use intent::{Crossing, FiredAction, Intent};
 
 use self::behaviours::Registered;
 pub(crate) use self::behaviours::check_param;
@@ -41,6 +44,8 @@ pub struct World {
     notices: Vec<Notice>,
     /// Raised between steps, and reported with the next.
     early_notices: Vec<Notice>,
+    /// The search that is under way.
+    job: Option<Box<planning::Job>>,
     scratch: ScratchSlot,
     /// What [`World::scatter`] gave just after bots were last sorted.
     tidy_scatter: f32,

@@ -80,6 +80,7 @@ fn declared_at(program: &Program, stage: StageId) -> Option<&tropism_text::Span>
     senses
         .chain(values)
         .chain(rules)
+        .chain(program.journeys.iter().map(|journey| (journey.stage, &journey.span)))
         .chain(states)
         .chain(actions)
         .find(|&(other, _)| other == stage)

@@ -44,9 +44,15 @@ impl World {
         shared.attributes.names().map(read).filter(|(.., value)| *value != Value::Nothing)
     }
 
-    /// The bounds and the walls.
+    /// The bounds, the walls and the pieces.
     pub fn level(&self) -> Level<'_> {
-        Level { bounds: self.shared.level.bounds(), walls: self.shared.level.walls() }
+        let level = &self.shared.level;
+        Level {
+            bounds: level.rim.0,
+            walls: &level.fixed.walls,
+            pieces: &level.fixed.pieces,
+            named: &level.named.pieces,
+        }
     }
 
     /// What bots will hear in the next step: the game's events, and the shouts of the last step.

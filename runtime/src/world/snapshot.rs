@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::World;
+use super::saved_level::SavedLevel;
 use crate::clock::Nanos;
 use crate::graph::Column;
 use crate::luck::{checksum, is_intact};
@@ -14,8 +15,9 @@ use crate::store::{BehaviourId, GLOBALS_ROW, Layers, Mind, Row};
 use crate::{Behaviour, Bounds, Error, Event, Spawn, Value, Wall};
 
 const MAGIC: &[u8; 8] = b"TROPSNAP";
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 
+/// All of format 1. In format 2, a [`SavedLevel`] follows it.
 #[derive(Serialize, Deserialize)]
 struct Snapshot {
     seed: u64,
@@ -86,13 +88,14 @@ impl World {
             attribute_names: shared.attributes.names().map(|(name, _)| name.to_owned()).collect(),
             globals: self.saved_attributes(GLOBALS_ROW),
             entities: shared.entities.tagged(&[]).into_iter().map(|row| self.saved_entity(row)).collect(),
-            bounds: shared.level.bounds(),
-            walls: shared.level.walls().to_vec(),
+            bounds: shared.level.rim.0,
+            walls: shared.level.fixed.walls.clone(),
             events: self.events().cloned().collect(),
             supplied: shared.supplied.clone(),
             layers: shared.layers.clone(),
         };
-        let mut bytes = postcard::to_extend(&snapshot, [&MAGIC[..], &[VERSION]].concat()).unwrap_or_default();
+        let mut bytes =
+            postcard::to_extend(&(snapshot, self.saved_level()), [&MAGIC[..], &[VERSION]].concat()).unwrap_or_default();
         bytes.extend(checksum(&bytes).to_le_bytes());
         bytes
     }
@@ -111,8 +114,8 @@ impl World {
     /// Takes behaviours from `compiled` where their sources match, and adds the others to it.
     pub(crate) fn from_snapshot_reusing(bytes: &[u8], compiled: &mut Vec<Behaviour>) -> Result<Self, Error> {
         let (checked, sum) = bytes.split_last_chunk::<8>().ok_or_else(|| damaged("it is too short"))?;
-        let body = match checked.strip_prefix(MAGIC) {
-            Some([VERSION, body @ ..]) => body,
+        let (version, body) = match checked.strip_prefix(MAGIC) {
+            Some([version @ 1..=VERSION, body @ ..]) => (*version, body),
             Some([version, ..]) => {
                 return Err(damaged(format_args!("it {}", tropism_text::unknown_format(*version, VERSION))));
             }
@@ -121,7 +124,9 @@ impl World {
         if !is_intact(sum, checksum(checked)) {
             return Err(damaged("it is cut short or has been changed"));
         }
-        Self::restore(postcard::from_bytes(body).map_err(damaged)?, compiled).map_err(damaged)
+        let (snapshot, rest) = postcard::take_from_bytes(body).map_err(damaged)?;
+        let level = if version == 1 { SavedLevel::default() } else { postcard::from_bytes(rest).map_err(damaged)? };
+        Self::restore(snapshot, level, compiled).map_err(damaged)
     }
 
     fn saved_attributes(&self, row: Row) -> Vec<(u32, Value)> {
@@ -152,7 +157,7 @@ impl World {
         }
     }
 
-    fn restore(saved: Snapshot, compiled: &mut Vec<Behaviour>) -> Result<Self, Error> {
+    fn restore(saved: Snapshot, level: SavedLevel, compiled: &mut Vec<Behaviour>) -> Result<Self, Error> {
         let mut world = Self { now: saved.now, tick: saved.tick, ..Self::new(saved.seed) };
         for name in &saved.attribute_names {
             world.attribute(name);
@@ -180,8 +185,7 @@ impl World {
                 world.restore_bot(row, bot, names)?;
             }
         }
-        world.set_bounds(saved.bounds)?;
-        world.set_walls(&saved.walls)?;
+        world.restore_level(saved.bounds, saved.walls, level)?;
         saved.events.into_iter().try_for_each(|event| world.emit(event))?;
         saved.layers.iter().try_for_each(|(_, layer)| layer.check())?;
         (world.shared.supplied, world.shared.layers) = (saved.supplied, saved.layers);
@@ -198,13 +202,13 @@ impl World {
 
     fn restore_bot(&mut self, row: Row, bot: SavedBot, names: &SavedBehaviour) -> Result<(), Error> {
         Error::check_finite("a bot's memory", bot.slots.iter().chain(bot.params.values()))?;
-        let mut mind = Mind { slots: bot.slots, clocks: bot.clocks, stride: 1 };
+        let mut mind = Mind { slots: bot.slots, clocks: bot.clocks, journeys: Vec::new(), stride: 1 };
         for (slot, id) in bot.references {
             let held = id.map_or(Ok(GLOBALS_ROW), |id| self.shared.entities.row(id))?;
             *mind.slots.get_mut(slot as usize).ok_or(Error::ForeignHandle)? = held as f32;
         }
         let program = self.registered(bot.behaviour)?.behaviour.program();
-        let (mind, _) = mind.migrate(&names.slot_names, &names.clock_names, program);
+        let (mind, _) = mind.migrate([&names.slot_names, &names.clock_names, &[]], program);
         if !bot.params.is_empty() {
             self.bot_params.insert(self.shared.entities.ids[row as usize], bot.params);
         }

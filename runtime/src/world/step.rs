@@ -132,6 +132,7 @@ impl World {
             }
         }
         self.grant_claims(moment);
+        self.plan_routes(moment);
         self.shared.events.clear();
         self.shared.add_events(outbox.shouts);
 

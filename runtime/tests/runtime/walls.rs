@@ -35,8 +35,12 @@ fn a_doorway_lets_through_only_those_that_fit() {
     assert_eq!(slim.why().destination, Some([100.0, 0.0]));
     let mut broad = traveller(&walls, [100.0, 0.0], 14.0);
     assert_eq!(broad.value("can"), Value::Bool(false));
-    broad.advance();
-    assert_eq!(broad.velocity(1), Vec2::ZERO);
+    broad.run(90);
+    assert!(
+        broad.intent(1).unwrap().falls_short() && broad.at(1).distance(Vec2::new(34.0, 0.0)) < 1.0,
+        "{}",
+        broad.at(1)
+    );
 }
 
 #[test]

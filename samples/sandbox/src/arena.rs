@@ -1,7 +1,9 @@
 use std::fmt;
 use std::sync::Arc;
 
+use tropism::level::{Level, Piece, Shape};
 use tropism::{Behaviour, Files, Problems};
+use tropism_maps::Map;
 
 use crate::Control;
 use crate::format::{self, Setup};
@@ -40,9 +42,26 @@ impl Arena {
         &self.setup.doc
     }
 
-    /// The path and text of the file and of each arena that it extends. Behaviours list their own.
+    /// The path and text of the file, each arena that it extends, and the files of its map. Behaviours list their own.
     pub fn sources(&self) -> impl Iterator<Item = (&str, &str)> {
         self.setup.sources.iter().map(|source| (source.path(), source.text()))
+    }
+
+    /// The map that its `level` names.
+    pub fn map(&self) -> Option<&Arc<Map>> {
+        self.setup.level.map.as_ref()
+    }
+
+    /// All of its geometry as it starts, for a game. `None` if it has neither a `level` nor `pieces`.
+    pub fn level(&self) -> Option<Level> {
+        let Setup { level, walls, edge, .. } = &*self.setup;
+        let walls = walls.iter().map(|&wall| Piece { shape: Shape::Wall(wall.into()), ..Piece::default() });
+        let pieces = walls.chain(level.pieces.iter().cloned()).collect();
+        (level.map.is_some() || !level.pieces.is_empty()).then(|| Level {
+            bounds: Some((*edge).into()),
+            pieces,
+            ..Level::default()
+        })
     }
 
     /// What is suspect in the arena and its behaviours, though they load.

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use tropism::{Bounds, Problems, Wall, World};
+use tropism::{Bounds, Problems, World};
 use tropism_text::SourceFile;
 
 use crate::format::{AttributeId, Formula, Kind, Setup, TEAM_COLOURS};
 use crate::game::{Attribute, Body, State};
-use crate::space::{Capsule, Edge};
+use crate::space::Edge;
 use crate::{Arena, Shape};
 
 pub fn reflect(name: &str, world: &World, dt: f32, frame: Bounds) -> (Arena, State) {
@@ -55,7 +55,6 @@ fn attribute(setup: &mut Setup, name: &str) -> Option<AttributeId> {
 }
 
 fn bare_setup(name: &str, world: &World, dt: f32, frame: Bounds) -> Setup {
-    let capsule = |wall: &Wall| Capsule { from: wall.from.into(), to: wall.to.into(), radius: wall.radius };
     Setup {
         sources: vec![SourceFile::new(name, "")],
         warnings: Problems::default(),
@@ -68,7 +67,10 @@ fn bare_setup(name: &str, world: &World, dt: f32, frame: Bounds) -> Setup {
             other => Edge::Box { min: other.corners()[0].into(), max: other.corners()[1].into() },
         },
         shrink: None,
-        walls: world.level().walls.iter().map(capsule).collect(),
+        walls: world.level().walls.iter().map(|&wall| wall.into()).collect(),
+        level: Default::default(),
+        switches: Vec::new(),
+        floor: Default::default(),
         routes: Vec::new(),
         zones: Vec::new(),
         globals: Vec::new(),

@@ -1,3 +1,4 @@
+use tropism::level::Piece;
 use tropism::record::RunHash;
 use tropism::{Behaviour, Bounds, Wall, World};
 use tropism_text::did_you_mean;
@@ -219,9 +220,14 @@ impl Sandbox {
         self.arena.setup.walls.iter().filter(|wall| wall.from == wall.to).map(|wall| (wall.from.into(), wall.radius))
     }
 
-    /// The name and outline of each zone.
-    pub fn zones(&self) -> impl Iterator<Item = (&str, Bounds)> {
-        self.arena.setup.zones.iter().map(|zone| (zone.name.as_str(), zone.edge.into()))
+    /// The pieces that have names, as they are now, but for those that stand for bodies.
+    pub fn named_pieces(&self) -> impl Iterator<Item = &Piece> {
+        self.world.level().named.iter().filter(|piece| !game::is_obstacle_body(piece))
+    }
+
+    /// The name and outline of each zone, and its corners if it is a polygon within that.
+    pub fn zones(&self) -> impl Iterator<Item = (&str, Bounds, &[[f32; 2]])> {
+        self.arena.setup.zones.iter().map(|zone| (zone.name.as_str(), zone.edge.into(), &zone.corners[..]))
     }
 
     /// The arena's named paths.

@@ -81,19 +81,23 @@ fn draw(survey: &Survey, behaviour: Option<&str>) -> RgbImage {
     let (shades, [width, height]) = (map.shades(), grid.size.map(|cells| (cells * PIXELS_PER_CELL) as u32));
     let pixel = grid.cell / PIXELS_PER_CELL as f32;
     let mut image = RgbImage::from_fn(width, height, |x, y| {
-        let point = grid.corner + Vec2::new(x as f32, y as f32) * pixel;
-        let is_in = |wall: &tropism::Wall| {
-            let (from, along) = (Vec2::from(wall.from), Vec2::from(wall.to) - Vec2::from(wall.from));
-            let share = ((point - from).dot(along) / along.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
-            point.distance(from + along * share) <= wall.radius.max(pixel)
-        };
         let shade = shades[y as usize / PIXELS_PER_CELL * grid.size[0] + x as usize / PIXELS_PER_CELL];
-        if survey.walls.iter().any(is_in) {
-            WALL
-        } else {
-            Rgb(colorous::VIRIDIS.eval_continuous(shade.into()).as_array())
-        }
+        Rgb(colorous::VIRIDIS.eval_continuous(shade.into()).as_array())
     });
+    for wall in &survey.walls {
+        let ([from, to], radius) =
+            ([wall.from, wall.to].map(|end| (Vec2::from(end) - grid.corner) / pixel), (wall.radius / pixel).max(1.0));
+        let (low, high, along) = (from.min(to) - radius, from.max(to) + radius + 1.0, to - from);
+        for (x, y) in (low.x as u32..width.min(high.x as u32))
+            .flat_map(|x| (low.y as u32..height.min(high.y as u32)).map(move |y| (x, y)))
+        {
+            let point = Vec2::new(x as f32, y as f32);
+            let share = ((point - from).dot(along) / along.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
+            if point.distance(from + along * share) <= radius {
+                image.put_pixel(x, y, WALL);
+            }
+        }
+    }
     for death in map.deaths {
         let centre = (Vec2::from(death) - grid.corner) / pixel;
         let strokes = (-4..=4).flat_map(|step| [Vec2::ONE, Vec2::new(1.0, -1.0)].map(|way| centre + way * step as f32));

@@ -80,7 +80,7 @@ fn why_nothing(why: &Explanation, term: &Formula) -> String {
     let stock = || match term.text.split('(').next().unwrap_or_default().trim() {
         "AvoidWalls" => "no wall near",
         "KeepInside" => "no edge near",
-        "Travel" | "FollowPath" => "no way there",
+        "Travel" | "FollowPath" => "waits for a route",
         _ => "gives nothing",
     };
     first_missing(why, term).map_or_else(|| stock().to_owned(), |name| format!("no {name}"))

@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2};
+use tropism::Wall;
 use tropism_sandbox::Sandbox;
 
 use super::Camera;
@@ -82,12 +83,47 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    /// At least a line thick, and `grow` points more.
+    pub fn wall(&self, wall: Wall, grow: f32, colour: Color32) {
+        let (ends, radius) = ([self.at(wall.from), self.at(wall.to)], self.length(wall.radius).max(1.0) + grow);
+        if Rect::from_two_pos(ends[0], ends[1]).expand(radius).intersects(self.camera.viewport()) {
+            self.painter.line_segment(ends, Stroke::new(2.0 * radius, colour));
+            ends.into_iter().for_each(|end| _ = self.painter.circle_filled(end, radius, colour));
+        }
+    }
+
+    pub fn fill(&self, shape: &Triangles, colour: Color32) {
+        if shape.extent.intersects(self.camera.visible()) {
+            let mut mesh = Mesh { indices: shape.indices.clone(), ..Mesh::default() };
+            shape.corners.iter().for_each(|&corner| mesh.colored_vertex(self.at(corner), colour));
+            self.painter.add(mesh);
+        }
+    }
+
     /// Four corners round a target.
     pub fn reticle(&self, centre: Pos2, radius: f32, colour: Color32) {
         for quarter in 0..4 {
             let start = TAU * (quarter as f32 + 0.2) / 4.0;
             self.painter.line(arc(centre, radius, start, TAU * 0.15), Stroke::new(1.6, colour));
         }
+    }
+}
+
+/// A polygon of the arena, ready to fill.
+pub struct Triangles {
+    corners: Vec<[f32; 2]>,
+    indices: Vec<u32>,
+    extent: Rect,
+}
+
+impl Triangles {
+    /// An outline, then its holes.
+    pub fn of(rings: &[Vec<[f32; 2]>]) -> Self {
+        let (corners, mut indices) = (rings.concat(), Vec::new());
+        let ends = rings.iter().scan(0, |end, ring| Some(std::mem::replace(end, *end + ring.len() as u32)));
+        earcut::Earcut::new().earcut(corners.iter().copied(), &ends.skip(1).collect::<Vec<u32>>(), &mut indices);
+        let extent = corners.iter().fold(Rect::NOTHING, |extent, &corner| extent.union(Rect::from_pos(corner.into())));
+        Self { corners, indices, extent }
     }
 }
 

@@ -6,7 +6,7 @@ use egui::{Pos2, Rect, Shape, Stroke, Vec2};
 use tropism::Bounds;
 use tropism_sandbox::Sandbox;
 
-use super::canvas::{Canvas, arc};
+use super::canvas::{Canvas, Triangles, arc};
 use super::labels::{Label, Rank};
 use crate::ui::theme;
 
@@ -55,9 +55,12 @@ pub fn markings(canvas: &Canvas<'_>, sandbox: &Sandbox) {
 
 pub fn zones(canvas: &mut Canvas<'_>, sandbox: &Sandbox) {
     let colour = theme::rgb([0xC9, 0xB4, 0x7C]);
-    for (name, bounds) in sandbox.zones() {
-        let mut corners = outline(canvas, bounds);
-        canvas.painter.add(Shape::convex_polygon(corners.clone(), colour.gamma_multiply(0.06), Stroke::NONE));
+    for (name, bounds, polygon) in sandbox.zones() {
+        let mut corners = if polygon.is_empty() { outline(canvas, bounds) } else { canvas.path(polygon) };
+        canvas.fill(
+            &Triangles::of(&[corners.iter().map(|&at| canvas.camera.to_world(at)).collect()]),
+            colour.gamma_multiply(0.06),
+        );
         corners.extend(corners.first().copied());
         canvas.dashed(&corners, Stroke::new(1.2, colour.gamma_multiply(0.6)));
         if canvas.view.shown.names {
@@ -94,12 +97,7 @@ fn grid(canvas: &Canvas<'_>, bounds: Bounds) {
 pub fn walls(canvas: &Canvas<'_>, sandbox: &Sandbox) {
     // A dark edge first, so that they stand out from a heatmap.
     for (grow, colour) in [(1.2, theme::void()), (0.0, theme::wall().lerp_to_gamma(theme::muted(), 0.3))] {
-        for wall in sandbox.walls() {
-            let (ends, radius) =
-                ([canvas.at(wall.from), canvas.at(wall.to)], canvas.length(wall.radius).max(1.0) + grow);
-            canvas.painter.line_segment(ends, Stroke::new(2.0 * radius, colour));
-            ends.into_iter().for_each(|end| _ = canvas.painter.circle_filled(end, radius, colour));
-        }
+        sandbox.walls().for_each(|wall| canvas.wall(wall, grow, colour));
     }
     for (centre, radius) in sandbox.obstacles() {
         canvas.painter.circle(canvas.at(centre), canvas.length(radius), theme::hover(), (1.5, theme::wall()));

@@ -1,5 +1,6 @@
 //! The arena view. It draws from a sandbox and explanations, and knows no game.
 
+mod art;
 mod bodies;
 mod camera;
 mod canvas;
@@ -12,7 +13,9 @@ mod labels;
 mod level;
 mod marks;
 mod overlays;
+mod pieces;
 mod probe;
+mod routes;
 mod senses;
 mod sight;
 mod steering;
@@ -24,6 +27,7 @@ use tropism_sandbox::{BodyView, Sandbox};
 pub use bodies::progress;
 pub use camera::Camera;
 pub use heat::layer_at;
+pub use pieces::has_pieces;
 
 use super::level::tools;
 use super::view::Arrows;
@@ -41,6 +45,9 @@ const REACH: f32 = 9.0;
 pub struct Scene {
     heatmap: Heatmap,
     crowd: Crowd,
+    art: art::Art,
+    pieces: pieces::Pieces,
+    reach: routes::Reach,
     toast: overlays::Toast,
     pointer: Option<[f32; 2]>,
 }
@@ -86,6 +93,14 @@ impl Scene {
         let source = desk.view.heat_shown.clone();
         self.heatmap.update(ui.ctx(), bench, source, &desk.view.camera);
         self.crowd.update(bench, sandbox, &desk.view.camera, desk.view.shown.arrows == Arrows::All);
+        self.art.update(ui.ctx(), bench.project(), sandbox);
+        self.pieces.update(ui.ctx(), sandbox);
+        self.reach.update(
+            ui.ctx(),
+            sandbox,
+            bench.focus().explanation(),
+            self.pointer.filter(|_| desk.view.shown.ground),
+        );
         let claims = sandbox.world().claims();
         desk.view.palette.learn(claims.iter().map(|claim| claim.name.as_str()));
         let mut canvas = Canvas::new(ui.painter_at(rect), desk.view);
@@ -95,7 +110,7 @@ impl Scene {
         canvas.finish(&covered);
         tools::paint(&ui.painter_at(rect), desk, sandbox, response.hover_pos());
         if let Some(at) = pointer.filter(|at| !covered.iter().any(|rect| rect.contains(*at))) {
-            probe::show(&response, desk, at, hovered, self.heatmap.source());
+            probe::show(&response, desk, at, hovered, self.heatmap.source(), self.reach.of_pointer());
         }
     }
 
@@ -104,7 +119,11 @@ impl Scene {
         let (focus, shown) = (desk.bench.focus(), &desk.view.shown);
         let why = focus.explanation();
         level::floor(canvas, sandbox);
+        let has_art = !shown.ground && self.art.paint(canvas);
         self.heatmap.paint(canvas, sandbox.bounds());
+        if !has_art {
+            self.pieces.paint(canvas, sandbox);
+        }
         level::markings(canvas, sandbox);
         level::zones(canvas, sandbox);
         if shown.senses {
@@ -112,6 +131,10 @@ impl Scene {
             why.iter().for_each(|why| senses::reaches(canvas, sandbox, why));
         }
         level::walls(canvas, sandbox);
+        pieces::named(canvas, sandbox);
+        if shown.ground {
+            routes::of_all(canvas, sandbox);
+        }
         if shown.trail {
             marks::trail(canvas, focus.history());
         }
@@ -133,6 +156,7 @@ impl Scene {
             marks::memories(canvas, sandbox, why);
         }
         if shown.arrows != Arrows::Off {
+            self.reach.of_selected(canvas, why);
             steering::of_selected(canvas, sandbox, why, focus.history());
         }
         marks::pointed_value(canvas, sandbox, why);

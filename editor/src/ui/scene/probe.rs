@@ -1,4 +1,4 @@
-//! What is under the pointer: a candidate's case, a body's name, or a field term by term.
+//! What is under the pointer: a candidate's case, a body's name, the way there, or a field term by term.
 
 use egui::{Pos2, Response, Tooltip, Ui};
 use tropism::trace::{Candidate, Sense};
@@ -12,7 +12,14 @@ use crate::ui::{Desk, theme};
 /// A candidate this many points from the pointer is the one meant.
 const REACH: f32 = 6.0;
 
-pub fn show(arena: &Response, desk: &mut Desk<'_>, at: Pos2, body: Option<BodyView<'_>>, heat: Option<&HeatSource>) {
+pub fn show(
+    arena: &Response,
+    desk: &mut Desk<'_>,
+    at: Pos2,
+    body: Option<BodyView<'_>>,
+    heat: Option<&HeatSource>,
+    reach: Option<&str>,
+) {
     let Some(sandbox) = desk.bench.sandbox() else { return };
     let point = desk.view.camera.to_world(at);
     if let Some(body) = body {
@@ -21,6 +28,9 @@ pub fn show(arena: &Response, desk: &mut Desk<'_>, at: Pos2, body: Option<BodyVi
     }
     if let Some((sense, candidate)) = candidate_at(desk, at) {
         return card(arena, 250.0, |ui| case_for(ui, desk, sense, candidate));
+    }
+    if let Some(reach) = reach {
+        return card(arena, 250.0, |ui| _ = ui.label(reach));
     }
     match heat.filter(|_| level::contains(sandbox.bounds(), point)) {
         Some(HeatSource::Field { name, .. }) => {

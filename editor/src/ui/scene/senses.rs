@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use egui::{Color32, Pos2, Stroke, Vec2};
 use tropism::Value;
+use tropism::level::Blocks;
 use tropism::trace::{Explanation, Found, Sense};
 use tropism_sandbox::Sandbox;
 
@@ -105,10 +106,13 @@ fn cone(
     strength: f32,
 ) -> Vec<Pos2> {
     let range = sense.range.unwrap_or_else(|| level::extent(sandbox.full_bounds()).size().length());
-    let walls = if sense.needs_sight { sandbox.world().level().walls } else { &[] };
+    let mut walls = Vec::new();
+    if sense.needs_sight {
+        sandbox.world().ground().walls_near([why.position; 2], range, Blocks::SIGHT, |_, wall| walls.push(wall));
+    }
     let angle = sense.cone.unwrap_or(TAU).min(TAU);
     let (centre, rim) =
-        (canvas.at(why.position), canvas.path(&sight::rim(why.position, sense.looking, angle, range, walls)));
+        (canvas.at(why.position), canvas.path(&sight::rim(why.position, sense.looking, angle, range, &walls)));
     let painter = canvas.painter.with_clip_rect(canvas.camera.rect_to_screen(level::extent(sandbox.full_bounds())));
     let fill = if angle < TAU { strength } else { strength * 0.3 };
     painter.add(fan(centre, &rim, [0.2, 0.08].map(|alpha| colour.gamma_multiply(alpha * fill))));

@@ -1,4 +1,4 @@
-//! An arrow for each term and one for the result, the context ring, and ways round walls.
+//! An arrow for each term and one for the result, and the context ring.
 
 use std::f32::consts::TAU;
 
@@ -56,7 +56,6 @@ pub fn of_selected(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation
         points_per_unit: LONGEST / strongest(steering).max(recent_peak(history, sandbox.time())),
     };
     ring(canvas, &hub, steering);
-    routes(canvas, why);
     // The result is a broad arrow under the terms, so it shows even when it is one term's alone.
     let result = hub.ends(steering.result);
     if let Some((from, to, way)) = result {
@@ -123,21 +122,6 @@ fn ring(canvas: &Canvas<'_>, hub: &Hub, steering: &Steering) {
             let petal = vec![corner(start, inner), corner(start, outer), corner(end, outer), corner(end, inner)];
             let fill = INTEREST.gamma_multiply(0.55 - 0.4 * danger);
             canvas.painter.add(Shape::convex_polygon(petal, fill, Stroke::NONE));
-        }
-    }
-}
-
-fn routes(canvas: &Canvas<'_>, why: &Explanation) {
-    for term in why.steering.terms.iter().filter(|term| !term.is_muted && term.vector.is_some()) {
-        let colour = canvas.colour(&term.formula.name);
-        if !term.route.is_empty() {
-            let mut corners = canvas.path(&[&[why.position], &term.route[..]].concat());
-            corners.dedup();
-            corners.iter().skip(1).for_each(|&corner| _ = canvas.painter.circle_filled(corner, 2.6, colour));
-            canvas.painter.line(corners, Stroke::new(1.6, colour.gamma_multiply(0.75)));
-        }
-        if let Some(goal) = term.goal {
-            canvas.painter.circle_stroke(canvas.at(goal), 3.5, (1.4, colour));
         }
     }
 }

@@ -20,7 +20,7 @@ use tropism_sandbox::Arena;
 
 pub use drafts::{Draft, Trouble};
 pub use edit::{Edit, Rewrite};
-pub use starter::{write_samples, write_starter};
+pub use starter::{project_beside, write_for_map, write_samples, write_starter};
 pub use undo::Undo;
 
 use super::syntax::{Lineage, Splice};

@@ -10,7 +10,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use tropism::contract::Input;
+use tropism::level::Level;
 use tropism::{Behaviour, Bundle, Problem, Severity, Value};
+use tropism_sandbox::Arena;
 
 use super::{FileKind, Workbench, file_name};
 use constants::Language;
@@ -79,21 +81,35 @@ impl Format {
     }
 }
 
+/// The level of each arena that has one, and where it goes: beside the bundle, under the arena's name.
+pub fn levels(arenas: &[Arena], files: &[(PathBuf, Format)]) -> Vec<(PathBuf, Level)> {
+    let bundles = files.iter().filter(|(_, format)| *format == Format::Bundle);
+    let beside =
+        |bundle: &Path, arena: &Arena| Some((bundle.with_file_name(format!("{}.level", arena.name())), arena.level()?));
+    bundles.flat_map(|(bundle, _)| arenas.iter().filter_map(move |arena| beside(bundle, arena))).collect()
+}
+
 /// Writes all the files, or none if one of them cannot be written.
-pub fn export(behaviours: &[Behaviour], files: &[(PathBuf, Format)]) -> Result<Bundle, String> {
+pub fn export(
+    behaviours: &[Behaviour],
+    levels: &[(PathBuf, Level)],
+    files: &[(PathBuf, Format)],
+) -> Result<Bundle, String> {
     if behaviours.is_empty() {
         return Err("there are no behaviours to export".to_owned());
     }
     let mut bundles = files.iter().filter(|(_, format)| *format == Format::Bundle);
     bundles.try_for_each(|(path, _)| Format::check_bundle_name(path))?;
     let bundle = Bundle::new(behaviours).map_err(|error| error.to_string())?;
-    let contents: Vec<_> = files.iter().map(|(path, format)| (path.as_path(), format.render(&bundle, path))).collect();
+    let levels = levels.iter().map(|(path, level)| (path.as_path(), level.to_bytes()));
+    let contents: Vec<_> =
+        files.iter().map(|(path, format)| (path.as_path(), format.render(&bundle, path))).chain(levels).collect();
     saving::save_all(&contents)?;
     Ok(bundle)
 }
 
 impl Workbench {
-    /// Exports every behaviour of the project, if it is saved and has no errors.
+    /// Exports every behaviour and level of the project, if it is saved and has no errors.
     pub fn export(&self, files: &[(PathBuf, Format)]) -> Result<Bundle, String> {
         if let Some((path, _)) = self.drafts().next().filter(|_| !self.needs_folder()) {
             return Err(format!("nothing was exported, because {} has changes that are not saved", file_name(path)));
@@ -109,9 +125,10 @@ impl Workbench {
             behaviours
                 .push(Behaviour::load_from(&self.project, path).map_err(|it| first_error(&it).unwrap_or_default())?);
         }
-        let arenas = self.library.files(FileKind::Arena).filter_map(|(path, _)| self.library.arena(path));
-        behaviours.extend(arenas.flat_map(|arena| arena.behaviours()).cloned());
-        export(&behaviours, files)
+        let arenas: Vec<Arena> =
+            self.library.files(FileKind::Arena).filter_map(|(path, _)| self.library.arena(path)).cloned().collect();
+        behaviours.extend(arenas.iter().flat_map(|arena| arena.behaviours()).cloned());
+        export(&behaviours, &levels(&arenas, files), files)
     }
 }
 

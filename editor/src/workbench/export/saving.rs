@@ -32,7 +32,9 @@ fn needs_writing(path: &Path, bytes: &[u8]) -> io::Result<bool> {
         return Err(io::Error::other("that would overwrite a behaviour or an arena"));
     }
     let has_stamp = |text: &str| text.lines().take(5).any(|line| line.ends_with(STAMP));
-    if has_stamp(&String::from_utf8_lossy(bytes)) && !has_stamp(&text) && !text.trim().is_empty() {
+    let is_level = |bytes: &[u8]| bytes.starts_with(b"TROPLEVL");
+    let is_foreign_text = has_stamp(&String::from_utf8_lossy(bytes)) && !has_stamp(&text) && !text.trim().is_empty();
+    if is_foreign_text || (is_level(bytes) && !is_level(&old) && !old.is_empty()) {
         return Err(io::Error::other("that would overwrite a file that no export wrote"));
     }
     Ok(old != bytes)

@@ -74,7 +74,7 @@ impl Survey {
         measures.iter_mut().try_for_each(|measure| measure.prepare(sandbox.into()))?;
         let mut survey = Self {
             grid: MapGrid::over(sandbox.full_bounds()),
-            walls: sandbox.world().level().walls.to_vec(),
+            walls: walls_of(sandbox),
             footprints: BTreeMap::new(),
             stats: if sandbox.is_mirror() { Stats::default() } else { sandbox.stats() },
             arena: sandbox.arena().clone(),
@@ -193,4 +193,15 @@ impl Footprints {
         let most = self.seconds.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
         self.seconds.iter().map(|seconds| (seconds / most).sqrt()).collect()
     }
+}
+
+/// The outline of all that blocks walking.
+fn walls_of(sandbox: &Sandbox) -> Vec<Wall> {
+    let ([min, max], mut walls) = (sandbox.full_bounds().corners().map(Vec2::from), Vec::new());
+    let middle = [min.midpoint(max).into(); 2];
+    sandbox
+        .world()
+        .ground()
+        .walls_near(middle, min.distance(max), tropism::level::Blocks::WALKING, |_, wall| walls.push(wall));
+    walls
 }

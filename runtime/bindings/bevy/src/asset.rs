@@ -42,3 +42,41 @@ pub(crate) fn take_in(
         }
     }
 }
+
+/// A `.level` file. Each one that loads or reloads becomes the bots' level, in place of any other.
+#[derive(Asset, TypePath, Debug, Deref)]
+pub struct BotLevel(pub tropism::level::Level);
+
+#[derive(TypePath)]
+pub(crate) struct LevelLoader;
+
+impl AssetLoader for LevelLoader {
+    type Asset = BotLevel;
+    type Settings = ();
+    type Error = BevyError;
+
+    async fn load(&self, reader: &mut dyn Reader, _: &(), _: &mut LoadContext<'_>) -> Result<BotLevel> {
+        let mut bytes = Vec::new();
+        reader.read_to_end(&mut bytes).await?;
+        Ok(BotLevel(tropism::level::Level::read(&bytes)?))
+    }
+
+    fn extensions(&self) -> &[&str] {
+        &["level"]
+    }
+}
+
+pub(crate) fn take_in_levels(
+    mut events: MessageReader<AssetEvent<BotLevel>>,
+    levels: Res<Assets<BotLevel>>,
+    mut bots: ResMut<Bots>,
+    mut warnings: ResMut<Warnings>,
+) {
+    for event in events.read() {
+        if let AssetEvent::Added { id } | AssetEvent::Modified { id } = event
+            && let Some(level) = levels.get(*id)
+        {
+            warnings.check(bots.set_level(level));
+        }
+    }
+}

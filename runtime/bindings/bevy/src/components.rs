@@ -70,6 +70,10 @@ pub struct Intent {
     pub state: Option<String>,
     /// Whether it chose a state in this step, even the same one again.
     pub decided: bool,
+    /// Whether its route ends short of a goal that cannot be reached.
+    pub falls_short: bool,
+    /// The name of the link that it is taking, and the far end. It stands until the game has put the bot there.
+    pub crossing: Option<(String, Vec2)>,
 }
 
 /// An action that a bot fired in the last step.

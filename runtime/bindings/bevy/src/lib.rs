@@ -42,7 +42,7 @@ use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 
-pub use asset::BotBundle;
+pub use asset::{BotBundle, BotLevel};
 pub use components::{ActionFired, Attributes, Body, Bot, Intent, Params, ThinkInterval, Velocity};
 #[cfg(feature = "gizmos")]
 pub use gizmos::ShowReasons;
@@ -90,7 +90,7 @@ pub enum TropismSystems {
     Step,
 }
 
-/// The runtime's world, for all that has no component: bounds, walls, globals, events, saves and
+/// The runtime's world, for all that has no component: bounds, walls, doors, globals, events, saves and
 /// recordings. An entity's id in it is `Entity::to_bits`.
 #[derive(Resource, Debug, Deref, DerefMut)]
 pub struct Bots(pub tropism::World);
@@ -121,12 +121,14 @@ impl Plugin for TropismPlugin {
             .insert_resource(self.plane)
             .init_resource::<Warnings>()
             .init_asset::<BotBundle>()
+            .init_asset::<BotLevel>()
             .register_asset_loader(asset::Loader)
+            .register_asset_loader(asset::LevelLoader)
             .add_message::<ActionFired>()
             .add_observer(writing::remove_body)
             .add_observer(writing::remove_bot)
             .add_observer(writing::remove_think_interval)
-            .add_systems(PreUpdate, asset::take_in)
+            .add_systems(PreUpdate, (asset::take_in, asset::take_in_levels))
             .configure_sets(FixedUpdate, (TropismSystems::Write, TropismSystems::Step).chain())
             .add_systems(FixedUpdate, (writes.in_set(TropismSystems::Write), steps.in_set(TropismSystems::Step)));
         #[cfg(feature = "gizmos")]

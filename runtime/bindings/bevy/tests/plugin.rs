@@ -128,3 +128,16 @@ fn reasons_are_drawn_at_the_bots_height() {
     let (_, drawn) = hunt.app.world().resource::<Assets<GizmoAsset>>().iter().next().unwrap();
     assert_eq!(drawn.buffer().list_positions[..2], [Vec3::new(0.0, 3.0, 0.0), Vec3::new(0.0, 3.0, 25.0)]);
 }
+
+#[test]
+fn a_level_that_loads_hides_the_prey() {
+    use tropism::level::{Level, Piece, Shape};
+
+    let mut hunt = Hunt::new();
+    let shape = Shape::Polygon(vec![vec![[-9.0, 20.0], [9.0, 20.0], [0.0, 30.0]]]);
+    let level = Level { pieces: vec![Piece { shape, ..Piece::default() }], ..Level::default() };
+    hunt.folder.insert_asset(Path::new("cave.level"), level.to_bytes());
+    let _level: Handle<BotLevel> = hunt.app.world().resource::<AssetServer>().load("cave.level");
+    hunt.wait_for_speed(0.0);
+    assert_eq!(hunt.step().state.as_deref(), Some("rest"));
+}

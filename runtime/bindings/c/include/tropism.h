@@ -71,7 +71,7 @@ typedef struct TropismValue {
   size_t point_count;
 } TropismValue;
 
-// A line with thickness that blocks sight and travel. With both ends alike it is a round obstacle.
+// A line with thickness that blocks walking, sight and shots. With both ends alike it is a round obstacle.
 typedef struct TropismWall {
   struct TropismVec2 from;
   struct TropismVec2 to;
@@ -129,6 +129,35 @@ typedef struct TropismAction {
   uint64_t id;
   const char *name;
 } TropismAction;
+
+// What the points of a `TropismPiece` are.
+typedef uint32_t TropismShape;
+
+// What a piece stops. Add them together.
+typedef uint32_t TropismBlocks;
+
+// One part of a level.
+typedef struct TropismPiece {
+  // Null for what never changes. A link needs one.
+  const char *name;
+  const struct TropismVec2 *points;
+  size_t point_count;
+  TropismShape shape;
+  TropismBlocks blocks;
+  // How many times its length a way across it counts as. It is 1 for ordinary ground, and for any wall.
+  float cost;
+  // Half the thickness of a wall.
+  float radius;
+} TropismPiece;
+
+// A link that a bot is taking. It says so in every step until the game has put it at `to`.
+typedef struct TropismCrossing {
+  // The bot.
+  uint64_t id;
+  struct TropismVec2 from;
+  struct TropismVec2 to;
+  const char *link;
+} TropismCrossing;
 
 // A line for the game to draw, in its own units.
 typedef struct TropismLine {
@@ -190,6 +219,29 @@ typedef struct TropismVerdict {
 
 // In `points` and `point_count`.
 #define TROPISM_TYPE_PATH 6
+
+// The corners of something solid.
+#define TROPISM_SHAPE_POLYGON 0
+
+// The corners of ground to walk on, as in a navigation mesh. It has no name, and blocks what is beyond all floors.
+#define TROPISM_SHAPE_FLOOR 1
+
+// The two ends of a line with thickness.
+#define TROPISM_SHAPE_WALL 2
+
+// Where a link starts and ends.
+#define TROPISM_SHAPE_LINK 3
+
+// The same for one that also leads back.
+#define TROPISM_SHAPE_TWO_WAY_LINK 4
+
+#define TROPISM_BLOCKS_WALKING 1
+
+#define TROPISM_BLOCKS_SIGHT 2
+
+#define TROPISM_BLOCKS_SHOTS 4
+
+#define TROPISM_BLOCKS_ALL 7
 
 #ifdef __cplusplus
 extern "C" {
@@ -319,6 +371,34 @@ TropismStatus tropism_clear_bot_param(TropismWorld world, uint64_t id, const cha
 
 // Makes a bot think only in one step of every `steps`, from 1 to 3,600. In between, its intent stands.
 TropismStatus tropism_set_think_interval(TropismWorld world, uint64_t id, uint32_t steps);
+
+// Replaces the bounds and all the pieces with those of a `.level` file that `tropism export` wrote.
+TropismStatus tropism_load_level(TropismWorld world, const uint8_t *bytes, size_t length);
+
+// Replaces all the pieces. The bounds and the walls stay.
+TropismStatus tropism_set_level(TropismWorld world, const struct TropismPiece *pieces, size_t count);
+
+// Adds pieces that have names, each in place of any with the same name.
+TropismStatus tropism_set_pieces(TropismWorld world, const struct TropismPiece *pieces, size_t count);
+
+// Takes a piece out of the level.
+TropismStatus tropism_remove_piece(TropismWorld world, const char *name);
+
+// Turns a piece on with 1, as when a door shuts, or off with 0.
+TropismStatus tropism_switch_piece(TropismWorld world, const char *name, uint32_t is_on);
+
+// How much planning one step may do, in counted work. It is 30,000 unless it is set, and at least 1,000.
+TropismStatus tropism_set_planning_budget(TropismWorld world, uint32_t work);
+
+// Lends the points that are left of a bot's route. `falls_short` becomes 1 if it cannot reach its goal, and else 0.
+TropismStatus tropism_route(TropismWorld world,
+                            uint64_t id,
+                            uint32_t *falls_short,
+                            const struct TropismVec2 **out,
+                            size_t *count);
+
+// Lends the links that bots are taking, in order of id.
+TropismStatus tropism_crossings(TropismWorld world, const struct TropismCrossing **out, size_t *count);
 
 // Lends the reasons that a bot would have in a step of `dt` seconds now: arrows for its steering terms, the
 // longest of `arrow_length`, and its senses' ranges and targets. It changes nothing.

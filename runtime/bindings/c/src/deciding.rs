@@ -49,7 +49,7 @@ fn convert(intent: Intent, names: &mut Names) -> TropismIntent {
     }
 }
 
-fn intent_of(world: &World, id: u64) -> Outcome<Intent<'_>> {
+pub(crate) fn intent_of(world: &World, id: u64) -> Outcome<Intent<'_>> {
     Ok(world.intent(id).ok_or_else(|| world.entity(id).map_or(Error::UnknownEntity(id), |_| Error::NotABot(id)))?)
 }
 

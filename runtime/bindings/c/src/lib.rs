@@ -15,6 +15,8 @@ mod surroundings;
 mod deciding;
 mod overrides;
 
+mod level;
+
 mod debugging;
 mod saving;
 

@@ -9,7 +9,7 @@ use crate::status::{TropismStatus, invalid};
 use crate::types::{TropismValue, TropismVec2};
 use crate::worlds::{TropismWorld, with};
 
-/// A line with thickness that blocks sight and travel. With both ends alike it is a round obstacle.
+/// A line with thickness that blocks walking, sight and shots. With both ends alike it is a round obstacle.
 #[repr(C)]
 pub struct TropismWall {
     pub from: TropismVec2,

@@ -8,6 +8,7 @@ use tropism::{BehaviourId, Bundle, World};
 
 use crate::debugging::TropismLine;
 use crate::deciding::{TropismAction, TropismIntent};
+use crate::level::TropismCrossing;
 use crate::pointers::{many, optional_text, output};
 use crate::status::{Failure, Outcome, TROPISM_ERROR_INTERNAL, TROPISM_ERROR_STALE_HANDLE, TropismStatus, guard};
 use crate::types::{Names, TropismVec2};
@@ -25,6 +26,8 @@ pub(crate) struct Hosted {
     pub names: Names,
     pub intents: Vec<TropismIntent>,
     pub actions: Vec<TropismAction>,
+    pub crossings: Vec<TropismCrossing>,
+    pub route: Vec<TropismVec2>,
     pub lines: Vec<TropismLine>,
     pub target_path: Vec<TropismVec2>,
     pub action_path: Vec<TropismVec2>,

@@ -1,4 +1,4 @@
-// Usage: abi ECHO_BUNDLE FASTER_BUNDLE. The second is the first with `speed` at 40.
+// Usage: abi ECHO_BUNDLE FASTER_BUNDLE MAZE_LEVEL. The second is the first with `speed` at 40.
 #include <math.h>
 #include <string.h>
 
@@ -171,14 +171,55 @@ static void mistakes_are_errors_and_change_nothing(void) {
     OK(tropism_world_free(NULL));
 }
 
+static bool falls_short(TropismWorld world, float end_x) {
+    const TropismVec2 *points;
+    size_t count;
+    uint32_t is_short;
+    step(world);
+    OK(tropism_route(world, BOT, &is_short, &points, &count));
+    CHECK(count > 0 && points[count - 1].x == end_x);
+    return is_short;
+}
+
+static void a_level_is_walked(const char *path) {
+    size_t count;
+    uint8_t *level = read_file(path, &count);
+    TropismWorld world = hunt();
+    OK(tropism_load_level(world, level, count));
+    FAILS(tropism_load_level(world, level, count - 1), TROPISM_ERROR_DAMAGED, "cut short");
+    free(level);
+    OK(tropism_despawn(world, BOT));
+    OK(tropism_spawn(world, BOT, &(TropismSpawn){.behaviour = "walker", .position = {10, 30}, .radius = 5}));
+    OK(tropism_set_planning_budget(world, 100000));
+    CHECK(falls_short(world, 35));
+    OK(tropism_switch_piece(world, "gate", 0));
+    CHECK(!falls_short(world, 90));
+
+    const TropismCrossing *crossings;
+    TropismPiece jump = {"jump", (TropismVec2[]){{10, 30}, {80, 30}}, 2, TROPISM_SHAPE_LINK, 0, 0.1f, 0};
+    OK(tropism_set_pieces(world, &jump, 1));
+    step(world);
+    step(world);
+    OK(tropism_crossings(world, &crossings, &count));
+    CHECK(count == 1 && crossings[0].id == BOT && strcmp(crossings[0].link, "jump") == 0 && crossings[0].to.x == 80);
+    OK(tropism_remove_piece(world, "jump"));
+    FAILS(tropism_remove_piece(world, "jump"), TROPISM_ERROR_UNKNOWN_NAME, "jump");
+
+    const TropismVec2 corners[] = {{0, 0}, {70, 0}, {70, 60}, {0, 60}};
+    OK(tropism_set_level(world, &(TropismPiece){NULL, corners, 4, TROPISM_SHAPE_FLOOR, TROPISM_BLOCKS_ALL, 1, 0}, 1));
+    CHECK(falls_short(world, 65));
+    OK(tropism_world_free(world));
+}
+
 int main(int argc, char **argv) {
-    CHECK(argc == 3 && tropism_abi_version() == TROPISM_ABI_VERSION);
+    CHECK(argc == 4 && tropism_abi_version() == TROPISM_ABI_VERSION);
     bundle = read_file(argv[1], &bundle_length);
     faster = read_file(argv[2], &faster_length);
     every_input_comes_back();
     overrides_reloads_saves_and_recordings();
     a_bot_can_think_less_often();
     mistakes_are_errors_and_change_nothing();
+    a_level_is_walked(argv[3]);
     free(bundle);
     free(faster);
     puts("C: passed");

@@ -1,4 +1,4 @@
-// Usage: Tests ECHO_BUNDLE FASTER_BUNDLE, where the second is the first with `speed` at 40;
+// Usage: Tests ECHO_BUNDLE FASTER_BUNDLE MAZE_LEVEL, where the second is the first with `speed` at 40;
 // or Tests replay RECORDING...
 using System;
 using System.Globalization;
@@ -30,6 +30,7 @@ static class Program
         EntitiesCanBeChanged();
         OverridesReloadsSavesAndRecordings();
         ABotCanThinkLessOften();
+        ALevelIsWalked(File.ReadAllBytes(arguments[2]));
         MistakesThrow();
         ATickMakesNoGarbage();
         Console.WriteLine("C#: passed");
@@ -100,6 +101,33 @@ static class Program
             && (lines[1].Colour & 255) == 255);
         world.SetWalls(new[] { new Wall(At(15, -50), At(15, 50)) });
         Check(Step(world) is { State: "rest", Destination: null });
+    }
+
+    static void ALevelIsWalked(byte[] level)
+    {
+        using var world = Hunt();
+        (float, bool) Ending()
+        {
+            world.Step(Dt);
+            var points = world.Route(Bot, out var fallsShort);
+            return (points[points.Length - 1].X, fallsShort);
+        }
+        world.LoadLevel(level);
+        world.Despawn(Bot);
+        world.Spawn(Bot, position: At(10, 30), behaviour: "walker", radius: 5);
+        world.SetPlanningBudget(100000);
+        Check(Ending() == (35, true));
+        world.SwitchPiece("gate", false);
+        Check(Ending() == (90, false));
+        var ends = new[] { At(10, 30), At(80, 30) };
+        world.SetPieces(new[] { new Piece { Name = "jump", Shape = Shape.Link, Points = ends, Cost = 0.1f } });
+        Ending();
+        Ending();
+        Check(world.Crossings()[0] is { Id: Bot, Link: "jump" } crossing && crossing.To == ends[1]);
+        world.RemovePiece("jump");
+        var corners = new[] { At(0, 0), At(70, 0), At(70, 60), At(0, 60) };
+        world.SetLevel(new[] { new Piece { Shape = Shape.Floor, Points = corners } });
+        Check(Ending() == (65, true));
     }
 
     static void EntitiesCanBeChanged()

@@ -69,6 +69,25 @@ namespace Tropism
         }
 
         [StructLayout(LayoutKind.Sequential)]
+        public struct Piece
+        {
+            public byte* Name;
+            public Vector2* Points;
+            public nint PointCount;
+            public Shape Shape;
+            public Blocks Blocks;
+            public float Cost, Radius;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Crossing
+        {
+            public ulong Id;
+            public Vector2 From, To;
+            public IntPtr Link;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
         public struct Intent
         {
             public ulong Id;
@@ -143,6 +162,23 @@ namespace Tropism
         public static extern Status tropism_clear_bounds(WorldHandle world);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status tropism_set_walls(WorldHandle world, Wall* walls, nint count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_load_level(WorldHandle world, byte* bytes, nint length);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_set_level(WorldHandle world, Piece* pieces, nint count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_set_pieces(WorldHandle world, Piece* pieces, nint count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_remove_piece(WorldHandle world, byte* name);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_switch_piece(WorldHandle world, byte* name, uint isOn);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_set_planning_budget(WorldHandle world, uint work);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_route(WorldHandle world, ulong id, out uint fallsShort,
+            out Vector2* points, out nint count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_crossings(WorldHandle world, out Crossing* crossings, out nint count);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status tropism_set_global(WorldHandle world, byte* name, Value* value);
         [DllImport(Library, CallingConvention = C)]

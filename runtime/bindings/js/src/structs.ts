@@ -1,12 +1,12 @@
 // The structs of tropism.h, by their offsets on wasm32.
 
 import { type Native, TropismError } from "./native.js";
-import type { Action, DebugLine, Grid, Id, Intent, Motion, Spawn, Value, Vec2, Wall, WorldEvent } from "./types.js";
+import type { Action, Crossing, DebugLine, Grid, Id, Intent, Motion, Piece, Spawn, Value, Vec2, Wall, WorldEvent } from "./types.js";
 
 const ZERO = { x: 0, y: 0 };
 const [NOTHING, NUMBER, BOOL, VECTOR, ENTITY, TEXT, PATH] = [0, 1, 2, 3, 4, 5, 6];
 
-export const SIZES = { value: 40, intent: 48, action: 16, line: 24 };
+export const SIZES = { value: 40, intent: 48, action: 16, line: 24, vector: 8, crossing: 32 };
 
 /** A pointer and a count. */
 export type Slice = [number, number];
@@ -70,6 +70,28 @@ export function putWalls(native: Native, walls: readonly Wall[]): Slice {
   });
 }
 
+/** The place of a word in a list. */
+function oneOf(word: string, words: string[]): number {
+  if (words.includes(word)) return words.indexOf(word);
+  throw new TropismError("invalid-argument", `${JSON.stringify(word)} is not one of ${words.join(", ")}`);
+}
+
+export function putPieces(native: Native, pieces: readonly Piece[]): Slice {
+  const flattened = pieces.map(({ name, points, shape, blocks, cost, radius }) => ({
+    words: [
+      name === undefined ? 0 : native.putText(name),
+      ...putEach(native, points, SIZES.vector, setVector),
+      oneOf(shape, ["polygon", "floor", "wall", "link", "two-way link"]),
+      blocks?.reduce((bits, what) => bits | (1 << oneOf(what, ["walking", "sight", "shots"])), 0) ?? 7,
+    ],
+    numbers: [cost ?? 1, radius ?? 0],
+  }));
+  return putEach(native, flattened, 28, (view, at, { words, numbers }) => {
+    words.forEach((word, index) => view.setUint32(at + 4 * index, word, true));
+    numbers.forEach((number, index) => view.setFloat32(at + 20 + 4 * index, number, true));
+  });
+}
+
 export function putSpawn(native: Native, spawn: Spawn): number {
   const behaviour = spawn.behaviour === undefined ? 0 : native.putText(spawn.behaviour);
   const tags = putTexts(native, spawn.tags ?? []);
@@ -130,7 +152,7 @@ export function putValue(native: Native, value: Value): number {
   return at;
 }
 
-const readVector = (view: DataView, at: number) => ({ x: view.getFloat32(at, true), y: view.getFloat32(at + 4, true) });
+export const readVector = (view: DataView, at: number) => ({ x: view.getFloat32(at, true), y: view.getFloat32(at + 4, true) });
 const readId = (view: DataView, at: number) => view.getUint32(at, true) + view.getUint32(at + 4, true) * 2 ** 32;
 
 export function readEach<T>([start, count]: Slice, size: number, read: (at: number) => T): T[] {
@@ -182,4 +204,9 @@ export function readLine(view: DataView, at: number, names: Names): DebugLine {
     colour: rgba >>> 8,
     opacity: (rgba & 0xff) / 255,
   };
+}
+
+export function readCrossing(view: DataView, at: number, names: Names): Crossing {
+  const link = names(view.getUint32(at + 24, true));
+  return { id: readId(view, at), link, from: readVector(view, at + 8), to: readVector(view, at + 16) };
 }

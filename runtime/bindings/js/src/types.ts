@@ -33,7 +33,39 @@ export interface Motion {
 
 export type Bounds = { min: Vec2; max: Vec2 } | { center: Vec2; radius: number };
 
-/** A line that blocks sight and travel. With both ends alike it is a round obstacle. */
+export type Blocked = "walking" | "sight" | "shots";
+
+/** One part of a level. */
+export interface Piece {
+  /** Left out for what never changes. A link needs one, and a floor cannot have one. */
+  name?: string;
+  /** A floor is ground to walk on, as in a navigation mesh. A wall or a link has two points. */
+  shape: "polygon" | "floor" | "wall" | "link" | "two-way link";
+  points: readonly Vec2[];
+  /** All three unless it is given. For a floor, what is blocked beyond all floors. */
+  blocks?: readonly Blocked[];
+  /** How many times its length a way across it counts as. */
+  cost?: number;
+  /** Half the thickness of a wall. */
+  radius?: number;
+}
+
+/** What is left of a bot's way. */
+export interface Route {
+  points: Vec2[];
+  /** Whether it ends short of a goal that cannot be reached. */
+  fallsShort: boolean;
+}
+
+/** A link that a bot is taking. It says so in every step until the game has put it at `to`. */
+export interface Crossing {
+  id: Id;
+  link: string;
+  from: Vec2;
+  to: Vec2;
+}
+
+/** A line that blocks walking, sight and shots. With both ends alike it is a round obstacle. */
 export interface Wall {
   from: Vec2;
   to: Vec2;

@@ -4,11 +4,14 @@ import { type Names, SIZES, type Slice, toId, toTeam } from "./structs.js";
 import type {
   Action,
   Bounds,
+  Crossing,
   DebugLine,
   Grid,
   Id,
   Intent,
   Motion,
+  Piece,
+  Route,
   Spawn,
   Value,
   Vec2,
@@ -125,6 +128,35 @@ export class World {
     this.#call("set_walls", (wasm) => structs.putWalls(wasm, walls));
   }
 
+  /** Replaces the bounds and all the pieces with those of a `.level` file that `tropism export` wrote. */
+  loadLevel(level: Uint8Array | ArrayBuffer): void {
+    this.#call("load_level", (wasm) => structs.putData(wasm, level));
+  }
+
+  /** Replaces all the pieces. The bounds and the walls stay. */
+  setLevel(pieces: readonly Piece[]): void {
+    this.#call("set_level", (wasm) => structs.putPieces(wasm, pieces));
+  }
+
+  /** Adds pieces that have names, each in place of any with the same name. */
+  setPieces(pieces: readonly Piece[]): void {
+    this.#call("set_pieces", (wasm) => structs.putPieces(wasm, pieces));
+  }
+
+  removePiece(name: string): void {
+    this.#call("remove_piece", (wasm) => [wasm.putText(name)]);
+  }
+
+  /** Turns a piece on, as when a door shuts, or off. */
+  switchPiece(name: string, isOn: boolean): void {
+    this.#call("switch_piece", (wasm) => [wasm.putText(name), Number(isOn)]);
+  }
+
+  /** How much planning one step may do, in counted work. It is 30,000 unless it is set. */
+  setPlanningBudget(work: number): void {
+    this.#call("set_planning_budget", () => [structs.whole("a planning budget", work, 0xffffffff)]);
+  }
+
   /** Something that behaviours list under `globals`. */
   setGlobal(name: string, value: Value): void {
     this.#call("set_global", (wasm) => [wasm.putText(name), structs.putValue(wasm, value)]);
@@ -178,6 +210,17 @@ export class World {
   /** Those of the last step, in order of id. */
   actions(): Action[] {
     return this.#list("actions", none, SIZES.action, structs.readAction);
+  }
+
+  /** The links that bots are taking, in order of id. */
+  crossings(): Crossing[] {
+    return this.#list("crossings", none, SIZES.crossing, structs.readCrossing);
+  }
+
+  route(id: Id): Route {
+    let flag = 0;
+    const points = this.#list("route", (wasm) => [toId(id), (flag = wasm.reserve(4))], SIZES.vector, structs.readVector);
+    return { points, fallsShort: native().view.getUint32(flag, true) !== 0 };
   }
 
   /** One of the values under a fired action's `with`. */

@@ -1,10 +1,10 @@
-// Usage: node world.test.js ECHO_BUNDLE FASTER_BUNDLE. The second is the first with `speed` at 40.
+// Usage: node world.test.js ECHO_BUNDLE FASTER_BUNDLE MAZE_LEVEL. The second is the first with `speed` at 40.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { World, init, replay } from "tropism";
 
-const [bundle, faster] = process.argv.slice(2).map((path) => readFileSync(path));
+const [bundle, faster, maze] = process.argv.slice(2).map((path) => readFileSync(path));
 const [BOT, PREY, DT] = [1, 2 ** 40 + 2, 1 / 60];
 const at = (x, y) => ({ x, y });
 
@@ -134,4 +134,28 @@ test("mistakes throw, and change nothing", () => {
   world.free();
   world.free();
   assert.throws(() => world.step(DT), { code: "stale-handle" });
+});
+
+test("a level is walked", () => {
+  const world = hunt();
+  const ending = () => {
+    world.step(DT);
+    const { points, fallsShort } = world.route(BOT);
+    return [points.at(-1).x, fallsShort];
+  };
+  world.loadLevel(maze);
+  world.despawn(BOT);
+  world.spawn(BOT, { behaviour: "walker", position: at(10, 30), radius: 5 });
+  world.setPlanningBudget(100000);
+  assert.deepEqual(ending(), [35, true]);
+  world.switchPiece("gate", false);
+  assert.deepEqual(ending(), [90, false]);
+  world.setPieces([{ name: "jump", shape: "link", points: [at(10, 30), at(80, 30)], cost: 0.1 }]);
+  ending();
+  ending();
+  assert.deepEqual(world.crossings(), [{ id: BOT, link: "jump", from: at(10, 30), to: at(80, 30) }]);
+  world.removePiece("jump");
+  assert.throws(() => world.removePiece("jump"), /jump/);
+  world.setLevel([{ shape: "floor", points: [at(0, 0), at(70, 0), at(70, 60), at(0, 60)], blocks: ["walking"] }]);
+  assert.deepEqual(ending(), [65, true]);
 });

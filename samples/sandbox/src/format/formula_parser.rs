@@ -26,7 +26,7 @@ const OPERATORS: [&[(&str, Operation)]; 5] = [
         (">", |a, b| f32::from(a > b)),
     ],
     &[("+", |a, b| a + b), ("-", |a, b| a - b)],
-    &[("*", |a, b| a * b), ("/", |a, b| a / b)],
+    &[("*", |a, b| a * b), ("/", |a, b| a / b), ("%", |a, b| a - b * (a / b).floor())],
 ];
 const COMPARISONS: usize = 2;
 

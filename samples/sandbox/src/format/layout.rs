@@ -3,12 +3,13 @@
 use glam::Vec2;
 use tropism_text::{Entry, Fields, Node};
 
+use super::level::Level;
 use super::reader::{NOT_NEGATIVE, Reader};
 use crate::Route;
 use crate::space::{Capsule, Edge, FARTHEST};
 
-/// All that the runtime takes, of stretches of wall and obstacles together.
-pub const MAX_WALLS: usize = 1024;
+/// Of stretches of wall and obstacles together.
+const MAX_WALLS: usize = 100_000;
 const MAX_ROUTES: usize = 256;
 const MAX_ZONES: usize = 256;
 const SMALLEST_ARENA: f32 = 1.0;
@@ -26,23 +27,29 @@ pub struct Shrink {
 pub struct Zone {
     pub name: String,
     pub edge: Edge,
+    /// Its corners, if it is a polygon within that box.
+    pub corners: Vec<[f32; 2]>,
 }
 
 impl Zone {
     pub fn contains(&self, point: Vec2) -> bool {
-        self.edge.depth(point) >= 0.0
+        let sides = self.corners.iter().zip(self.corners.iter().cycle().skip(1)).map(|(&a, &b)| [a, b].map(Vec2::from));
+        let is_crossed = |[a, b]: &[Vec2; 2]| {
+            (a.y <= point.y) != (b.y <= point.y) && ((b - a).perp_dot(point - a) > 0.0) == (b.y > a.y)
+        };
+        self.edge.depth(point) >= 0.0 && (self.corners.is_empty() || sides.filter(is_crossed).count() % 2 == 1)
     }
 }
 
 impl Reader<'_> {
-    pub fn edge(&self, node: Option<&Node>) -> Edge {
-        node.and_then(|node| self.written_edge(node, "a shape for the bounds")).unwrap_or(DEFAULT_EDGE)
+    pub fn edge(&self, node: Option<&Node>, level: &Level) -> Edge {
+        node.and_then(|node| self.written_edge(node, "a shape for the bounds")).or(level.edge()).unwrap_or(DEFAULT_EDGE)
     }
 
     pub fn zones(&self, root: &Fields) -> Vec<Zone> {
         let edge = |node| self.written_edge(node, "a shape for a zone").unwrap_or(DEFAULT_EDGE);
         let entries = self.entries(root, "zones", MAX_ZONES).iter();
-        entries.map(|entry| Zone { name: entry.name.clone(), edge: edge(&entry.value) }).collect()
+        entries.map(|entry| Zone { name: entry.name.clone(), edge: edge(&entry.value), corners: Vec::new() }).collect()
     }
 
     fn written_edge(&self, node: &Node, what: &str) -> Option<Edge> {

@@ -9,6 +9,7 @@ mod formula;
 mod formula_parser;
 mod kinds;
 mod layout;
+mod level;
 mod names;
 mod player;
 mod reader;
@@ -25,7 +26,8 @@ use tropism_text::{Document, DocumentKind, Node, Report, SourceFile};
 pub use effects::{Effect, Trigger};
 pub use formula::{Formula, Inputs, Role};
 pub use kinds::{Kind, TEAM_COLOURS};
-pub use layout::{MAX_WALLS, Shrink, Zone};
+pub use layout::{Shrink, Zone};
+pub use level::Level;
 pub use names::{AttributeId, KindSet};
 pub use player::{Cue, Player};
 pub use rules::{Ball, Eating, Rounds, Waves};
@@ -33,7 +35,7 @@ pub use spawns::{Place, Spawn};
 pub use steps::{Deed, Launch, Modifier, Search, Side, Step, Who};
 
 use crate::Route;
-use crate::space::{Capsule, Edge};
+use crate::space::{Capsule, Edge, Floor};
 use formula::Knows;
 use names::Names;
 use reader::Reader;
@@ -41,14 +43,19 @@ use reader::Reader;
 /// Spawning stops at this many bodies.
 pub const MAX_BODIES: usize = 200_000;
 
+/// Bodies past this many that are obstacles block nothing.
+pub const MAX_OBSTACLES: usize = 10_000;
+
 const ARENA: DocumentKind = DocumentKind { root: "Arena", format: 1 };
-const SECTIONS: [&str; 21] = [
+const SECTIONS: [&str; 23] = [
     "doc",
     "seed",
     "tick_rate",
     "watch",
     "bounds",
     "shrink",
+    "level",
+    "pieces",
     "walls",
     "obstacles",
     "routes",
@@ -77,6 +84,10 @@ pub struct Setup {
     pub edge: Edge,
     pub shrink: Option<Shrink>,
     pub walls: Vec<Capsule>,
+    pub level: Level,
+    /// The pieces that are on only while a formula holds.
+    pub switches: Vec<(String, Formula)>,
+    pub floor: Floor,
     pub routes: Vec<Route>,
     pub zones: Vec<Zone>,
     pub globals: Vec<(String, Formula)>,
@@ -131,11 +142,11 @@ pub fn read(files: &dyn Files, path: &str) -> Result<(Setup, Vec<Behaviour>), Pr
 fn read_document(files: &dyn Files, document: Document, report: &Report) -> (Setup, Vec<Behaviour>) {
     let root = document.root.fields("an arena", &SECTIONS, report);
     let mut reader = Reader { report, names: Names::default(), actions: Default::default() };
-    let routes = reader.routes(&root);
-    let zones = reader.zones(&root);
+    let level = reader.level(files, &root);
+    let (routes, zones) = level.with_own(reader.routes(&root), reader.zones(&root));
     let lineages = kinds::lineages(&reader, &root);
     let spawn_entries = reader.entries(&root, "spawns", spawns::MAX_SPAWNS);
-    reader.names = Names::new(&lineages, &routes, &zones, spawn_entries, report);
+    reader.names = Names::new(&lineages, &level, &routes, &zones, spawn_entries, report);
 
     let effects = reader.effects(&root);
     let mut library = kinds::Library::new(files);
@@ -146,22 +157,28 @@ fn read_document(files: &dyn Files, document: Document, report: &Report) -> (Set
         let entries = reader.entries(&root, section, limit).iter();
         entries.map(|entry| (entry.name.clone(), reader.formula(&entry.value, Knows::Arena))).collect()
     };
+    let mut spawns = spawn_entries.iter().map(|entry| reader.spawn(entry, &kinds, &routes)).collect();
+    reader.add_map_spawns(&mut spawns, &kinds);
+    let (edge, walls) = (reader.edge(root.get("bounds"), &level), reader.walls(&root));
     let setup = Setup {
-        sources: document.sources,
+        sources: document.sources.into_iter().chain(level.map.iter().flat_map(|map| map.sources.clone())).collect(),
         warnings: Problems::default(),
         doc: root.text("doc").unwrap_or_default().to_owned(),
         seed: whole("seed", 0..=u32::MAX.into()).unwrap_or(1),
         tick_rate: whole("tick_rate", 1..=1000).unwrap_or(60) as u32,
         watch: root.get("watch").and_then(|node| reader.kind_index(node)),
-        edge: reader.edge(root.get("bounds")),
+        floor: reader.floor(&root, (edge, &walls, &level), &spawns, &routes),
+        switches: reader.switches(&root),
+        edge,
         shrink: root.get("shrink").map(|node| reader.shrink(node)),
-        walls: reader.walls(&root),
+        walls,
+        level,
         globals: formulas("globals", 64),
         scoreboard: formulas("scoreboard", 16),
         scorers: effects.iter().flat_map(Effect::scorers).collect(),
         attributes: reader.names.attributes.clone(),
         ceilings: reader.names.ceilings(),
-        spawns: spawn_entries.iter().map(|entry| reader.spawn(entry, &kinds, &routes)).collect(),
+        spawns,
         player: root.get("player").and_then(|node| reader.player(node)),
         collision: root.get("collision").map(|node| reader.collision(node)),
         eating: root.get("eating").map(|node| reader.eating(node, &kinds)),

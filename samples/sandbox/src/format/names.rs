@@ -1,10 +1,12 @@
 //! The names that one part of an arena can use to mention another.
 
 use serde::{Deserialize, Serialize};
+use tropism_maps::Object;
 use tropism_text::{Entry, Report};
 
 use super::kinds::Lineage;
 use super::layout::Zone;
+use super::level::Level;
 use crate::Route;
 
 const MAX_ATTRIBUTES: usize = 256;
@@ -67,10 +69,20 @@ pub struct Names {
     pub routes: Vec<String>,
     pub zones: Vec<String>,
     pub spawns: Vec<String>,
+    pub pieces: Vec<String>,
+    /// The map's objects.
+    pub objects: Vec<Object>,
 }
 
 impl Names {
-    pub fn new(kinds: &[Lineage], routes: &[Route], zones: &[Zone], spawns: &[Entry], report: &Report) -> Self {
+    pub fn new(
+        kinds: &[Lineage],
+        level: &Level,
+        routes: &[Route],
+        zones: &[Zone],
+        spawns: &[Entry],
+        report: &Report,
+    ) -> Self {
         let mut declared: Vec<String> = Vec::new();
         for entry in kinds.iter().flat_map(|kind| kind.merged("attributes")) {
             if declared.contains(&entry.name) {
@@ -92,6 +104,8 @@ impl Names {
             routes: routes.iter().map(|route| route.name.clone()).collect(),
             zones: zones.iter().map(|zone| zone.name.clone()).collect(),
             spawns: spawns.iter().map(|entry| entry.name.clone()).collect(),
+            pieces: level.pieces.iter().map(|piece| piece.name.clone()).filter(|name| !name.is_empty()).collect(),
+            objects: level.map.iter().flat_map(|map| &map.objects).cloned().collect(),
         }
     }
 

@@ -1,6 +1,9 @@
 //! What is put into the arena, where and when.
 
+use std::collections::BTreeSet;
+
 use glam::Vec2;
+use tropism_maps::Object;
 use tropism_text::{Entry, Node, NodeKind, quoted};
 
 use super::formula::{Formula, Knows};
@@ -103,6 +106,50 @@ impl Reader<'_> {
         }
     }
 
+    fn objects_called(&self, name: &str, node: &Node) -> Option<Vec<Vec2>> {
+        let objects = &self.names.objects;
+        let points: Vec<Vec2> =
+            objects.iter().filter(|it| it.name == name || it.class == name).map(|it| it.at).collect();
+        if points.is_empty() {
+            let known: BTreeSet<&str> =
+                objects.iter().flat_map(|it| [it.name.as_str(), &it.class]).filter(|it| !it.is_empty()).collect();
+            let hint = match known.is_empty() {
+                true => "write a place such as (100, 50) or Anywhere, or give the arena a `level` with named objects"
+                    .to_owned(),
+                false => self.report.suggest(name, known),
+            };
+            self.report.error(&node.span, format!("the map has no object called {}", quoted(name)), hint);
+        }
+        (!points.is_empty()).then_some(points)
+    }
+
+    /// A spawn for each kind that no written one has, at the map's objects of that name or class.
+    pub fn add_map_spawns(&self, spawns: &mut Vec<Spawn>, kinds: &[Kind]) {
+        for (index, kind) in kinds.iter().enumerate() {
+            let is_its =
+                |it: &&Object| it.name.eq_ignore_ascii_case(&kind.name) || it.class.eq_ignore_ascii_case(&kind.name);
+            let points: Vec<Vec2> = self.names.objects.iter().filter(is_its).map(|it| it.at).collect();
+            if points.is_empty() || spawns.iter().any(|spawn| spawn.name == kind.name || spawn.kinds.contains(&index)) {
+                continue;
+            }
+            spawns.push(Spawn {
+                name: kind.name.clone(),
+                kinds: vec![index],
+                count: Formula::constant(points.len() as f32),
+                at: Place::Points(points),
+                clear_of: None,
+                facing: None,
+                team: None,
+                route: None,
+                attributes: Vec::new(),
+                after: 0.0,
+                every: 0.0,
+                respawn: None,
+                when: Formula::constant(1.0),
+            });
+        }
+    }
+
     fn clearance(&self, node: &Node) -> Option<(KindSet, f32)> {
         let fields = node.fields("`clear_of`", &["any", "by"], self.report);
         let kinds = self.kind_set(fields.require("any"));
@@ -112,6 +159,7 @@ impl Reader<'_> {
     pub fn place(&self, node: &Node, in_effect: bool) -> Option<Place> {
         match &node.kind {
             NodeKind::List(_) => return Some(Place::Points(self.points(node, 1))),
+            NodeKind::Text(name) => return self.objects_called(name, node).map(Place::Points),
             NodeKind::Tuple(name, _) if name.is_empty() => return Some(Place::Points(vec![self.point(Some(node))?])),
             _ => {}
         }

@@ -8,7 +8,7 @@ use super::reader::Reader;
 use super::{AttributeId, KindSet, Place};
 
 /// Each step's name and its settings.
-const STEPS: [(&str, &[&str]); 12] = [
+const STEPS: [(&str, &[&str]); 13] = [
     ("Damage", &["amount", "who"]),
     ("Change", &["attribute", "by", "who"]),
     ("Set", &["attribute", "to", "who"]),
@@ -21,6 +21,7 @@ const STEPS: [(&str, &[&str]); 12] = [
     ("Emit", &["event", "range", "value", "who"]),
     ("Score", &["points", "who"]),
     ("Flash", &["radius", "who"]),
+    ("Switch", &["piece", "on"]),
 ];
 
 /// Something done to each body that `who` picks.
@@ -42,6 +43,7 @@ pub enum Deed {
     Emit { event: String, range: Formula, value: Formula },
     Score(Formula),
     Flash(Formula),
+    Switch { piece: String, on: Formula },
 }
 
 /// New bodies made by an effect.
@@ -125,6 +127,10 @@ impl Reader<'_> {
             }),
             "Emit" => Deed::Emit { range: required("range"), value: optional("value", 1.0), event: text("event")? },
             "Score" => Deed::Score(optional("points", 1.0)),
+            "Switch" => {
+                let piece = self.index(fields.require("piece")?, "piece", &self.names.pieces)?;
+                Deed::Switch { piece: self.names.pieces[piece].clone(), on: required("on") }
+            }
             _ => Deed::Flash(required("radius")),
         })
     }

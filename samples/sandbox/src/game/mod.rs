@@ -20,6 +20,7 @@ pub use body::{Attribute, Body, Buff, Origin, Shove};
 pub use cache::Cache;
 pub use lifecycle::Birth;
 pub use migrate::migrate;
+pub use report::is_obstacle_body;
 pub use saving::{restore, save};
 pub use scope::Scope;
 pub use state::{Possession, Stage, State, Throw};
@@ -62,6 +63,11 @@ impl<'a> Game<'a> {
 
     pub fn kind(&self, handle: Handle) -> &'a Kind {
         &self.setup.kinds[handle.kind()]
+    }
+
+    /// Whether it is stopped by what blocks shots, rather than walking.
+    pub fn flies(&self, handle: Handle) -> bool {
+        self.kind(handle).hits.is_some()
     }
 
     /// The tick that is this many seconds away.

@@ -1,11 +1,32 @@
 //! Telling the runtime what changed.
 
+use std::collections::BTreeMap;
+
 use glam::Vec2;
+use tropism::level::{Level, Piece, Shape};
 use tropism::{Value, Wall};
 
 use super::body::Reported;
 use super::random::mix;
 use super::{Body, Game, Handle, Scope};
+use crate::format::Setup;
+use crate::space::Capsule;
+
+const OBSTACLE_BODY: &str = "obstacle body ";
+
+/// Whether a piece only stands for a body.
+pub fn is_obstacle_body(piece: &Piece) -> bool {
+    piece.name.starts_with(OBSTACLE_BODY)
+}
+
+fn obstacle_pieces(discs: &[Capsule]) -> impl Iterator<Item = Piece> {
+    let name = |index: usize| format!("{OBSTACLE_BODY}{index:04}");
+    discs.iter().enumerate().map(move |(index, &disc)| Piece {
+        name: name(index),
+        shape: Shape::Wall(disc.into()),
+        ..Piece::default()
+    })
+}
 
 impl Body {
     pub(super) fn to_report(&self) -> Reported {
@@ -78,9 +99,38 @@ impl Game<'_> {
         self.check(result);
     }
 
-    pub fn report_walls(&mut self) {
-        let walls: Vec<Wall> = self.state.terrain.walls.iter().map(|&wall| wall.into()).collect();
-        let result = self.world.set_walls(&walls);
+    /// A piece that is written as it was in `before` stays on or off as it is now.
+    pub fn report_level(&mut self, before: Option<&Setup>) {
+        let (setup, now) = (self.setup, self.world.level().named);
+        let mut level = Level {
+            bounds: Some(self.state.terrain.edge.into()),
+            pieces: setup.level.pieces.clone(),
+            ..Level::default()
+        };
+        let old = before.iter().flat_map(|before| &before.level.pieces).filter(|piece| !piece.name.is_empty());
+        let old: BTreeMap<&str, &Piece> = old.map(|piece| (piece.name.as_str(), piece)).collect();
+        for piece in level.pieces.iter_mut().filter(|piece| old.get(piece.name.as_str()) == Some(&&**piece)) {
+            piece.is_on =
+                now.binary_search_by(|it| it.name.cmp(&piece.name)).map_or(piece.is_on, |index| now[index].is_on);
+        }
+        level.pieces.extend(obstacle_pieces(&self.state.terrain.obstacles));
+        let result = self.report_walls().and_then(|()| self.world.set_level(&level));
+        self.check(result);
+    }
+
+    fn report_walls(&mut self) -> Result<(), tropism::Error> {
+        let walls: Vec<Wall> = self.setup.walls.iter().map(|&wall| wall.into()).collect();
+        if walls == self.world.level().walls { Ok(()) } else { self.world.set_walls(&walls) }
+    }
+
+    pub fn report_obstacles(&mut self) {
+        let pieces: Vec<Piece> = obstacle_pieces(&self.state.terrain.obstacles).collect();
+        let known = self.world.level().named.iter().filter(|piece| is_obstacle_body(piece));
+        let gone: Vec<String> = known.skip(pieces.len()).map(|piece| piece.name.clone()).collect();
+        // A save of the first release has them among its walls.
+        let result = (self.report_walls())
+            .and_then(|()| self.world.remove_pieces(&gone.iter().map(String::as_str).collect::<Vec<_>>()))
+            .and_then(|()| self.world.set_pieces(&pieces));
         self.check(result);
     }
 

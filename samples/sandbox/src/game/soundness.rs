@@ -5,7 +5,7 @@ use tropism::World;
 
 use super::{Body, State};
 use crate::BehaviourStats;
-use crate::format::{Kind, MAX_BODIES, MAX_WALLS, Setup};
+use crate::format::{Kind, MAX_BODIES, MAX_OBSTACLES, Setup};
 use crate::space::{Capsule, FARTHEST};
 
 /// No run counts this far, and below it nothing overflows.
@@ -47,8 +47,8 @@ fn is_terrain_sound(State { terrain, .. }: &State) -> bool {
     let is_wall = |wall: &Capsule| wall.from.is_finite() && wall.to.is_finite() && is_size(wall.radius);
     (max - min).is_finite()
         && min.cmple(max).all()
-        && terrain.walls.len() <= MAX_WALLS
-        && terrain.walls.iter().all(is_wall)
+        && terrain.obstacles.len() <= MAX_OBSTACLES
+        && terrain.obstacles.iter().all(is_wall)
 }
 
 fn is_body_sound(body: &Body, kind: &Kind, state: &State, setup: &Setup) -> bool {

@@ -110,7 +110,7 @@ impl State {
             totals: Totals { behaviours: vec![BehaviourStats::default(); behaviours.len()], ..Totals::default() },
             behaviours,
             bodies: Bodies::new(&setup.kinds),
-            terrain: Terrain { edge: setup.edge, walls: setup.walls.clone() },
+            terrain: Terrain { edge: setup.edge, obstacles: Vec::new() },
             spawners: vec![Spawner::default(); setup.spawns.len()],
             player: None,
             buttons: 0,

@@ -1,11 +1,11 @@
 //! Turns the runtime's intents into movement and orders, and tallies states.
 
 use glam::Vec2;
-use tropism::{FiredAction, Value};
+use tropism::{Crossing, FiredAction, Value};
 
 use super::actions::Order;
 use crate::game::{Game, Handle};
-use crate::stats;
+use crate::{FlashShape, stats};
 
 /// The bot that `person` has taken over still decides, but nothing comes of it.
 pub fn follow_intents(game: &mut Game, person: Option<Handle>) -> Vec<Order> {
@@ -38,6 +38,11 @@ pub fn follow_intents(game: &mut Game, person: Option<Handle>) -> Vec<Order> {
                 }
             }
             orders.extend(intent.actions().map(|action| order(game, handle, &action)));
+            if let Some(Crossing { from, to, .. }) = intent.crossing() {
+                let body = &mut game.state.bodies[handle];
+                (body.position, body.drive) = (to.into(), Vec2::ZERO);
+                game.flash(handle, FlashShape::Line { from, to });
+            }
         }
     }
     orders

@@ -2,6 +2,7 @@
 //! biggest body.
 
 use glam::Vec2;
+use tropism::level::Blocks;
 
 use crate::Shape;
 use crate::game::{Game, Handle};
@@ -50,7 +51,11 @@ fn part(game: &mut Game, first: Handle, second: Handle) -> bool {
     for (handle, share) in [(first, -first_share), (second, 1.0 - first_share)] {
         if !game.kind(handle).is_obstacle {
             let body = &mut game.state.bodies[handle];
-            body.position = game.state.terrain.slide(body.position, apart * depth * share, body.radius);
+            body.position = game.state.terrain.solids(game.world, Blocks::WALKING).slide(
+                body.position,
+                apart * depth * share,
+                body.radius,
+            );
         }
     }
     true

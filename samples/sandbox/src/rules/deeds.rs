@@ -4,6 +4,7 @@ use glam::Vec2;
 use tropism::Event;
 
 use super::effects::Occasion;
+use super::ground;
 use super::placing::{self, Request};
 use crate::FlashShape;
 use crate::format::{Deed, Formula, Launch};
@@ -69,6 +70,10 @@ pub fn perform(game: &mut Game, deed: &Deed, subject: Handle, occasion: Occasion
             let points = game.number(points, scope);
             game.score(game.state.bodies[subject].team, points);
         }
+        Deed::Switch { piece, on } => {
+            let is_on = game.holds(on, scope);
+            ground::switch(game, piece, is_on);
+        }
         Deed::Flash(radius) => {
             let radius = game.measure(radius, scope);
             game.flash(own, FlashShape::Ring { center: position.into(), radius });
@@ -97,6 +102,7 @@ fn launch(game: &mut Game, what: &Launch, occasion: Occasion) {
     let count = (game.measure(&what.count, occasion) as u32).min(MOST_LAUNCHED);
     let (request, parent) = (around(game, occasion), &game.state.bodies[occasion.own]);
     let (owner, team) = (Some(parent.id), game.setup.kinds[what.kind].team.unwrap_or(parent.team));
+    let flies = game.setup.kinds[what.kind].hits.is_some();
     for member in 0..count {
         if !game.spend(CREATION_WORK) {
             break;
@@ -107,7 +113,7 @@ fn launch(game: &mut Game, what: &Launch, occasion: Occasion) {
         let drive = (speed > 0.0).then_some(direction * speed);
         let birth = Birth { team, facing: Some(direction), drive, owner, origin: None };
         game.spawn(what.kind, birth, |game, radius| {
-            placing::choose(game, &what.at, Request { radius, member, direction, ..request })
+            placing::choose(game, &what.at, Request { radius, member, direction, flies, ..request })
         });
     }
 }

@@ -1,6 +1,7 @@
 //! Decides whether an effect that was set off happens, and to whom.
 
 use glam::Vec2;
+use tropism::level::Blocks;
 
 use super::deeds;
 use crate::format::{Search, Side, Trigger, Who};
@@ -9,6 +10,8 @@ use crate::stats;
 
 /// What one step costs, against a visit to a body in a search.
 const STEP_WORK: usize = 8;
+/// The same for looking along a line.
+const LOOK_WORK: usize = 8;
 
 /// Who sets an effect off, at whom and which way.
 #[derive(Clone, Copy)]
@@ -105,7 +108,7 @@ fn subjects(game: &mut Game, who: &Who, occasion: Occasion) -> Vec<Handle> {
 fn find(game: &mut Game, search: &Search, occasion: Occasion) -> Vec<Handle> {
     let (within, center) = (game.measure(&search.within, occasion.own), game.state.bodies[occasion.own].position);
     let mut found = game.touching(search.kinds.iter(), center, within);
-    if !search.through_walls && !game.spend(found.len() * game.state.terrain.walls.len()) {
+    if !search.through_walls && !game.spend(found.len() * LOOK_WORK) {
         return Vec::new();
     }
     let (own, aim) = (&game.state.bodies[occasion.own], occasion.aim(game));
@@ -114,7 +117,8 @@ fn find(game: &mut Game, search: &Search, occasion: Occasion) -> Vec<Handle> {
         handle != occasion.own
             && (search.side == Side::Any || (search.side == Side::Friends) == own.is_friend_of(other))
             && search.cone.is_none_or(|cosine| (other.position - center).normalize_or(aim).dot(aim) >= cosine)
-            && (search.through_walls || game.state.terrain.can_see(center, other.position))
+            && (search.through_walls
+                || game.state.terrain.solids(game.world, Blocks::SHOTS).is_clear(center, other.position))
     });
     found
 }

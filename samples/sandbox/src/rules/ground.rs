@@ -1,7 +1,9 @@
-//! Shrinking bounds, and bodies that are obstacles.
+//! Shrinking bounds, pieces that come and go, and bodies that are obstacles.
 
-use crate::format::MAX_WALLS;
-use crate::game::Game;
+use tropism::level::Blocks;
+
+use crate::format::MAX_OBSTACLES;
+use crate::game::{Game, Scope};
 use crate::space::Capsule;
 
 pub fn update(game: &mut Game) {
@@ -18,10 +20,35 @@ pub fn update(game: &mut Game) {
     let obstacles = (0..setup.kinds.len()).filter(|&kind| setup.kinds[kind].is_obstacle);
     let discs =
         obstacles.flat_map(|kind| game.state.bodies.of(kind)).map(|body| Capsule::disc(body.position, body.radius));
-    // Obstacle bodies for which there is no room block nothing.
-    let walls = setup.walls.iter().copied().chain(discs).take(MAX_WALLS);
-    if walls.clone().ne(game.state.terrain.walls.iter().copied()) {
-        game.state.terrain.walls = walls.collect();
-        game.report_walls();
+    let discs = discs.take(MAX_OBSTACLES);
+    if discs.clone().ne(game.state.terrain.obstacles.iter().copied()) {
+        game.state.terrain.obstacles = discs.collect();
+        game.report_obstacles();
+    }
+    for (piece, when) in &setup.switches {
+        let is_on = game.holds(when, Scope::default());
+        switch(game, piece, is_on);
+    }
+}
+
+pub fn switch(game: &mut Game, piece: &str, is_on: bool) {
+    let named = game.world.level().named;
+    if named.binary_search_by(|it| it.name.as_str().cmp(piece)).is_ok_and(|index| named[index].is_on != is_on) {
+        let result = game.world.switch_piece(piece, is_on);
+        game.check(result);
+        if is_on {
+            unbury(game);
+        }
+    }
+}
+
+/// Moves out those on whom a door has shut, or a wall has been drawn.
+pub fn unbury(game: &mut Game) {
+    for handle in (0..game.setup.kinds.len()).flat_map(|kind| game.state.bodies.handles(kind)).collect::<Vec<_>>() {
+        let (body, solids) = (&game.state.bodies[handle], game.state.terrain.solids(game.world, Blocks::WALKING));
+        let place = solids.surfaced(body.position, body.radius);
+        if place != body.position && !game.flies(handle) {
+            game.state.bodies[handle].position = place;
+        }
     }
 }

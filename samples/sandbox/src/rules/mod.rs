@@ -32,14 +32,14 @@ use crate::game::Game;
 
 /// Sets up tick 0.
 pub fn begin(game: &mut Game) {
-    game.report_edge();
-    game.report_walls();
     rounds::begin(game);
     prepare_next_step(game);
 }
 
 /// Brings the field in line with a reloaded arena.
 pub fn resume(game: &mut Game, before: &Setup) {
+    game.report_level(Some(before));
+    ground::unbury(game);
     ground::update(game);
     spawning::follow_edits(game, before);
     prepare_next_step(game);

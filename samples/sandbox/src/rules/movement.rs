@@ -1,6 +1,7 @@
 //! Moves bodies. Those that steer slide along walls; those that coast stop or bounce.
 
 use glam::Vec2;
+use tropism::level::Blocks;
 
 use crate::format::AttributeId;
 use crate::game::{Game, Handle};
@@ -33,7 +34,7 @@ pub fn advance(game: &mut Game) {
 fn walk(game: &mut Game, handle: Handle, velocity: Vec2) {
     let (body, dt) = (&mut game.state.bodies[handle], game.setup.dt());
     let (start, travel) = (body.position, velocity * dt);
-    body.position = game.state.terrain.slide(start, travel, body.radius);
+    body.position = game.state.terrain.solids(game.world, Blocks::WALKING).slide(start, travel, body.radius);
     // Dividing would add rounding noise to the velocity of a body that nothing stopped.
     let real = if body.position == start + travel { velocity } else { (body.position - start) / dt };
     body.velocity = real.clamp_length_max(velocity.length());
@@ -42,8 +43,9 @@ fn walk(game: &mut Game, handle: Handle, velocity: Vec2) {
 
 fn coast(game: &mut Game, handle: Handle, velocity: Vec2) {
     let (kind, dt) = (game.kind(handle), game.setup.dt());
+    let blocks = if game.flies(handle) { Blocks::SHOTS } else { Blocks::WALKING };
     let body = &mut game.state.bodies[handle];
-    let moved = game.state.terrain.fly(body.position, velocity * dt, body.radius);
+    let moved = game.state.terrain.solids(game.world, blocks).fly(body.position, velocity * dt, body.radius);
     let redirect = |velocity: Vec2| match moved.met.filter(|normal| normal.dot(velocity) < 0.0) {
         Some(normal) if kind.bounces => velocity.reflect(normal),
         Some(normal) => velocity.reject_from_normalized(normal),

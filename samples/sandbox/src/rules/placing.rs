@@ -1,12 +1,15 @@
 //! Choosing where a body goes.
 
 use glam::Vec2;
+use tropism::level::Blocks;
 
 use crate::format::{KindSet, Place};
 use crate::game::Game;
 use crate::space::Edge;
 
 const TRIES: usize = 24;
+/// Most of a map may be rock, so draws that miss the floor have a limit of their own.
+const DRAWS: usize = 1000;
 /// A place is only kept clear of this many bodies.
 const MOST_AVOIDED: usize = 64;
 
@@ -14,6 +17,8 @@ const MOST_AVOIDED: usize = 64;
 #[derive(Clone, Copy, Default)]
 pub struct Request<'a> {
     pub radius: f32,
+    /// Whether it may start over a pit.
+    pub flies: bool,
     /// Which point of a list to take.
     pub member: u32,
     pub clear_of: Option<&'a (KindSet, f32)>,
@@ -22,20 +27,27 @@ pub struct Request<'a> {
     pub target: Option<Vec2>,
 }
 
-/// A random place is drawn again while it is in a wall or too near what it should be clear of.
+/// A random place is drawn again while it is off the floor, in a wall or too near what it should be clear of.
 pub fn choose(game: &mut Game, place: &Place, request: Request) -> Vec2 {
     let is_random = matches!(place, Place::Anywhere | Place::Edge | Place::Area(..) | Place::Near(..));
-    let mut point = Vec2::ZERO;
-    for _ in 0..if is_random { TRIES } else { 1 } {
-        point = draw(game, place, &request);
+    let (mut point, mut tries) = (Vec2::ZERO, 0);
+    let blocks = if request.flies { Blocks::SHOTS } else { Blocks::WALKING };
+    for _ in 0..if is_random { DRAWS } else { 1 } {
         // A point that the file gives may be on the edge, as a goal is.
         let margin = if matches!(place, Place::Points(_)) { 0.0 } else { request.radius };
-        point = game.state.terrain.edge.confine(point, margin);
-        if game.state.terrain.has_room(point, request.radius) && is_clear(game, point, request.clear_of) {
+        let drawn = draw(game, place, &request);
+        let (drawn, solids) =
+            (game.state.terrain.edge.confine(drawn, margin), game.state.terrain.solids(game.world, blocks));
+        if solids.buries(drawn) || (*place == Place::Anywhere && !game.setup.floor.is_in_play(drawn)) {
+            point = if tries == 0 { drawn } else { point };
+            continue;
+        }
+        (point, tries) = (drawn, tries + 1);
+        if tries == TRIES || (solids.has_room(point, request.radius) && is_clear(game, point, request.clear_of)) {
             break;
         }
     }
-    point
+    game.state.terrain.solids(game.world, blocks).surfaced(point, request.radius)
 }
 
 fn draw(game: &mut Game, place: &Place, request: &Request) -> Vec2 {
@@ -56,7 +68,11 @@ fn draw(game: &mut Game, place: &Place, request: &Request) -> Vec2 {
         (Place::Here, _) => request.here,
         (Place::Target, _) => request.target.unwrap_or(request.here),
         (&Place::Ahead(distance), _) => {
-            game.state.terrain.fly(request.here, request.direction * distance, request.radius).to
+            game.state
+                .terrain
+                .solids(game.world, Blocks::WALKING)
+                .fly(request.here, request.direction * distance, request.radius)
+                .to
         }
     }
 }

@@ -12,6 +12,7 @@ pub fn begin(game: &mut Game) {
     game.state.round.begin_next(game.state.tick);
     game.state.wave = Stage::default();
     game.state.wave.begin_next(game.state.tick);
+    game.report_level(None);
     ground::update(game);
     ball::reset(game);
     (0..game.setup.spawns.len()).for_each(|spawn| spawning::book(game, spawn));

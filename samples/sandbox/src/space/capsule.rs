@@ -92,3 +92,9 @@ impl From<Capsule> for tropism::Wall {
         Self { from: capsule.from.into(), to: capsule.to.into(), radius: capsule.radius }
     }
 }
+
+impl From<tropism::Wall> for Capsule {
+    fn from(wall: tropism::Wall) -> Self {
+        Self { from: wall.from.into(), to: wall.to.into(), radius: wall.radius }
+    }
+}

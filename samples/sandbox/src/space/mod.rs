@@ -2,11 +2,13 @@
 
 mod capsule;
 mod edge;
+mod floor;
 mod grid;
 mod terrain;
 
 pub use capsule::Capsule;
 pub use edge::Edge;
+pub use floor::Floor;
 pub use grid::Grid;
 pub use terrain::Terrain;
 

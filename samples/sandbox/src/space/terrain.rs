@@ -1,5 +1,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+use tropism::World;
+use tropism::level::{Blocks, Ground};
 
 use super::capsule::Contact;
 use super::{Capsule, Edge, greater};
@@ -8,11 +10,21 @@ use super::{Capsule, Edge, greater};
 const SMALLEST_RADIUS: f32 = 0.05;
 const MAX_SLIDES: usize = 3;
 
-/// All that stops movement: the bounds, walls and obstacles.
+/// The parts of the level that rules change, as the runtime was last told them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Terrain {
     pub edge: Edge,
-    pub walls: Vec<Capsule>,
+    /// The bodies that are obstacles.
+    pub obstacles: Vec<Capsule>,
+}
+
+/// All that stops one sort of movement. It is the geometry that bots plan by.
+#[derive(Clone, Copy)]
+pub struct Solids<'w> {
+    edge: Edge,
+    ground: Ground<'w>,
+    blocks: Blocks,
+    is_empty: bool,
 }
 
 /// Where a move ended.
@@ -23,26 +35,56 @@ pub struct Moved {
 }
 
 impl Terrain {
-    fn first_contact(&self, start: Vec2, travel: Vec2, radius: f32) -> Option<Contact> {
-        let (min, max) = (start.min(start + travel), start.max(start + travel));
-        let near = self.walls.iter().filter(|wall| !wall.is_clear_of(min, max, radius));
-        near.filter_map(|wall| wall.widened(radius).sweep(start, travel)).min_by(|a, b| a.at.total_cmp(&b.at))
+    pub fn solids<'w>(&self, world: &'w World, blocks: Blocks) -> Solids<'w> {
+        let level = world.level();
+        let is_empty = level.walls.is_empty() && level.pieces.is_empty() && level.named.is_empty();
+        Solids { edge: self.edge, ground: world.ground(), blocks, is_empty }
+    }
+}
+
+impl Solids<'_> {
+    /// Of the walls near a stretch, what `rate` gives for the one that it rates lowest, and of equals the first.
+    fn lowest<T>(&self, ends: [Vec2; 2], reach: f32, rate: impl Fn(Capsule) -> Option<(f32, T)>) -> Option<T> {
+        let mut best: Option<(f32, usize, T)> = None;
+        self.ground.walls_near(ends.map(Into::into), reach, self.blocks, |number, wall| {
+            let is_better =
+                |(rating, _): &(f32, T)| best.as_ref().is_none_or(|best| (*rating, number) < (best.0, best.1));
+            if let Some((rating, found)) = rate(wall.into()).filter(is_better) {
+                best = Some((rating, number, found));
+            }
+        });
+        best.map(|(.., found)| found)
     }
 
-    pub fn can_see(&self, from: Vec2, to: Vec2) -> bool {
+    fn first_contact(&self, start: Vec2, travel: Vec2, radius: f32) -> Option<Contact> {
+        self.lowest([start, start + travel], radius, |wall| {
+            wall.widened(radius).sweep(start, travel).map(|it| (it.at, it))
+        })
+    }
+
+    pub fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
         // An obstacle does not hide itself.
-        let blocks = |wall: &&Capsule| wall.from != wall.to || (wall.from != from && wall.from != to);
-        let mut walls = self.walls.iter().filter(blocks);
-        !walls.any(|wall| wall.widened(SMALLEST_RADIUS).sweep(from, to - from).is_some())
+        let counts = |wall: Capsule| wall.from != wall.to || (wall.from != from && wall.from != to);
+        let blocks = |wall: Capsule| counts(wall) && wall.widened(SMALLEST_RADIUS).sweep(from, to - from).is_some();
+        self.lowest([from, to], SMALLEST_RADIUS, |wall| blocks(wall).then_some((0.0, ()))).is_none()
     }
 
     pub fn has_room(&self, at: Vec2, radius: f32) -> bool {
         self.edge.confine(at, radius) == at && self.deepest_overlap(at, radius).is_none()
     }
 
+    /// Whether a point is in a piece, from which no sliding would free a body.
+    pub fn buries(&self, at: Vec2) -> bool {
+        !self.is_empty && self.ground.is_solid(at.into(), self.blocks) && self.deepest_overlap(at, 0.0).is_none()
+    }
+
+    /// The point, or if it is buried, the nearest place for a body.
+    pub fn surfaced(&self, at: Vec2, radius: f32) -> Vec2 {
+        if self.buries(at) { self.ground.open_place(at.into(), radius).into() } else { at }
+    }
+
     fn deepest_overlap(&self, at: Vec2, radius: f32) -> Option<(Vec2, f32)> {
-        let near = self.walls.iter().filter(|wall| !wall.is_clear_of(at, at, radius));
-        near.filter_map(|wall| wall.widened(radius).overlap(at)).max_by(|a, b| a.1.total_cmp(&b.1))
+        self.lowest([at; 2], radius, |wall| wall.widened(radius).overlap(at).map(|it| (-it.1, it)))
     }
 
     /// Moves a disc straight until it meets something.
@@ -58,7 +100,7 @@ impl Terrain {
     /// Moves a disc, sliding along what it meets, and frees it from what it is in. Every part of
     /// the way is swept, so it never ends beyond a wall.
     pub fn slide(&self, start: Vec2, travel: Vec2, radius: f32) -> Vec2 {
-        if self.walls.is_empty() {
+        if self.is_empty {
             return self.edge.confine(start + travel, radius);
         }
         let radius = greater(radius, SMALLEST_RADIUS);

@@ -15,7 +15,7 @@ fn past_a_limit_the_refusal_is_short_and_names_it() {
     let (long, route) = ("x".repeat(50_000), each(1024, |at| format!("({at}, 0)")));
     let follows = r#"Follow("r"), "#.repeat(5);
     for (sections, expected) in [
-        (format!(r#"walls: {{ "w": (through: [(0, 0), (9, 9)]) }}, {}"#, obstacles(1024)), "obstacles in all"),
+        (format!("walls: {{ {} }}", each(98, |at| format!(r#""w{at}": (through: [{route}])"#))), "obstacles in all"),
         (format!(r#"routes: {{ "r": [{route}] }}, kinds: {{ "a": (script: [{follows}]) }}"#), "at most 4096 steps"),
         (format!(r#"kinds: {{ "a": (tags: "{long}") }}"#), "at most 256 characters"),
         (format!(r#"kinds: {{ "a": (behaviour: "{long}") }}"#), "does not exist"),
@@ -28,10 +28,11 @@ fn past_a_limit_the_refusal_is_short_and_names_it() {
 
 #[test]
 fn obstacle_bodies_beyond_the_limit_do_not_hide_the_walls_from_bots() {
-    let bodies = r#"kinds: { "rock": (obstacle: true) }, spawns: { "rocks": (kind: "rock", count: 9) }"#;
+    let bodies = r#"kinds: { "rock": (obstacle: true) }, spawns: { "rocks": (kind: "rock", count: 10009) }"#;
     let mut sandbox = start(&format!("{}, {bodies}", obstacles(1020)));
     run(&mut sandbox, 1);
-    assert_eq!(sandbox.world().level().walls.len(), 1024);
+    let level = sandbox.world().level();
+    assert_eq!((level.walls.len(), level.named.len()), (1020, 10_000));
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod basics;
 mod effects;
 mod games;
 mod hashes;
+mod levels;
 mod limits;
 mod mistakes;
 mod population;

@@ -5,7 +5,7 @@ use glam::Vec2;
 use tropism::{Disk, Files, Problems};
 use tropism_sandbox::{Arena, BodyView, PlayerInput, Sandbox};
 
-pub const SAMPLES: [&str; 12] = [
+pub const SAMPLES: [&str; 13] = [
     "mass",
     "survival",
     "survival_giants",
@@ -18,6 +18,7 @@ pub const SAMPLES: [&str; 12] = [
     "stealth",
     "squad",
     "sheepdog",
+    "dungeon",
 ];
 
 pub const SEEKER: &str = r#"Behaviour(

@@ -1,6 +1,7 @@
 //! Carrying, catching, throwing and tackling.
 
 use glam::Vec2;
+use tropism::level::Blocks;
 
 use super::{Match, holder};
 use crate::FlashShape;
@@ -54,7 +55,7 @@ pub(super) fn carry(game: &mut Game, play: Match) {
     }
     let (from, ahead, velocity) = (body.position, body.facing * body.radius, body.velocity);
     let ball = &mut game.state.bodies[play.ball];
-    ball.position = game.state.terrain.fly(from, ahead, ball.radius).to;
+    ball.position = game.state.terrain.solids(game.world, Blocks::WALKING).fly(from, ahead, ball.radius).to;
     (ball.drive, ball.velocity, ball.met_wall) = (Vec2::ZERO, velocity, false);
 }
 
@@ -72,7 +73,7 @@ pub(super) fn catch(game: &mut Game, play: Match) {
         Some(body.id) != thrower
             && !body.is(AttributeId::STUNNED)
             && path.widened(body.radius).overlap(body.position).is_some()
-            && game.state.terrain.can_see(body.position, path.to)
+            && game.state.terrain.solids(game.world, Blocks::WALKING).is_clear(body.position, path.to)
     };
     let players = game.state.bodies.living(&play.rule.players);
     let Some(catcher) = game.nearest(path.from, players.into_iter().filter(can_catch)) else { return };
@@ -95,7 +96,7 @@ fn tackle(game: &mut Game, play: Match, tackler: Handle) -> bool {
     let is_possible = !own.is_friend_of(other)
         && !other.is(AttributeId::INVULNERABLE)
         && own.position.distance(other.position) < play.rule.tackle_range
-        && game.state.terrain.can_see(own.position, other.position)
+        && game.state.terrain.solids(game.world, Blocks::WALKING).is_clear(own.position, other.position)
         && !possession.tackle_ready_at.contains_key(&own.id)
         && game.state.tick >= possession.held_since + game.setup.ticks(play.rule.safe_for);
     if !is_possible {

@@ -1,0 +1,69 @@
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+/// Points joined by straight legs. There are at least two. A leg has the number of the stop that it ends at.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Route {
+    pub stops: Vec<Stop>,
+    /// The legs that are links, in order, each with its name.
+    pub links: Vec<(u32, String)>,
+    /// Of the whole, by the weights that it was planned with.
+    pub cost: f32,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Stop {
+    pub at: Vec2,
+    /// The length of the rest. A link counts as its cost.
+    pub left: f32,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Outcome {
+    #[default]
+    Arrives,
+    /// The goal is in something solid or out of bounds.
+    EndsBeside,
+    /// There is no way to the goal.
+    ShutOff,
+}
+
+/// A link that is taken: its leg, its name and its cost.
+pub(super) type Taken = (u32, String, f32);
+
+impl Route {
+    pub(super) fn through(points: [Vec2; 2], outcome: Outcome) -> Self {
+        Self::new(&points, Vec::new(), points[0].distance(points[1]), outcome)
+    }
+
+    pub(super) fn new(points: &[Vec2], links: Vec<Taken>, cost: f32, outcome: Outcome) -> Self {
+        let mut stops: Vec<Stop> = points.iter().map(|&at| Stop { at, left: 0.0 }).collect();
+        let mut later_links = links.iter().rev().peekable();
+        for leg in (1..stops.len()).rev() {
+            let link = later_links.next_if(|(other, ..)| *other as usize == leg);
+            stops[leg - 1].left =
+                stops[leg].left + link.map_or_else(|| points[leg].distance(points[leg - 1]), |link| link.2);
+        }
+        let links = links.into_iter().map(|(leg, name, _)| (leg, name)).collect();
+        Self { stops, links, cost, outcome }
+    }
+
+    pub fn link(&self, leg: u32) -> Option<&str> {
+        self.links.iter().find(|(other, _)| *other == leg).map(|(_, name)| name.as_str())
+    }
+
+    pub fn length(&self) -> f32 {
+        self.stops[0].left
+    }
+
+    pub fn end(&self) -> Vec2 {
+        self.stops[self.stops.len() - 1].at
+    }
+
+    /// The first stop that is not underfoot.
+    pub fn first_step(&self, clearance: f32) -> Vec2 {
+        let is_apart = |stop: &&Stop| stop.at.distance(self.stops[0].at) > clearance * 0.01;
+        self.stops[1..].iter().find(is_apart).map_or(self.end(), |stop| stop.at)
+    }
+}
