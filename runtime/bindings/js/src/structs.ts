@@ -1,7 +1,21 @@
 // The structs of tropism.h, by their offsets on wasm32.
 
 import { type Native, TropismError } from "./native.js";
-import type { Action, Crossing, DebugLine, Grid, Id, Intent, Motion, Piece, Spawn, Value, Vec2, Wall, WorldEvent } from "./types.js";
+import type {
+  Action,
+  Crossing,
+  DebugLine,
+  Grid,
+  Id,
+  Intent,
+  Motion,
+  Piece,
+  Spawn,
+  Value,
+  Vec2,
+  Wall,
+  WorldEvent,
+} from "./types.js";
 
 const ZERO = { x: 0, y: 0 };
 const [NOTHING, NUMBER, BOOL, VECTOR, ENTITY, TEXT, PATH] = [0, 1, 2, 3, 4, 5, 6];
@@ -152,7 +166,10 @@ export function putValue(native: Native, value: Value): number {
   return at;
 }
 
-export const readVector = (view: DataView, at: number) => ({ x: view.getFloat32(at, true), y: view.getFloat32(at + 4, true) });
+export const readVector = (view: DataView, at: number) => ({
+  x: view.getFloat32(at, true),
+  y: view.getFloat32(at + 4, true),
+});
 const readId = (view: DataView, at: number) => view.getUint32(at, true) + view.getUint32(at + 4, true) * 2 ** 32;
 
 export function readEach<T>([start, count]: Slice, size: number, read: (at: number) => T): T[] {

@@ -219,7 +219,12 @@ export class World {
 
   route(id: Id): Route {
     let flag = 0;
-    const points = this.#list("route", (wasm) => [toId(id), (flag = wasm.reserve(4))], SIZES.vector, structs.readVector);
+    const points = this.#list(
+      "route",
+      (wasm) => [toId(id), (flag = wasm.reserve(4))],
+      SIZES.vector,
+      structs.readVector,
+    );
     return { points, fallsShort: native().view.getUint32(flag, true) !== 0 };
   }
 
