@@ -13,7 +13,7 @@ static BEHAVIOURS: LazyLock<[Behaviour; 4]> = LazyLock::new(|| {
 });
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    for (scene, place) in parse_scenes("scenes.json", text.to_owned()).unwrap_or_default() {
+    for (scene, place) in parse_scenes("scenes.json", text.to_owned()).into_iter().flatten() {
         for behaviour in &*BEHAVIOURS {
             let Ok(mut world) = scene.set_up(behaviour).map_err(|mistake| place.mistake(&mistake)) else { continue };
             for tick in 0..scene.ticks.0.min(3) {

@@ -47,7 +47,7 @@ impl Behaviour {
 
     /// Compiles text that extends nothing. `path` names it in messages.
     pub fn parse(path: &str, text: &str) -> Result<Self, Problems> {
-        Self::load_from(&BTreeMap::from([(tropism_text::normalise_path(path), text.to_owned())]), path)
+        Self::load_from(&as_files(vec![(tropism_text::normalise_path(path), text.to_owned())]), path)
     }
 
     /// Reads a file, and the files that it extends, from anywhere.
@@ -77,8 +77,7 @@ impl Behaviour {
         };
         let query =
             QuerySpec { formula: crate::expr::parse(text, &span, &report), inputs: inputs.iter().map(input).collect() };
-        let document =
-            Document::load(&BTreeMap::from_iter(self.owned_sources()), self.path(), format::BEHAVIOUR, &report);
+        let document = Document::load(&as_files(self.owned_sources()), self.path(), format::BEHAVIOUR, &report);
         let program =
             document.map(|document| compile::compile(&format::read(&document.root, &report), Some(&query), &report));
         let program = program.filter(|_| !report.has_errors()).map(Arc::new);
@@ -97,7 +96,7 @@ impl Behaviour {
         if let Some(known) = compiled.iter().find(|known| known.sources().eq(given())) {
             return Ok(known.clone());
         }
-        let (files, path) = (BTreeMap::from_iter(sources.iter().cloned()), given().next().unwrap_or_default().0);
+        let (files, path) = (as_files(sources.to_vec()), given().next().unwrap_or_default().0);
         let behaviour =
             Self::load_from(&files, path).map_err(|problems| crate::Error::Damaged(problems.to_string()))?;
         compiled.push(behaviour.clone());
@@ -174,4 +173,11 @@ impl std::fmt::Debug for Behaviour {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_tuple("Behaviour").field(&self.path()).finish()
     }
+}
+
+/// `collect` would bring in a sort of its own: see [`crate::sorting`].
+fn as_files(sources: Vec<(String, String)>) -> BTreeMap<String, String> {
+    let mut files = BTreeMap::new();
+    files.extend(sources);
+    files
 }

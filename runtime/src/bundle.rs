@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use tropism_text::{closest, did_you_mean, quoted, quoted_list};
 
 use crate::luck::{checksum, is_intact};
-use crate::{Behaviour, BehaviourId, Error, Files, SEMANTICS_VERSION, World};
+use crate::{Behaviour, BehaviourId, Error, Files, SEMANTICS_VERSION, World, sorting};
 
 /// The zero makes version control treat the file as binary, and leave its line ends alone.
 const MAGIC: &[u8; 9] = b"TROPBNDL\0";
@@ -77,7 +77,7 @@ impl Bundle {
 
     fn pack(behaviours: &[Behaviour], folder_length: fn(&[&Behaviour]) -> usize) -> Result<Self, Error> {
         let mut sorted: Vec<&Behaviour> = behaviours.iter().collect();
-        sorted.sort_by_key(|behaviour| behaviour.path());
+        sorting::sort_by_key(&mut sorted, |behaviour| behaviour.path());
         sorted.dedup_by(|one, other| one.sources().eq(other.sources()));
         if let Some(pair) = sorted.windows(2).find(|pair| pair[0].path() == pair[1].path()) {
             return Err(Error::InvalidInput(format!("two behaviours have the path {}", quoted(pair[0].path()))));

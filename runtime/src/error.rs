@@ -91,6 +91,10 @@ pub enum NoticeKind {
     StateRemoved,
     /// The host flushes tiny numbers to zero, so results may differ from other machines'.
     FlushToZero,
+    /// The game refused an action that the bot had not fired in the step before, which changed nothing.
+    LateRefusal,
+    /// The host does not round to the nearest number, so results may differ from other machines'.
+    RoundingMode,
 }
 
 impl fmt::Display for Notice {
@@ -103,6 +107,10 @@ impl fmt::Display for Notice {
             NoticeKind::OverBudget => "has too many candidates, and some were skipped",
             NoticeKind::StateRemoved => "was removed by a reload, so the bot decided again",
             NoticeKind::FlushToZero => "flushes tiny numbers to zero, so results may differ from other machines'",
+            NoticeKind::RoundingMode => {
+                "does not round to the nearest number, so results may differ from other machines'"
+            }
+            NoticeKind::LateRefusal => "was refused, but had not been fired in the step before, so its cooldown stands",
         };
         write!(f, "{} {what}", self.subject)
     }

@@ -23,6 +23,7 @@ mod nav;
 mod program;
 pub mod record;
 mod simd;
+mod sorting;
 mod space;
 mod store;
 mod tape;

@@ -29,7 +29,7 @@ impl Decide {
         let (mut notices, mut slips, contract) = (Notices::default(), BTreeSet::new(), behaviour.contract());
         // The last scene's world lives until the next is made, which then shares its level if that is the same.
         let mut last = None;
-        for (index, (scene, place)) in scenes.iter().enumerate() {
+        for (index, (scene, place)) in scenes.enumerate() {
             let world = last.insert(scene.set_up(&behaviour).map_err(|mistake| place.mistake(&mistake))?);
             for slip in scene.slips(&contract).into_iter().filter(|slip| slips.insert(slip.clone())) {
                 output::say(format_args!("warning: scene {index}: {slip}"));
@@ -38,13 +38,15 @@ impl Decide {
                 let refused = |error: Error| place.failure(format!("at tick {tick}, {error}"));
                 scene.emit_events(world, tick).map_err(refused)?;
                 let is_last = tick + 1 == scene.ticks.0;
-                if is_last || !self.last {
-                    for &Whole(id) in &scene.agents {
-                        let line = decision(world, &behaviour, scene, id).map_err(refused)?;
-                        output::print_json(&line.in_scene(index, tick))?;
-                    }
-                }
+                let before = (is_last || !self.last).then(|| world.clone());
                 world.step_in_parallel(scene.dt.0).map_err(refused)?;
+                for (before, &Whole(id)) in before.iter().flat_map(|it| std::iter::repeat(it).zip(&scene.agents)) {
+                    let mut line = decision(before, &behaviour, &scene, id).map_err(refused)?;
+                    if scene.dt.0 > 0.0 {
+                        line.take_step_from(world);
+                    }
+                    output::print_json(&line.in_scene(index, tick))?;
+                }
                 notices.warn_of(world.notices(), format_args!("scene {index}, tick {tick}"));
                 if !is_last {
                     scene.move_entities(world).map_err(refused)?;

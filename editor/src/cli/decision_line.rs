@@ -91,6 +91,20 @@ impl DecisionLine {
         Self { scene: Some(index), tick, ..self }
     }
 
+    /// What the bot did, in place of what its explanation foretold.
+    pub fn take_step_from(&mut self, world: &tropism::World) {
+        let Some(intent) = world.intent(self.id) else { return };
+        (self.heading, self.velocity, self.facing) = (intent.heading(), intent.velocity(), intent.facing());
+        (self.destination, self.state, self.decided) =
+            (intent.destination(), intent.state().map(str::to_owned), intent.decided());
+        let fired = intent.actions().map(|action| {
+            let payload =
+                action.payload().filter(|(key, _)| *key != "name").map(|(key, value)| (key.to_owned(), Plain(value)));
+            FiredAction { name: action.name().to_owned(), payload: ByName(payload.collect()) }
+        });
+        self.actions = fired.collect();
+    }
+
     /// For a step of no length, in which nothing is decided or fired.
     pub fn clear_events(&mut self) {
         self.decided = false;

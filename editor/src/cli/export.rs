@@ -55,6 +55,15 @@ impl Export {
         let files: Vec<_> = [(self.output, Format::Bundle)].into_iter().chain(self.also).collect();
         let levels = levels(&findings.arenas, &files);
         let bundle = export(&behaviours, &levels, &files).map_err(Failure::Message)?;
+        for (arena, (kind, behaviour, param, value)) in
+            findings.arenas.iter().flat_map(|it| it.overrides().map(move |one| (it, one)))
+        {
+            let (arena, behaviour) = (arena.name(), behaviour.name());
+            output::say(format_args!(
+                "warning: `{kind}` has {param} = {value} only in the arena `{arena}`, which a bundle does not hold; \
+                 set it in a behaviour that extends `{behaviour}`, or in the game"
+            ));
+        }
         let written: Vec<_> = files
             .iter()
             .map(|it| &it.0)

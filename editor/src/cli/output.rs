@@ -8,6 +8,7 @@ use std::process::ExitCode;
 
 use serde::Serialize;
 use tropism::{Notice, Problems};
+use tropism_sandbox::Arena;
 use tropism_text::clipped;
 
 /// Why a command stopped.
@@ -86,6 +87,18 @@ impl Notices {
             if self.0.insert((notice.kind, notice.subject.clone())) {
                 say(format_args!("warning: {when}: {notice}"));
             }
+        }
+    }
+}
+
+/// A kind's own `params` come before any that are set for its behaviour.
+pub fn warn_of_overrides<'a>(arena: &Arena, set: impl IntoIterator<Item = &'a String>) {
+    for name in set {
+        let is_meant = |behaviour: &str, param: &str| name == param || *name == format!("{behaviour}.{param}");
+        for (kind, _, param, value) in arena.overrides().filter(|(_, it, param, _)| is_meant(it.name(), param)) {
+            say(format_args!(
+                "warning: the kind `{kind}` keeps its own `{param}` of {value}, which the arena gives it under `params`"
+            ));
         }
     }
 }

@@ -12,7 +12,8 @@ use tropism_text::quoted;
 
 use super::arena_path::arena_path;
 use super::output::{self, Failure, Notices, cannot_write, counted};
-use crate::workbench::lab::MAX_SECONDS;
+use crate::workbench::lab::{MAX_SECONDS, portable};
+use crate::workbench::saving::{Kind, Output};
 use crate::workbench::{is_source, start_recording};
 
 /// Ticks between writes, so that a run that is stopped leaves a recording of nearly all of it.
@@ -69,10 +70,12 @@ impl Run {
     pub fn execute(self) -> Result<(), Failure> {
         let arena = Arena::load(&Disk, &arena_path(&self.arena)?)?;
         output::warn(&arena.warnings());
+        let arena = if self.record.is_some() { portable(&arena) } else { arena };
         let mut sandbox = Sandbox::new(&arena, self.seed.unwrap_or(arena.seed()));
         for (name, value) in &self.settings {
             sandbox.set_param(name, *value).map_err(|error| Failure::WrongCall(error.to_string()))?;
         }
+        output::warn_of_overrides(&arena, self.settings.iter().map(|(name, _)| name));
         let mut tape = self.record.as_deref().map(|path| Tape::start(path, &mut sandbox)).transpose()?;
         let mut notices = Notices::default();
         let rate = f64::from((1.0 / arena.dt()).round());
@@ -113,7 +116,12 @@ impl<'a> Tape<'a> {
             return Err(Failure::WrongCall(format!("a recording cannot be written to a .ron file; {hint}")));
         }
         start_recording(sandbox, Vec::new());
-        Ok(Self { path, file: File::create(path).map_err(|error| cannot_write(path, error))? })
+        let begin = |mut file: Output| {
+            file.write_all(&sandbox.world_mut().take_recording())?;
+            file.commit_and_go_on()
+        };
+        let file = Output::create(path, Kind::Recording).and_then(begin).map_err(|error| cannot_write(path, error))?;
+        Ok(Self { path, file })
     }
 
     fn write(&mut self, sandbox: &mut Sandbox) -> Result<(), Failure> {

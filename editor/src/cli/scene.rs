@@ -195,7 +195,7 @@ impl Scene {
     pub fn slips(&self, contract: &Contract) -> Vec<String> {
         let bare = |name: &str| name.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
         let tags: BTreeSet<_> = self.entities.iter().flat_map(|entity| &entity.tags).collect();
-        let attributes = self.entities.iter().flat_map(|entity| entity.attrs.0.keys()).collect();
+        let attributes = self.entities.iter().flat_map(|entity| entity.attrs.0.iter().map(|(name, _)| name)).collect();
         let mut slips = Vec::new();
         for (kind, noun, written) in [(InputKind::Tag, "tag", tags), (InputKind::Attribute, "attribute", attributes)] {
             let read = || contract.inputs.iter().filter(|input| input.kind == kind).map(|input| &input.name);

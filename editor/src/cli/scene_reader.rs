@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, Visitor};
@@ -75,7 +76,7 @@ fn failure(span: &Span, message: String, hint: String) -> Failure {
 }
 
 /// `-` is standard input.
-pub fn read(path: &Path) -> Result<Vec<(Scene, ScenePlace)>, Failure> {
+pub fn read(path: &Path) -> Result<impl Iterator<Item = (Scene, ScenePlace)> + use<>, Failure> {
     let is_stdin = path == Path::new("-");
     let name = if is_stdin { "<stdin>".into() } else { path.to_string_lossy() };
     let bytes = if is_stdin { reading::read_all(io::stdin(), MAX_BYTES) } else { reading::read(path, MAX_BYTES) };
@@ -90,34 +91,39 @@ fn of_file(name: &str, message: String) -> Failure {
     Failure::Problems([Problem::in_file(name, message)].into_iter().collect())
 }
 
-/// `name` is what messages call the text.
-pub fn parse_scenes(name: &str, text: String) -> Result<Vec<(Scene, ScenePlace)>, Failure> {
+/// `name` is what messages call the text. Mistakes in any scene come before the first scene. Each is then parsed
+/// again, so that only one is in memory at a time.
+pub fn parse_scenes(name: &str, text: String) -> Result<impl Iterator<Item = (Scene, ScenePlace)> + use<>, Failure> {
     let file = SourceFile::new(name, text);
-    let mut stream = serde_json::Deserializer::from_str(file.text()).into_iter::<Scene>();
-    let mut scenes = Vec::new();
-    loop {
-        let rest = file.text()[stream.byte_offset()..].trim_start();
-        let start = file.text().len() - rest.len();
-        if !rest.is_empty() && !rest.starts_with('{') {
-            let hint = "write one JSON object, or one on each line, with no list round them and nothing between them";
-            return Err(failure(&Span::new(&file, start..start + 1), "a scene starts with `{`".into(), hint.into()));
-        }
-        match stream.next() {
-            Some(Ok(scene)) => scenes.push((scene, ScenePlace(Span::new(&file, start..stream.byte_offset())))),
-            Some(Err(error)) => {
-                let Some(newer) = JsonFormat::newer(rest.as_bytes()) else { return Err(malformed(&file, &error)) };
-                let (span, hint) = (Span::new(&file, start..start + 1), "update Tropism to open it");
-                return Err(failure(&span, format!("this scene {newer}"), hint.into()));
-            }
-            None if scenes.is_empty() => return Err(of_file(name, "there is no scene here".to_owned())),
-            None => return Ok(scenes),
-        }
+    let first = scene_at(&file, 0)?.ok_or_else(|| of_file(name, "there is no scene here".to_owned()))?;
+    let mut end = first.1.0.bytes().end;
+    let mut checked = end;
+    while let Some((_, place)) = scene_at(&file, checked)? {
+        checked = place.0.bytes().end;
     }
+    let rest = move || scene_at(&file, end).ok().flatten().inspect(|(_, place)| end = place.0.bytes().end);
+    Ok([first].into_iter().chain(std::iter::from_fn(rest)))
 }
 
-fn malformed(file: &std::sync::Arc<SourceFile>, error: &serde_json::Error) -> Failure {
-    let earlier_lines = file.text().split_inclusive('\n').take(error.line().saturating_sub(1));
-    let end = earlier_lines.map(str::len).sum::<usize>() + error.column();
+fn scene_at(file: &Arc<SourceFile>, from: usize) -> Result<Option<(Scene, ScenePlace)>, Failure> {
+    let rest = file.text()[from..].trim_start();
+    let start = file.text().len() - rest.len();
+    let refuse = |message, hint: &str| failure(&Span::new(file, start..start + 1), message, hint.to_owned());
+    if !rest.is_empty() && !rest.starts_with('{') {
+        let hint = "write one JSON object, or one on each line, with no list round them and nothing between them";
+        return Err(refuse("a scene starts with `{`".to_owned(), hint));
+    }
+    let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<Scene>();
+    let scene = stream.next().transpose().map_err(|error| match JsonFormat::newer(rest.as_bytes()) {
+        Some(newer) => refuse(format!("this scene {newer}"), "update Tropism to open it"),
+        None => malformed(file, start, &error),
+    })?;
+    Ok(scene.map(|scene| (scene, ScenePlace(Span::new(file, start..start + stream.byte_offset())))))
+}
+
+fn malformed(file: &Arc<SourceFile>, start: usize, error: &serde_json::Error) -> Failure {
+    let earlier_lines = file.text()[start..].split_inclusive('\n').take(error.line().saturating_sub(1));
+    let end = start + earlier_lines.map(str::len).sum::<usize>() + error.column();
     let full = error.to_string();
     let message = full.rsplit_once(" at line ").map_or(&*full, |(message, _)| message);
     if let Some((key, known)) = message.strip_prefix("unknown field `").and_then(|rest| rest.rsplit_once("`, expected"))
@@ -180,7 +186,7 @@ impl TryFrom<Vec<Finite>> for Point {
 
 /// An object in which no key is repeated. A plain map would silently keep the last.
 #[derive(Default)]
-pub struct Entries(pub BTreeMap<String, Json>);
+pub struct Entries(pub Vec<(String, Json)>);
 
 impl<'de> Deserialize<'de> for Entries {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -195,13 +201,17 @@ impl<'de> Visitor<'de> for Entries {
         f.write_str("names and values, like {\"speed\": 120}")
     }
 
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self, A::Error> {
+        let mut entries = BTreeMap::new();
         while let Some(name) = map.next_key::<String>()? {
-            if self.0.contains_key(&name) {
+            if entries.contains_key(&name) {
                 return Err(de::Error::custom(format!("duplicate key {}", quoted(&name))));
             }
-            self.0.insert(name, map.next_value()?);
+            entries.insert(name, map.next_value()?);
         }
-        Ok(self)
+        // A map for each of a million entities would take ten times the room.
+        let mut list = Vec::with_capacity(entries.len());
+        list.extend(entries);
+        Ok(Self(list))
     }
 }

@@ -1,6 +1,6 @@
 //! `tropism set`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use tropism::{Behaviour, Disk, Files};
 use tropism_sandbox::Arena;
@@ -25,6 +25,7 @@ pub struct Set {
 
 impl Set {
     pub fn execute(self) -> Result<(), Failure> {
+        let _turn = saving::wait_for_turn();
         let behaviours = self.behaviours()?;
         let (mut rewrite, mut lines) = (Rewrite::new(&Disk, &[]), Vec::new());
         for &(ref name, value) in &self.settings {
@@ -49,16 +50,18 @@ impl Set {
                 lines.extend((!lines.contains(&line)).then_some(line));
             }
         }
-        let texts = rewrite.texts();
-        texts.keys().try_for_each(|path| saving::check_writable(Path::new(path))).map_err(Failure::Message)?;
-        texts.iter().try_for_each(|(path, text)| saving::save(Path::new(path), text)).map_err(Failure::Message)?;
+        saving::save_all(&rewrite.texts()).map_err(Failure::Message)?;
         lines.iter().try_for_each(output::print)
     }
 
     fn behaviours(&self) -> Result<Vec<Behaviour>, Failure> {
         let path = self.file.to_string_lossy();
         Ok(match Disk.read(&path).ok().and_then(|text| FileKind::declared_by(&text)) {
-            Some(FileKind::Arena) => Arena::load(&Disk, &path)?.behaviours().to_vec(),
+            Some(FileKind::Arena) => {
+                let arena = Arena::load(&Disk, &path)?;
+                output::warn_of_overrides(&arena, self.settings.iter().map(|(name, _)| name));
+                arena.behaviours().to_vec()
+            }
             _ => vec![Behaviour::load(&self.file)?],
         })
     }

@@ -74,7 +74,15 @@ impl Adding {
                 for (index, item) in found.iter().enumerate() {
                     let (value, value_colour, is_selected) =
                         (item.kind.to_owned(), Some(theme::faint()), index == chosen);
-                    let row = Row { name: item.title, value, value_colour, is_selected, ..Row::default() }.show(ui);
+                    let row = Row {
+                        name: item.title,
+                        value,
+                        value_colour,
+                        is_selected,
+                        is_skipped_by_tab: true,
+                        ..Row::default()
+                    }
+                    .show(ui);
                     if is_selected && was != Some(index) {
                         row.scroll_to_me(None);
                     }

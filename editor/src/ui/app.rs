@@ -76,6 +76,9 @@ impl Editor {
     /// Draws one frame.
     pub fn show(&mut self, ui: &mut Ui) {
         theme::follow(ui.ctx());
+        if ui.input(|input| input.events.contains(&Event::WindowFocused(true))) {
+            self.bench.look_for_saves();
+        }
         if let Some(wait) = self.bench.poll_files() {
             ui.ctx().request_repaint_after(wait);
         }
@@ -206,6 +209,22 @@ fn end_of_drag(ui: &Ui, bench: &Workbench) -> Option<Command> {
 }
 
 impl eframe::App for Editor {
+    /// While the window is minimised or covered, this is all that is called.
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        let viewport = ctx.input(|input| input.viewport().clone());
+        if viewport.minimized != Some(true) && viewport.occluded != Some(true) {
+            return;
+        }
+        self.bench.poll_files().into_iter().for_each(|wait| ctx.request_repaint_after(wait));
+        self.poll_link(ctx);
+        if viewport.close_requested() && self.bench.drafts().next().is_some() {
+            self.view.dialog = Some(Dialog::Leaving(Departure::Quit));
+            for command in [ViewportCommand::CancelClose, ViewportCommand::Minimized(false), ViewportCommand::Focus] {
+                ctx.send_viewport_cmd(command);
+            }
+        }
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.show(ui);
     }

@@ -93,8 +93,9 @@ pub fn open(launch: Launch) -> Result<(), String> {
     };
     bench.log().warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
     launch.seed.map_or(Ok(()), |seed| bench.start_with_seed(seed))?;
+    let screenshot = launch.screenshot.map(Screenshot::new).transpose()?;
     display::check()?;
-    match launch.tick.or(bench.lab().opening_tick()).or(launch.screenshot.as_ref().map(|_| SCREENSHOT_TICK)) {
+    match launch.tick.or(bench.lab().opening_tick()).or(screenshot.as_ref().map(|_| SCREENSHOT_TICK)) {
         Some(tick) => bench.run_to(tick, launch.select)?,
         None if launch.select.is_some() => {
             bench.run_to(0, launch.select)?;
@@ -104,13 +105,21 @@ pub fn open(launch: Launch) -> Result<(), String> {
     }
     launch.link.iter().try_for_each(|listening| bench.listen(listening))?;
     let has_game = bench.sandbox().is_some();
-    let screenshot = launch.screenshot.map(Screenshot::new);
     let viewport = egui::ViewportBuilder::default()
         .with_title("Tropism")
         .with_app_id("tropism")
-        .with_inner_size([1440.0, 900.0])
+        // With its frame and a task bar, a person's window fits a screen that is 900 high.
+        .with_inner_size([1440.0, if screenshot.is_some() { 900.0 } else { 800.0 }])
         .with_min_inner_size([1060.0, 620.0]);
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let options = eframe::NativeOptions {
+        viewport,
+        // That menu's Cmd+Q would end the program without asking about unsaved text.
+        #[cfg(target_os = "macos")]
+        event_loop_builder: Some(Box::new(|builder| {
+            winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+        })),
+        ..Default::default()
+    };
     // A screenshot looks the same whoever takes it.
     let home = shell::settings::home().filter(|_| screenshot.is_none());
     let theirs = screenshot.clone();

@@ -4,6 +4,10 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use egui::{ColorImage, Context, ViewportCommand};
+use image::ImageEncoder;
+use image::codecs::png::PngEncoder;
+
+use crate::workbench::saving::{Kind, Output};
 
 /// Panels and labels take a few frames to find their sizes.
 const SETTLING_FRAMES: u64 = 6;
@@ -16,8 +20,10 @@ pub struct Screenshot {
 }
 
 impl Screenshot {
-    pub fn new(path: PathBuf) -> Self {
-        Self { path, picture: Arc::default() }
+    /// Refuses at once a file that it could not write.
+    pub fn new(path: PathBuf) -> Result<Self, String> {
+        Output::create(&path, Kind::Png).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+        Ok(Self { path, picture: Arc::default() })
     }
 
     pub fn after_frame(&self, ctx: &Context) {
@@ -34,7 +40,11 @@ impl Screenshot {
         let picture = self.picture.get().ok_or("the window was closed before the screenshot was taken")?;
         let rgb: Vec<u8> = picture.pixels.iter().flat_map(|pixel| [pixel.r(), pixel.g(), pixel.b()]).collect();
         let [width, height] = picture.size.map(|side| side as u32);
-        image::save_buffer_with_format(&self.path, &rgb, width, height, image::ColorType::Rgb8, image::ImageFormat::Png)
-            .map_err(|error| format!("cannot write {}: {error}", self.path.display()))
+        let save = || -> Result<(), Box<dyn std::error::Error>> {
+            let mut file = Output::create(&self.path, Kind::Png)?;
+            PngEncoder::new(&mut file).write_image(&rgb, width, height, image::ExtendedColorType::Rgb8)?;
+            Ok(file.commit()?)
+        };
+        save().map_err(|error| format!("cannot write {}: {error}", self.path.display()))
     }
 }

@@ -142,11 +142,14 @@ pub struct Row<'a> {
     pub indent: f32,
     /// Room to leave at the right for buttons.
     pub reserved: f32,
+    /// For a list that the arrow keys go through.
+    pub is_skipped_by_tab: bool,
 }
 
 impl Row<'_> {
     pub fn show(self, ui: &mut Ui) -> Response {
-        let (whole, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
+        let sense = if self.is_skipped_by_tab { Sense::CLICK } else { Sense::click() };
+        let (whole, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), sense);
         response.widget_info(|| WidgetInfo {
             current_text_value: Some(self.value.clone()),
             ..WidgetInfo::selected(Role::Button, true, self.is_selected, self.name)

@@ -7,7 +7,7 @@ use tropism_sandbox::Arena;
 
 use super::library::sources;
 use super::timeline::changed_files;
-use super::{Change, Edit, Timeline, Tone, Workbench};
+use super::{Change, Edit, Timeline, Tone, Workbench, file_name};
 
 impl Workbench {
     /// Every change to the game goes through here, so that the timeline can repeat it.
@@ -49,11 +49,25 @@ impl Workbench {
     pub(super) fn swap_in(&mut self, arena: &Arena) -> bool {
         let changed = self.running_files().map(|running| changed_files(running, arena)).unwrap_or_default();
         if !changed.is_empty() {
+            self.note_outside_changes(arena);
             self.log.reloaded(&changed);
             self.input.in_control &= arena.has_player();
             self.change(Change::Arena(arena.clone()));
         }
         !changed.is_empty()
+    }
+
+    fn note_outside_changes(&mut self, arena: &Arena) {
+        let Some(timeline) = &self.timeline else { return };
+        let (running, editing) = (sources(timeline.newest_files()).collect::<BTreeMap<_, _>>(), &mut self.editing);
+        let is_theirs = |&(path, text): &(&str, &str)| {
+            running.get(path) != Some(&text) && editing.last_put.get(path).is_none_or(|ours| ours != text)
+        };
+        let theirs = sources(arena).filter(is_theirs).map(|(path, text)| (path.to_owned(), text.to_owned()));
+        let theirs: Vec<_> = theirs.collect();
+        editing.from_outside.retain(|_, _| timeline.what_if().is_some());
+        editing.last_put.retain(|path, _| theirs.iter().all(|(other, _)| other != path));
+        editing.from_outside.extend(theirs);
     }
 
     /// A game's recording has no arena file: this is its stand-in, with each behaviour that still loads.
@@ -67,20 +81,34 @@ impl Workbench {
         Some(arena)
     }
 
-    /// Goes back to the old future, and puts back the files that the what-if changed.
+    /// Goes back to the old future, and takes back the edits that were made here. What another program saved
+    /// stays, and takes effect in the present.
     pub(super) fn drop_what_if(&mut self) {
         let Some(tried) = self.running_files().cloned() else { return };
         let Some(before) = self.rewind_with(Timeline::drop_what_if).flatten() else { return };
-        let tried: BTreeMap<&str, &str> = sources(&tried).collect();
+        let (tried, theirs): (BTreeMap<_, _>, _) =
+            (sources(&tried).collect(), std::mem::take(&mut self.editing.from_outside));
+        let old = sources(&before).map(|(path, old)| (path, theirs.get(path).map_or(old, String::as_str)));
         // One that has been edited since, or that has a mistake, holds work that was never tried.
         let is_as_tried = |&(path, old): &(&str, &str)| {
             tried.get(path).is_some_and(|&tried| tried != old && self.project.read(path).is_ok_and(|now| now == tried))
         };
-        let changed = sources(&before).collect::<BTreeMap<_, _>>().into_iter().filter(is_as_tried);
+        let changed = old.collect::<BTreeMap<_, _>>().into_iter().filter(is_as_tried);
         let edits =
             changed.map(|(file, text)| Edit::Replace { file: file.to_owned(), text: text.to_owned() }).collect();
         self.log.say(Tone::Plain, "Dropped the change".to_owned());
+        let playhead = self.timeline().map_or(0, Timeline::tick);
+        if !theirs.is_empty() {
+            self.rewind_with(|timeline| timeline.seek(timeline.ticks().end));
+        }
         self.make_edit(&Edit::Several("drop the what-if".to_owned(), edits));
+        if !theirs.is_empty() {
+            // A recording has no present, so there the change has started another what-if.
+            self.rewind_with(|timeline| timeline.set_what_if_aside().and_then(|()| timeline.seek(playhead)));
+            let names: Vec<&str> = theirs.keys().map(|path| file_name(path)).collect();
+            let message = format!("Dropped the what-if, but left {} as another program saved it", names.join(", "));
+            self.log.say(Tone::Plain, message);
+        }
     }
 
     /// A person cannot play in a future that is already written.

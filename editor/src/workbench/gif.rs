@@ -13,7 +13,7 @@ use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use image::imageops::{FilterType, resize};
 use image::{Rgba, RgbaImage};
 
-use super::PartFile;
+use super::saving::{Kind, Output};
 
 /// Larger pictures are scaled down to this many pixels on their longer side.
 const LONGEST_SIDE: u32 = 900;
@@ -37,10 +37,10 @@ impl GifWriter {
     pub const FRAME_SECONDS: f32 = 0.05;
 
     pub fn create(path: &Path) -> Result<Self, String> {
-        let file = PartFile::create(path).map_err(|error| error.to_string())?;
+        let file = Output::create(path, Kind::Gif).map_err(|error| error.to_string())?;
         let ((pictures, inbox), waiting) = (channel(), Arc::new(AtomicUsize::new(0)));
         let count = Arc::clone(&waiting);
-        let worker = std::thread::spawn(move || encode(&file, &inbox, &count).map_err(|error| error.to_string()));
+        let worker = std::thread::spawn(move || encode(file, &inbox, &count).map_err(|error| error.to_string()));
         Ok(Self { pictures, waiting, worker })
     }
 
@@ -71,12 +71,12 @@ impl GifWriter {
     }
 }
 
-fn encode(file: &PartFile, inbox: &Receiver<Option<RgbaImage>>, waiting: &AtomicUsize) -> Result<(), Box<dyn Error>> {
+fn encode(mut file: Output, inbox: &Receiver<Option<RgbaImage>>, waiting: &AtomicUsize) -> Result<(), Box<dyn Error>> {
     let first = inbox.recv()?.ok_or("there are no pictures")?;
     // The first picture settles the size, in case the window is resized meanwhile.
     let longest = first.width().max(first.height()).max(LONGEST_SIDE);
     let [width, height] = [first.width(), first.height()].map(|side| (side * LONGEST_SIDE / longest).max(1));
-    let mut encoder = Encoder::new(BufWriter::new(file), width as u16, height as u16, &[])?;
+    let mut encoder = Encoder::new(BufWriter::new(&mut file), width as u16, height as u16, &[])?;
     encoder.set_repeat(Repeat::Infinite)?;
     let (mut shown, mut next) = (RgbaImage::new(width, height), Some(first));
     while let Some(mut picture) = next {
@@ -88,7 +88,7 @@ fn encode(file: &PartFile, inbox: &Receiver<Option<RgbaImage>>, waiting: &Atomic
         next = inbox.recv()?;
     }
     encoder.into_inner()?.flush()?;
-    Ok(file.finish()?)
+    Ok(file.commit()?)
 }
 
 /// A frame of only those pixels that have changed visibly, which it brings up to date in `shown`.

@@ -6,6 +6,7 @@ use std::time::Duration;
 use tropism::Files;
 use tropism_sandbox::{Arena, PlayerInput};
 
+use super::project::MAX_FOLDERS;
 use super::{FileKind, Focus, Timeline, Tone, Workbench, file_name, library, stage};
 
 impl Workbench {
@@ -13,6 +14,11 @@ impl Workbench {
     /// call [`Workbench::poll_files`].
     pub fn on_file_change(&mut self, wake: impl Fn() + Send + 'static) {
         self.watcher.on_change(wake);
+    }
+
+    /// Has the files read again soon. On a network drive or under WSL, a watch can succeed and see nothing.
+    pub fn look_for_saves(&mut self) {
+        self.watcher.suspect_change();
     }
 
     /// Takes in saves that have settled. Returns how soon to call again, if one is under way.
@@ -43,7 +49,10 @@ impl Workbench {
             has_changed |= self.library.refresh(&self.project, &scan.files, self.arena_path.as_deref());
         }
         self.forget_lineages();
-        self.watcher.watch(scan.folders.into_iter().chain(self.project.folders_of(self.library.paths_read())));
+        let advice = "open a smaller folder, or list large ones in .gitignore";
+        let warning = || format!("The search for files stopped at {MAX_FOLDERS} folders; {advice}");
+        self.log.warn_of_project(scan.is_cut_short.then(warning));
+        self.watcher.watch(self.project.root(), scan.folders, self.project.folders_of(self.library.paths_read()));
         has_changed
     }
 

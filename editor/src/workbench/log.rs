@@ -25,6 +25,8 @@ pub struct Log {
     notices: Vec<Notice>,
     reloads: u64,
     warnings: Vec<String>,
+    /// The one of `warnings` that is about the project, and so outlasts a run.
+    of_project: Option<String>,
 }
 
 impl Log {
@@ -42,17 +44,25 @@ impl Log {
         self.reloads
     }
 
-    /// What is wrong with the recording that is open.
+    /// What is wrong with the project or the recording that is open.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
-    pub(super) fn warn_of_recording(&mut self, text: String) {
-        self.warnings.push(text);
+    pub(super) fn warn_once(&mut self, text: String) {
+        if !self.warnings.contains(&text) {
+            self.warnings.push(text);
+        }
+    }
+
+    pub(super) fn warn_of_project(&mut self, text: Option<String>) {
+        self.warnings.retain(|warning| Some(warning) != self.of_project.as_ref());
+        self.warnings.extend(text.clone());
+        self.of_project = text;
     }
 
     pub(super) fn forget_warnings(&mut self) {
-        self.warnings.clear();
+        self.warnings = self.of_project.iter().cloned().collect();
     }
 
     pub(super) fn say(&mut self, tone: Tone, text: String) {

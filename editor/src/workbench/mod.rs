@@ -29,6 +29,7 @@ mod project;
 pub(crate) mod reading;
 mod recordings;
 mod save_recording;
+pub mod saving;
 mod stage;
 mod stepping;
 pub mod syntax;
@@ -46,7 +47,7 @@ pub use self::gif::GifWriter;
 pub use command::Command;
 pub use completion::{Choice, Completions};
 pub use editing::{
-    Draft, Edit, FileCommand, Rewrite, Shown, Trouble, Undo, project_beside, saving, write_for_map, write_samples,
+    Draft, Edit, FileCommand, Rewrite, Shown, Trouble, Undo, project_beside, write_for_map, write_samples,
     write_starter,
 };
 pub use focus::Focus;
@@ -61,7 +62,6 @@ pub use project::Project;
 pub(crate) use project::{is_skipped_folder, is_source};
 pub use recordings::RECORDING_EXTENSION;
 pub(crate) use recordings::{is_recording, read_recording};
-pub(crate) use save_recording::PartFile;
 pub(crate) use timeline::start_recording;
 pub use timeline::{Cap, Change, Difference, Edition, Firing, Ghost, GhostPath, Life, Scan, Timeline, WhatIf};
 pub use transport::Transport;
@@ -231,4 +231,12 @@ pub fn file_name(path: &str) -> &str {
 pub fn file_stem(path: &str) -> &str {
     let name = file_name(path);
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// For what is stored, since the standard hasher may change between releases.
+fn stable_hash(text: &str) -> u64 {
+    use std::hash::Hasher;
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(text.as_bytes());
+    hasher.finish()
 }

@@ -81,7 +81,7 @@ impl Opening {
 }
 
 /// The nearest folder that holds `behaviours`, or failing that `arenas`.
-fn root_above(folder: &Path) -> Option<&Path> {
+pub(super) fn root_above(folder: &Path) -> Option<&Path> {
     let holding = |name| folder.ancestors().take(MAX_CLIMB).find(|root| root.join(name).is_dir());
     ["behaviours", "behaviors", "arenas"].into_iter().find_map(holding)
 }

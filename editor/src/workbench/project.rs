@@ -1,9 +1,11 @@
 //! Where a project's files are. Their paths start at the project's root and use `/`.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
+use ignore::{DirEntry, WalkBuilder};
 use tropism::{Disk, Files};
 use tropism_behaviours::BEHAVIOURS;
 use tropism_samples::{ARENAS, CHECKS};
@@ -13,8 +15,8 @@ use super::Draft;
 
 pub(super) const SAMPLE_FOLDERS: [&str; 3] = ["behaviours", "samples/arenas", "samples/checks"];
 
-/// Keeps a scan quick if someone opens their whole disk, or a folder that links to itself.
-const MAX_FOLDERS: usize = 1000;
+/// Keeps a scan quick if someone opens their whole disk.
+pub(super) const MAX_FOLDERS: usize = 20_000;
 const SKIPPED_FOLDERS: [&str; 2] = ["target", "node_modules"];
 
 /// A folder on disk, or the samples built into the program.
@@ -31,11 +33,12 @@ pub struct Project {
     pub(super) drafts: BTreeMap<String, Draft>,
 }
 
-/// What a look through the project found.
+/// What a look through the project found. It leaves out what git ignores.
 #[derive(Default)]
 pub(super) struct Scan {
     pub files: Vec<String>,
     pub folders: Vec<PathBuf>,
+    pub is_cut_short: bool,
 }
 
 impl Project {
@@ -151,26 +154,32 @@ impl Project {
     fn scan_saved(&self) -> Scan {
         let Some(root) = &self.root else {
             let files = self.in_memory.keys().filter(|&path| path != super::stage::PATH).cloned().collect();
-            return Scan { files, folders: Vec::new() };
+            return Scan { files, ..Scan::default() };
         };
-        let mut scan = Scan { files: self.listed.clone(), folders: vec![root.clone()] };
-        let mut waiting: VecDeque<String> = self.scanned.iter().cloned().collect();
-        while let Some(folder) = waiting.pop_front().filter(|_| scan.folders.len() < MAX_FOLDERS) {
-            // A link may lead to a folder that has been seen already.
-            let Ok(real) = root.join(&folder).canonicalize() else { continue };
-            if !folder.is_empty() && scan.folders.contains(&real) {
-                continue;
-            }
-            for entry in std::fs::read_dir(&real).into_iter().flatten().flatten() {
-                let Ok(name) = entry.file_name().into_string() else { continue };
-                let path = if folder.is_empty() { name.clone() } else { format!("{folder}/{name}") };
-                if entry.path().is_dir() {
-                    waiting.extend((!is_skipped_folder(&name)).then_some(path));
-                } else if is_source(Path::new(&name)) {
-                    scan.files.push(path);
+        let mut scan = Scan { files: self.listed.clone(), folders: vec![root.clone()], is_cut_short: false };
+        // Links can lead to one folder by more ways than could ever be walked.
+        let seen = Arc::new(Mutex::new(BTreeSet::from_iter(root.canonicalize())));
+        for top in &self.scanned {
+            let seen = Arc::clone(&seen);
+            let is_new = move |folder: &Path| {
+                folder.canonicalize().is_ok_and(|real| seen.lock().is_ok_and(|mut it| it.insert(real)))
+            };
+            let mut walk = WalkBuilder::new(root.join(top));
+            walk.follow_links(true).hidden(false).ignore(false).require_git(false).parents(false).git_global(false);
+            walk.sort_by_file_name(Ord::cmp).filter_entry(move |entry| {
+                !is_folder(entry) || !is_skipped_folder(&entry.file_name().to_string_lossy()) && is_new(entry.path())
+            });
+            for entry in walk.build().flatten() {
+                if !is_folder(&entry) {
+                    let path = entry.path().strip_prefix(root).ok().filter(|path| is_source(path));
+                    scan.files.extend(path.and_then(Path::to_str).map(normalise_path));
+                } else if scan.folders.len() < MAX_FOLDERS {
+                    scan.folders.push(entry.into_path());
+                } else {
+                    scan.is_cut_short = true;
+                    break;
                 }
             }
-            scan.folders.push(real);
         }
         scan.files.sort();
         scan
@@ -210,6 +219,10 @@ pub(super) fn built_in_files() -> BTreeMap<String, &'static [u8]> {
         }
     }
     files
+}
+
+fn is_folder(entry: &DirEntry) -> bool {
+    entry.file_type().is_some_and(|kind| kind.is_dir())
 }
 
 pub(crate) fn is_skipped_folder(name: &str) -> bool {

@@ -49,7 +49,7 @@ impl Workbench {
         self.recording_path = std::path::absolute(path).ok();
         self.show_recording(timeline);
         self.open_at(spot);
-        warning.into_iter().for_each(|warning| self.log.warn_of_recording(warning));
+        warning.into_iter().for_each(|warning| self.log.warn_once(warning));
         Ok(())
     }
 
@@ -84,7 +84,7 @@ impl Workbench {
     pub(super) fn hear_from_recording(&mut self) {
         let Some(timeline) = &mut self.timeline else { return };
         let (warnings, files) = (timeline.take_warnings(), timeline.take_new_files());
-        warnings.into_iter().for_each(|warning| self.log.warn_of_recording(warning));
+        warnings.into_iter().for_each(|warning| self.log.warn_once(warning));
         match files {
             Some(_) if timeline.is_linked() => self.adopt_games_files(false),
             Some(files) => self.use_sources_of(&files),

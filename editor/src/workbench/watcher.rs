@@ -2,7 +2,7 @@
 //! events to be trusted, so the library compares the texts.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -16,6 +16,11 @@ const QUIET: Duration = Duration::from_millis(40);
 const LONGEST_WAIT: Duration = Duration::from_millis(150);
 /// How often files are read where the system will not report changes.
 const POLL: Duration = Duration::from_millis(200);
+
+/// On Windows, a watch on a folder keeps the one above it from being renamed. Linux has no watch for a whole tree:
+/// one would be made for every folder in it, wanted or not.
+const WATCHES_TREES: bool = !cfg!(target_os = "linux");
+const MAX_WATCHED: usize = 1000;
 
 /// Typed text is checked and run once the keys have been still for this long.
 const TYPING_PAUSE: Duration = Duration::from_millis(300);
@@ -64,18 +69,26 @@ impl Watcher {
         self.typing_ends = Some(Instant::now() + TYPING_PAUSE);
     }
 
-    /// Watches these folders and no others. Folders rather than files, since a save by rename
-    /// replaces the file; and all of them afresh, since a folder can be replaced too.
-    pub fn watch(&mut self, folders: impl Iterator<Item = PathBuf>) {
-        let folders: BTreeSet<PathBuf> = folders.collect();
+    pub fn suspect_change(&mut self) {
+        lock(&self.shared).note_change();
+    }
+
+    /// Watches the folders that are `in_use`, and those that were `searched` if they are not too many. Folders rather
+    /// than files, since a save by rename replaces the file; and all afresh, since a folder can be replaced too.
+    pub fn watch(&mut self, root: Option<&Path>, mut searched: Vec<PathBuf>, in_use: Vec<PathBuf>) {
+        searched.sort_by_key(|folder| folder.components().count());
+        let searched = searched.iter().take(MAX_WATCHED).filter_map(|folder| folder.canonicalize().ok());
+        let tree = root.filter(|_| WATCHES_TREES).and_then(|root| root.canonicalize().ok());
+        let outermost = |folder: PathBuf| tree.clone().filter(|tree| folder.starts_with(tree)).unwrap_or(folder);
+        let folders: BTreeSet<PathBuf> = searched.chain(in_use).map(outermost).collect();
+        let mode = |it| if tree.as_ref() == Some(it) { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
         let mut is_covered = folders.is_empty();
         if let Some(system) = &mut self.system {
             for gone in self.folders.difference(&folders) {
                 // A deleted folder has lost its watch already.
                 system.unwatch(gone).ok();
             }
-            is_covered =
-                folders.iter().filter(|it| system.watch(it, RecursiveMode::NonRecursive).is_err()).count() == 0;
+            is_covered = folders.iter().filter(|it| system.watch(it, mode(it)).is_err()).count() == 0;
         }
         self.next_poll = (!is_covered).then(|| Instant::now() + POLL);
         if !folders.is_subset(&self.folders) {

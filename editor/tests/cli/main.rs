@@ -11,6 +11,7 @@ mod formats;
 mod levels;
 mod limits;
 mod manual;
+mod outputs;
 mod recordings;
 mod rules;
 mod run;

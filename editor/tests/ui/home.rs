@@ -68,3 +68,28 @@ fn unsaved_text_comes_back_unless_it_is_a_newer_releases() {
     fs::write(&copy, UNSAVED).unwrap();
     assert_eq!(speed(&mut reopen()), 77.0);
 }
+
+#[test]
+fn a_second_window_cannot_discard_the_first_ones_unsaved_text() {
+    let (folder, home) = (Folder::yard(), Folder::empty());
+    let open = || {
+        let mut bench = folder.open("");
+        bench.keep_drafts_in(&home.path(""));
+        bench
+    };
+    let type_in = |bench: &mut Workbench, text: &str| {
+        bench.apply(Command::File(FileCommand::Type { path: CHILD.to_owned(), text: text.to_owned() }));
+        settle(bench);
+    };
+    let discard = |bench: &mut Workbench| bench.apply(Command::File(FileCommand::Discard(CHILD.to_owned())));
+    let mut first = open();
+    type_in(&mut first, "// first");
+    let mut second = open();
+    type_in(&mut second, "// second");
+    discard(&mut second);
+    drop((first, second));
+
+    assert_eq!(open().text(CHILD), Some("// first"));
+    discard(&mut open());
+    assert_eq!(open().drafts().count(), 0);
+}

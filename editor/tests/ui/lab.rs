@@ -133,3 +133,20 @@ fn the_map_marks_deaths_but_not_the_end_of_a_round() {
         assert!(map.deaths.iter().all(|[x, _]| (220.0..235.0).contains(x)), "{:?}", map.deaths);
     }
 }
+
+#[test]
+fn a_moment_fails_once_the_bot_would_no_longer_do_what_it_was_already_doing() {
+    let folder = Folder::yard();
+    folder.edit(PARENT, "every: 0.5", "every: 1");
+    let mut bench = folder.open(ARENA);
+    step(&mut bench, 100);
+    let chases = save_moment(&mut bench, "chase");
+    ask(&mut bench, LabCommand::SaveMoment { name: "be old".to_owned(), formula: "hunger > 0.1".to_owned() });
+    let is_hungry = "checks/fox_be_old.ron";
+    // It starts at the last tick before that became true.
+    let text = std::fs::read_to_string(folder.path(is_hungry)).unwrap();
+    assert!(text.contains("tick: 60,") || text.contains("tick: 59,"), "{text}");
+    [&chases, is_hungry].into_iter().for_each(|check| await_status(&mut bench, check, CheckStatus::Passed));
+    folder.edit(PARENT, "\"keenness + hunger\"", "0");
+    await_status(&mut bench, &chases, CheckStatus::Failed);
+}

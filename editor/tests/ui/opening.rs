@@ -85,3 +85,15 @@ fn with_no_display_it_says_so_and_points_to_the_subcommands() {
         "{message}"
     );
 }
+
+#[test]
+fn the_search_for_files_skips_what_git_ignores_and_says_if_it_stops_short() {
+    let folder = Folder::yard();
+    folder.write(".gitignore", "/[Ll]ibrary/\n");
+    folder.write("Library/cached.ron", "Behaviour(broken");
+    (0..20_001).for_each(|number| std::fs::create_dir(folder.path(&format!("Library/{number}"))).unwrap());
+    let bench = folder.open("");
+    assert!(bench.sandbox().is_some() && bench.library().problems().is_empty() && bench.log().warnings().is_empty());
+    folder.delete(".gitignore");
+    assert!(folder.open(ARENA).log().warnings()[0].contains("stopped at 20000 folders"));
+}

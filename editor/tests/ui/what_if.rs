@@ -1,6 +1,6 @@
 //! Changing the past.
 
-use tropism_editor::workbench::{Change, Command, TimeCommand, WhatIf, Workbench};
+use tropism_editor::workbench::{Change, Command, Edit, TimeCommand, WhatIf, Workbench};
 
 use crate::support::*;
 use crate::timeline::{ask, bands, eventful_run, hash_at, timeline};
@@ -108,8 +108,7 @@ fn dropping_brings_back_the_old_future_and_the_file() {
     let (mut bench, hashes) = eventful_run(&folder);
     let text = folder.edited(PARENT, "speed", "speed");
     ask(&mut bench, TimeCommand::Seek(100));
-    folder.edit(PARENT, "\"speed\": 90", "\"speed\": 10");
-    await_reload(&mut bench);
+    bench.apply(Command::Edit(Edit::SetParam { file: PARENT.into(), name: "speed".into(), value: 10.0 }));
     bench.finish_work();
     // The save that was made at tick 200 does not undo this one.
     hash_at(&mut bench, 250);
@@ -133,4 +132,28 @@ fn dropping_leaves_alone_a_file_that_has_been_worked_on_since() {
     folder.edit(PARENT, "\"speed\": 10", "\"speed\": half written");
     ask(&mut bench, TimeCommand::DropWhatIf);
     assert!(std::fs::read_to_string(folder.path(PARENT)).unwrap().contains("half written"));
+}
+
+#[test]
+fn dropping_never_undoes_what_another_program_saved() {
+    for is_edited_here_too in [false, true] {
+        let folder = Folder::yard();
+        let mut bench = folder.open("");
+        step(&mut bench, 20);
+        ask(&mut bench, TimeCommand::Seek(10));
+        let (hash, theirs) = (hash_at(&mut bench, 15), folder.edited(PARENT, "\"speed\": 60", "\"speed\": 10"));
+        ask(&mut bench, TimeCommand::Seek(10));
+        folder.write(PARENT, &theirs);
+        await_reload(&mut bench);
+        if is_edited_here_too {
+            bench.apply(Command::Edit(Edit::SetParam { file: PARENT.into(), name: "speed".into(), value: 33.0 }));
+        }
+        ask(&mut bench, TimeCommand::DropWhatIf);
+        settle(&mut bench);
+        assert_eq!(std::fs::read_to_string(folder.path(PARENT)).unwrap(), theirs);
+        assert!(timeline(&bench).what_if().is_none() && game(&bench).tick() == 10);
+        assert_eq!(hash_at(&mut bench, 15), hash);
+        step(&mut bench, 10);
+        assert_eq!(speed(&mut bench), 10.0);
+    }
 }

@@ -288,3 +288,13 @@ fn export_writes_a_bundle_unless_a_file_is_broken() {
     assert!(window.has("Nothing was exported, because of behaviours/fox.ron:3:5"));
     assert!(bundle() == before && !folder.path("export/bots.json").exists());
 }
+
+#[test]
+fn tab_goes_from_the_palettes_search_to_the_name() {
+    let folder = Folder::yard();
+    let mut window = Window::paused(folder.open(""));
+    window.press_with(Modifiers::COMMAND, Key::K);
+    window.type_text("wander");
+    window.press(Key::Tab);
+    assert!(window.0.get_by_role_and_label(Role::TextInput, "Name").is_focused());
+}

@@ -96,7 +96,8 @@ fn the_disk_gives_more_room_to_maps_than_to_other_files() {
     let folder = tempfile::tempdir().unwrap();
     let read = |name: &str, bytes: u64| {
         let path = folder.path().join(name);
-        std::fs::File::create(&path).unwrap().set_len(bytes).unwrap();
+        std::fs::write(&path, vec![b' '; 2 << 20]).unwrap();
+        std::fs::File::options().write(true).open(&path).unwrap().set_len(bytes).unwrap();
         Disk.read(path.to_str().unwrap()).map(|text| text.len()).map_err(|error| error.to_string())
     };
     assert_eq!(read("a.TSX", 2 << 20), Ok(2 << 20));

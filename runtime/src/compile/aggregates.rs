@@ -66,7 +66,7 @@ impl<'s> Compiler<'s> {
             branch.mask = self.graph.and(branch.mask, passes);
         }
         let Some(body) = &aggregate.body else { return Branch { item: Typed::number(ONE), ..branch } };
-        let value = self.inside(&branch, |compiler| compiler.lower(body, &scope));
+        let value = self.inside(&branch, |compiler| compiler.lower_finite(body, &scope));
         let (item, counts) = match (function, value.kind) {
             ("count" | "any" | "all", _) => {
                 let value = self.expect(value, Type::Bool, &body.span);

@@ -33,7 +33,7 @@ impl<'s> Compiler<'s> {
             if !self.has_arity(name, arguments.len(), 1..=1, "…", span) {
                 return Typed::invalid();
             }
-            let input = self.lower(&arguments[0], scope);
+            let input = self.lower_finite(&arguments[0], scope);
             return match (definition, passed) {
                 (Some(definition), _) => self.call_definition(definition, input, &arguments[0].span),
                 (_, Some((curve, outer))) => self.call_curve(curve, outer, input, &arguments[0].span),
@@ -283,6 +283,7 @@ impl<'s> Compiler<'s> {
             let mut value = self.called_from(span, |compiler| {
                 let value =
                     if is_stock { compiler.stock_argument(param, expr, &scope) } else { compiler.lower(expr, &scope) };
+                let value = compiler.guard_piece(value, expr, &scope);
                 compiler.conform(value, param.kind, &mut amount, &expr.span)
             });
             if param.kind != Kind::Any && !matches!(param.default, Some("nothing" | "target.range")) {

@@ -24,7 +24,7 @@ impl<'s> Compiler<'s> {
         if name.text == "count" && self.is_list(base, scope) {
             return self.count(false, base, scope);
         }
-        let owner = self.lower(base, scope);
+        let owner = self.lower_finite(base, scope);
         let attached = owner.detail(&name.text).cloned();
         let read = self.spec.reads.iter().find(|read| read.name == name.text).filter(|_| owner.kind == Type::Entity);
         let found = match (attached, read) {

@@ -110,7 +110,8 @@ impl<'s> Compiler<'s> {
             ExprKind::Binary(operator, operands) => self.binary(*operator, operands, &expr.span, scope),
             ExprKind::If(parts) => {
                 let condition = self.condition(&parts[0], scope);
-                let [yes, no] = [&parts[1], &parts[2]].map(|part| self.lower(part, scope));
+                let branches = [(condition, &parts[1]), (self.graph.not(condition), &parts[2])];
+                let [yes, no] = branches.map(|(is_taken, part)| self.only_where(is_taken, |it| it.lower(part, scope)));
                 self.choose(condition, yes, no, &parts[2].span)
             }
             ExprKind::Let(name, parts) => {
@@ -133,7 +134,7 @@ impl<'s> Compiler<'s> {
         if self.is_list(expr, scope) {
             Binding::Deferred(expr, scope.clone())
         } else {
-            Binding::Value(self.lower(expr, scope))
+            Binding::Value(self.lower_finite(expr, scope))
         }
     }
 
@@ -222,7 +223,8 @@ impl<'s> Compiler<'s> {
     pub(super) fn clauses(&mut self, clauses: &'s [Named<Expr>], scope: &Scope<'s>) -> (NodeId, Vec<Note>) {
         let mut notes = Vec::new();
         for clause in clauses {
-            let (value, note) = self.noted(&clause.name, &clause.item, scope);
+            let so_far = self.graph.all(notes.iter().map(|note: &Note| note.value.scalar()));
+            let (value, note) = self.only_where(so_far, |compiler| compiler.noted(&clause.name, &clause.item, scope));
             let value = self.expect(value, Type::Bool, &clause.item.span);
             notes.push(Note { value: Typed::boolean(self.truth(&value)), ..note });
         }

@@ -13,6 +13,7 @@ use crate::graph::{Column, LoopId, Native, NodeId, ONE, Op, Pair, Source, Unary,
 use crate::library::{self, Builtin, Family};
 use crate::luck::text_code;
 use crate::program::Typed;
+use crate::sorting;
 
 const MAX_NESTED_LOOPS: usize = 8;
 const MAX_BRANCHES: usize = 64;
@@ -198,7 +199,7 @@ impl<'s> Compiler<'s> {
     }
 
     pub(super) fn tag_set(&mut self, mut tags: Vec<String>) -> u32 {
-        tags.sort();
+        sorting::sort(&mut tags);
         tags.dedup();
         let sets = &mut self.program.tag_sets;
         sets.iter().position(|set| *set == tags).unwrap_or_else(|| {

@@ -1,12 +1,16 @@
 //! For each state: its steering terms, and the motion that turns them into an intent.
 
+use tropism_text::Span;
+
 use super::Compiler;
+use super::calls::Arguments;
 use super::journeys::keeps_route;
 use super::scope::Scope;
+use super::steering::LoweredTerm;
 use crate::expr::{Expr, ExprKind};
 use crate::format::{Motion, Movement, Named, State, Term, Type};
 use crate::graph::{Binary, Column, NodeId, Pair, ZERO};
-use crate::library::{self, Family};
+use crate::library::{self, Builtin, Family};
 use crate::program::{CommitPlan, MovePlan, Note, TermView, Typed, slot};
 
 /// A state's settings, with the behaviour's own where it has none.
@@ -105,6 +109,12 @@ impl<'s> Compiler<'s> {
     }
 
     fn steer(&mut self, resolved: &Resolved<'s>) -> Steered {
+        if let (Some((builtin, Arguments { scope, .. }, _)), _) =
+            self.taking_notes(|it| it.bind_motion(resolved.get(|movement| &movement.motion)))
+        {
+            self.context.motion =
+                (builtin.name(), builtin.params().iter().map(|it| (it.name, scope.value(it.name))).collect());
+        }
         // Those that keep a route go first, as others may ask where it leads.
         let routed = |(term, subject): &(&'s Named<Term>, String)| keeps_route(term).then(|| self.term(term, subject));
         let routed: Vec<_> = resolved.terms.iter().map(routed).collect();
@@ -116,17 +126,12 @@ impl<'s> Compiler<'s> {
         let sum = self.guard(Typed::vector(combined.vector), "the combined steering");
         let vector = self.graph.select_pair(sum.present, sum.pair(), [ZERO; 2]);
 
-        let mut destination = Typed::absent(Type::Vector);
+        let destination;
         if let Some(expr) = resolved.get(|movement| &movement.destination) {
             let (value, _) = self.noted("destination", expr, &Scope::default());
             destination = self.point(value, &expr.span);
         } else {
-            // The last one wins, so a state's own goal comes before a shared term's.
-            for term in terms.iter().filter(|term| term.view.goal.present != ZERO) {
-                let is_pulling = self.graph.is_positive(term.weight);
-                let has_goal = self.graph.all([term.view.goal.present, term.counts, is_pulling]);
-                destination = self.choose(has_goal, term.view.goal.clone(), destination, &self.spec.span);
-            }
+            destination = self.strongest_goal(&terms);
         }
         let destination = self.guard(destination.bare(), "`destination`");
         let nodes = self.flatten(&destination);
@@ -141,18 +146,47 @@ impl<'s> Compiler<'s> {
         Steered { vector, terms, ring: combined.ring }
     }
 
-    /// Stores the heading, velocity and facing, and returns notes of their settings.
-    fn travel(&mut self, resolved: &Resolved<'s>, motion: Option<&'s Motion>, steer: Pair) -> Vec<Note> {
+    /// Of equals the last, so that a state's own goal comes before a shared term's.
+    fn strongest_goal(&mut self, terms: &[LoweredTerm]) -> Typed {
+        let (mut destination, mut strongest) = (Typed::absent(Type::Vector), ZERO);
+        for term in terms {
+            let (goal, strength) = if term.onward.present != ZERO {
+                let (own, way) = (self.graph.own_position(), self.graph.normalise(term.vector));
+                let ahead = self.graph.scale(way, term.onward.scalar());
+                (Typed::vector(self.graph.zip(Binary::Add, own, ahead)), self.graph.length(term.vector))
+            } else if term.view.goal.present != ZERO {
+                (term.view.goal.clone(), term.weight)
+            } else {
+                continue;
+            };
+            let (is_pulling, is_strongest) =
+                (self.graph.is_positive(strength), self.graph.at_most(strongest, strength));
+            let leads = self.graph.all([goal.present, term.counts, is_pulling, is_strongest]);
+            strongest = self.graph.select(leads, strength, strongest);
+            destination = self.choose(leads, goal, destination, &self.spec.span);
+        }
+        destination
+    }
+
+    /// The motion's built-in with its settings, and where it is written.
+    fn bind_motion(&mut self, motion: Option<&'s Motion>) -> Option<(&'static Builtin, Arguments<'s>, &'s Span)> {
         let (builtin, given, span): (_, Vec<Option<&Expr>>, _) =
             match motion.map(|motion| (&motion.body.kind, &motion.body.span)) {
                 Some((ExprKind::Stock(builtin, given), span)) => {
-                    (Some(*builtin), given.iter().map(Option::as_ref).collect(), span)
+                    (*builtin, given.iter().map(Option::as_ref).collect(), span)
                 }
-                _ => (library::find(Family::Motion, "Velocity"), Vec::new(), &self.spec.span),
+                _ => (library::find(Family::Motion, "Velocity")?, Vec::new(), &self.spec.span),
             };
-        let Some(builtin) = builtin else { return Vec::new() };
-        let (mut arguments, mut notes) =
-            self.taking_notes(|compiler| compiler.bind(builtin, &given, &Scope::default(), span));
+        Some((builtin, self.bind(builtin, &given, &Scope::default(), span), span))
+    }
+
+    /// Stores the heading, velocity and facing, and returns notes of their settings.
+    fn travel(&mut self, resolved: &Resolved<'s>, motion: Option<&'s Motion>, steer: Pair) -> Vec<Note> {
+        let (Some((builtin, mut arguments, span)), mut notes) =
+            self.taking_notes(|compiler| compiler.bind_motion(motion))
+        else {
+            return Vec::new();
+        };
         arguments.scope = arguments.scope.with("steer", Typed::vector(steer));
         let result = self.run(builtin, &arguments, span);
         let result = self.expect(result, Type::Vector, span);

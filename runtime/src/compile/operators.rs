@@ -4,7 +4,7 @@ use super::Compiler;
 use super::scope::Scope;
 use crate::expr::{Expr, ExprKind, Operator};
 use crate::format::Type;
-use crate::graph::{Binary, NodeId, Unary};
+use crate::graph::{Binary, NodeId, ONE, Unary};
 use crate::program::Typed;
 
 impl<'s> Compiler<'s> {
@@ -16,10 +16,17 @@ impl<'s> Compiler<'s> {
         scope: &Scope<'s>,
     ) -> Typed {
         if matches!(operator, Operator::And | Operator::Or) {
-            let [a, b] = [&operands[0], &operands[1]].map(|operand| self.condition(operand, scope));
+            let a = self.condition(&operands[0], scope);
+            let is_open = if operator == Operator::And { a } else { self.graph.not(a) };
+            let b = self.only_where(is_open, |compiler| compiler.condition(&operands[1], scope));
             return Typed::boolean(if operator == Operator::And { self.graph.and(a, b) } else { self.graph.or(a, b) });
         }
-        let [a, b] = [&operands[0], &operands[1]].map(|operand| self.lower(operand, scope));
+        // Sums and products pass on what is not finite.
+        let is_plain = matches!(operator, Operator::Add | Operator::Subtract | Operator::Multiply);
+        let lower = if is_plain { Self::lower } else { Self::lower_finite };
+        let a = lower(self, &operands[0], scope);
+        let is_open = if operator == Operator::Fallback { self.graph.not(a.present) } else { ONE };
+        let b = self.only_where(is_open, |compiler| lower(compiler, &operands[1], scope));
         match operator {
             Operator::Fallback => self.choose(a.present, a, b, &operands[1].span),
             Operator::Equal | Operator::NotEqual => {

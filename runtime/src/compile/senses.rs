@@ -9,6 +9,7 @@ use super::stage::Luck;
 use crate::format::{Candidates, Named, Pick, Sense, Type};
 use crate::graph::{Binary, Column, Native, NodeId, ONE, Unary, ZERO};
 use crate::program::{BranchView, SenseView, Typed};
+use crate::sorting;
 
 /// One branch of a sense's candidates, after its filters.
 pub(super) struct Judged<'s> {
@@ -182,7 +183,7 @@ impl<'s> Compiler<'s> {
     pub(super) fn view_of_branch(&mut self, judged: &Judged, terms: Vec<Typed>) -> BranchView {
         let item = judged.branch.item.clone();
         let mut nodes = [item.nodes(), judged.passed.clone(), terms.iter().flat_map(Typed::nodes).collect()].concat();
-        nodes.sort_unstable();
+        sorting::sort(&mut nodes);
         nodes.dedup();
         let (emit, root) = self.graph.emit(&judged.branch.loops, judged.considered, &nodes);
         self.context.watched.push(root);

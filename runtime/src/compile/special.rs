@@ -7,7 +7,7 @@ use super::names::Definition;
 use super::scope::Scope;
 use crate::expr::{Expr, ExprKind};
 use crate::format::{Members, Type};
-use crate::graph::{Binary, Clock, MAX_PATH_POINTS, Native, NodeId, ONE, Op, Uniform, ZERO};
+use crate::graph::{Binary, Clock, MAX_PATH_POINTS, Native, NodeId, ONE, Op, Uniform, ZERO, flag};
 use crate::library::{Builtin, Family};
 use crate::program::{SPAWNED, Typed, slot};
 
@@ -88,6 +88,14 @@ impl<'s> Compiler<'s> {
                 }
             }
             "route_ahead" => self.context.route_ahead.clone(),
+            "motion_is" => Typed::boolean(
+                self.graph.constant(flag(self.quoted_name("kind", scope) == Some(self.context.motion.0))),
+            ),
+            "motion_setting" => {
+                let name = self.quoted_name("name", scope);
+                let setting = self.context.motion.1.iter().find(|(other, _)| Some(*other) == name);
+                setting.map_or(Typed::absent(Type::Number), |(_, value)| value.clone())
+            }
             "exists" => Typed::boolean(scope.value("x").present),
             "draw" => Typed::number(self.draw(self.context.luck.occurrence)),
             "roll" => {
@@ -186,8 +194,11 @@ impl<'s> Compiler<'s> {
             return self.path_through(&points);
         }
         let op = if name == "min" { Binary::Min } else { Binary::Max };
-        let numbers: Vec<Typed> =
-            arguments.iter().map(|argument| self.lower_as(argument, Type::Number, scope)).collect();
+        let number = |argument: &'s Expr| {
+            let value = self.lower_finite(argument, scope);
+            self.expect(value, Type::Number, &argument.span)
+        };
+        let numbers: Vec<Typed> = arguments.iter().map(number).collect();
         let result: Option<NodeId> = numbers.iter().map(Typed::scalar).reduce(|a, b| self.graph.binary(op, a, b));
         Typed::number(result.unwrap_or(ONE)).only_if(self.graph.all(numbers.iter().map(|number| number.present)))
     }

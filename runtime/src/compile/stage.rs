@@ -5,10 +5,12 @@ use std::sync::{Arc, OnceLock};
 use super::Compiler;
 use super::lists::Branch;
 use super::scope::Scope;
+use crate::expr::{Expr, ExprKind};
 use crate::format::{Period, Type};
 use crate::graph::{Fold, Graph, LoopId, Native, NodeId, ONE, Op, Slot, Unary, Uniform, ZERO};
 use crate::luck::{mix, mix_text};
 use crate::program::{Cell, CellId, Note, Out, Stage, StageId, Timer, Typed};
+use crate::sorting;
 use crate::tape::Tape;
 
 /// What keys a random draw, besides the seed and the bot.
@@ -41,6 +43,9 @@ pub(super) struct Context {
     /// The open loops, outermost first, and which of their items count.
     pub loops: Vec<LoopId>,
     pub mask: NodeId,
+    /// Whether the piece being lowered is on a branch that is taken, and who is named if it is not finite.
+    pub is_needed: NodeId,
+    pub blamed: Arc<str>,
     pub luck: Luck,
     /// Of the pieces of the formula being lowered.
     pub notes: Vec<Note>,
@@ -51,6 +56,8 @@ pub(super) struct Context {
     pub samples: Vec<NodeId>,
     /// The pull of the route that leads the bot, before its weight.
     pub route_ahead: Typed,
+    /// The name of the kind of motion that the terms are for, and its settings.
+    pub motion: (&'static str, Vec<(&'static str, Typed)>),
 }
 
 impl Context {
@@ -63,12 +70,15 @@ impl Context {
             faults: Vec::new(),
             loops: Vec::new(),
             mask: ONE,
+            is_needed: ONE,
+            blamed: subject.into(),
             luck: Luck::new(graph, subject),
             notes: Vec::new(),
             own_memory: None,
             sample_depth: None,
             samples: Vec::new(),
             route_ahead: Typed::absent(Type::Vector),
+            motion: Default::default(),
         }
     }
 }
@@ -84,12 +94,12 @@ impl<'s> Compiler<'s> {
     /// `subject` names the stage in notices, and keys its randomness.
     pub(super) fn stage<T>(&mut self, subject: &str, lower: impl FnOnce(&mut Self) -> T) -> (StageId, T) {
         let (mut context, result) = self.apart(subject, lower);
-        context.faults.sort();
+        sorting::sort(&mut context.faults);
         context.faults.dedup();
         let faults =
             (context.outputs.len()..).zip(&context.faults).map(|(out, (_, subject))| (out, subject.clone())).collect();
         context.outputs.extend(context.faults.iter().map(|(is_bad, _)| is_bad));
-        context.watched.sort_unstable();
+        sorting::sort(&mut context.watched);
         context.watched.dedup();
         self.check_size(&[&context.outputs[..], &context.watched].concat());
         let outputs: &[NodeId] = if self.report.has_errors() { &[] } else { &context.outputs };
@@ -117,7 +127,7 @@ impl<'s> Compiler<'s> {
             _ => None,
         };
         let mut needs: Vec<CellId> = self.graph.reachable(outputs).into_iter().filter_map(owner).collect();
-        needs.sort_unstable();
+        sorting::sort(&mut needs);
         needs.dedup();
         needs
     }
@@ -190,13 +200,34 @@ impl<'s> Compiler<'s> {
         let checks: Vec<NodeId> = value.parts.iter().map(|&part| self.graph.unary(Unary::IsFinite, part)).collect();
         let is_finite = self.graph.all(checks);
         let is_not_finite = self.graph.not(is_finite);
-        let is_bad = self.graph.all([is_not_finite, value.present, self.context.mask]);
+        let is_bad = self.graph.all([is_not_finite, value.present, self.context.mask, self.context.is_needed]);
         if is_bad != ZERO {
             let anywhere = self.graph.fold(Fold::Max, &self.context.loops, ONE, is_bad);
             self.context.faults.push((anywhere, subject.into()));
         }
         let present = self.graph.and(value.present, is_finite);
         value.only_if(present)
+    }
+
+    /// Lowers what matters only where a condition holds.
+    pub(super) fn only_where<T>(&mut self, condition: NodeId, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.context.is_needed;
+        self.context.is_needed = self.graph.and(outer, condition);
+        let result = lower(self);
+        self.context.is_needed = outer;
+        result
+    }
+
+    /// For a piece of a formula, where what takes it could hide that it is not finite. It becomes nothing, as it
+    /// would under a name.
+    pub(super) fn guard_piece(&mut self, value: Typed, expr: &Expr, scope: &Scope<'s>) -> Typed {
+        let is_worked_out = !matches!(expr.kind, ExprKind::Number(_) | ExprKind::Name(_) | ExprKind::Detail(..));
+        if is_worked_out && !scope.in_library { self.guard(value, &self.context.blamed.clone()) } else { value }
+    }
+
+    pub(super) fn lower_finite(&mut self, expr: &'s Expr, scope: &Scope<'s>) -> Typed {
+        let value = self.lower(expr, scope);
+        self.guard_piece(value, expr, scope)
     }
 
     /// The count of the timer of this name. Draws from here on are keyed by it.

@@ -25,6 +25,8 @@ pub(super) struct LoweredTerm {
     pub weight: NodeId,
     /// Before its weight.
     pub pull: Pair,
+    /// How far along its vector a game could send the bot, if it leads somewhere but has no one goal.
+    pub onward: Typed,
     /// Its `share` is for the way of combining to fill in.
     pub view: TermView,
 }
@@ -53,10 +55,22 @@ impl<'s> Compiler<'s> {
     /// `subject` is its qualified name.
     pub(super) fn term(&mut self, entry: &'s Named<Term>, subject: &str) -> LoweredTerm {
         let luck = Luck::new(&mut self.graph, subject);
-        self.with_luck(luck, |compiler| compiler.weighted_term(entry, subject))
+        let blamed = std::mem::replace(&mut self.context.blamed, subject.into());
+        let term = self.with_luck(luck, |compiler| {
+            let (is_on, conditions) = compiler.clauses(&entry.item.when, &Scope::default());
+            compiler.only_where(is_on, |compiler| compiler.weighted_term(entry, subject, is_on, conditions))
+        });
+        self.context.blamed = blamed;
+        term
     }
 
-    fn weighted_term(&mut self, entry: &'s Named<Term>, subject: &str) -> LoweredTerm {
+    fn weighted_term(
+        &mut self,
+        entry: &'s Named<Term>,
+        subject: &str,
+        is_on: NodeId,
+        conditions: Vec<Note>,
+    ) -> LoweredTerm {
         let (term, root) = (&entry.item, Scope::default());
         let (pulls, mut parts) = self.taking_notes(|compiler| match &term.body.kind {
             ExprKind::Stock(builtin, given) if builtin.family() == crate::library::Family::Steering => {
@@ -73,7 +87,6 @@ impl<'s> Compiler<'s> {
             weight = self.expect(value, Type::Number, &expr.span);
             parts.push(note);
         }
-        let (is_on, conditions) = self.clauses(&term.when, &root);
         parts.extend(conditions);
 
         let sum = [0, 1].map(|part| self.fold_branches(Fold::Sum, &pulls.items, |item| item.pair()[part]));
@@ -90,6 +103,12 @@ impl<'s> Compiler<'s> {
         let counts = self.graph.and(weighted.present, is_heard);
         let has_goal = self.graph.all([pulls.goal.present, is_on]);
         let journey = pulls.errand.map(|errand| self.finish_journey(errand, has_goal, subject, &entry.span));
+        let onward = match &term.body.kind {
+            ExprKind::Stock(builtin, _) => builtin.part(Part::Onward),
+            _ => None,
+        };
+        let onward =
+            onward.map_or(Typed::absent(Type::Number), |far| self.lower_as(far, Type::Number, &Scope::library()));
         let view = TermView {
             note: Note::new(&entry.name, &term.body.span, &shown, parts),
             share: is_heard,
@@ -104,6 +123,7 @@ impl<'s> Compiler<'s> {
             items: pulls.items,
             weight: weight.scalar(),
             pull: sum,
+            onward,
             view,
         }
     }

@@ -84,12 +84,13 @@ impl World {
         supplied.extend(shouts.map(|shout| ((InputKind::Event, shout), Vec::new())));
 
         let inputs = || contracts.iter().flat_map(|(.., contract)| &contract.inputs);
-        let read: BTreeSet<_> = inputs().map(|input| (input.kind, input.name.as_str())).collect();
-        let unread: Vec<_> = supplied.keys().copied().filter(|key| !read.contains(key)).collect();
+        let mut unread = supplied.clone();
+        inputs().for_each(|input| drop(unread.remove(&(input.kind, input.name.as_str()))));
+        let unread: Vec<_> = unread.into_keys().collect();
 
-        let running: BTreeSet<_> = self.intents().map(|intent| intent.behaviour()).collect();
+        let is_running = |id| self.intents().any(|intent| intent.behaviour() == id);
         let mut found: Vec<Mismatch> = Vec::new();
-        for (_, reader, contract) in contracts.iter().filter(|(id, ..)| running.contains(id)) {
+        for (_, reader, contract) in contracts.iter().filter(|(id, ..)| is_running(*id)) {
             for input in &contract.inputs {
                 if !found.iter().any(|known| known.input == input.kind && known.name == input.name) {
                     found.extend(mismatch(reader, input, &supplied, &unread));
@@ -107,7 +108,9 @@ impl World {
         let lists = shared.supplied.values().flat_map(BTreeMap::keys).map(|list| (InputKind::List, &list[..]));
         let layers = self.layers().map(|layer| (InputKind::Layer, layer.name));
         let names = noted.chain(tags).chain(lists).chain(layers);
-        names.map(|key| (key, Vec::new())).chain(shared.attributes.ever_written()).collect()
+        let mut supplied = Supplied::new();
+        supplied.extend(names.map(|key| (key, Vec::new())).chain(shared.attributes.ever_written()));
+        supplied
     }
 }
 

@@ -8,7 +8,7 @@ pub(crate) use audit::Written;
 pub use audit::{Mismatch, MismatchKind};
 
 use crate::format::Type;
-use crate::{Behaviour, Value};
+use crate::{Behaviour, Value, sorting};
 
 /// The names that a behaviour and a game must agree on.
 #[derive(Clone, Debug, PartialEq)]
@@ -93,7 +93,7 @@ impl Behaviour {
         let supplied = program.layers.iter().filter(|layer| layer.settings.is_none());
         let layers = supplied.map(|layer| Input::named(InputKind::Layer, &layer.name));
         let mut inputs: Vec<Input> = program.inputs.iter().cloned().chain(tags).chain(layers).collect();
-        inputs.sort_by(|one, other| (one.kind, &one.name).cmp(&(other.kind, &other.name)));
+        sorting::sort_by(&mut inputs, |one, other| (one.kind, &one.name).cmp(&(other.kind, &other.name)));
         inputs.dedup();
         let actions = program.action_groups.iter().flat_map(|group| &group.actions).map(|plan| Action {
             name: plan.name.clone(),

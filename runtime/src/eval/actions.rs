@@ -46,7 +46,7 @@ impl Batch<'_> {
             minds.set_clock(bot, group.undo.0 + part, minds.clock(bot, action.fired.0 + part));
         }
         minds.stamp(bot, action.fired, moment);
-        minds.set_clock(bot, group.ready, moment.after(cooldown));
+        minds.set_clock(bot, group.ready, moment.next_deadline(minds.clock(bot, group.ready), cooldown));
 
         if let Some((name, first)) = &action.shout {
             let [range, value, has_place, x, y] = self.outputs(group.stage, *first, lane);

@@ -164,8 +164,13 @@ impl Batch<'_> {
         let (state, moment) = (index.map(|index| &self.program.states[index]), self.around.moment);
         for bot in bots.iter() {
             let minds = &mut self.around.minds;
+            let lasted = minds.state(bot).is_some_and(|old| self.program.states[old].lasts);
             minds[(bot, slot::STATE)] = index.map_or(0.0, |index| index as f32 + 1.0);
             minds[(bot, slot::STATE_CODE)] = state.map_or(0.0, |state| state.code);
+            // What follows a timed state starts from the moment that one ended, so a sequence keeps its pace.
+            let ends = minds.clock(bot, plan.ends);
+            let ran_out = minds[(bot, plan.finished)] == finished::ENDED && lasted && moment.is_due(ends);
+            minds.set_clock(bot, plan.ends, if ran_out { ends } else { NEVER });
             minds[(bot, plan.finished)] = finished::NO;
             minds.stamp(bot, plan.entered, moment);
 
@@ -180,7 +185,7 @@ impl Batch<'_> {
         for (lane, bot) in bots.iter().enumerate() {
             let [lasts, min_time, cooldown] = self.outputs(state.enter, 0, lane);
             let minds = &mut self.around.minds;
-            minds.set_clock(bot, plan.ends, moment.after(lasts));
+            minds.set_clock(bot, plan.ends, moment.next_deadline(minds.clock(bot, plan.ends), lasts));
             minds.set_clock(bot, plan.held_until, moment.after(min_time));
             minds[(bot, plan.coming_cooldown)] = cooldown;
         }

@@ -23,6 +23,7 @@ impl Surroundings<'_> {
                 let bits = |&arg: &f32| if arg.is_nan() { 0 } else { (arg + 0.0).to_bits().into() };
                 give(&[unit(args.iter().map(bits).fold(mix(self.luck(bot), key), mix))]);
             }
+            Native::Apart if point(0) != Vec2::ZERO => give(&args[..2]),
             Native::Apart => give(&self.parting_direction(bot, entities.id_of(args[2])).to_array()),
             Native::HasTag(set) => {
                 give(&[flag(

@@ -10,7 +10,7 @@ use crate::luck::text_code;
 use crate::simd::{CHUNK, Chunk, Isa};
 use crate::space::{CellIndex, NearestIndex, Search};
 use crate::store::{Binding, Indexed, Shared};
-use crate::tape::Items;
+use crate::tape::{Host, Items};
 
 /// A filtered search for the nearest lists all that are in range, if they are no more than this.
 const FEW_IN_RANGE: usize = 96;
@@ -96,7 +96,9 @@ impl Surroundings<'_> {
         items: &mut Items,
     ) -> Option<[u32; CHUNK]> {
         match source {
-            Source::Near(set) if range > 0.0 => self.all_within_each(isa, set, bots, (centers, range), u32::MAX, items),
+            Source::Near(set) if range > 0.0 => {
+                self.all_within_each(isa, set, bots, (centers, range), self.most_items(source, range) as u32, items)
+            }
             Source::Nearest { set, is_filtered } if range > 0.0 && reach == 1.0 && self.least_reach == 1 => {
                 if is_filtered && self.indexes.nearest(self.shared, self.binding, set).index.is_sparse_within(range) {
                     self.all_within_each(isa, set, bots, (centers, range), FEW_IN_RANGE as u32, items)

@@ -10,7 +10,7 @@ use crate::luck::mix;
 use crate::simd::{CHUNK, Chunk, Isa};
 use crate::space::Standing;
 use crate::store::{Binding, Row, Shared};
-use crate::tape::{Host, Items};
+use crate::tape::{Host, Items, MAX_ITEMS};
 
 /// Working space for finding entities.
 #[derive(Default)]
@@ -150,6 +150,12 @@ impl Host for Surroundings<'_> {
 
     fn call(&mut self, native: Native, bot: u8, args: &[f32], results: &mut [f32]) {
         self.native(native, bot, args, results);
+    }
+
+    #[inline(always)]
+    fn most_items(&self, source: Source, range: f32) -> usize {
+        let is_of_neighbours = matches!(source, Source::Near(_) | Source::Nearest { .. }) && range < f32::INFINITY;
+        if is_of_neighbours { self.binding.most_neighbours } else { MAX_ITEMS }
     }
 
     fn over_budget(&mut self, bot: u8) {

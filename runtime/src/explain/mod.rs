@@ -16,7 +16,7 @@ use crate::store::{Binding, Mind, Row};
 use crate::tape::{Emitted, MAX_ITEMS, Sink};
 use crate::trace::{Explanation, FieldSamples};
 use crate::world::check_param;
-use crate::{Behaviour, Error, Notice, World};
+use crate::{Behaviour, Error, Notice, World, sorting};
 
 /// One bot's view of the next step, for a tool to question. It changes nothing in the world.
 pub struct Inspector<'w> {
@@ -92,7 +92,7 @@ impl Inspector<'_> {
             batch.step();
             (0..cells).map(|cell| batch.is_fresh(cell, 0)).collect()
         });
-        notices.sort();
+        sorting::sort(&mut notices);
         notices.dedup();
         (self.was_read, self.notices) = (was_read, notices);
     }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use crate::eval::{Batch, Outbox, ScratchSlot};
 use crate::program::Program;
-use crate::store::Mind;
+use crate::store::{Binding, Mind};
 use crate::{Error, Problems, Value, World};
 
 /// Versions of behaviours that a query stays compiled for.
@@ -41,7 +41,8 @@ impl Query {
         let key = (bot.behaviour.program().fingerprint, shared.entities.columns.len());
         let compile = || bot.behaviour.with_query(&self.text, &shared.attributes.kinds().collect::<Vec<_>>());
         let program = self.compiled.entry(key).or_insert_with(compile).clone().map_err(Error::Formula)?;
-        let (binding, own, mut mind) = (shared.bind(&program), bot.mind(), Mind::blank(&program.layout));
+        let binding = Binding { most_neighbours: bot.most_neighbours(), ..shared.bind(&program) };
+        let (own, mut mind) = (bot.mind(), Mind::blank(&program.layout));
         // The query is compiled last, so its layout starts with the behaviour's.
         mind.slots[..own.slots.len()].copy_from_slice(&own.slots);
         mind.clocks[..own.clocks.len()].copy_from_slice(&own.clocks);

@@ -11,6 +11,8 @@ use rustc_hash::FxHashMap;
 pub(crate) use arithmetic::Pair;
 pub(crate) use op::*;
 
+use crate::sorting;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct NodeId(u32);
 
@@ -170,7 +172,7 @@ impl Graph {
                 pending.extend(self.inputs(self[id].op, &self[id].args));
             }
         }
-        found.sort_unstable();
+        sorting::sort(&mut found);
         found
     }
 }

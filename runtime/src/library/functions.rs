@@ -135,6 +135,20 @@ pub(super) static FUNCTIONS: &[Builtin] = &[
     function("crosses(path: Path; a: Point; b: Point)", "Whether a path crosses the stretch between `a` and `b`.", native(Native::PathCrosses, Type::Bool, 0)),
     function("nearest_corner(path: Path; point: Point)", "", native(Native::PathNearest, Type::Number, 3)),
 
+    function("motion_is(kind: Name)", "", Special),
+    function("motion_setting(name: Name)", "", Special),
+    // What a term gives so that the bot comes to rest `left` away. `pull` is the share of its top speed that it wants.
+    function("arriving(pull: Vector; left)", "", Formula(
+        "let strength = motion_setting('strength');
+         let wanted = limit(pull * motion_setting('max_speed'), min(sqrt(strength * left), left * 2));
+         if motion_is('Force') then limit((wanted - self.vel + self.vel * motion_setting('drag') * 0.125) / max(strength * max(0.125, dt), 1e-12), 1)
+         else if motion_is('Heading') then (if left * 1.9 > motion_setting('speed') * dt then pull else (0, 0))
+         else limit(pull, sqrt(motion_setting('acceleration') * left) / max(motion_setting('scale'), 1e-12)) ?? pull")),
+    function("toward_place(offset: Vector; slow_within)", "", Formula("arriving(limit(offset / slow_within, 1), length(offset))")),
+    function("lead(target: Entity; look_ahead)", "",
+        Formula("let closing = max(self.speed, target.speed) + max(0, dot(target.vel, direction(target, self)));
+                 target.pos + target.vel * min(look_ahead, target.distance / max(closing, 1e-12))")),
+
     function("holds(claim: Any)", "Whether the bot holds a claim.", Special),
     function("claimed(claim: Any)", "What it holds the claim on, or nothing.", Special),
     function("holders(claim: Any; on: Thing = nothing)", "How many other bots hold a claim on something: by default, on what its `on` gives now.", Special),

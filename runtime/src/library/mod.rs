@@ -122,6 +122,8 @@ pub(crate) enum Part {
     Every,
     /// A point that sums up its input once `held` is known. The next step reads it as `seen`.
     Seen,
+    /// For one that leads somewhere without a goal: how far along its vector its destination is.
+    Onward,
 }
 
 /// One built-in.
@@ -137,7 +139,7 @@ pub struct Builtin {
 struct Parsed {
     params: Vec<Param>,
     body: Option<Expr>,
-    parts: [Option<Expr>; 5],
+    parts: [Option<Expr>; 6],
 }
 
 /// Every built-in, family by family.
@@ -222,7 +224,7 @@ impl Builtin {
             let (name, kind) = declaration.split_once(": ").unwrap_or((declaration, "Number"));
             Param { name, default, kind: kind_named(kind), parsed_default: default.map(parse_formula) }
         };
-        let mut parts = [const { None }; 5];
+        let mut parts = [const { None }; 6];
         for &(part, formula) in self.parts {
             parts[part as usize] = Some(parse_formula(formula));
         }

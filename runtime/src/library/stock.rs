@@ -1,7 +1,7 @@
 //! What is written in RON with a capital: terms, curves, sources, motions and rates.
 
 use super::Body::{Formula, Special};
-use super::Part::{Every, Goal, Remember, RouteTo, Seen};
+use super::Part::{Every, Goal, Onward, Remember, RouteTo, Seen};
 use super::{Builtin, Family};
 
 /// If its formula mentions `it`, it is summed over each thing in `target`.
@@ -28,6 +28,9 @@ const fn motion(signature: &'static str, doc: &'static str, formula: &'static st
     Builtin::new(Family::Motion, signature, doc, Formula(formula))
 }
 
+/// A second ahead, and not less than a few bodies.
+const ONWARD: &str = "max(self.speed, self.radius * 10, 1)";
+
 #[rustfmt::skip]
 pub(super) static STOCK: &[Builtin] = &[
     source("Near(tag: Name; within = nothing; around: Point = self)", "Entities with a tag, other than the bot.", ""),
@@ -50,17 +53,17 @@ pub(super) static STOCK: &[Builtin] = &[
     source("Supplied(list: Name)", "The entities that the game lists for this bot under that name.", ""),
 
     steering("Seek(target: List)", "Straight toward the target.", "direction(self, it)").with(&[(Goal, "it.pos")]),
-    steering("Flee(target: List)", "Straight away from the target.", "away(it)"),
+    steering("Flee(target: List)", "Straight away from the target.", "away(it)").with(&[(Onward, ONWARD)]),
     steering("Arrive(target: List; slow_within = 60; stop_within = slow_within / 50)", "Toward the target, slowing to a stop.",
-        "direction(self, it) * (if it.distance > stop_within then progress(it.distance, 0, slow_within) else 0)").with(&[(Goal, "it.pos")]),
-    steering("Pursue(target: List; look_ahead = 0.5)", "Toward where the target will be in `look_ahead` seconds.",
-        "direction(self, it.pos + it.vel * look_ahead)").with(&[(Goal, "it.pos + it.vel * look_ahead")]),
+        "arriving(direction(self, it) * (if it.distance > stop_within then progress(it.distance, 0, slow_within) else 0), it.distance)").with(&[(Goal, "it.pos")]),
+    steering("Pursue(target: List; look_ahead = 0.5)", "Toward where the target will be in `look_ahead` seconds, or when the two could meet if that is sooner.",
+        "direction(self, lead(it, look_ahead))").with(&[(Goal, "lead(it, look_ahead)")]),
     steering("Evade(target: List; look_ahead = 0.5)", "Away from the stretch that the target will cover in `look_ahead` seconds; sideways if the bot is on it.",
         "let reach = it.vel * look_ahead;
          let nearest = it.pos + reach * clamp(dot(self.pos - it.pos, reach) / max(dot(reach, reach), 1e-12));
          if it.distance == 0 then away(it)
          else if distance(nearest, self) < it.distance * 0.001 then perpendicular(away(it))
-         else direction(nearest, self)"),
+         else direction(nearest, self)").with(&[(Onward, ONWARD)]),
     steering("Wander(every = random(0.5, 1.5))", "A random direction, held for `every` seconds.", "held")
         .with(&[(Remember, "random_direction()"), (Every, "every")]),
     steering("Meander(turn_time = 2)", "A direction that drifts smoothly, with a new bend about every `turn_time` seconds.",
@@ -91,11 +94,12 @@ pub(super) static STOCK: &[Builtin] = &[
          aside * (if length(miss) < room then sqrt(1 - length(miss) / room) * (1 - progress(soon, 0, look_ahead) ^ 2) else 0)"),
     steering("Travel(target: List; clearance = self.radius; slow_within = 20; cost: Curve = nothing; replan_every = 1)",
         "To the target by the cheapest way through the level, slowing to a stop. If it cannot get there, as near as it can. Where the field or layer `cost` is 1, a way counts as twice as long, and so on; it is then weighed again every `replan_every` seconds.",
-        "direction(self, route_step) * (if route_length > slow_within / 50 then progress(route_length, 0, slow_within) else 0)")
+        "arriving(direction(self, route_step) * (if route_length > slow_within / 50 then progress(route_length, 0, slow_within) else 0), route_length)")
         .with(&[(RouteTo, "it.pos"), (Goal, "route_place")]),
     steering("FollowPath(path: Path; reach = 20; repeat: Bool = true; clearance = self.radius)",
         "From point to point of a path, starting at the nearest, and round any walls in between. It goes as near as it can to a point that it cannot reach, and carries on. Given another path, it starts afresh.",
-        "direction(self, route_step) * (if repeat or held < path.count - 1 then 1 else progress(route_length, reach / 4, reach))")
+        "if repeat or held < path.count - 1 then arriving(direction(self, route_step), 1e9)
+         else arriving(direction(self, route_step) * progress(route_length, reach / 4, reach), route_length)")
         .with(&[(RouteTo, "corner(path, held)"), (Goal, "route_place"), (Seen, "corner(path, 0) + perpendicular(corner(path, held)) * 0.7"), (Remember,
             "let is_new = (distance(seen, corner(path, 0) + perpendicular(corner(path, held)) * 0.7) > max(reach, clearance)) ?? false;
              let i = min((if not is_new then held) ?? nearest_corner(path, self), path.count - 1);
@@ -104,22 +108,22 @@ pub(super) static STOCK: &[Builtin] = &[
                  or ((distance(route_missed, goal) <= reach and route_length <= reach) ?? false);
              if not is_there then i else if i < path.count - 1 then i + 1 else if repeat then 0 else i")]),
     steering("FollowLeader(target: List; offset: Vector = (-40, 0); slow_within = 60)", "To a place beside the leader. The x of `offset` is along the leader's heading.",
-        "limit((it.pos + it.heading * offset.x + perpendicular(it.heading) * offset.y - self.pos) / slow_within, 1)")
+        "toward_place(it.pos + it.heading * offset.x + perpendicular(it.heading) * offset.y - self.pos, slow_within)")
         .with(&[(Goal, "it.pos + it.heading * offset.x + perpendicular(it.heading) * offset.y")]),
     steering("Interpose(target: List; protect: Point; share = 0.5; slow_within = 40)", "To the place that is `share` of the way from what it protects to the target.",
-        "limit((lerp(protect, it.pos, share) - self.pos) / slow_within, 1)").with(&[(Goal, "lerp(protect, it.pos, share)")]),
+        "toward_place(lerp(protect, it.pos, share) - self.pos, slow_within)").with(&[(Goal, "lerp(protect, it.pos, share)")]),
     steering("Hide(from: Point; behind: List; gap = self.radius * 2; slow_within = 40)", "To the nearest place that puts one of the `behind` entities between the bot and the threat.",
         "let best = min(cover in behind: distance(self, cover.pos + direction(from, cover) * (cover.radius + gap)));
-         limit(mean(cover in behind: let spot = cover.pos + direction(from, cover) * (cover.radius + gap);
-                                     if distance(self, spot) == best then spot - self.pos) / slow_within, 1)"),
+         toward_place(mean(cover in behind: let spot = cover.pos + direction(from, cover) * (cover.radius + gap);
+                                     if distance(self, spot) == best then spot - self.pos), slow_within)").with(&[(Onward, ONWARD)]),
     steering("Orbit(target: List; radius; clockwise: Bool = true)", "Round the target at a distance. Clockwise is as seen with y pointing down.",
-        "normalize(perpendicular(away(it)) * (if clockwise then 1 else -1) + away(it) * clamp(4 * (1 - it.distance / max(radius, 1e-6)), -4, 4))"),
+        "normalize(perpendicular(away(it)) * (if clockwise then 1 else -1) + away(it) * clamp(4 * (1 - it.distance / max(radius, 1e-6)), -4, 4))").with(&[(Onward, ONWARD)]),
     steering("Climb(field: Curve; step = 10)", "Up the slope of a field or a layer, measured `step` to each side, slowing to a stop at the top. Give it a negative weight to go down.",
         "let here = field(self.pos);
          let ahead = (field(self.pos + (step, 0)) - here, field(self.pos + (0, step)) - here);
          let behind = (here - field(self.pos - (step, 0)), here - field(self.pos - (0, step)));
          let steepness = length((abs(ahead.x) + abs(behind.x), abs(ahead.y) + abs(behind.y)));
-         if steepness > 0 then (ahead + behind) / steepness else (0, 0)"),
+         if steepness > 0 then (ahead + behind) / steepness else (0, 0)").with(&[(Onward, ONWARD)]),
     steering("Push(vector: Vector)", "Any vector, for when a formula needs a `weight`, a `when` or `danger`.", "vector"),
     steering("Each(target: List; vector: Vector)", "A formula of `it`, summed over each thing in the target.", "if exists(it) then vector"),
 

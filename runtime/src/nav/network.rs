@@ -31,7 +31,7 @@ pub(super) struct Network {
     /// Where a body stands to take each link that has been met.
     landings: FxHashMap<u32, Option<Vec2>>,
     eye: Eye,
-    in_sight: Vec<(u64, u32)>,
+    in_sight: Vec<crate::sorting::Key>,
 }
 
 impl Network {
@@ -160,10 +160,7 @@ impl Network {
                     match spot.kind {
                         Kind::Corner if may_reach(offset, spot.radius) => next.extend([number * 2, number * 2 + 1]),
                         Kind::Post if may_reach(offset, 0.0) => {
-                            posts.push((
-                                (sector(offset) as u64) << 32 | u64::from(offset.length_squared().to_bits()),
-                                number,
-                            ));
+                            posts.push((sector(offset) as u32, offset.length_squared().to_bits().into(), number));
                         }
                         Kind::LinkStart | Kind::LinkEnd
                             if may_reach(offset, slack) && self.land(ground, number, work) =>
@@ -177,8 +174,8 @@ impl Network {
         }
         let most = if posts.len() > POSTS_PER_SECTOR * SECTORS { POSTS_PER_SECTOR } else { usize::MAX };
         posts.sort_unstable();
-        let nearest = posts.chunk_by(|a, b| a.0 >> 32 == b.0 >> 32).flat_map(|sector| sector.iter().take(most));
-        next.extend(nearest.map(|&(_, number)| number * 2));
+        let nearest = posts.chunk_by(|a, b| a.0 == b.0).flat_map(|sector| sector.iter().take(most));
+        next.extend(nearest.map(|&(.., number)| number * 2));
         *work += 6 * posts.len() as Work;
         self.in_sight = posts;
         next.extend(

@@ -53,10 +53,11 @@ impl Spot {
 /// Each corner that juts out, with the number of an edge that ends there. With `are_apart`, no piece
 /// relies on another, as any may be switched off.
 pub(super) fn corners(sheet: &Sheet, are_apart: bool, mut add: impl FnMut(Spot, usize)) {
-    let mut ends: Vec<(u32, [u32; 2], u32)> = Vec::new();
+    let mut ends: Vec<crate::sorting::Key> = Vec::new();
     for (edge, number) in sheet.edges.iter().zip(0..).filter(|(edge, _)| edge.marks & WALKING != 0) {
         let (Capsule { from, to, .. }, group) = (edge.capsule, if are_apart { edge.piece } else { u32::MAX });
-        ends.extend([(from, 0), (to, 1)].map(|(at, end)| (group, at.to_array().map(sortable), number * 2 + end)));
+        let place = |at: Vec2| u64::from(sortable(at.x)) << 32 | u64::from(sortable(at.y));
+        ends.extend([(from, 0), (to, 1)].map(|(at, end)| (group, place(at), number * 2 + end)));
     }
     ends.sort_unstable();
     for meeting in ends.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {

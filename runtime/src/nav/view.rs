@@ -91,14 +91,17 @@ impl Eye {
         self.sights.clear();
         let passes = self.seen.iter().flat_map(|&corner| [corner * 2, corner * 2 + 1]);
         if spot.kind == Kind::Corner {
+            let mut keys = Vec::with_capacity(2 * self.seen.len());
             for hand in 0..2 {
                 view.second_hand = self.sights.len();
-                self.sights.extend(passes.clone().filter_map(|pass| {
+                keys.extend(passes.clone().filter_map(|pass| {
                     let other = &corners.spots[pass as usize / 2];
-                    Some(Sight { pass, least_clearance: least_clearance(spot, hand_of(hand), other, hand_of(pass))? })
+                    let least = least_clearance(spot, hand_of(hand), other, hand_of(pass))?;
+                    Some(u64::from(least.to_bits()) << 32 | u64::from(pass))
                 }));
-                self.sights[view.second_hand..]
-                    .sort_unstable_by_key(|sight| (sight.least_clearance.to_bits(), sight.pass));
+                keys.sort_unstable();
+                let sight = |key: u64| Sight { pass: key as u32, least_clearance: f32::from_bits((key >> 32) as u32) };
+                self.sights.extend(keys.drain(..).map(sight));
             }
             view.room = room_round(sheet, spot);
             view.work += 16 * self.seen.len() as Work;

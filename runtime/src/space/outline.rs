@@ -7,6 +7,7 @@ use super::geometry::{lines_cross, nearest_on_line};
 use super::tree::{Band, sortable};
 use super::{Extent, Tree};
 use crate::level::Tiles;
+use crate::sorting;
 
 pub(super) type Side = [Vec2; 2];
 
@@ -78,7 +79,7 @@ pub(super) fn of_union(sides: Vec<(Side, u32)>, is_floor: impl Fn(Vec2) -> bool)
         if tree.any(1, |extent| band.meets(extent), cut_by) {
             return None;
         }
-        cuts.sort_by_key(|cut| sortable((*cut - from).dot(to - from)));
+        sorting::sort_by_key(&mut cuts, |cut| sortable((*cut - from).dot(to - from)));
         let beyond = (from - to).perp().normalize_or_zero() * 2.0 * weld;
         let mut start = from;
         for end in cuts.iter().copied().filter(|cut| cut.distance(to) > weld).chain([to]) {

@@ -248,6 +248,6 @@ pub(crate) fn sortable(number: f32) -> u32 {
     if bits >> 31 == 1 { !bits } else { bits | 1 << 31 }
 }
 
-fn unsortable(bits: u32) -> f32 {
+pub(super) fn unsortable(bits: u32) -> f32 {
     f32::from_bits(if bits >> 31 == 1 { bits & !(1 << 31) } else { !bits })
 }

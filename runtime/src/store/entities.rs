@@ -9,7 +9,7 @@ use crate::graph::{Column, Motion};
 use crate::luck::{mix, top_bits};
 
 use crate::tape::row_of;
-use crate::{Error, Spawn};
+use crate::{Error, Spawn, sorting};
 
 pub(crate) type Row = u32;
 
@@ -225,7 +225,7 @@ impl Entities {
 
     fn join_kind(&mut self, row: Row, tags: &[&str]) {
         let mut tags: Vec<String> = tags.iter().map(|&tag| tag.to_owned()).collect();
-        tags.sort();
+        sorting::sort(&mut tags);
         tags.dedup();
         let index = *self.kind_by_tags.entry(tags).or_insert_with_key(|tags| {
             self.kinds.push(Kind { tags: tags.clone(), rows: Vec::new(), roster: 0, moves: 0 });

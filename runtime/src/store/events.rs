@@ -3,6 +3,7 @@ use glam::Vec2;
 use super::Shared;
 use crate::Event;
 use crate::luck::text_code;
+use crate::sorting;
 use crate::space::{Overlaps, box_round};
 
 fn event_order((code, event): &(u32, Event)) -> impl Ord + use<> {
@@ -20,7 +21,7 @@ impl Shared {
 
     pub fn add_events(&mut self, events: impl IntoIterator<Item = Event>) {
         self.events.extend(events.into_iter().map(|event| (text_code(&event.name) as u32, event)));
-        self.events.sort_unstable_by_key(event_order);
+        sorting::sort_by_key(&mut self.events, event_order);
         self.earshots.take();
     }
 

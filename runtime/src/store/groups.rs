@@ -11,11 +11,16 @@ use crate::graph::{Column, Slot};
 use crate::luck::mix_text;
 use crate::nav::Journey;
 use crate::program::{Layout, MindView, Program, slot};
-use crate::tape::{LANES, row_of};
+use crate::sorting;
+use crate::tape::{LANES, MAX_ITEMS, row_of};
 
 /// How many bots a page has room for, as it grows. The last is a little over a batch, so that one
 /// bot's slots do not all fall in the same few lines of the cache.
 const STRIDES: [usize; 3] = [16, 80, LANES + 16];
+
+/// A group's bots share this many neighbours for each search, so that a pile of them cannot stall a game.
+const NEIGHBOURS_OF_ALL: usize = 1 << 24;
+const NEIGHBOURS_OF_ANY: usize = 256;
 
 /// A behaviour that has been added to a [`World`](crate::World). It stays valid across reloads and snapshots.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -36,6 +41,8 @@ pub(crate) struct Binding {
     pub columns: Vec<Column>,
     /// For each of the program's tag sets, a hash that names it in every program.
     pub tag_sets: Vec<u64>,
+    /// The most that one bot finds within a range.
+    pub most_neighbours: usize,
 }
 
 impl Shared {
@@ -45,7 +52,12 @@ impl Shared {
             .iter()
             .map(|(name, channel)| self.attributes.find_column(name, *channel).unwrap_or(UNSET));
         let tag_sets = program.tag_sets.iter().map(|tags| tags.iter().fold(0, |hash, tag| mix_text(hash, tag)));
-        Binding { program: program.clone(), columns: columns.collect(), tag_sets: tag_sets.collect() }
+        Binding {
+            program: program.clone(),
+            columns: columns.collect(),
+            tag_sets: tag_sets.collect(),
+            most_neighbours: MAX_ITEMS,
+        }
     }
 }
 
@@ -162,6 +174,10 @@ impl Page {
 }
 
 impl Group {
+    pub fn most_neighbours(&self) -> usize {
+        (NEIGHBOURS_OF_ALL / self.rows.len().max(1)).clamp(NEIGHBOURS_OF_ANY, MAX_ITEMS)
+    }
+
     pub fn new(binding: Binding) -> Self {
         Self { binding, rows: Vec::new(), behaviours: Vec::new(), pages: Vec::new() }
     }
@@ -237,7 +253,7 @@ impl Group {
     /// Puts the bots in the order of their rows, and those with the same params together.
     pub fn sort_by_row(&mut self) {
         let mut order: Vec<usize> = (0..self.rows.len()).collect();
-        order.sort_unstable_by_key(|&index| (self.behaviours[index], self.rows[index]));
+        sorting::sort_by_key(&mut order, |&index| (self.behaviours[index], self.rows[index]));
         let (old, layout) = (std::mem::take(&mut self.pages), &self.binding.program.layout);
         for (bots, like) in order.chunks(LANES).zip(&old) {
             let mut page = Page::with_room(layout, like.stride);

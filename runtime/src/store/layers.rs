@@ -4,6 +4,7 @@
 //! that never piles up in a corner, so the peak stays at the source.
 
 use std::collections::BTreeMap;
+use std::f32::consts::{FRAC_1_SQRT_2, SQRT_2};
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -13,10 +14,13 @@ use crate::graph::{greater, lesser};
 use crate::level::Blocks;
 use crate::luck::text_code;
 use crate::space::{Extent, Level};
-use crate::{Error, Grid};
+use crate::{Error, Grid, sorting};
 
 const MAX_SIDE: f32 = 256.0;
 const MAX_SWEEPS: f32 = 8.0;
+/// A diagonal step is longer, so only some sweeps of each cycle take it. The front is then an octagon.
+const CYCLE: u32 = 12;
+const DIAGONAL_SWEEPS: u32 = 5;
 /// Below this a cell is empty.
 const FAINTEST: f32 = 1e-6;
 /// Half of a cell's neighbours. The bits of its links are in this order.
@@ -49,8 +53,8 @@ pub(crate) struct Layer {
     pub grid: Grid,
     /// `None` if the game supplies it.
     settings: Option<LayerSettings>,
-    /// The cells that it has yet to spread by.
-    pending: f32,
+    /// The cells that it has spread by in this [`CYCLE`].
+    progress: f32,
     /// For each cell, a bit for each neighbour that the walls leave in reach, or [`UNKNOWN`].
     #[serde(skip)]
     links: Vec<u8>,
@@ -62,7 +66,7 @@ impl Layers {
     }
 
     pub fn supply(&mut self, name: &str, team: Option<u16>, grid: Grid) {
-        let layer = Layer { name: name.to_owned(), grid, settings: None, pending: 0.0, links: Vec::new() };
+        let layer = Layer { name: name.to_owned(), grid, settings: None, progress: 0.0, links: Vec::new() };
         self.0.insert((text_code(name) as u32, team), layer);
     }
 
@@ -103,15 +107,15 @@ impl Layers {
             layer.spread_and_fade(settings, dt, level);
             true
         });
-        marks.sort_by_key(|mark| (mark.erases, mark.bot));
+        sorting::sort_by_key(&mut marks, |mark| (mark.erases, mark.bot));
         for mark in marks {
             let settings = declared(&mark.name).unwrap_or(mark.settings);
             let key = (text_code(&mark.name) as u32, settings.per_team.then_some(mark.team));
             let new = || {
                 let grid = empty_grid(settings, level, mark.at);
-                Layer { name: mark.name.clone(), grid, settings: Some(settings), pending: 0.0, links: Vec::new() }
+                Layer { name: mark.name.clone(), grid, settings: Some(settings), progress: 0.0, links: Vec::new() }
             };
-            self.0.entry(key).or_insert_with(new).mark(&mark, level);
+            self.0.entry(key).or_insert_with(new).mark(&mark, settings, level);
         }
     }
 }
@@ -166,7 +170,10 @@ impl Grid {
 impl Layer {
     /// For one that was read from a snapshot.
     pub fn check(&self) -> Result<(), Error> {
-        Error::check_finite("a layer", [&self.pending])?;
+        Error::check_finite("a layer", [&self.progress])?;
+        if !(0.0..CYCLE as f32).contains(&self.progress) {
+            return Err(Error::InvalidInput("a layer has spread too far".to_owned()));
+        }
         self.grid.check()
     }
 
@@ -189,18 +196,22 @@ impl Layer {
     }
 
     fn spread_and_fade(&mut self, settings: LayerSettings, dt: f32, level: &Level) {
-        self.pending = lesser(self.pending + settings.spread * dt / self.grid.cell, MAX_SWEEPS);
-        while self.pending >= 1.0 {
-            self.pending -= 1.0;
-            self.sweep(settings, level);
+        let ahead = lesser(settings.spread * dt / self.grid.cell, MAX_SWEEPS);
+        for sweep in self.progress as u32..(self.progress + ahead) as u32 {
+            self.sweep(
+                settings,
+                level,
+                (sweep % CYCLE * DIAGONAL_SWEEPS + CYCLE / 2) % CYCLE >= CYCLE - DIAGONAL_SWEEPS,
+            );
         }
+        self.progress = (self.progress + ahead) % CYCLE as f32;
         let kept = settings.half_life.map_or(1.0, |half_life| libm::exp2f(-dt / half_life));
         for value in &mut self.grid.values {
             *value = if *value * kept < FAINTEST { 0.0 } else { *value * kept };
         }
     }
 
-    fn sweep(&mut self, settings: LayerSettings, level: &Level) {
+    fn sweep(&mut self, settings: LayerSettings, level: &Level, goes_diagonally: bool) {
         let Self { grid, links, .. } = self;
         links.resize(grid.values.len(), UNKNOWN);
         for (cell, links) in links.iter_mut().enumerate().filter(|(_, links)| **links == UNKNOWN) {
@@ -209,41 +220,67 @@ impl Layer {
             let is_linked = |[dx, dy]: [isize; 2]| grid.index([x + dx, y + dy]).is_some_and(is_clear);
             *links = NEIGHBOURS.into_iter().zip(0..).map(|(step, bit)| u8::from(is_linked(step)) << bit).sum();
         }
-        let before = grid.values.clone();
-        for (bit, [dx, dy]) in NEIGHBOURS.into_iter().enumerate() {
-            let passed = libm::exp2f(-Vec2::new(dx as f32, dy as f32).length() * grid.cell / settings.half_distance);
-            for cell in (0..before.len()).filter(|&cell| links[cell] >> bit & 1 == 1) {
-                let other = cell.wrapping_add_signed(dy * grid.columns as isize + dx);
-                grid.values[cell] = greater(grid.values[cell], before[other] * passed);
-                grid.values[other] = greater(grid.values[other], before[cell] * passed);
+        let (before, columns) = (grid.values.clone(), grid.columns as isize);
+        let beside = |cell: usize, [dx, dy]: [isize; 2]| {
+            let other = cell.wrapping_add_signed(dy * columns + dx);
+            let bit = |step| NEIGHBOURS.iter().position(|it| *it == step);
+            let (owner, bit) = bit([dx, dy]).map_or_else(|| (other, bit([-dx, -dy]).unwrap_or(0)), |bit| (cell, bit));
+            if links.get(owner).is_some_and(|links| links >> bit & 1 == 1) { before[other] } else { 0.0 }
+        };
+        let slope = grid.cell / settings.half_distance;
+        let passed = |cells: f32| libm::exp2f(-cells * slope);
+        let (straight, diagonal, steepest) = (passed(1.0), passed(SQRT_2), passed(FRAC_1_SQRT_2));
+        for (cell, value) in grid.values.iter_mut().enumerate() {
+            for [dx, dy] in [[1, 0], [0, 1], [-1, 0], [0, -1]] {
+                let near = beside(cell, [dx, dy]);
+                let far = greater(beside(cell, [dx + dy, dy + dx]), beside(cell, [dx - dy, dy - dx]));
+                if far <= near {
+                    *value = greater(*value, near * straight);
+                } else if near <= far * steepest {
+                    *value = greater(*value, if near > 0.0 || goes_diagonally { far * diagonal } else { 0.0 });
+                } else if near * steepest > *value {
+                    // It comes in a straight line from between the two.
+                    let aside = libm::log2f(far / near) / slope;
+                    *value = greater(*value, near * passed((1.0 - aside * aside).sqrt()));
+                }
             }
         }
     }
 
-    fn mark(&mut self, mark: &Mark, level: &Level) {
+    fn mark(&mut self, mark: &Mark, settings: LayerSettings, level: &Level) {
         let grid = &mut self.grid;
         let is_seen = |grid: &Grid, cell: usize| level.is_clear(Blocks::SIGHT, mark.at, grid.center(cell), 0.0);
-        let marked =
-            |old: f32| if mark.erases { lesser(old, greater(0.0, mark.value)) } else { greater(old, mark.value) };
+        let marked = |old: f32, share: f32| {
+            if mark.erases { lesser(old, greater(0.0, mark.value)) } else { greater(old, mark.value * share) }
+        };
         let nearest = grid
             .surrounding(mark.at)
             .filter(|&(cell, _)| is_seen(grid, cell))
             .reduce(|a, b| if b.1 > a.1 { b } else { a });
         if let Some((cell, _)) = nearest {
-            grid.values[cell] = marked(grid.values[cell]);
+            grid.values[cell] = marked(grid.values[cell], 1.0);
+        }
+        // Paint that will spread gets a soft edge, so that it spreads from where it was put and not from a cell.
+        let (mut radius, mut edge) = (mark.radius, 0.0);
+        if let Some((cell, _)) = nearest.filter(|_| !mark.erases && settings.spread > 0.0) {
+            (radius, edge) = (greater(radius, grid.center(cell).distance(mark.at)), grid.cell * FRAC_1_SQRT_2);
         }
         let cosine = if mark.cone >= 360.0 { -2.0 } else { libm::cosf(mark.cone.to_radians() / 2.0) };
         let [columns, rows] = grid.size();
-        let [low, high] = [-mark.radius, mark.radius]
+        let [low, high] = [-radius - edge, radius + edge]
             .map(|reach| grid.scaled(mark.at + reach).to_array().map(|part| part as i32 as isize));
         for y in low[1].max(0)..=high[1].min(rows - 1) {
             for x in low[0].max(0)..=high[0].min(columns - 1) {
                 let cell = (y * columns + x) as usize;
-                let (offset, new) = (grid.center(cell) - mark.at, marked(grid.values[cell]));
-                let is_covered =
-                    || offset.length() < mark.radius && offset.dot(mark.facing) >= cosine * offset.length();
-                if new != grid.values[cell] && is_covered() && is_seen(grid, cell) {
-                    grid.values[cell] = new;
+                let (offset, old) = (grid.center(cell) - mark.at, grid.values[cell]);
+                let distance = offset.length();
+                if marked(old, 1.0) != old
+                    && distance < radius + edge
+                    && offset.dot(mark.facing) >= cosine * distance
+                    && is_seen(grid, cell)
+                {
+                    grid.values[cell] =
+                        marked(old, libm::exp2f(-greater(0.0, distance - radius) / settings.half_distance));
                 }
             }
         }

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Block, Fetch, Import, Instruction, Kernel, Loop, Reduction, Register, Tape, fuse, registers};
 use crate::graph::{Fold, Graph, LoopId, NodeId, Op};
+use crate::sorting;
 
 impl Tape {
     pub fn cut(graph: &Graph, outputs: &[NodeId]) -> Self {
@@ -90,7 +91,7 @@ impl Cutter<'_> {
         let graph = self.graph;
         nodes.retain(|id| !self.registers.contains_key(id));
         // A rank's folds come before the nodes that may use them.
-        nodes.sort_unstable_by_key(|&id| (graph[id].rank, !matches!(graph[id].op, Op::Fold(..)), id));
+        sorting::sort_by_key(&mut nodes, |&id| (graph[id].rank, !matches!(graph[id].op, Op::Fold(..)), id));
         let mut passes: BTreeMap<PassKey, Vec<NodeId>> = BTreeMap::new();
         for &id in &nodes {
             if let Op::Fold(_, over) = graph[id].op {

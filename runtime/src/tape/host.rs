@@ -28,6 +28,8 @@ pub(crate) trait Host {
         items: &mut Items,
     ) -> Option<[u32; CHUNK]>;
     fn call(&mut self, native: Native, bot: u8, args: &[f32], results: &mut [f32]);
+    /// The most items of a list with this range.
+    fn most_items(&self, source: Source, range: f32) -> usize;
     fn over_budget(&mut self, bot: u8);
 }
 

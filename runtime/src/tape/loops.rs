@@ -140,7 +140,7 @@ impl<H: Host> Pass<'_, H> {
                     lists.items.repeat(first..start)
                 }
                 _ => {
-                    let limit = MAX_ITEMS.min(allowance as usize);
+                    let limit = host.most_items(pass.source, values[2]).min(allowance as usize);
                     host.items(isa, pass.source, bot, values, limit, &mut lists.items);
                     if lists.items.len - start > limit {
                         lists.items.len = start + limit;
@@ -302,7 +302,13 @@ impl Lists {
         const BUCKETS: usize = 64;
         let count = |lane: u8| self.ends[usize::from(lane)] - self.next[usize::from(lane)];
         if self.lanes.iter().any(|&lane| count(lane) as usize >= BUCKETS) {
-            self.lanes.sort_unstable_by_key(|&lane| std::cmp::Reverse(count(lane)));
+            let mut keys = [0; LANES];
+            let keys = &mut keys[..self.lanes.len()];
+            for (key, &lane) in keys.iter_mut().zip(self.lanes.iter()) {
+                *key = u64::from(!count(lane)) << 8 | u64::from(lane);
+            }
+            keys.sort_unstable();
+            self.lanes.iter_mut().zip(keys).for_each(|(lane, key)| *lane = *key as u8);
         } else {
             let (mut places, mut sorted) = ([0u16; BUCKETS], [0; LANES]);
             self.lanes.iter().for_each(|&lane| places[count(lane) as usize % BUCKETS] += 1);

@@ -9,7 +9,7 @@ use crate::graph::Column;
 use crate::program::{MindView, SPAWNED, slot};
 use crate::record::Command;
 use crate::store::{BehaviourId, Binding, Group, Mind, Row, Seat};
-use crate::{Behaviour, Error, Value};
+use crate::{Behaviour, Error, Notice, NoticeKind, Value};
 
 /// A bot, found.
 pub(crate) struct Bot<'w> {
@@ -32,7 +32,12 @@ impl<'w> Bot<'w> {
 
     /// With its own behaviour's program, whose places in the source may differ from its group's.
     pub fn binding(&self) -> Binding {
-        Binding { program: self.behaviour.program().clone(), ..self.group.binding.clone() }
+        let (program, most_neighbours) = (self.behaviour.program().clone(), self.most_neighbours());
+        Binding { program, most_neighbours, ..self.group.binding.clone() }
+    }
+
+    pub fn most_neighbours(&self) -> usize {
+        self.group.most_neighbours()
     }
 }
 
@@ -151,7 +156,7 @@ impl World {
     }
 
     /// Says that the game did not carry out an action of the last step, so it costs no cooldown
-    /// and `since()` does not count it.
+    /// and `since()` does not count it. Any later, it only gets a notice.
     pub fn refuse(&mut self, id: u64, action: &str) -> Result<(), Error> {
         let Bot { row, behaviour, .. } = self.bot(id)?;
         let program = behaviour.program().clone();
@@ -160,13 +165,16 @@ impl World {
             .iter()
             .find_map(|group| Some((group, group.actions.iter().position(|plan| plan.name == action)?)));
         let (group, index) = found.ok_or_else(|| Error::unknown("action", action, behaviour.actions()))?;
-        self.edit_mind(row, |Mind { slots, clocks, .. }| {
-            if slots[group.fired as usize] == index as f32 + 1.0 {
+        if self.bot(id)?.view().slot(group.fired) == index as f32 + 1.0 {
+            self.edit_mind(row, |Mind { clocks, .. }| {
                 clocks[group.ready as usize] = NEVER;
                 let undo = group.undo.0 as usize;
                 clocks.copy_within(undo..undo + 2, group.actions[index].fired.0 as usize);
-            }
-        });
+            });
+        } else {
+            let subject = format!("action `{action}`").into();
+            self.early_notices.push(Notice { bot: Some(id), kind: NoticeKind::LateRefusal, subject });
+        }
         self.record(|| Command::Refuse(id, action.to_owned()));
         Ok(())
     }

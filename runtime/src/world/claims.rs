@@ -6,6 +6,7 @@ use crate::Value;
 use crate::clock::{Moment, Nanos};
 use crate::graph::Slot;
 use crate::program::claim;
+use crate::sorting;
 use crate::store::{ClaimKey, Row};
 use crate::trace::Claim;
 
@@ -35,31 +36,30 @@ impl World {
             };
             Some(Claim { name, subject, holder: self.shared.entities.ids[row as usize] })
         };
-        let mut claims: Vec<Claim> = self.shared.claims.0.iter().filter_map(|&(_, row)| claim_of(row)).collect();
-        claims.sort_by_key(|claim| claim.holder);
-        claims.dedup();
+        let mut claims: Vec<Claim> = self.shared.claims.rows().filter_map(claim_of).collect();
+        sorting::sort_by_key(&mut claims, |claim| claim.holder);
         claims
     }
 
     pub(super) fn list_claims(&mut self) {
-        let claims = &mut self.shared.claims.0;
+        let claims = &mut self.shared.claims;
         claims.clear();
         for group in &self.groups {
             let Some(slots) = group.program().decision.as_ref().and_then(|decision| decision.claims) else { continue };
             for (index, &row) in group.rows.iter().enumerate() {
                 let keys = [slots.held, slots.granted].map(|first| ClaimKey::stored(group.view(index).slots(first)));
-                claims.extend(keys.into_iter().flatten().map(|key| (key, row)));
+                keys.into_iter().flatten().for_each(|key| claims.add(key, row));
             }
         }
-        claims.sort_unstable();
-        claims.dedup();
     }
 
     /// By priority, then to whoever has gone longest without, then to the lowest id.
     pub(super) fn grant_claims(&mut self, moment: Moment) {
         self.list_claims();
         let mut requests = self.requests(moment);
-        requests.sort_by(|a, b| b.priority.total_cmp(&a.priority).then((a.last_held, a.id).cmp(&(b.last_held, b.id))));
+        sorting::sort_by(&mut requests, |a, b| {
+            b.priority.total_cmp(&a.priority).then((a.last_held, a.id).cmp(&(b.last_held, b.id)))
+        });
         for request in requests {
             if self.shared.claims.holders(request.key, request.row) as f32 + 1.0 <= request.slots {
                 self.shared.claims.add(request.key, request.row);

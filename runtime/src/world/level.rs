@@ -7,7 +7,7 @@ use crate::level::{Level, Piece};
 use crate::nav::{Change, Ground};
 use crate::record::Command;
 use crate::space::{Extent, Rim};
-use crate::{Bounds, Error, Wall};
+use crate::{Bounds, Error, Wall, sorting};
 
 const MAX_WALLS: usize = 1_000_000;
 /// So few walls may be replaced in every step, so nothing is worked out for them ahead of need.
@@ -19,7 +19,7 @@ pub(super) fn built(old: &Ground, bounds: Option<Bounds>, walls: &[Wall], pieces
     bounds.map_or(Ok(()), Bounds::check)?;
     Level::check(pieces)?;
     let (fixed, mut named): (Vec<Piece>, Vec<Piece>) = pieces.iter().cloned().partition(|piece| piece.name.is_empty());
-    named.sort_by(|a, b| a.name.cmp(&b.name));
+    sorting::sort_by(&mut named, |a, b| a.name.cmp(&b.name));
     let mut ground = old.clone();
     ground.set_rim(Rim(bounds));
     if walls != old.fixed.walls || fixed != old.fixed.pieces {
@@ -81,7 +81,8 @@ impl World {
             return Err(Error::InvalidInput("a piece needs a name to be added to a level".to_owned()));
         }
         let all = self.shared.level.named.pieces.iter().chain(pieces);
-        let by_name: BTreeMap<&str, &Piece> = all.map(|piece| (piece.name.as_str(), piece)).collect();
+        let mut by_name = BTreeMap::new();
+        by_name.extend(all.map(|piece| (piece.name.as_str(), piece)));
         self.replace_named(by_name.into_values().cloned().collect())?;
         self.record(|| Command::Pieces(pieces.to_vec()));
         Ok(())

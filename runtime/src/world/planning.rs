@@ -9,6 +9,7 @@ use crate::clock::Moment;
 use crate::eval::{Batch, Outbox};
 use crate::nav::{Change, Ground, Journey, Request, Search, Weights, Work};
 use crate::record::Command;
+use crate::sorting;
 use crate::space::{Extent, sortable};
 use crate::store::Row;
 use crate::tape::{Emitted, Sink};
@@ -113,7 +114,7 @@ impl World {
                 Some((ticket, program.journeys[index].cost.is_none().then_some((journey.goal, journey.clearance))))
             }));
         }
-        waiting.sort_unstable_by_key(|&(ticket, _)| std::cmp::Reverse(ticket));
+        sorting::sort_by_key(&mut waiting, |&(ticket, _)| std::cmp::Reverse(ticket));
         waiting
     }
 
@@ -124,7 +125,7 @@ impl World {
         let entities = &self.shared.entities;
         let place = |ticket: &Ticket| entities.find(ticket.bot).map_or(goal, |row| entities.position(row));
         let mut queue: Vec<Ticket> = alike.chain([first]).collect();
-        queue.sort_by_cached_key(|ticket| !sortable(place(ticket).distance_squared(goal)));
+        sorting::sort_by_key(&mut queue, |ticket| !sortable(place(ticket).distance_squared(goal)));
         let (starts, ground) = (Extent::of(queue.iter().map(place)), self.shared.level.clone());
         let weights = self.weights_for(row, first.journey as usize, goal, moment);
         let request = Request { goal, clearance, starts, weights, settles: true };

@@ -8,7 +8,7 @@ use crate::program::slot;
 use crate::record::Command;
 use crate::store::{Binding, Group, Page, Row, Shared};
 use crate::tape::LANES;
-use crate::{Error, Notice, NoticeKind};
+use crate::{Error, Notice, NoticeKind, sorting};
 
 /// Some bots of one group, which can be stepped without regard to any others.
 struct Work<'w> {
@@ -29,11 +29,16 @@ fn batches(groups: &mut [Group]) -> impl Iterator<Item = Work<'_>> {
     })
 }
 
-/// An empty one, but for a notice if this thread flushes tiny numbers to zero.
+/// An empty one, but for a notice if this thread does its arithmetic in an unusual way.
 fn new_outbox() -> Outbox {
     let mut outbox = Outbox::default();
+    let mut notice = |kind| outbox.notices.push(Notice { bot: None, kind, subject: "this thread".into() });
     if (black_box(f32::MIN_POSITIVE) * 0.5) * black_box(2.0) == 0.0 {
-        outbox.notices.push(Notice { bot: None, kind: NoticeKind::FlushToZero, subject: "this thread".into() });
+        notice(NoticeKind::FlushToZero);
+    }
+    // Only rounding to the nearest sends these two different ways.
+    if black_box(1.0) + f32::EPSILON * 0.25 == black_box(1.0) + f32::EPSILON * 0.75 {
+        notice(NoticeKind::RoundingMode);
     }
     outbox
 }
@@ -110,6 +115,7 @@ impl World {
         attributes.forget_the_dead(entities);
         entities.recycle();
         self.tidy();
+        self.groups.iter_mut().for_each(|group| group.binding.most_neighbours = group.most_neighbours());
         Ok(Some(moment))
     }
 
@@ -141,7 +147,7 @@ impl World {
         self.shared.layers.advance(moment.dt, outbox.marks, &self.shared.level, declared);
 
         self.notices.extend(self.early_notices.drain(..).chain(outbox.notices));
-        self.notices.sort();
+        sorting::sort(&mut self.notices);
         self.notices.dedup();
         self.now = self.now.saturating_add(nanos(moment.dt));
         self.tick = self.tick.wrapping_add(1);

@@ -5,6 +5,7 @@ use glam::Vec2;
 
 use super::World;
 use crate::program::slot;
+use crate::sorting;
 use crate::store::{Row, Seat};
 use crate::tape::row_of;
 
@@ -42,7 +43,7 @@ impl World {
             |pair: &[Row]| self.shared.entities.position(pair[0]).distance(self.shared.entities.position(pair[1]));
         let (mut gaps, pairs) = ([0.0; 256], rows.windows(2).step_by(rows.len() / 256 + 1));
         let count = gaps.iter_mut().zip(pairs).map(|(gap, pair)| *gap = apart(pair)).count();
-        gaps[..count].sort_unstable_by(f32::total_cmp);
+        sorting::sort_by(&mut gaps[..count], f32::total_cmp);
         gaps[count / 2]
     }
 
@@ -52,16 +53,16 @@ impl World {
         let [xs, ys] = [0, 1].map(|axis| {
             let mut sample: Vec<f32> =
                 rows.iter().step_by(rows.len() / 1024 + 1).map(|&row| entities.position(row)[axis]).collect();
-            sample.sort_unstable_by(f32::total_cmp);
+            sorting::sort_by(&mut sample, f32::total_cmp);
             [sample[sample.len() / 100], sample[sample.len() - 1 - sample.len() / 100]]
         });
         let (origin, size) = (Vec2::new(xs[0], ys[0]), Vec2::new(xs[1] - xs[0], ys[1] - ys[0]));
         let key = |row: Row| {
             let place = (entities.position(row) - origin) / size * 60_000.0 + 2500.0;
             let is_bot = self.seats[row as usize].is_some();
-            (is_bot, interleaved(place.x as u16) | interleaved(place.y as u16) << 1, row)
+            (u32::from(is_bot), u64::from(interleaved(place.x as u16) | interleaved(place.y as u16) << 1), row)
         };
-        let mut order: Vec<_> = rows.into_iter().map(key).collect();
+        let mut order: Vec<sorting::Key> = rows.into_iter().map(key).collect();
         order.sort_unstable();
 
         let new_rows = entities.rearrange(order.into_iter().map(|(.., row)| row));

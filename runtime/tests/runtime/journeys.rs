@@ -193,7 +193,7 @@ fn play(game: &mut Game) -> u64 {
     let tick = game.tick();
     game.set_global("goal", [200.0 - tick.min(200) as f32 * 0.7, 150.0]).unwrap();
     game.switch_piece("near", tick % 40 > 20 && tick < 200).unwrap();
-    if tick % 25 == 0 {
+    if tick.is_multiple_of(25) {
         game.set_pieces(&[block("crate", [-90.0, tick as f32 % 100.0], [-60.0, 130.0])]).unwrap();
     }
     game.advance();

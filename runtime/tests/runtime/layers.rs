@@ -69,3 +69,32 @@ fn the_game_can_supply_one() {
     game.advance();
     assert_eq!([[10.0, 10.0], [15.0, 5.0], [99.0, 5.0]].map(|point| scent(&game, 1, point)), [2.0, 4.0, 0.0]);
 }
+
+#[test]
+fn a_layer_does_the_same_in_every_direction() {
+    for source in [[505.0, 505.0], [500.0, 500.0], [502.0, 497.0]] {
+        let mut game = scented(r#"Layer(cell: 10, spread: 100, half_distance: 60, marks: { "me": Paint() })"#);
+        game.set_bounds(Some(Bounds::Box { min: [0.0; 2], max: [1000.0; 2] })).unwrap();
+        game.place(1, source);
+        let ring = |radius: f32| -> Vec<[f32; 2]> {
+            let spot = |step| glam::Vec2::from(source) + glam::Vec2::from_angle(step as f32 * 0.131) * radius;
+            (0..48).map(|step| spot(step).into()).collect()
+        };
+        let sample =
+            |game: &Game, radius| game.inspect(1, game.dt).unwrap().sample_field("view", &ring(radius)).unwrap().total;
+        let mut waits = [0.0; 48];
+        for _ in 0..330 {
+            game.advance();
+            // The front is where it has half of what it will have.
+            waits.iter_mut().zip(sample(&game, 420.0)).for_each(|(wait, now)| *wait += f32::from(now < 1.0 / 256.0));
+        }
+        // A front advances a cell at a time, which takes six steps here.
+        let (near, far) = (sample(&game, 60.0), sample(&game, 400.0));
+        for (what, all, grain) in [("arrival", waits.to_vec(), 6.0), ("near", near, 0.0), ("far", far, 0.0)] {
+            let [least, most] = [f32::total_cmp as fn(&f32, &f32) -> _, |a, b| b.total_cmp(a)]
+                .map(|order| all.iter().copied().min_by(order).unwrap());
+            assert!(most < least * 1.1 + grain, "{what} from {source:?} is from {least} to {most}");
+        }
+        assert_near(sample(&game, 60.0)[0], 0.5, 0.05);
+    }
+}

@@ -3,6 +3,7 @@
 mod actions;
 mod bundles;
 mod claims;
+mod company;
 mod contracts;
 mod determinism;
 mod explaining;
@@ -18,6 +19,7 @@ mod manual;
 mod memory;
 mod mistakes;
 mod neighbours;
+mod promises;
 mod recording;
 mod reloading;
 mod routes;

@@ -34,15 +34,20 @@ struct Formula<T> {
     evaluate: Evaluate<T>,
 }
 
-fn formula<T>(text: impl Into<String>, evaluate: impl Fn(&Scope) -> Option<T> + 'static) -> Formula<T> {
-    Formula { text: text.into(), evaluate: Rc::new(evaluate) }
+fn formula<T: 'static>(text: impl Into<String>, evaluate: impl Fn(&Scope) -> Option<T> + 'static) -> Formula<T> {
+    let is_finite = |value: &T| {
+        let value: &dyn std::any::Any = value;
+        value.downcast_ref::<f32>().is_none_or(|it| it.is_finite())
+            && value.downcast_ref::<Vec2>().is_none_or(|it| it.is_finite())
+    };
+    Formula { text: text.into(), evaluate: Rc::new(move |scope| evaluate(scope).filter(is_finite)) }
 }
 
-fn map<A: 'static, T>(pattern: &str, a: Formula<A>, apply: impl Fn(A) -> T + 'static) -> Formula<T> {
+fn map<A: 'static, T: 'static>(pattern: &str, a: Formula<A>, apply: impl Fn(A) -> T + 'static) -> Formula<T> {
     formula(pattern.replace("$1", &a.text), move |scope| (a.evaluate)(scope).map(&apply))
 }
 
-fn zip<A: 'static, B: 'static, T>(
+fn zip<A: 'static, B: 'static, T: 'static>(
     pattern: &str,
     (a, b): (Formula<A>, Formula<B>),
     apply: impl Fn(Option<A>, Option<B>) -> Option<T> + 'static,

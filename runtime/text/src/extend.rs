@@ -180,8 +180,8 @@ fn value_entry(value: Node) -> Entry {
 
 fn merge_entries(old: &[Entry], new: Vec<Entry>, report: &Report) -> Vec<Entry> {
     let mut merged: Vec<Option<Entry>> = old.iter().cloned().map(Some).collect();
-    let positions: std::collections::BTreeMap<&str, usize> =
-        old.iter().map(|entry| entry.name.as_str()).zip(0..).collect();
+    let mut positions = std::collections::BTreeMap::<&str, usize>::new();
+    positions.extend(old.iter().map(|entry| entry.name.as_str()).zip(0..));
     for entry in new {
         let position = positions.get(entry.name.as_str()).copied();
         let inherited = position.and_then(|at| merged[at].take());

@@ -57,7 +57,7 @@ pub fn is_map_file(path: &str) -> bool {
     path.rsplit_once('.').is_some_and(|(_, ending)| ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)))
 }
 
-/// Decodes UTF-8, or UTF-16 as Notepad saves it, and drops a byte-order mark.
+/// Decodes by the byte-order mark, which it drops, or else as UTF-8.
 pub fn decode_text(bytes: &[u8]) -> io::Result<String> {
     let invalid = |message: String| io::Error::new(io::ErrorKind::InvalidData, message);
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
@@ -69,8 +69,9 @@ pub fn decode_text(bytes: &[u8]) -> io::Result<String> {
     match bytes {
         [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes),
+        _ if bytes.contains(&0) => {
+            Err(invalid("it is not text, or is UTF-16 with no byte-order mark; save it as UTF-8".to_owned()))
+        }
         [0xEF, 0xBB, 0xBF, rest @ ..] | rest => std::str::from_utf8(rest).map(str::to_owned).map_err(|error| {
             let line = rest[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count() + 1;
             invalid(format!("line {line} is not UTF-8 text; save the file as UTF-8"))

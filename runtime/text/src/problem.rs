@@ -120,10 +120,13 @@ impl IntoIterator for Problems {
 impl FromIterator<Problem> for Problems {
     /// Sorts by place and drops repeats, such as a parent's mistake seen through each child.
     fn from_iter<I: IntoIterator<Item = Problem>>(problems: I) -> Self {
-        let mut problems: Vec<Problem> = problems.into_iter().collect();
-        problems.sort_by(|a, b| (&a.place, &a.message).cmp(&(&b.place, &b.message)));
-        problems.dedup_by(|a, b| a.place == b.place && a.message == b.message);
-        Self(problems)
+        // Not generic, so that a game carries one copy of the sort.
+        fn tidy(mut problems: Vec<Problem>) -> Problems {
+            problems.sort_by(|a, b| (&a.place, &a.message).cmp(&(&b.place, &b.message)));
+            problems.dedup_by(|a, b| a.place == b.place && a.message == b.message);
+            Problems(problems)
+        }
+        tidy(problems.into_iter().collect())
     }
 }
 

@@ -70,6 +70,14 @@ impl Arena {
         self.setup.warnings.iter().chain(of_behaviours).cloned().collect()
     }
 
+    /// Each param that a kind overrides: the kind, its behaviour, the param and the value.
+    pub fn overrides(&self) -> impl Iterator<Item = (&str, &Behaviour, &str, f32)> {
+        let bots = self.setup.kinds.iter().filter_map(|kind| Some((kind, &self.behaviours[kind.behaviour?])));
+        bots.flat_map(|(kind, behaviour)| {
+            kind.params.iter().map(move |(name, value)| (&*kind.name, behaviour, &**name, *value))
+        })
+    }
+
     /// Each behaviour that a kind runs, once.
     pub fn behaviours(&self) -> &[Behaviour] {
         &self.behaviours

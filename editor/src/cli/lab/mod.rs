@@ -27,6 +27,7 @@ use super::arena_path::arena_path;
 use super::output::{self, Failure, cannot_write, text_of};
 use super::run::parse_setting;
 use crate::workbench::lab::{Crew, MAX_SEEDS, Recipe, Refusal, Trial};
+use crate::workbench::saving::{Kind, Output};
 use crate::workbench::{is_source, saving};
 
 /// What each match is.
@@ -60,7 +61,9 @@ impl Match {
     }
 
     fn trial(self, arena: &Path) -> Result<Trial, Failure> {
+        let set: Vec<String> = self.settings.iter().map(|(name, _)| name.clone()).collect();
         let trial = Trial::load(&Disk, &self.recipe(arena)?)?;
+        output::warn_of_overrides(&trial.arena, &set);
         output::warn(&trial.arena.warnings());
         Ok(trial)
     }
@@ -85,19 +88,19 @@ impl From<Refusal> for Failure {
 }
 
 /// Refuses, before any work is done, a place to write that would spoil a source or cannot work.
-fn check_output(path: &Path) -> Result<(), Failure> {
+fn check_output(path: &Path, kind: Kind) -> Result<(), Failure> {
     if is_source(path) {
         return Err(Failure::WrongCall(format!("results cannot be written to {}, a .ron file", path.display())));
     }
     if path.is_dir() {
         return Err(cannot_write(path, "it is a folder"));
     }
-    let made = saving::check_ordinary(path).and_then(|()| path.parent().map_or(Ok(()), std::fs::create_dir_all));
-    made.map_err(|error| cannot_write(path, error))
+    let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    made.and_then(|()| Output::create(path, kind)).map(drop).map_err(|error| cannot_write(path, error))
 }
 
-fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    saving::replace(path, bytes).map_err(|error| cannot_write(path, error))
+fn write(path: &Path, kind: Kind, bytes: &[u8]) -> Result<(), Failure> {
+    saving::replace(path, kind, bytes).map_err(|error| cannot_write(path, error))
 }
 
 fn texts_of(paths: &[PathBuf]) -> Vec<String> {

@@ -12,6 +12,7 @@ use super::{Match, cannot_write, check_output, columns, write};
 use crate::cli::output::{self, Failure};
 use crate::workbench::is_recording;
 use crate::workbench::lab::{Survey, rounded};
+use crate::workbench::saving::Kind;
 
 const PIXELS_PER_CELL: usize = 12;
 const WALL: Rgb<u8> = Rgb([170, 176, 190]);
@@ -39,7 +40,7 @@ pub struct Stats {
 
 impl Stats {
     pub fn execute(self) -> Result<(), Failure> {
-        self.map.as_deref().map_or(Ok(()), check_output)?;
+        self.map.as_deref().map_or(Ok(()), |path| check_output(path, Kind::Png))?;
         let survey = if is_recording(&self.file) {
             let Match { cast, settings, ticks, measures, .. } = &self.each;
             if self.seed.or(*ticks).is_some() || !cast.is_empty() || !settings.is_empty() {
@@ -63,7 +64,7 @@ impl Stats {
             draw(&survey, self.of.as_deref())
                 .write_to(&mut png, ImageFormat::Png)
                 .map_err(|error| cannot_write(path, error))?;
-            write(path, png.get_ref())?;
+            write(path, Kind::Png, png.get_ref())?;
         }
         let statistics = survey.statistics().into_iter();
         if self.json {

@@ -8,6 +8,7 @@ use std::sync::Mutex;
 use super::{Match, cannot_write, check_output, columns, seed_count, with_progress, write};
 use crate::cli::output::{self, Failure, counted};
 use crate::workbench::lab::{self, Axis, Crew, Row, Shard, Table, rounded};
+use crate::workbench::saving::Kind;
 
 #[derive(clap::Args)]
 pub struct Sweep {
@@ -32,22 +33,31 @@ pub struct Sweep {
 impl Sweep {
     pub fn execute(self, crew: &Crew) -> Result<(), Failure> {
         let (trial, shard) = (self.each.trial(&self.arena)?, self.shard.unwrap_or(Shard::WHOLE));
+        output::warn_of_overrides(&trial.arena, self.axes.iter().map(|axis| &axis.name));
         let sweep = lab::Sweep::new(trial, &self.axes, self.seeds, shard).map_err(Failure::WrongCall)?;
         let Some(path) = self.output.filter(|path| path != Path::new("-")) else {
             let table = with_progress(crew, |crew| sweep.run(Vec::new(), crew, |_| {}))?;
             return output::print(table.to_csv().trim_end());
         };
-        check_output(&path)?;
         let unfinished = path.with_added_extension("unfinished");
+        for path in [&path, &unfinished] {
+            check_output(path, Kind::Sweep)?;
+            if read_rows(path).is_some_and(|earlier| !earlier.is_ok_and(|it| it.is_none_or(|it| sweep.covers(&it)))) {
+                return Err(cannot_write(
+                    path,
+                    "it holds runs that this sweep would not make again; check the options, or move or delete it",
+                ));
+            }
+        }
         let table = Table { rows: rows_so_far(&sweep, &unfinished), ..sweep.blank() };
-        write(&unfinished, table.to_csv().as_bytes())?;
+        write(&unfinished, Kind::Sweep, table.to_csv().as_bytes())?;
         let journal =
             File::options().append(true).open(&unfinished).map_err(|error| cannot_write(&unfinished, error))?;
         let journal = Mutex::new(journal);
         // A row that cannot be noted only has to be run again after a stop.
         let note = |row: &Row| drop(journal.lock().map(|mut file| file.write_all(table.csv_line(row).as_bytes())));
         let whole = with_progress(crew, |crew| sweep.run(table.rows.clone(), crew, note))?;
-        write(&path, whole.to_csv().as_bytes())?;
+        write(&path, Kind::Sweep, whole.to_csv().as_bytes())?;
         drop(journal);
         std::fs::remove_file(&unfinished).ok();
         output::say(format_args!("Wrote {} to {}", counted(whole.rows.len() as u64, "row"), path.display()));
@@ -85,12 +95,15 @@ fn summary(table: &Table, path: &Path) -> String {
     format!("{}{more}\n\nThese are means. `tropism {}` plots every statistic.", columns(&lines), path.display())
 }
 
+/// `None` if there is no such file, or nothing in it.
+fn read_rows(path: &Path) -> Option<Result<Option<Table>, String>> {
+    let bytes = std::fs::read(path).ok()?;
+    // A stop may have come in the middle of a line.
+    Some(Table::from_csv(String::from_utf8_lossy(&bytes).rsplit_once('\n')?.0))
+}
+
 fn rows_so_far(sweep: &lab::Sweep, unfinished: &Path) -> Vec<Row> {
-    let Some(bytes) = unfinished.is_file().then(|| std::fs::read(unfinished).ok()).flatten() else { return Vec::new() };
-    // The stop may have come in the middle of a line.
-    let text = String::from_utf8_lossy(&bytes);
-    let earlier = Table::from_csv(text.rsplit_once('\n').map_or("", |(whole_lines, _)| whole_lines));
-    let earlier = earlier.inspect_err(|cause| output::say(format_args!("warning: {}: {cause}", unfinished.display())));
+    let Some(earlier) = read_rows(unfinished) else { return Vec::new() };
     let rows = earlier.ok().flatten().map(|table| sweep.reusable(&table)).unwrap_or_default();
     output::say(match rows.len() as u64 {
         0 => format!("{} has no rows of this sweep with these files, so it starts over", unfinished.display()),

@@ -11,6 +11,7 @@ use super::{check_output, junit, text_of, with_progress, write};
 use crate::cli::check::Findings;
 use crate::cli::output::{self, Failure, counted};
 use crate::workbench::lab::{Check, Crew, Outcome, Verdict};
+use crate::workbench::saving::Kind;
 use crate::workbench::{RECORDING_EXTENSION, file_stem};
 
 #[derive(clap::Args)]
@@ -39,7 +40,7 @@ pub(super) struct Tested {
 
 impl Test {
     pub fn execute(self, crew: &Crew) -> Result<(), Failure> {
-        self.junit.as_deref().map_or(Ok(()), check_output)?;
+        self.junit.as_deref().map_or(Ok(()), |path| check_output(path, Kind::Junit))?;
         let (paths, problems) = Findings::checks_in(&self.paths);
         let unfound = |problem: tropism::Problem| Tested {
             path: problem.place.file.clone(),
@@ -62,7 +63,9 @@ impl Test {
         let verdicts = || results.iter().flat_map(|tested| tested.verdicts.iter().flatten());
         let failed = verdicts().filter(|(verdict, _)| verdict.complaint().is_some()).count();
         let (passed, broken) = (verdicts().count() - failed, results.iter().filter(|it| it.verdicts.is_err()).count());
-        self.junit.iter().try_for_each(|path| write(path, junit::report(&results).as_bytes()))?;
+        if let Some(path) = &self.junit {
+            write(path, Kind::Junit, &junit::report(&results).map_err(|error| output::cannot_write(path, error))?)?;
+        }
         let ok = failed + broken == 0;
         let printed = if self.json {
             let checks: Vec<_> = results.iter().map(as_json).collect();
@@ -86,7 +89,7 @@ impl Test {
         let mut numbered = (1..).map(|count| if count == 1 { name.clone() } else { format!("{name}-{count}") });
         let name = numbered.find(|name| taken.insert(name.to_lowercase()))?;
         let path = self.recordings.join(format!("{name}.{RECORDING_EXTENSION}"));
-        check_output(&path).and_then(|()| write(&path, &failure.recording)).map_err(Failure::report).ok()?;
+        write(&path, Kind::Recording, &failure.recording).map_err(Failure::report).ok()?;
         Some(text_of(&path))
     }
 

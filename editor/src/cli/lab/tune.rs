@@ -1,6 +1,6 @@
 //! `tropism tune`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use tropism::Disk;
 
@@ -51,6 +51,7 @@ fn parse_target(text: &str) -> Result<(String, f64), String> {
 impl Tune {
     pub fn execute(self, crew: &Crew) -> Result<(), Failure> {
         let (trial, target) = (self.each.trial(&self.arena)?, (self.target.0.as_str(), self.target.1));
+        output::warn_of_overrides(&trial.arena, self.picks.iter().map(|(name, _)| name));
         let tuning =
             Tuning::new(trial, &self.picks, target, self.seeds, self.tries.into()).map_err(Failure::WrongCall)?;
         let proposal = with_progress(crew, |crew| tuning.run(crew))?;
@@ -62,14 +63,12 @@ impl Tune {
             )));
         }
         if self.write {
+            let _turn = saving::wait_for_turn();
             let mut rewrite = Rewrite::new(&Disk, &[]);
             rewrite.apply(&proposal.edit()).map_err(Failure::Message)?;
             let texts = rewrite.texts();
-            texts.keys().try_for_each(|path| saving::check_writable(Path::new(path))).map_err(Failure::Message)?;
-            for (path, text) in &texts {
-                saving::save(Path::new(path), text).map_err(Failure::Message)?;
-                output::say(format_args!("Changed {path}"));
-            }
+            saving::save_all(&texts).map_err(Failure::Message)?;
+            texts.keys().for_each(|path| output::say(format_args!("Changed {path}")));
         }
         printed
     }

@@ -14,11 +14,14 @@ use crate::ui::theme;
 const SECONDS_BETWEEN: f64 = 0.15;
 const MAX_ROUTES: usize = 500;
 
+/// The bot, the tick and the pointer.
+type Question = (u64, u64, Option<[f32; 2]>);
+
 /// What stands between the selected bot and its goals, and the pointer.
 #[derive(Default)]
 pub struct Reach {
-    /// The bot, the tick, the pointer, and the time.
-    asked: Option<((u64, u64, Option<[f32; 2]>), f64)>,
+    /// With the time.
+    asked: Option<(Question, f64)>,
     /// By term.
     hindrances: Vec<(String, String)>,
     of_pointer: Option<String>,

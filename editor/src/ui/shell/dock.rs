@@ -75,6 +75,16 @@ impl Dock {
     }
 }
 
+fn titles_in(tiles: &Tiles<Title>, tile: TileId) -> Vec<Title> {
+    match tiles.get(tile) {
+        Some(Tile::Pane(title)) => vec![title],
+        Some(Tile::Container(group)) => {
+            group.children().filter(|&&it| tiles.is_visible(it)).flat_map(|&it| titles_in(tiles, it)).collect()
+        }
+        None => Vec::new(),
+    }
+}
+
 struct Looks<'a, 'b> {
     desk: &'a mut Desk<'b>,
     arena: Option<TileId>,
@@ -91,6 +101,11 @@ impl Behavior<Title> for Looks<'_, '_> {
 
     fn tab_title_for_pane(&mut self, title: &Title) -> WidgetText {
         RichText::new(*title).size(12.0).into()
+    }
+
+    /// A group of panels is named after those in it that are open.
+    fn tab_title_for_tile(&mut self, tiles: &Tiles<Title>, tile: TileId) -> WidgetText {
+        RichText::new(titles_in(tiles, tile).join(" + ")).size(12.0).into()
     }
 
     /// The usual panels do without the button, and are closed from the View menu.

@@ -44,7 +44,7 @@ impl Settings {
     /// A newer release's are left alone. A failure only means that the next run starts from the defaults.
     pub fn save(&self, home: &Path) {
         let json = serde_json::to_vec(self).ok().filter(|_| Self::load(home).is_ok());
-        json.and_then(|json| saving::replace(&home.join(FILE), &json).ok());
+        json.and_then(|json| saving::replace(&home.join(FILE), saving::Kind::Own, &json).ok());
     }
 
     pub fn visit(&mut self, project: &Path) {

@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::saving;
 use super::undo::{Revision, Step};
-use crate::workbench::{Tone, Workbench, file_name, syntax};
+use crate::workbench::{Tone, Workbench, file_name, saving, syntax};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Draft {
@@ -51,6 +50,7 @@ impl Workbench {
             }
             return;
         };
+        self.editing.last_put.insert(path.to_owned(), text.clone());
         if saved.as_ref() == Some(&text) {
             return;
         }

@@ -6,7 +6,6 @@ mod edit;
 mod new_files;
 mod recovery;
 mod rename;
-pub mod saving;
 mod starter;
 mod undo;
 
@@ -23,7 +22,7 @@ pub use edit::{Edit, Rewrite};
 pub use starter::{project_beside, write_for_map, write_samples, write_starter};
 pub use undo::Undo;
 
-use super::syntax::{Lineage, Splice};
+use super::syntax::Lineage;
 use super::{FileKind, Tone, Workbench, file_name, stage};
 use undo::{Revision, Step};
 
@@ -37,6 +36,10 @@ pub(super) struct Editing {
     lineages: RefCell<BTreeMap<String, Option<Arc<Lineage>>>>,
     recovery: Option<recovery::Recovery>,
     shown: Option<Shown>,
+    /// The text that each file was last given here.
+    pub(super) last_put: Texts,
+    /// The text that each file was last given by another program, during the open what-if.
+    pub(super) from_outside: Texts,
 }
 
 /// The latest request to see a file.
@@ -181,7 +184,7 @@ impl Workbench {
                 if is_undo { (&revision.after, &revision.before) } else { (&revision.before, &revision.after) };
             match (from, to, self.project.read(&revision.path).ok()) {
                 (_, _, now) if now == *from || now == *to => Some(to.clone()),
-                (Some(from), Some(to), Some(now)) => Splice::merge(from, to, &now).map(Some),
+                (Some(from), Some(to), Some(now)) => merged(from, to, &now).map(Some),
                 _ => None,
             }
             .ok_or_else(|| file_name(&revision.path).to_owned())
@@ -218,6 +221,13 @@ impl Files for Workbench {
     fn read(&self, path: &str) -> io::Result<String> {
         self.text(path).map(str::to_owned).ok_or(io::ErrorKind::NotFound.into())
     }
+}
+
+/// Both sets of changes to `base`, unless they change the same line.
+fn merged(base: &str, ours: &str, theirs: &str) -> Option<String> {
+    // With a line between them, changes to neighbouring lines do not count as a conflict.
+    let [base, ours, theirs] = [base, ours, theirs].map(|text| text.replace('\n', "\n\0\n"));
+    diffy::merge(&base, &ours, &theirs).ok().map(|text| text.replace("\0\n", ""))
 }
 
 fn objection(problems: &Problems) -> String {

@@ -1,18 +1,23 @@
 //! Copies of unsaved text, kept outside the project so that they outlive a crash.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Draft, saving};
-use crate::workbench::{JsonFormat, Tone, Workbench, file_name};
+use super::Draft;
+use crate::workbench::{JsonFormat, Tone, Workbench, file_name, saving, stable_hash};
 
 pub(super) struct Recovery {
-    /// This project's own. It has a file for each draft, so two windows do not undo each other's.
+    /// This project's own. Each window has a file there for each of its drafts.
     folder: PathBuf,
-    kept: BTreeMap<String, Draft>,
+    window: u64,
+    /// The file is locked, which tells other windows that it is in use.
+    kept: BTreeMap<String, (Draft, Option<File>)>,
+    /// Those that other windows left, until this one has its own.
+    taken_over: Vec<PathBuf>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -22,30 +27,30 @@ struct Stored {
     draft: Draft,
 }
 
-/// FNV-1a, since the standard hasher may change between releases.
-fn digest(text: &str) -> String {
-    let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    format!("{:016x}", text.bytes().fold(0xcbf2_9ce4_8422_2325, mix))
-}
-
 impl Workbench {
     /// Brings back what was unsaved when this project was last open, and keeps copies there from now on.
     pub fn keep_drafts_in(&mut self, folder: &Path) {
         let root = self.recording_path.as_deref().or(self.project.root());
         let root = root.map(|root| root.canonicalize().unwrap_or(root.to_owned()));
-        let folder = folder.join(digest(&root.unwrap_or_default().to_string_lossy()));
-        let copies = fs::read_dir(&folder).into_iter().flatten().flatten();
-        let mut kept = BTreeMap::new();
-        for copy in copies.map(|copy| copy.path()) {
+        let folder = folder.join(format!("{:016x}", stable_hash(&root.unwrap_or_default().to_string_lossy())));
+        let mut copies: Vec<_> = fs::read_dir(&folder).into_iter().flatten().flatten().collect();
+        copies.sort_by_cached_key(|copy| Reverse(copy.metadata().and_then(|about| about.modified()).ok()));
+        let (mut found, mut taken_over) = (BTreeMap::new(), Vec::new());
+        for copy in copies.iter().map(|copy| copy.path()) {
             let bytes = fs::read(&copy).unwrap_or_default();
             if let Some(newer) = JsonFormat::newer(&bytes) {
                 self.warn(format!("The unsaved text in {} {newer}", copy.display()));
             }
-            kept.extend(serde_json::from_slice(&bytes).map(|Stored { path, draft, .. }| (path, draft)));
+            // Another window's older text of the same file waits for the next time.
+            if let Ok(Stored { path, draft, .. }) = serde_json::from_slice(&bytes)
+                && *found.entry(path).or_insert_with(|| draft.clone()) == draft
+            {
+                taken_over.push(copy);
+            }
         }
-        self.project.drafts.extend(kept.clone());
-        let is_empty = kept.is_empty();
-        self.editing.recovery = Some(Recovery { folder, kept });
+        let (is_empty, window) = (found.is_empty(), getrandom::u64().unwrap_or(std::process::id().into()));
+        self.project.drafts.extend(found);
+        self.editing.recovery = Some(Recovery { folder, window, kept: BTreeMap::new(), taken_over });
         if is_empty {
             return;
         }
@@ -57,19 +62,26 @@ impl Workbench {
     }
 
     pub(in crate::workbench) fn update_recovery(&mut self) {
-        let Some(recovery) = self.editing.recovery.as_mut().filter(|it| it.kept != self.project.drafts) else { return };
-        let copy_of = |path: &str| recovery.folder.join(format!("{}.json", digest(path)));
-        for gone in recovery.kept.keys().filter(|path| !self.project.drafts.contains_key(*path)) {
-            fs::remove_file(copy_of(gone)).ok();
+        let Some(Recovery { folder, window, kept, taken_over }) = &mut self.editing.recovery else { return };
+        let copy_of = |path: &str| folder.join(format!("{:016x}-{window:x}.json", stable_hash(path)));
+        for (gone, _) in kept.extract_if(.., |path, _| !self.project.drafts.contains_key(path)) {
+            fs::remove_file(copy_of(&gone)).ok();
         }
-        for (path, draft) in self.project.drafts.iter().filter(|(path, draft)| recovery.kept.get(*path) != Some(draft))
-        {
+        for (path, draft) in &self.project.drafts {
+            if kept.get(path).is_some_and(|(old, _)| old == draft) {
+                continue;
+            }
             let stored = Stored { format: JsonFormat::default(), path: path.clone(), draft: draft.clone() };
             let json = serde_json::to_vec(&stored).map_err(std::io::Error::from);
-            if let Err(error) = json.and_then(|json| saving::replace(&copy_of(path), &json)) {
+            if let Err(error) = json.and_then(|json| saving::replace(&copy_of(path), saving::Kind::Own, &json)) {
                 self.log.say(Tone::Warning, format!("Unsaved text would not survive a crash: {error}"));
+                taken_over.clear();
             }
+            let lock = File::open(copy_of(path)).ok().filter(|file| file.try_lock_shared().is_ok());
+            kept.insert(path.clone(), (draft.clone(), lock));
         }
-        recovery.kept = self.project.drafts.clone();
+        for copy in taken_over.drain(..).filter(|copy| File::open(copy).is_ok_and(|file| file.try_lock().is_ok())) {
+            fs::remove_file(copy).ok();
+        }
     }
 }

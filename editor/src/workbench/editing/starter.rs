@@ -6,9 +6,8 @@ use tropism::{Disk, Files};
 use tropism_maps::Options;
 use tropism_text::normalise_path;
 
-use super::saving;
 use crate::workbench::project::built_in_files;
-use crate::workbench::{FileKind, Workbench};
+use crate::workbench::{FileKind, Workbench, saving};
 
 const STARTER: [(&str, &str); 3] = [
     ("arenas/yard.ron", include_str!("../../../assets/starter/arenas/yard.ron")),
@@ -93,12 +92,11 @@ fn write_new_files(folder: &Path, files: &[(&str, impl AsRef<[u8]>)]) -> Result<
         return Err(format!("{} is a file, not a folder", folder.display()));
     }
     std::fs::create_dir_all(folder).map_err(|error| format!("cannot make the folder {}: {error}", folder.display()))?;
-    files.iter().try_for_each(|(path, bytes)| {
-        let path = folder.join(path);
-        saving::prepare(&path, bytes.as_ref())
-            .and_then(|swap| swap())
-            .map_err(|error| format!("cannot write {}: {error}", path.display()))
-    })
+    let paths: Vec<PathBuf> = files.iter().map(|(path, _)| folder.join(path)).collect();
+    saving::replace_all(
+        paths.iter().zip(files).map(|(path, (_, bytes))| (path.as_path(), saving::Kind::Source, bytes.as_ref())),
+    )
+    .map_err(|(path, error)| format!("cannot write {}: {error}", path.display()))
 }
 
 impl Workbench {
@@ -121,8 +119,7 @@ impl Workbench {
         for moment in paths.iter().filter_map(|path| self.library.check(path)?.moment()) {
             let (Some(from), to) = (self.project.locate(moment), folder.join(moment)) else { continue };
             if from.is_file() && !to.exists() && !moment.starts_with("../") {
-                let copy =
-                    std::fs::create_dir_all(to.parent().unwrap_or(folder)).and_then(|()| std::fs::copy(from, &to));
+                let copy = std::fs::read(from).and_then(|bytes| saving::replace(&to, saving::Kind::Recording, &bytes));
                 copy.map_err(|error| format!("cannot write {}: {error}", to.display()))?;
             }
         }

@@ -69,7 +69,8 @@ fn groups(bundle: &Bundle) -> Vec<Group> {
 /// `stem` is the file's name, which gives C its prefix and C# its namespace.
 pub(super) fn source(bundle: &Bundle, language: Language, stem: &str) -> String {
     let prefix = language.identifier(stem);
-    let body: Vec<String> = groups(bundle).iter().map(|group| language.group(group, &prefix)).collect();
+    let mut taken = BTreeSet::new();
+    let body: Vec<String> = groups(bundle).iter().map(|group| language.group(group, &prefix, &mut taken)).collect();
     let body = body.join("\n");
     match language {
         Language::Rust | Language::TypeScript => format!("// {STAMP}\n\n{body}"),
@@ -79,9 +80,11 @@ pub(super) fn source(bundle: &Bundle, language: Language, stem: &str) -> String 
 }
 
 impl Language {
-    fn group(self, group: &Group, prefix: &str) -> String {
+    fn group(self, group: &Group, prefix: &str, taken: &mut BTreeSet<String>) -> String {
         let (one, many) = (self.identifier(group.title), self.identifier(&format!("{}s", group.title)));
-        let mut taken: BTreeSet<String> = BTreeSet::new();
+        // In C, all the groups' names are in one scope.
+        let scope = if self == Self::C { format!("{one}_") } else { String::new() };
+        taken.retain(|_| self == Self::C);
         if self == Self::CSharp {
             taken.extend(INHERITED.map(str::to_owned).into_iter().chain([many.clone()]));
         }
@@ -89,7 +92,7 @@ impl Language {
         for (name, notes) in &group.names {
             let (wanted, literal) = (self.identifier(name), self.literal(name));
             let mut choices = std::iter::once(wanted.clone()).chain((2..).map(|count| format!("{wanted}_{count}")));
-            let identifier = choices.find(|choice| taken.insert(choice.clone())).unwrap_or_default();
+            let identifier = choices.find(|choice| taken.insert(format!("{scope}{choice}"))).unwrap_or_default();
             if !notes.is_empty() {
                 lines += &self.comment(&notes.iter().cloned().collect::<Vec<_>>().join("; or "));
             }

@@ -125,7 +125,7 @@ impl Workbench {
     pub(super) fn save_sweep(&mut self, path: &Path) {
         let Some(table) = &self.lab.table else { return };
         let path = if is_sheet(path) { path.to_owned() } else { path.with_added_extension("csv") };
-        match saving::replace(&path, table.to_csv().as_bytes()) {
+        match saving::replace(&path, saving::Kind::Sweep, table.to_csv().as_bytes()) {
             Ok(()) => self.log.say(Tone::Good, format!("Saved {}", path.display())),
             Err(cause) => self.log.say(Tone::Warning, format!("Cannot save {}: {cause}", path.display())),
         }

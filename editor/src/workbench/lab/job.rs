@@ -4,6 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::thread::{self, JoinHandle};
 
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
+
 /// Shared between some work and whoever waits for it.
 #[derive(Default)]
 pub struct Crew {
@@ -44,27 +47,12 @@ impl Crew {
 
     /// The results in the order of the items, however the threads share them. `None` if cancelled.
     pub(super) fn map<T: Sync, R: Send>(&self, items: &[T], run: impl Fn(&T) -> Option<R> + Sync) -> Option<Vec<R>> {
-        let next = AtomicUsize::new(0);
-        let work = || {
-            let mut results = Vec::new();
-            loop {
-                let index = next.fetch_add(1, Relaxed);
-                let Some(result) = items.get(index).filter(|_| !self.is_cancelled()).and_then(&run) else { break };
-                results.push((index, result));
-                self.count_done(1);
-            }
-            results
-        };
-        let mut results = thread::scope(|scope| {
-            // If the system will not give another thread, those that there are do its share.
-            let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
-            let helpers: Vec<_> = (1..self.threads.min(items.len())).filter_map(spawn).collect();
-            let mut results = work();
-            results.extend(helpers.into_iter().flat_map(|helper| helper.join().unwrap_or_default()));
-            results
-        });
-        results.sort_by_key(|(index, _)| *index);
-        (results.len() == items.len()).then(|| results.into_iter().map(|(_, result)| result).collect())
+        let run = |item| (!self.is_cancelled()).then(|| run(item)).flatten().inspect(|_| self.count_done(1));
+        // If the system will not give more threads, this one does it all.
+        match ThreadPoolBuilder::new().num_threads(self.threads.min(items.len()).max(1)).build() {
+            Ok(pool) => pool.install(|| items.par_iter().with_max_len(1).map(run).collect()),
+            Err(_) => items.iter().map(run).collect(),
+        }
     }
 }
 

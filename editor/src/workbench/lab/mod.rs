@@ -32,6 +32,7 @@ pub use estimate::{Estimate, rounded};
 pub use experiments::{Experiment, Task};
 pub use job::{Crew, Job};
 pub use measure::Measure;
+pub(crate) use paths::portable;
 pub use stage::Spot;
 pub use survey::{Footprints, MapGrid, Survey};
 pub use sweep::{Axis, Cell, Row, Shard, Sweep, Table, is_sheet, parse_range};

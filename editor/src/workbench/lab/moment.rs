@@ -1,18 +1,22 @@
 //! Turning the moment at the playhead into a check.
 
+use std::ops::{ControlFlow, Range};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use tropism::{Files, Query};
+use tropism_sandbox::{PlayerInput, Sandbox};
 use tropism_text::with_hint;
 
 use super::bots::{Scene, Who};
 use super::paths::relative;
+use crate::workbench::saving::Kind;
 use crate::workbench::syntax::string_text;
 use crate::workbench::{FileKind, RECORDING_EXTENSION, Timeline, Tone, Workbench, saving, start_recording};
 
 /// How long the bot is given. It is more than the usual time between decisions.
 const SECONDS: f32 = 1.5;
+const LOOK_BACK_SECONDS: u64 = 30;
 
 impl Workbench {
     pub(super) fn save_moment(&mut self, name: &str, formula: &str) {
@@ -39,7 +43,7 @@ impl Workbench {
         let root = self.project.root().filter(|_| self.project.locate(checked).is_some_and(|file| file.is_file()));
         let root = root.ok_or_else(|| format!("{checked} is not a file in a project folder"))?;
 
-        let who = scene.name_of(bot);
+        let (who, start) = (scene.name_of(bot), just_before(timeline, bot, formula));
         let stem = self.unused_stem(root, &format!("{who} {name}"));
         let (path, recording) = (format!("{stem}.ron"), format!("{stem}.{RECORDING_EXTENSION}"));
         let text = format!(
@@ -47,20 +51,18 @@ impl Workbench {
              seconds: {SECONDS},\n    expect: {{\n        {name}: Within(seconds: {SECONDS}, who: {id}, that: {formula}),\n    }},\n)\n",
             doc = string_text(&format!("Here, {who} #{bot} should {name}.")),
             moment = string_text(&relative(&path, &recording)),
-            tick = timeline.tick(),
+            tick = start.0,
             setting = if timeline.is_of_game() { "behaviours" } else { "arena" },
             checked = string_text(&relative(&path, checked)),
             name = string_text(name),
             id = if bot < 1 << 53 { bot.to_string() } else { format!("\"#{bot}\"") },
             formula = string_text(formula),
         );
-        let bytes = moment_of(timeline)?;
-        let write = || {
-            std::fs::create_dir_all(root.join(&stem).parent().unwrap_or(root))?;
-            saving::replace(&root.join(&recording), &bytes)?;
-            saving::replace(&root.join(&path), text.as_bytes())
-        };
-        write().map_err(|error| format!("cannot write {path}: {error}"))?;
+        let bytes = moment_of(timeline, start)?;
+        let files =
+            [(root.join(&recording), Kind::Recording, &bytes[..]), (root.join(&path), Kind::Source, text.as_bytes())];
+        saving::replace_all(files.iter().map(|(path, kind, bytes)| (path.as_path(), *kind, *bytes)))
+            .map_err(|(_, error)| format!("cannot write {path}: {error}"))?;
         Ok(path)
     }
 
@@ -81,19 +83,42 @@ impl Workbench {
     }
 }
 
+/// The last tick up to the playhead at which the formula is false, and the game then. A check that began with the
+/// bot already doing what is asked could not fail.
+fn just_before(timeline: &Timeline, bot: u64, formula: &str) -> (u64, Sandbox) {
+    let (mut query, now) = (Query::new(formula), timeline.tick());
+    let mut is_false = |it: &Sandbox| query.evaluate(it.world(), bot, it.dt()).is_ok_and(|value| !value.is_true());
+    let (second, born) =
+        ((1.0 / timeline.sandbox().dt()).ceil() as u64, timeline.life(bot).map_or(now, |it| it.ticks().start));
+    let earliest = now.saturating_sub(LOOK_BACK_SECONDS * second).max(born).max(timeline.ticks().start);
+    let walk = |ticks: Range<u64>, look: &mut dyn FnMut(&Sandbox)| {
+        let (mut scan, mut look) = (timeline.scan(ticks), |it: &Sandbox| {
+            look(it);
+            ControlFlow::Continue(())
+        });
+        while !scan.advance(timeline, Instant::now() + Duration::from_secs(1), &mut look) {}
+    };
+    let (mut found, mut end) = (is_false(timeline.sandbox()).then_some(now), now);
+    while found.is_none() && end > earliest {
+        let start = end.saturating_sub(second).max(earliest);
+        walk(start..end, &mut |it| found = is_false(it).then_some(it.world().tick()).or(found));
+        end = start;
+    }
+    let (tick, mut sandbox) = (found.unwrap_or(now), timeline.sandbox().clone());
+    walk(tick..now.min(tick + 1), &mut |it| sandbox = it.clone());
+    (tick, sandbox)
+}
+
 /// The sandbox can play on from one tick. Another game must bring what happened next.
-fn moment_of(timeline: &Timeline) -> Result<Vec<u8>, String> {
+fn moment_of(timeline: &Timeline, (tick, mut sandbox): (u64, Sandbox)) -> Result<Vec<u8>, String> {
     if timeline.is_of_game() {
-        if timeline.tick() >= timeline.ticks().end {
+        if tick >= timeline.ticks().end {
             return Err("the recording ends here, so go back a little".to_owned());
         }
         let ticks = (2.0 * SECONDS / timeline.sandbox().dt()).ceil() as u64;
-        return timeline
-            .export(timeline.tick()..timeline.tick() + ticks)?
-            .advance(Instant::now() + Duration::from_secs(1));
+        return timeline.export(tick..tick + ticks)?.advance(Instant::now() + Duration::from_secs(1));
     }
-    let mut sandbox = timeline.sandbox().clone();
     start_recording(&mut sandbox, Vec::new());
-    sandbox.step(&tropism_sandbox::PlayerInput::default());
+    sandbox.step(&PlayerInput::default());
     Ok(sandbox.world_mut().take_recording())
 }

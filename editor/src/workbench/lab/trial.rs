@@ -8,11 +8,12 @@ use tropism::{Behaviour, Files, Param, Problems};
 use tropism_sandbox::{Arena, PlayerInput, Sandbox, Stats};
 use tropism_text::{did_you_mean, normalise_path, quoted, with_hint};
 
+use super::paths::private_part;
 use super::statistics::{self, Values};
 use super::{Crew, Measure};
 use crate::workbench::library::sources;
 use crate::workbench::syntax::string_text;
-use crate::workbench::{FileKind, file_stem};
+use crate::workbench::{FileKind, file_stem, stable_hash};
 
 pub const MAX_SEEDS: u64 = 100_000;
 pub const MAX_SECONDS: f64 = 86_400.0;
@@ -27,6 +28,15 @@ pub struct Recipe {
     /// Each as `NAME=WAY(WHO: FORMULA)`.
     pub measures: Vec<String>,
     pub seconds: f64,
+}
+
+impl Recipe {
+    /// With paths that do not tell where its files are kept.
+    pub(super) fn portable(&self) -> Self {
+        let portable = |path: &str| path[private_part([path])..].to_owned();
+        let cast = self.cast.iter().map(|(kind, path)| (kind.clone(), portable(path))).collect();
+        Self { arena: portable(&self.arena), cast, ..self.clone() }
+    }
 }
 
 /// Why something cannot be run.
@@ -160,9 +170,8 @@ impl Trial {
         let Recipe { settings, measures, cast, .. } = &self.recipe;
         let cast: Vec<_> = cast.iter().map(|(kind, path)| (kind, file_stem(path))).collect();
         let options = format!("{settings:?} {measures:?} {cast:?} {} {}", self.ticks(), tropism::SEMANTICS_VERSION);
-        let bytes = files.chain([options]).flat_map(String::into_bytes);
-        // FNV-1a. The letter stops a spreadsheet from taking it for a number.
-        format!("v{:08x}", bytes.fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)))
+        // The letter stops a spreadsheet from taking it for a number.
+        format!("v{:08x}", stable_hash(&files.chain([options]).collect::<String>()) >> 32)
     }
 }
 

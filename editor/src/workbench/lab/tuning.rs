@@ -17,6 +17,8 @@ const STRIDES: (f64, f64) = (0.3, 0.005);
 const NEAR_ENOUGH: f64 = 0.2;
 /// Fresh seeds for each seed of the search.
 const CONFIRMING: u64 = 2;
+/// How far from the target, as a share of it, the ends of an interval that confirms it may be.
+const WIDEST: f64 = 0.5;
 
 /// A param to search, within a range or else its own.
 pub type Pick = (String, Option<[f32; 2]>);
@@ -142,16 +144,24 @@ impl Tuning {
         let tried = self.search(before, crew);
         let best = self.best(&tried).ok_or_else(super::job::stopped)?;
         crew.count_done(self.tries.saturating_sub(tried.len()) * self.seeds as usize);
-        let fresh =
-            self.measure(&best.values, self.seeds + 1..=self.seeds * (1 + CONFIRMING), crew)?.ok_or_else(no_value)?;
+        let runs = self.play(&best.values, self.seeds + 1..=self.seeds * (1 + CONFIRMING), crew)?;
+        let fresh = Estimate::of_statistic(&statistic, &runs).ok_or_else(no_value)?;
+        // A wide interval admits anything, even what no run could give.
+        let is_between_runs = runs.iter().any(|&run| run <= self.target) && runs.iter().any(|&run| run >= self.target);
+        let room = (self.target.abs() * WIDEST).max(if runs.iter().all(|run| (0.0..=1.0).contains(run)) {
+            WIDEST / 2.0
+        } else {
+            0.0
+        });
+        let is_narrow = fresh.interval.is_some_and(|ends| ends.iter().all(|end| (end - self.target).abs() <= room));
         let turned = self.knobs.iter().zip(&best.values);
         let changes = turned.flat_map(|(knob, &to)| knob.changes.iter().map(move |it| Adjustment { to, ..it.clone() }));
         // With no luck in the game the interval is a point, which a search can only come near.
-        let is_exact = (fresh.mean - self.target).abs() <= 0.01 * self.target.abs();
+        let is_exact = runs.iter().all(|run| (run - self.target).abs() <= 0.01 * self.target.abs());
         Ok(Proposal {
             changes: changes.collect(),
             found: best.estimate.ok_or_else(no_value)?,
-            is_confirmed: fresh.admits(self.target) || is_exact,
+            is_confirmed: (fresh.admits(self.target) && is_between_runs && is_narrow) || is_exact,
             target: self.target,
             tries: tried.len(),
             statistic,
@@ -161,12 +171,16 @@ impl Tuning {
     }
 
     fn measure(&self, values: &[f32], seeds: RangeInclusive<u64>, crew: &Crew) -> Result<Option<Estimate>, String> {
+        Ok(Estimate::of_statistic(&self.trial.names[self.statistic], &self.play(values, seeds, crew)?))
+    }
+
+    /// The statistic of each run that has it.
+    fn play(&self, values: &[f32], seeds: RangeInclusive<u64>, crew: &Crew) -> Result<Vec<f64>, String> {
         let turned = self.knobs.iter().zip(values);
         let varied: Vec<_> =
             turned.flat_map(|(knob, &value)| knob.reaches.iter().map(move |name| (name.clone(), value))).collect();
         let runs = self.trial.play_all(seeds, &varied, crew)?;
-        let values: Vec<f64> = runs.iter().filter_map(|run| run[self.statistic]).collect();
-        Ok(Estimate::of_statistic(&self.trial.names[self.statistic], &values))
+        Ok(runs.iter().filter_map(|run| run[self.statistic]).collect())
     }
 
     fn miss(&self, attempt: &Try) -> f64 {

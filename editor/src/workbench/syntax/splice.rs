@@ -32,15 +32,4 @@ impl Splice {
         splices.iter().rev().for_each(|splice| text.replace_range(splice.bytes.clone(), &splice.text));
         text
     }
-
-    /// Both sets of changes to `base`, if they are clear of each other.
-    pub fn merge(base: &str, ours: &str, theirs: &str) -> Option<String> {
-        if theirs == base || theirs == ours {
-            return Some(ours.to_owned());
-        }
-        let mut both = [Self::between(base, ours), Self::between(base, theirs)];
-        both.sort_by_key(|splice| splice.bytes.start);
-        // Two changes to one line could add up to a number that neither wrote.
-        base.get(both[0].bytes.end..both[1].bytes.start)?.contains('\n').then(|| Self::apply_all(&both, base))
-    }
 }

@@ -197,13 +197,19 @@ impl Timeline {
     /// The new future takes the place of the old, as far as it has been worked out. A game's
     /// recording stays what it was.
     pub(in crate::workbench) fn keep_what_if(&mut self) -> Result<(), String> {
-        let Some(what_if) = self.what_if.take() else { return Ok(()) };
         if self.is_of_game() {
-            return self.go_back(what_if.original, what_if.ticks.start);
+            return self.set_what_if_aside();
         }
-        self.track.forget_plans();
-        self.feed = None;
+        if self.what_if.take().is_some() {
+            self.track.forget_plans();
+            self.feed = None;
+        }
         Ok(())
+    }
+
+    /// Goes back to the old future, and still counts the files that were tried as the newest.
+    pub(in crate::workbench) fn set_what_if_aside(&mut self) -> Result<(), String> {
+        self.what_if.take().map_or(Ok(()), |what_if| self.go_back(what_if.original, what_if.ticks.start))
     }
 
     /// Returns the files as they were before it.

@@ -104,6 +104,7 @@ fn typed_text_survives_a_crash_until_it_is_saved() {
     let mut bench = reopen();
     type_over(&mut bench, PARENT, ": 60", ": 61");
     settle(&mut bench);
+    drop(bench);
     let mut bench = reopen();
     assert!(said(&bench).contains("Recovered") && speed(&mut bench) == 61.0);
     file(&mut bench, FileCommand::SaveAll);

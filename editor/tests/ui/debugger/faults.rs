@@ -1,5 +1,4 @@
 use tropism_editor::workbench::debugger::{FaultKind, Faults};
-use tropism_editor::workbench::{Command, Workbench};
 use tropism_sandbox::PlayerInput;
 
 use super::*;
@@ -135,16 +134,29 @@ fn one_faulty_bot_is_found_among_idle_ones_that_come_and_go_and_is_one_fault() {
     assert!(faults.found()[0].sightings.iter().all(|seen| seen.bot == 250));
 }
 
+/// `TROPISM_SEEDS` and `TROPISM_SECONDS` make it try harder, and `TROPISM_SOAK_ARENA` picks one.
 #[test]
-fn the_steady_samples_raise_no_alarm_in_twenty_seconds() {
-    let mut bench = Workbench::open_embedded();
-    for arena in ["ball", "mass", "robots", "squad", "stealth", "survival"] {
-        bench.apply(Command::Open(format!("samples/arenas/{arena}.ron")));
-        let (mut sandbox, mut faults) = (bench.sandbox().unwrap().clone(), Faults::default());
-        for _ in 0..1200 {
-            sandbox.step(&PlayerInput::default());
-            faults.observe(sandbox.world(), sandbox.dt(), None);
+fn no_sample_raises_an_alarm() {
+    let setting = |name, usual| std::env::var(name).map_or(usual, |text| text.parse::<u64>().unwrap());
+    let (only, mut alarms) = (std::env::var("TROPISM_SOAK_ARENA").ok(), Vec::new());
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../samples/arenas")).unwrap();
+    for path in files.map(|file| file.unwrap().path()).filter(|path| path.is_file()) {
+        let arena = tropism_sandbox::Arena::load(&tropism::Disk, path.to_str().unwrap()).unwrap();
+        let seconds = setting("TROPISM_SECONDS", if arena.name() == "crowd" { 4 } else { 20 });
+        for seed in (1..=setting("TROPISM_SEEDS", 1)).filter(|_| only.as_ref().is_none_or(|only| only == arena.name()))
+        {
+            let (mut sandbox, mut faults) = (tropism_sandbox::Sandbox::new(&arena, seed), Faults::default());
+            while sandbox.time() < seconds as f64 {
+                sandbox.step(&PlayerInput::default());
+                faults.observe(sandbox.world(), sandbox.dt(), None);
+            }
+            alarms.extend(
+                faults
+                    .found()
+                    .iter()
+                    .map(|it| format!("{}, seed {seed}: {} {:?}", arena.name(), it.text, it.sightings[0])),
+            );
         }
-        assert_eq!(summary(&faults), [], "{arena}");
     }
+    assert!(alarms.is_empty(), "{}", alarms.join("\n"));
 }

@@ -29,7 +29,8 @@ fn a_person_scrubs_back_saves_an_edit_and_drops_it() {
     window.wait_for("is in rest instead of chase");
     assert!(window.has("keenness 3 → -9"));
     window.click("Drop");
-    assert!(!window.has("What if") && window.bench().text(CHILD).unwrap().contains("\"keenness\": 3"));
+    assert!(!window.has("What if") && window.has("as another program saved it"));
+    assert!(window.bench().text(CHILD).unwrap().contains("\"keenness\": -9"));
     window.press(Key::End);
     assert_eq!((game(window.bench()).tick(), state(window.bench())), (600, "chase"));
 }

@@ -6,18 +6,23 @@ use tropism::{Spawn, Value};
 use crate::{Attributes, Body, Bot, Bots, Params, Plane, ThinkInterval, Velocity, Warnings};
 
 pub(crate) fn bodies(
-    all: Query<(Entity, Ref<Body>, &Transform, &Velocity)>,
+    mut all: Query<(Entity, Ref<Body>, &Transform, &Velocity, Option<&mut Attributes>)>,
+    mut written: Local<Vec<Entity>>,
     plane: Res<Plane>,
     mut bots: ResMut<Bots>,
     mut warnings: ResMut<Warnings>,
 ) {
-    for (entity, body, transform, velocity) in &all {
+    // A disabled entity drops out of the query, and no component is removed.
+    written.drain(..).filter(|&entity| !all.contains(entity)).for_each(|gone| _ = bots.despawn(gone.to_bits()));
+    for (entity, body, transform, velocity, attributes) in &mut all {
+        written.push(entity);
         let (id, position, velocity) =
             (entity.to_bits(), plane.flatten(transform.translation).into(), velocity.0.into());
         let (tags, team, radius) =
             (|| body.tags.iter().map(String::as_str).collect::<Vec<_>>(), body.team, body.radius);
         if bots.entity(id).is_none() {
             warnings.check(bots.spawn(id, Spawn { tags: &tags(), team, position, velocity, radius, ..default() }));
+            attributes.into_iter().for_each(|mut attributes| attributes.set_changed());
             continue;
         }
         warnings.check(bots.set_motion(id, position, velocity));

@@ -141,3 +141,18 @@ fn a_level_that_loads_hides_the_prey() {
     hunt.wait_for_speed(0.0);
     assert_eq!(hunt.step().state.as_deref(), Some("rest"));
 }
+
+#[test]
+fn a_disabled_entity_is_not_sensed_and_does_not_think_until_it_is_enabled() {
+    use bevy::ecs::entity_disabling::Disabled;
+    let mut hunt = Hunt::new();
+    let (bot, prey) = (hunt.bot, hunt.prey);
+    hunt.app.world_mut().entity_mut(prey).insert(Disabled);
+    assert_eq!(hunt.step().velocity, Vec2::ZERO);
+    hunt.app.world_mut().entity_mut(prey).remove::<Disabled>();
+    hunt.give(Disabled);
+    hunt.step();
+    assert!(hunt.app.world().resource::<Bots>().intent(bot.to_bits()).is_none());
+    hunt.app.world_mut().entity_mut(bot).remove::<Disabled>();
+    assert_eq!(hunt.step().velocity, Vec2::new(0.0, 10.0));
+}

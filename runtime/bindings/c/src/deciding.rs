@@ -82,7 +82,7 @@ pub unsafe extern "C" fn tropism_intents(
     with(world, |Hosted { world, names, intents, .. }| unsafe {
         lend(intents, (out, count), |intents| {
             intents.extend(world.intents().map(|intent| convert(intent, names)));
-            intents.sort_by_key(|intent| intent.id);
+            intents.sort_unstable_by_key(|intent| intent.id);
             Ok(())
         })
     })
@@ -97,11 +97,10 @@ pub unsafe extern "C" fn tropism_actions(
 ) -> TropismStatus {
     with(world, |Hosted { world, names, actions, .. }| unsafe {
         lend(actions, (out, count), |actions| {
-            for intent in world.intents() {
+            for intent in in_order_of_id(world, |intent| intent.actions().next().is_some()) {
                 let id = intent.id();
                 actions.extend(intent.actions().map(|action| TropismAction { id, name: names.pointer(action.name()) }));
             }
-            actions.sort_by_key(|action| action.id);
             Ok(())
         })
     })
@@ -150,4 +149,11 @@ pub unsafe extern "C" fn tropism_target(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tropism_refuse(world: TropismWorld, id: u64, action: *const c_char) -> TropismStatus {
     with(world, |it| Ok(it.world.refuse(id, unsafe { text(action, "action") }?)?))
+}
+
+/// The intents that are wanted. Sorting their ids, and not what is made of them, keeps the library small.
+pub(crate) fn in_order_of_id(world: &World, is_wanted: fn(&Intent<'_>) -> bool) -> impl Iterator<Item = Intent<'_>> {
+    let mut ids: Vec<u64> = world.intents().filter(is_wanted).map(|intent| intent.id()).collect();
+    ids.sort_unstable();
+    ids.into_iter().filter_map(|id| world.intent(id))
 }

@@ -170,7 +170,8 @@ pub unsafe extern "C" fn tropism_crossings(
 ) -> TropismStatus {
     with(world, |Hosted { world, names, crossings, .. }| unsafe {
         lend(crossings, (out, count), |crossings| {
-            for (id, it) in world.intents().filter_map(|intent| Some((intent.id(), intent.crossing()?))) {
+            let crossing = crate::deciding::in_order_of_id(world, |intent| intent.crossing().is_some());
+            for (id, it) in crossing.filter_map(|intent| Some((intent.id(), intent.crossing()?))) {
                 crossings.push(TropismCrossing {
                     id,
                     from: it.from.into(),
@@ -178,7 +179,6 @@ pub unsafe extern "C" fn tropism_crossings(
                     link: names.pointer(it.link),
                 });
             }
-            crossings.sort_by_key(|crossing| crossing.id);
             Ok(())
         })
     })

@@ -6,6 +6,8 @@ import type { World } from "./world.js";
 const [VERSION, DEFAULT_ADDRESS] = [1, "127.0.0.1:7683"];
 const [PIECE, MAX_MESSAGE, MAX_UNSENT, MAX_RING] = [256 << 10, 4 << 20, 4 << 20, 32 << 20];
 const [REDIAL_MS, LEASE_MS, SILENCE_MS] = [500, 2000, 10_000];
+// After failures, Firefox holds a new connection back for up to a minute.
+const CONNECT_MS = 75_000;
 const [RING_SECONDS, MAX_REQUESTS] = [30, 256];
 
 type Request =
@@ -44,11 +46,14 @@ export class Link {
     const parts = /^([a-z0-9]{1,128})(?:@([\w.:[\]-]+:\d{1,5}))?$/i.exec(key.trim());
     if (!parts || !URL.canParse(`ws://${parts[2] ?? DEFAULT_ADDRESS}`))
       throw new TropismError("invalid-argument", "the link key must be TOKEN or TOKEN@HOST:PORT, as the editor shows");
+    if (typeof WebSocket === "undefined")
+      throw new TropismError("invalid-argument", "the link needs WebSocket: use Node 22, or --experimental-websocket");
     this.#hello = JSON.stringify({ type: "hello", version: VERSION, token: parts[1], name: name.slice(0, 100) });
     this.#address = `ws://${parts[2] ?? DEFAULT_ADDRESS}/`;
     this.#dial();
     this.#timer = setInterval(() => {
-      if (!this.#socket || performance.now() - this.#heardAt > SILENCE_MS) this.#dial();
+      const patience = this.#socket?.readyState === WebSocket.CONNECTING ? CONNECT_MS : SILENCE_MS;
+      if (!this.#socket || performance.now() - this.#heardAt > patience) this.#dial();
     }, REDIAL_MS);
   }
 
@@ -59,7 +64,9 @@ export class Link {
   /** A sentence on how it stands, with the editor's reason if it was refused. */
   get status(): string {
     if (this.isLinked) return "linked to the editor";
-    return this.#refusal ? `the editor refused the link: ${this.#refusal}` : "waiting for the editor";
+    if (this.#refusal) return `the editor refused the link: ${this.#refusal}`;
+    const isHeldBack = this.#socket?.readyState === WebSocket.CONNECTING && performance.now() - this.#heardAt > 3000;
+    return isHeldBack ? "waiting for the editor; a browser can hold this back for a minute" : "waiting for the editor";
   }
 
   /**
@@ -98,7 +105,10 @@ export class Link {
     const socket = (this.#socket = new WebSocket(this.#address));
     this.#heardAt = performance.now();
     socket.binaryType = "arraybuffer";
-    socket.onopen = () => socket.send(this.#hello);
+    socket.onopen = () => {
+      this.#heardAt = performance.now();
+      socket.send(this.#hello);
+    };
     socket.onclose = () => this.#hangUp();
     socket.onmessage = ({ data }) => {
       this.#heardAt = performance.now();

@@ -1,8 +1,9 @@
 //! The game's background thread. It does all the waiting, and all the compiling.
 
 use std::collections::VecDeque;
-use std::net::{TcpStream, ToSocketAddrs};
-use std::sync::{Mutex, Weak};
+use std::net::{Shutdown, TcpStream, ToSocketAddrs};
+use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use tropism::Bundle;
@@ -37,6 +38,28 @@ pub(crate) struct Mailbox {
     pub requests: Vec<Request>,
     pub outgoing: VecDeque<Message>,
     pub outgoing_bytes: usize,
+    /// The thread's, so that another can cut its wait short.
+    pub socket: Option<TcpStream>,
+    pub is_closed: bool,
+}
+
+/// Ends the thread when it is dropped.
+pub(crate) struct Dialler {
+    pub thread: Option<JoinHandle<()>>,
+    pub mailbox: Arc<Mutex<Mailbox>>,
+}
+
+impl Drop for Dialler {
+    fn drop(&mut self) {
+        let mut mailbox = lock(&self.mailbox);
+        mailbox.is_closed = true;
+        mailbox.socket.take().and_then(|socket| socket.shutdown(Shutdown::Both).ok());
+        drop(mailbox);
+        if let Some(thread) = self.thread.take() {
+            thread.thread().unpark();
+            thread.join().ok();
+        }
+    }
 }
 
 impl Mailbox {
@@ -50,31 +73,41 @@ impl Mailbox {
     }
 
     fn start_over(&mut self, status: Status, editor: String) {
-        *self = Self { status, editor, connection: self.connection + 1, ..Self::default() };
+        let socket = self.socket.take().filter(|_| status == Status::Linked);
+        *self = Self {
+            status,
+            editor,
+            socket,
+            connection: self.connection + 1,
+            is_closed: self.is_closed,
+            ..Self::default()
+        };
     }
 }
 
-/// Keeps connecting until the mailbox is dropped.
-pub(crate) fn run(key: &Key, name: &str, mailbox: &Weak<Mutex<Mailbox>>) {
-    loop {
-        let status = match dial(key, name) {
+/// Keeps connecting until the mailbox is closed.
+pub(crate) fn run(key: &Key, name: &str, mailbox: &Mutex<Mailbox>) {
+    while !lock(mailbox).is_closed {
+        let status = match dial(key, name, mailbox) {
             Ok((mut wire, editor)) => {
-                mailbox.upgrade().inspect(|it| lock(it).start_over(Status::Linked, editor));
+                lock(mailbox).start_over(Status::Linked, editor);
                 converse(&mut wire, mailbox).ok();
                 Status::Waiting
             }
             Err(status) => status,
         };
-        let Some(mailbox) = mailbox.upgrade() else { return };
-        lock(&mailbox).start_over(status, String::new());
-        drop(mailbox);
-        std::thread::sleep(REDIAL);
+        lock(mailbox).start_over(status, String::new());
+        std::thread::park_timeout(REDIAL);
     }
 }
 
-fn dial(key: &Key, name: &str) -> Result<(Wire, String), Status> {
+fn dial(key: &Key, name: &str, mailbox: &Mutex<Mailbox>) -> Result<(Wire, String), Status> {
     let mut addresses = key.address.to_socket_addrs().map_err(|_| Status::Waiting)?;
     let stream = addresses.find_map(|it| TcpStream::connect_timeout(&it, PATIENCE).ok()).ok_or(Status::Waiting)?;
+    lock(mailbox).socket = stream.try_clone().ok();
+    if lock(mailbox).is_closed {
+        return Err(Status::Waiting);
+    }
     wire::prepare(&stream).map_err(|_| Status::Waiting)?;
     let (url, limits) = (format!("ws://{}/", key.address), Some(wire::limits(MAX_MESSAGE)));
     let shaken = wire::shake_hands(tungstenite::client::client_with_config(url, stream, limits));
@@ -89,26 +122,25 @@ fn dial(key: &Key, name: &str) -> Result<(Wire, String), Status> {
     }
 }
 
-fn converse(wire: &mut Wire, mailbox: &Weak<Mutex<Mailbox>>) -> Result<(), String> {
+fn converse(wire: &mut Wire, mailbox: &Mutex<Mailbox>) -> Result<(), String> {
     let mut heard = Instant::now();
-    while let Some(mailbox) = mailbox.upgrade() {
+    while !lock(mailbox).is_closed {
         loop {
-            if lock(&mailbox).requests.len() >= MAX_REQUESTS {
+            if lock(mailbox).requests.len() >= MAX_REQUESTS {
                 heard = Instant::now();
                 break;
             }
             let Some(message) = wire.read()? else { break };
             heard = Instant::now();
-            deliver(message, &mailbox)?;
+            deliver(message, mailbox)?;
         }
         if heard.elapsed() > SILENCE {
             break;
         }
         while wire.flush()? {
-            let Some(message) = lock(&mailbox).collect() else { break };
+            let Some(message) = lock(mailbox).collect() else { break };
             wire.write(message)?;
         }
-        drop(mailbox);
         wire::nap();
     }
     Ok(())

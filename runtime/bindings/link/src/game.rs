@@ -8,7 +8,7 @@ use tropism::record::Options;
 use tropism::{BehaviourId, Error, World};
 use tungstenite::{Bytes, Message};
 
-use crate::dialling::{self, Mailbox, Request};
+use crate::dialling::{self, Dialler, Mailbox, Request};
 use crate::key::{BadKey, Key};
 use crate::protocol::{FromGame, LEASE, PIECE, unique_name};
 use crate::wire::{json, lock};
@@ -45,9 +45,11 @@ impl fmt::Display for Status {
     }
 }
 
-/// A link to the editor, which connects and reconnects by itself. The default one is off.
+/// A link to the editor, which connects and reconnects by itself. The default one is off. Dropping it
+/// waits for its thread, so a library that holds it can then be unloaded.
 #[derive(Default)]
 pub struct Link {
+    _dialler: Option<Dialler>,
     mailbox: Option<Arc<Mutex<Mailbox>>>,
     connection: u64,
     /// The name of the world that was last seen, and its tick then.
@@ -70,10 +72,11 @@ impl Link {
     pub fn new(name: &str, key: &str) -> Result<Self, BadKey> {
         let (key, name) = (Key::parse(key)?, name.to_owned());
         let mailbox = Arc::new(Mutex::new(Mailbox { status: Status::Waiting, ..Mailbox::default() }));
-        let theirs = Arc::downgrade(&mailbox);
+        let theirs = Arc::clone(&mailbox);
         let thread = std::thread::Builder::new().name("tropism-link".to_owned());
-        let is_started = thread.spawn(move || dialling::run(&key, &name, &theirs)).is_ok();
-        Ok(Self { mailbox: is_started.then_some(mailbox), ..Self::default() })
+        let Ok(thread) = thread.spawn(move || dialling::run(&key, &name, &theirs)) else { return Ok(Self::default()) };
+        let dialler = Dialler { thread: Some(thread), mailbox: Arc::clone(&mailbox) };
+        Ok(Self { mailbox: Some(mailbox), _dialler: Some(dialler), ..Self::default() })
     }
 
     /// Takes the key from the environment variable `TROPISM_LINK`. Without one, the link is off.

@@ -33,8 +33,9 @@ pub trait Inputs {
     fn position(&self, role: Role) -> Vec2;
     fn is_inside(&self, role: Role, zone: usize) -> bool;
     fn count(&self, kinds: &KindSet) -> f32;
-    /// `passes` is asked once for each body, which is then [`Role::Counted`].
-    fn count_where(&mut self, kinds: &KindSet, passes: impl Fn(&mut Self) -> bool) -> f32;
+    /// `passes` is asked once for each body, which is then [`Role::Counted`]. A test that is about
+    /// nothing else has a `key`, and need not be asked again until the body changes.
+    fn count_where(&mut self, kinds: &KindSet, key: Option<usize>, passes: impl Fn(&mut Self) -> bool) -> f32;
     fn score(&self, team: u16) -> f32;
     /// Seconds since the round began.
     fn time(&self) -> f32;
@@ -109,6 +110,20 @@ impl Term {
         }
     }
 
+    fn is_only_about_counted(&self) -> bool {
+        match self {
+            Self::Number(_) | Self::Dt => true,
+            Self::Attribute(role, _)
+            | Self::Radius(role)
+            | Self::Moving(role)
+            | Self::Coordinate(role, _)
+            | Self::Inside(role, _) => matches!(role, Role::Counted),
+            Self::Unary(_, term) => term.is_only_about_counted(),
+            Self::Binary(_, terms) => terms.iter().all(Self::is_only_about_counted),
+            _ => false,
+        }
+    }
+
     fn evaluate(&self, inputs: &mut impl Inputs) -> f32 {
         let value = match self {
             Self::Number(number) => *number,
@@ -116,7 +131,10 @@ impl Term {
             Self::Radius(role) => inputs.radius(*role),
             Self::Moving(role) => inputs.speed(*role),
             Self::Count(kinds) => inputs.count(kinds),
-            Self::CountWhere(kinds, test) => inputs.count_where(kinds, |inputs| test.evaluate(inputs) != 0.0),
+            Self::CountWhere(kinds, test) => {
+                let key = test.is_only_about_counted().then(|| std::ptr::from_ref(self).addr());
+                inputs.count_where(kinds, key, |inputs| test.evaluate(inputs) != 0.0)
+            }
             Self::Coordinate(role, axis) => inputs.position(*role)[*axis],
             Self::Inside(role, zone) => f32::from(inputs.is_inside(*role, *zone)),
             Self::Distance => inputs.distance(),

@@ -38,12 +38,15 @@ struct Group {
 pub struct Bodies {
     groups: Vec<Group>,
     by_id: BTreeMap<u64, Handle>,
+    /// Those that may have changed, while something is keeping count.
+    #[serde(skip)]
+    pub(super) changed: Option<Vec<Handle>>,
 }
 
 impl Bodies {
     pub fn new(kinds: &[Kind]) -> Self {
         let group = |kind: &Kind| Group { is_awake: kind.is_lively(), ..Group::default() };
-        Self { groups: kinds.iter().map(group).collect(), by_id: BTreeMap::new() }
+        Self { groups: kinds.iter().map(group).collect(), ..Self::default() }
     }
 
     /// Whether it has so many kinds, and finds each body by its id and nothing else.
@@ -100,18 +103,21 @@ impl Bodies {
         self.by_id.insert(body.id, handle);
         group.is_awake |= body.drive != glam::Vec2::ZERO;
         group.members.push(body);
+        self.changed.iter_mut().for_each(|changed| changed.push(handle));
         group.revision = group.revision.wrapping_add(1);
         handle
     }
 
     /// For changes that are already reported to the runtime, or need not be.
     pub fn without_waking(&mut self, handle: Handle) -> &mut Body {
+        self.changed.iter_mut().for_each(|changed| changed.push(handle));
         &mut self.groups[handle.kind()].members[handle.member as usize]
     }
 
     /// Moves the kind's last body into the gap, so remove from the back.
     pub fn remove(&mut self, handle: Handle) -> Body {
         let group = &mut self.groups[handle.kind()];
+        self.changed = None;
         let body = group.members.swap_remove(handle.member as usize);
         group.revision = group.revision.wrapping_add(1);
         self.by_id.remove(&body.id);

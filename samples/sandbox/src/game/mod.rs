@@ -52,13 +52,14 @@ pub struct Game<'a> {
     dead: Vec<Handle>,
     work_left: u32,
     /// Apart from `work_left`, so that a busy tick cannot end a round by making a count come to 0.
-    counting_left: usize,
+    counting: scope::Counting,
 }
 
 impl<'a> Game<'a> {
     pub fn new(setup: &'a Setup, state: &'a mut State, world: &'a mut World, cache: &'a mut Cache) -> Self {
-        let (work_left, counting_left) = (WORK_PER_TICK, WORK_PER_TICK as usize);
-        Self { setup, state, world, cache, news: Vec::new(), dead: Vec::new(), work_left, counting_left }
+        let counting = scope::Counting { left: WORK_PER_TICK as usize, known: Default::default() };
+        state.bodies.changed = None;
+        Self { setup, state, world, cache, news: Vec::new(), dead: Vec::new(), work_left: WORK_PER_TICK, counting }
     }
 
     pub fn kind(&self, handle: Handle) -> &'a Kind {

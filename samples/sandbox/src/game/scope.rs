@@ -1,5 +1,7 @@
 //! Working out formulas in a running game.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use glam::Vec2;
 
 use super::{Body, Game, Handle, State};
@@ -22,8 +24,8 @@ impl From<Handle> for Scope {
 
 impl Game<'_> {
     pub fn number(&mut self, formula: &Formula, scope: impl Into<Scope>) -> f32 {
-        let (scope, counting_left) = (scope.into(), &mut self.counting_left);
-        formula.evaluate(&mut Facts { setup: self.setup, state: self.state, scope, counted: None, counting_left })
+        let (scope, counting) = (scope.into(), &mut self.counting);
+        formula.evaluate(&mut Facts { setup: self.setup, state: self.state, scope, counted: None, counting })
     }
 
     /// A length, speed or time: never negative and never huge.
@@ -36,12 +38,27 @@ impl Game<'_> {
     }
 }
 
+/// What `count(… where …)` has found in this tick.
+pub(super) struct Counting {
+    /// The bodies that it may still ask.
+    pub left: usize,
+    pub known: BTreeMap<usize, Tally>,
+}
+
+/// The bodies that pass a test which is about nothing but themselves.
+#[derive(Default)]
+pub(super) struct Tally {
+    passing: BTreeSet<Handle>,
+    /// How many of the changes to bodies it has taken in.
+    changes: usize,
+}
+
 struct Facts<'a> {
     setup: &'a Setup,
     state: &'a mut State,
     scope: Scope,
     counted: Option<Handle>,
-    counting_left: &'a mut usize,
+    counting: &'a mut Counting,
 }
 
 impl Facts<'_> {
@@ -52,6 +69,16 @@ impl Facts<'_> {
             Role::Counted => self.counted,
         };
         handle.map(|handle| &self.state.bodies[handle])
+    }
+
+    /// `None` once this tick's counting is used up.
+    fn ask(&mut self, handle: Handle, passes: &impl Fn(&mut Self) -> bool) -> Option<bool> {
+        self.counting.left = self.counting.left.checked_sub(1)?;
+        if self.counting.left == 0 {
+            stats::add(&mut self.state.totals.counters, "ticks_over_budget", 1.0);
+        }
+        self.counted = Some(handle);
+        Some(passes(self))
     }
 }
 
@@ -77,19 +104,31 @@ impl Inputs for Facts<'_> {
         kinds.iter().map(|kind| self.state.bodies.of(kind).len()).sum::<usize>() as f32
     }
 
-    fn count_where(&mut self, kinds: &KindSet, passes: impl Fn(&mut Self) -> bool) -> f32 {
-        let mut count = 0u32;
-        for kind in kinds.iter() {
-            for handle in self.state.bodies.handles(kind).take(*self.counting_left) {
-                *self.counting_left -= 1;
-                self.counted = Some(handle);
-                count += u32::from(passes(self));
-                if *self.counting_left == 0 {
-                    stats::add(&mut self.state.totals.counters, "ticks_over_budget", 1.0);
-                }
-            }
+    fn count_where(&mut self, kinds: &KindSet, key: Option<usize>, passes: impl Fn(&mut Self) -> bool) -> f32 {
+        let bodies = &mut self.state.bodies;
+        let all = || kinds.iter().map(|kind| bodies.handles(kind)).collect::<Vec<_>>().into_iter().flatten();
+        let Some(key) = key else {
+            return all().map_while(|handle| self.ask(handle, &passes)).filter(|&passed| passed).count() as f32;
+        };
+        if bodies.changed.is_none() {
+            self.counting.known.clear();
         }
-        count as f32
+        let (mut tally, stale): (_, Vec<_>) = match self.counting.known.remove(&key).zip(bodies.changed.as_ref()) {
+            Some((tally, changed)) => {
+                let stale = changed[tally.changes..].iter().copied().filter(|handle| kinds.contains(handle.kind()));
+                (tally, stale.collect())
+            }
+            None => (Tally::default(), all().take(self.counting.left).collect()),
+        };
+        tally.changes = bodies.changed.get_or_insert_default().len();
+        for handle in stale {
+            _ = if self.ask(handle, &passes) == Some(true) {
+                tally.passing.insert(handle)
+            } else {
+                tally.passing.remove(&handle)
+            };
+        }
+        self.counting.known.entry(key).or_insert(tally).passing.len() as f32
     }
 
     fn position(&self, role: Role) -> Vec2 {

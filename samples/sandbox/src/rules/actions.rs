@@ -14,16 +14,17 @@ pub struct Order {
     pub action: String,
     pub direction: Option<Vec2>,
     pub target: Option<Handle>,
+    pub point: Option<Vec2>,
     pub is_from_bot: bool,
 }
 
 impl Order {
     pub fn new(by: Handle, action: &str) -> Self {
-        Self { by, action: action.to_owned(), direction: None, target: None, is_from_bot: false }
+        Self { by, action: action.to_owned(), direction: None, target: None, point: None, is_from_bot: false }
     }
 
     pub fn occasion(&self) -> Occasion {
-        Occasion { own: self.by, target: self.target, direction: self.direction }
+        Occasion { own: self.by, target: self.target, point: self.point, direction: self.direction }
     }
 }
 

@@ -53,5 +53,5 @@ fn order(game: &Game, by: Handle, action: &FiredAction) -> Order {
     let target = if let Value::Entity(id) = action.get("target") { game.state.bodies.find(id) } else { None };
     let to_point = vector("target").map(|point| point - game.state.bodies[by].position);
     let direction = vector("direction").or(to_point).and_then(Vec2::try_normalize);
-    Order { by, action: action.name().to_owned(), direction, target, is_from_bot: true }
+    Order { by, action: action.name().to_owned(), direction, target, point: vector("target"), is_from_bot: true }
 }

@@ -57,7 +57,7 @@ pub fn perform(game: &mut Game, deed: &Deed, subject: Handle, occasion: Occasion
         Deed::Spawn(what) => launch(game, what, occasion),
         Deed::Emit { event, range, value } => {
             let (range, value) = (game.measure(range, scope), game.number(value, scope));
-            let place = occasion.target.map(|target| game.state.bodies[target].position.into());
+            let place = around(game, occasion).target.map(Into::into);
             let body = &game.state.bodies[subject];
             let (name, position, source, team) = (event.clone(), position.into(), Some(body.id), body.team);
             let result =
@@ -85,7 +85,7 @@ fn around(game: &Game, occasion: Occasion) -> Request<'static> {
     Request {
         here: game.state.bodies[occasion.own].position,
         direction: occasion.aim(game),
-        target: occasion.target.map(|target| game.state.bodies[target].position),
+        target: occasion.target.map(|target| game.state.bodies[target].position).or(occasion.point),
         ..Request::default()
     }
 }

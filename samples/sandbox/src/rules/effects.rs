@@ -18,12 +18,14 @@ const LOOK_WORK: usize = 8;
 pub struct Occasion {
     pub own: Handle,
     pub target: Option<Handle>,
+    /// A target that is a place rather than a body.
+    pub point: Option<Vec2>,
     pub direction: Option<Vec2>,
 }
 
 impl Occasion {
     pub fn new(own: Handle, target: Option<Handle>) -> Self {
-        Self { own, target, direction: None }
+        Self { own, target, point: None, direction: None }
     }
 
     /// The direction that was given, or else toward the target, or else straight ahead.

@@ -81,7 +81,7 @@ fn states_change_on_the_tick_that_ownership_does() {
 /// is marked `human` but played by a bot, so that it is as easy to find as the others.
 fn share_of_passes_to_the_human(level: &str) -> f64 {
     let (mut passer, mut completed, mut to_human, mut to_bot) = (None, 0.0, 0.0, 0.0);
-    play(&fixture(level, level, r#"attributes: { "human": 1 }"#), 3, 2 * MINUTE, |sandbox| {
+    play(&fixture(level, level, r#"attributes: { "human": 1 }"#), 12, 2 * MINUTE, |sandbox| {
         let Some(holder) = holder(sandbox) else { return };
         let so_far = sandbox.stats().counter("passes_completed");
         if so_far > completed && passer == Some(true) {
@@ -89,7 +89,7 @@ fn share_of_passes_to_the_human(level: &str) -> f64 {
         }
         (passer, completed) = (Some(holder.kind() == "blue"), so_far);
     });
-    assert!(to_human + to_bot >= 30.0, "too few passes to judge by: {to_human} and {to_bot}");
+    assert!(to_human + to_bot >= 120.0, "too few passes to judge by: {to_human} and {to_bot}");
     to_human / (to_human + to_bot)
 }
 

@@ -160,6 +160,14 @@ fn the_dodge_bot_far_outlives_a_pure_wanderer() {
     assert!(dodger > 3.0 * wanderer, "{dodger} s against {wanderer} s");
 }
 
+#[test]
+fn the_prophet_is_caught_far_less_often_than_the_other_loners() {
+    let arena = variant("dodge", r#"spawns: { "herd": Remove, "loners": (count: 45) }"#);
+    let stats = stats_after(&arena, 1, 3 * MINUTE);
+    let [survivor, wary, prophet] = ["survivor", "wary", "prophet"].map(|name| stats.behaviours[name].deaths);
+    assert!(3 * prophet < survivor.min(wary), "{prophet} deaths against {survivor} and {wary}");
+}
+
 /// Eight robots set off together after the player. Returns the mean gap to the nearest other robot,
 /// and the mean number of the eight compass sectors around the player that hold a robot near it.
 fn pack_shape(separation: Option<f32>) -> (f32, f32) {

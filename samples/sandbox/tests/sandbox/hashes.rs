@@ -6,21 +6,21 @@ use crate::support::*;
 
 /// Each arena's name, its ticks, and the hash of every intent, position and attribute in them.
 const HASHES: &[(&str, u32, u64)] = &[
-    ("ball", 1200, 0x898cfdf72350dda3),
-    ("crowd", 20, 0x20a6553bac377fef),
-    ("dodge", 1200, 0x158ec7b2d9cbb9c1),
-    ("dungeon", 600, 0xb9dac23eb1b24ab0),
-    ("gallery", 1200, 0x7422f5b77ac2171d),
-    ("mass", 1200, 0x7c27f7deba27528d),
+    ("ball", 1200, 0x669762221556c3d4),
+    ("crowd", 20, 0x2a0eadc0be9b3ef7),
+    ("dodge", 1200, 0xb257ea025100605d),
+    ("dungeon", 600, 0x5f4334d4eeaf8add),
+    ("gallery", 1200, 0x8d799414fb1368e4),
+    ("mass", 1200, 0x622269e1030a4abd),
     ("robots", 1200, 0x606604495d221ac4),
-    ("sheepdog", 1200, 0xc41aa7a92fa50e23),
-    ("squad", 1200, 0x1e9090d187fb57b6),
+    ("sheepdog", 1200, 0xa5c9bfeabbbc7413),
+    ("squad", 1200, 0x04f2061f13dd5e93),
     ("stealth", 1200, 0x12b086464e38f2f1),
     ("survival", 1200, 0xef5bed64fc775212),
-    ("survival_boss", 1200, 0xa0dcc9527bd53188),
-    ("survival_fast", 1200, 0xbfa5d71d8e99be9b),
-    ("survival_giants", 1200, 0xc895eb9f83407edb),
-    ("survival_shrink", 1200, 0x9c353869fc36a674),
+    ("survival_boss", 1200, 0x78c0354da851872c),
+    ("survival_fast", 1200, 0xc9ad681055c265a9),
+    ("survival_giants", 1200, 0xbfb3f76f28dbb5c7),
+    ("survival_shrink", 1200, 0xa24b0f38c4344e33),
 ];
 
 #[test]

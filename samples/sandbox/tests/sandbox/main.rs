@@ -10,6 +10,7 @@ mod hashes;
 mod levels;
 mod limits;
 mod mistakes;
+mod orders;
 mod population;
 mod reloading;
 mod replay;

@@ -58,7 +58,7 @@ fn a_team_that_can_score_starts_at_zero() {
 #[test]
 fn everyone_counting_everyone_is_cut_short() {
     let sandbox = start(
-        r#"kinds: { "ant": (attributes: { "rivals": "count('ant' where x > 1)" }) },
+        r#"kinds: { "ant": (attributes: { "rivals": "count('ant' where it.x > self.x)" }) },
         spawns: { "ants": (kind: "ant", count: 3000) }"#,
     );
     assert_eq!(sandbox.stats().counter("ticks_over_budget"), 1.0);

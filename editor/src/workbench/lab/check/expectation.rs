@@ -163,6 +163,8 @@ pub(super) struct Watcher {
     watch: Watch,
     debts: BTreeMap<u64, Debt>,
     cases: Cases,
+    /// The bots that a moment found doing what is asked, and that have not decided since.
+    coasting: BTreeSet<u64>,
     /// Whether any bot has been put to the test.
     pub is_tested: bool,
     pub miss: Option<Miss>,
@@ -170,7 +172,22 @@ pub(super) struct Watcher {
 
 impl Watcher {
     pub fn new(watch: &Watch) -> Self {
-        Self { watch: watch.clone(), debts: BTreeMap::new(), cases: Cases::default(), is_tested: false, miss: None }
+        Self {
+            watch: watch.clone(),
+            debts: BTreeMap::new(),
+            cases: Cases::default(),
+            coasting: BTreeSet::new(),
+            is_tested: false,
+            miss: None,
+        }
+    }
+
+    /// What a bot was doing already is the recording's doing, and says nothing about today's files.
+    pub fn begin_in_moment(&mut self, scene: Scene<'_>) {
+        let Watch { who, that, when: None, timing: Timing::Within { .. }, .. } = &mut self.watch else { return };
+        let has_state = |&bot: &u64| scene.world.intent(bot).is_some_and(|intent| intent.state().is_some());
+        let bots = scene.bots(who).into_iter().filter(has_state);
+        self.coasting = bots.filter(|&bot| that.holds(scene, bot).unwrap_or(false)).collect();
     }
 
     /// `None` unless it is of the kind that lets bots off.
@@ -209,6 +226,14 @@ impl Watcher {
             Timing::Always => (true, "is false"),
             Timing::Never => (false, "is true"),
             Timing::Within { seconds, is_one_enough } => {
+                let is_last = elapsed - self.watch.after + 1.5 * f64::from(scene.dt) > seconds;
+                self.coasting.retain(|&bot| !is_last && scene.world.intent(bot).is_some_and(|it| !it.decided()));
+                for (bot, holds) in &mut answers {
+                    if !*holds {
+                        self.coasting.remove(bot);
+                    }
+                    *holds &= !self.coasting.contains(bot);
+                }
                 let is_met = is_one_enough && answers.iter().any(|&(_, holds)| holds);
                 for (bot, holds) in answers {
                     let owe = || Debt { since: elapsed, name: scene.name_of(bot).to_owned(), is_paid: false };

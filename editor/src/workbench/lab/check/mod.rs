@@ -134,8 +134,12 @@ fn reload(stage: &mut Stage, behaviours: &[Behaviour]) -> Result<(), String> {
             let hint = did_you_mean(behaviour.name(), paths().map(crate::workbench::file_stem));
             return Err(with_hint(&format!("it has no behaviour called {}", quoted(behaviour.name())), &hint));
         };
+        // A recording of a failure then has the game's paths, and not this machine's.
+        let texts: BTreeMap<_, _> =
+            behaviour.sources().map(|(path, text)| (path.to_owned(), text.to_owned())).collect();
+        let moved = Behaviour::load_from(&Moved { files: &texts, then: path, now: behaviour.path() }, path);
         for (id, _) in recorded.iter().filter(|(_, other)| other == path) {
-            world.reload(*id, behaviour).map_err(|error| error.to_string())?;
+            world.reload(*id, moved.as_ref().unwrap_or(behaviour)).map_err(|error| error.to_string())?;
         }
     }
     Ok(())

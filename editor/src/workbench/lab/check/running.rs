@@ -8,7 +8,10 @@ use tropism_sandbox::Sandbox;
 
 use super::expectation::{Cases, Expectation, Miss, Rule, Watcher, out_of_bounds};
 use crate::workbench::lab::stage::Stage;
-use crate::workbench::lab::{Crew, Measure, Spot, job, statistics};
+use crate::workbench::lab::{Crew, Measure, Spot, job, portable, statistics};
+
+/// A finding that is kept pins some of its run's freed memory, so they are added up after so many.
+const SEEDS_AT_ONCE: usize = 1024;
 
 /// A check whose every name has been found.
 pub struct Ready {
@@ -86,27 +89,54 @@ struct Finding {
     cases: Option<Cases>,
 }
 
+/// How one expectation has fared in all runs so far.
+#[derive(Clone, Default)]
+struct Tally {
+    runs: usize,
+    passed: usize,
+    first_miss: Option<(Miss, Option<u64>)>,
+    cases: Option<Cases>,
+}
+
+impl Tally {
+    fn add(&mut self, Finding { result, cases }: Finding, seed: Option<u64>) {
+        self.runs += usize::from(result.is_some());
+        self.passed += usize::from(matches!(result, Some(Ok(()))));
+        self.first_miss = self.first_miss.take().or(result.and_then(Result::err).map(|miss| (miss, seed)));
+        self.cases = self.cases.into_iter().chain(cases).reduce(Cases::plus);
+    }
+}
+
 impl Ready {
     pub fn run(&self, crew: &Crew) -> Result<Vec<Verdict>, String> {
         crew.expect(self.seeds.len());
-        let runs = crew.map(&self.seeds, |&seed| self.play(seed, crew)).ok_or_else(job::stopped)?;
-        let verdict =
-            |(index, expectation)| self.judge(expectation, runs.iter().map(|run| &run[index]).collect(), crew);
-        self.expectations.iter().enumerate().map(verdict).collect::<Option<_>>().ok_or_else(job::stopped)
+        let mut tallies = vec![Tally::default(); self.expectations.len()];
+        for seeds in self.seeds.chunks(SEEDS_AT_ONCE) {
+            let runs = crew.map(seeds, |&seed| self.play(seed, crew)).ok_or_else(job::stopped)?;
+            for (findings, &seed) in runs.into_iter().zip(seeds) {
+                tallies.iter_mut().zip(findings).for_each(|(tally, finding)| tally.add(finding, seed));
+            }
+        }
+        let verdict = |(expectation, tally)| self.judge(expectation, tally, crew);
+        self.expectations.iter().zip(tallies).map(verdict).collect::<Option<_>>().ok_or_else(job::stopped)
     }
 
-    fn start(&self, seed: Option<u64>) -> Stage {
+    fn start(&self, seed: Option<u64>, is_recorded: bool) -> Stage {
         let (Stage::Sandbox(first), Some(seed)) = (&self.stage, seed) else { return self.stage.clone() };
-        let mut stage = Stage::Sandbox(Box::new(Sandbox::new(first.arena(), seed)));
+        let arena = if is_recorded { &portable(first.arena()) } else { first.arena() };
+        let mut stage = Stage::Sandbox(Box::new(Sandbox::new(arena, seed)));
         self.settings.iter().for_each(|(name, value)| drop(super::set_param(&mut stage, name, *value)));
         stage
     }
 
     fn play(&self, seed: Option<u64>, crew: &Crew) -> Option<Vec<Finding>> {
-        let (mut stage, mut measures) = (self.start(seed), self.measures.clone());
+        let (mut stage, mut measures) = (self.start(seed, false), self.measures.clone());
         let watcher =
             |it: &Expectation| if let Rule::Watch(watch) = &it.rule { Some(Watcher::new(watch)) } else { None };
         let mut watchers: Vec<Option<Watcher>> = self.expectations.iter().map(watcher).collect();
+        if seed.is_none() {
+            watchers.iter_mut().flatten().for_each(|watcher| watcher.begin_in_moment(stage.scene()));
+        }
         let (began, mut elapsed) = (stage.scene().world.time(), 0.0);
         let is_settled = |watcher: &Option<Watcher>| watcher.as_ref().is_some_and(Watcher::is_settled);
         while elapsed + f64::from(stage.scene().dt) / 2.0 <= self.seconds
@@ -139,16 +169,13 @@ impl Ready {
         Some(self.expectations.iter().zip(watchers).map(find).collect())
     }
 
-    fn judge(&self, expectation: &Expectation, findings: Vec<&Finding>, crew: &Crew) -> Option<Verdict> {
-        let runs = findings.iter().filter(|finding| finding.result.is_some()).count();
-        let passed = findings.iter().filter(|finding| matches!(finding.result, Some(Ok(())))).count();
+    fn judge(&self, expectation: &Expectation, tally: Tally, crew: &Crew) -> Option<Verdict> {
+        let Tally { runs, passed, first_miss, cases } = tally;
         let needed = (expectation.share * runs as f64 - 1e-9).ceil() as usize;
-        let first_miss =
-            findings.iter().zip(&self.seeds).find_map(|(it, &seed)| Some((it.result.clone()?.err()?, seed)));
         let outcome = match (first_miss, &expectation.rule) {
             (Some((Miss { tick, bot, what }, seed)), _) if passed < needed => {
                 let (bot, kind) = bot.unzip();
-                let recording = self.start(seed).record(Spot { tick, bot }, crew)?;
+                let recording = self.start(seed, true).record(Spot { tick, bot }, crew)?;
                 Outcome::Failed(Failure { seed, tick, bot, kind, message: what, recording })
             }
             (_, Rule::Watch(watch)) if runs == 0 => Outcome::Untested(watch.why_untested()),
@@ -161,7 +188,7 @@ impl Ready {
             runs,
             passed,
             needed,
-            cases: findings.iter().filter_map(|finding| finding.cases).reduce(Cases::plus),
+            cases,
         })
     }
 }

@@ -122,7 +122,7 @@ impl Sweep {
         Table {
             params: self.params.clone(),
             statistics: self.trial.names.clone(),
-            recipe: self.trial.recipe.clone(),
+            recipe: self.trial.recipe.portable(),
             version: self.trial.fingerprint(),
             rows: Vec::new(),
         }
@@ -133,6 +133,16 @@ impl Sweep {
         let known: BTreeMap<_, _> = earlier.rows.iter().map(|row| (key(&row.settings, row.seed), row)).collect();
         let rows = self.plan.iter().filter_map(|(settings, seed)| known.get(&key(settings, *seed)).copied().cloned());
         if earlier.mismatch(&self.blank()).is_none() { rows.collect() } else { Vec::new() }
+    }
+
+    /// Whether it would make every run of an earlier one again, perhaps with files that have been edited since.
+    pub fn covers(&self, earlier: &Table) -> bool {
+        let (own, plan) = (self.blank(), self.plan.iter().map(|(settings, seed)| key(settings, *seed)));
+        let plan: std::collections::BTreeSet<_> = plan.collect();
+        let is_same_match = earlier.version == own.version || earlier.recipe.portable() == own.recipe;
+        earlier.params == own.params
+            && is_same_match
+            && earlier.rows.iter().all(|row| plan.contains(&key(&row.settings, row.seed)))
     }
 
     /// Runs the rows that are not `done`, and shows each to `report` as it ends.

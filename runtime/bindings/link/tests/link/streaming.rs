@@ -149,3 +149,15 @@ fn an_editor_that_does_not_read_gets_a_gap_and_then_the_present() {
     assert!(pair.heard.byte_len() < TICKS as usize * noise.len() / 2, "{} bytes were kept", pair.heard.byte_len());
     assert_eq!((pair.heard.damage(), pair.heard.verify().unwrap().differing), (None, vec![]));
 }
+
+#[test]
+fn a_link_that_is_dropped_has_hung_up_by_then() {
+    use std::io::Read;
+    let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let link = Link::new("game", &format!("{TOKEN}@{}", silent.local_addr().unwrap())).unwrap();
+    let (mut stream, _) = silent.accept().unwrap();
+    drop(link);
+    // The game's thread would otherwise wait some seconds for an answer.
+    stream.set_read_timeout(Some(std::time::Duration::from_secs(1))).unwrap();
+    assert!(stream.read_to_end(&mut Vec::new()).is_ok());
+}

@@ -1,0 +1,130 @@
+//! A bot decides the same alone as in a batch, and as its explanation said, whatever built-ins it uses.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use tropism::library::{self, Builtin, Family};
+use tropism::{Bounds, Spawn, Value, Wall, World};
+
+use crate::support::{DT, try_behaviour};
+
+const NUMBERS: [&str; 6] = ["0", "30", "foe.distance", "random(0, 60)", "(self.pos.x / 10)", "count(foes)"];
+const POINTS: [&str; 5] = ["self.pos", "foe.pos", "(40, 0)", "(foe.pos - self.pos)", "self.vel"];
+const OTHERS: [&str; 8] = ["foe", "foes", "self.route", "'foe'", "true", "slope", "mood", "post"];
+
+/// On one point, on a thing, on a wall, at the edge of a range and of the bounds, and with nothing near.
+const PLACES: [[f32; 2]; 8] =
+    [[0.0; 2], [0.0; 2], [10.0, 0.0], [40.0, 0.0], [-90.0, 0.0], [300.0, 5.0], [-250.0, 250.0], [7.0, 31.0]];
+
+/// Where a built-in is written in a behaviour, with random arguments that may be of the wrong types.
+fn usage(builtin: &Builtin, random: &mut Rng, hints: &[&'static str]) -> String {
+    let (name, family) = (builtin.name(), builtin.family());
+    let given = builtin.params().iter().zip(hints).filter(|(param, _)| param.default.is_none() || random.bool());
+    let named: Vec<_> = given.map(|(param, it)| format!("{}: \"{}\"", param.name, it.trim_matches('\''))).collect();
+    let call = if family == Family::Constant { name.to_owned() } else { format!("{name}({})", hints.join(", ")) };
+    let stock = format!("{name}({})", named.join(", "));
+    let carrying = |formula: &str| format!(r#"actions: {{ "tell": (with: {{ "it": "{formula}" }}) }}"#);
+    let (senses, fields, rest) = match family {
+        Family::Constant | Family::Function => (String::new(), String::new(), carrying(&call)),
+        Family::Source => (format!(r#""one": Random(from: {stock})"#), String::new(), carrying("one")),
+        Family::Score => (String::new(), format!(r#""other": {{ "it": {stock} }}"#), carrying("other(self)")),
+        Family::Curve => (
+            String::new(),
+            format!(r#""other": {{ "it": FromNearest(target: "foes", curve: {stock}) }}"#),
+            carrying("other(self)"),
+        ),
+        Family::Steering => (String::new(), String::new(), format!(r#"steering: {{ "it": {stock} }}"#)),
+        Family::Motion => {
+            (String::new(), String::new(), format!(r#"steering: {{ "run": Flee(target: "foes") }}, motion: {stock}"#))
+        }
+        _ => (String::new(), String::new(), format!(r#"actions: {{ "tell": (chance: {name}("{}")) }}"#, hints[0])),
+    };
+    format!(
+        r#"reads: {{ "route": Path }}, memory: {{ "mood": (start: 0, set: "mood + 1") }}, claims: {{ "post": (on: "foe") }},
+           senses: {{ "foe": Nearest(tag: "foe", within: 100), "foes": All(tag: "foe", within: 100), {senses} }},
+           fields: {{ "slope": {{ "near": Around(target: "foes", curve: [(0, 1), (100, 0)]) }}, {fields} }}, {rest}"#
+    )
+}
+
+/// Guesses arguments until they fit, starting from what the names of the settings suggest.
+fn random_behaviour(builtin: &Builtin, random: &mut Rng) -> Option<tropism::Behaviour> {
+    (0..400).find_map(|attempt| {
+        let guess = |param: &library::Param| match param.name {
+            _ if attempt > 0 && random.u8(..4) == 0 => {
+                *random.choice(NUMBERS.iter().chain(&POINTS).chain(&OTHERS).collect::<Vec<_>>()).unwrap()
+            }
+            "target" | "behind" => ["foe", "foes"][random.usize(..2)],
+            "path" => "self.route",
+            "tag" | "event" | "list" => "'foe'",
+            "curve" => "Linear",
+            "field" | "cost" => "slope",
+            "repeat" | "clockwise" => "true",
+            "claim" => "post",
+            "name" | "memory" => "mood",
+            "entity" | "on" => "foe",
+            "v" | "vector" | "around" | "ahead" | "point" | "direction" | "normal" | "offset" | "protect" => {
+                POINTS[random.usize(..5)]
+            }
+            "a" | "b" | "from" | "to" | "at" if attempt % 2 == 1 => POINTS[random.usize(..5)],
+            _ => NUMBERS[random.usize(..6)],
+        };
+        let hints: Vec<_> = builtin.params().iter().map(guess).collect();
+        try_behaviour(&usage(builtin, random, &hints).replace("\"Linear\"", "Linear(from: 0, to: 99)")).ok()
+    })
+}
+
+/// All the bodies are there either way, but only those that `thinks` picks are bots.
+fn awkward_world(behaviour: &tropism::Behaviour, thinks: impl Fn(u64) -> bool) -> World {
+    let mut world = World::new(3);
+    let (behaviour, route) = (world.add_behaviour(behaviour), world.attribute("route"));
+    world.set_bounds(Some(Bounds::Box { min: [-300.0; 2], max: [300.0; 2] })).unwrap();
+    world.set_walls(&[Wall { from: [40.0, -30.0], to: [40.0, 30.0], radius: 2.0 }]).unwrap();
+    // With a budget to share, company is part of the world.
+    world.set_planning_budget(u32::MAX).unwrap();
+    for (id, position) in [(100, [10.0, 0.0]), (101, [60.0, 10.0]), (102, [60.0, 10.0])] {
+        world
+            .spawn(id, Spawn { tags: &["foe"], position, velocity: [-20.0, 0.0], radius: 5.0, ..Spawn::default() })
+            .unwrap();
+    }
+    for (id, position) in (0..).zip(PLACES) {
+        let (velocity, behaviour) = ([id as f32 * 9.0, 0.0], thinks(id).then_some(behaviour));
+        world.spawn(id, Spawn { position, velocity, radius: 4.0, behaviour, ..Spawn::default() }).unwrap();
+        if id != 6 {
+            world.set_attribute(id, route, Value::Path(vec![[0.0; 2], [40.0, 0.0], [90.0, 9.0]])).unwrap();
+        }
+    }
+    world
+}
+
+#[test]
+fn with_every_built_in_a_bot_does_in_company_what_it_does_alone_and_what_it_said() {
+    let (mut random, mut untried) = (Rng::with_seed(1), BTreeSet::new());
+    for builtin in library::all().filter(|builtin| !builtin.doc().is_empty()).flat_map(|builtin| [builtin; 3]) {
+        let Some(behaviour) = random_behaviour(builtin, &mut random) else {
+            untried.insert(builtin.name());
+            continue;
+        };
+        let mut together = awkward_world(&behaviour, |_| true);
+        let mut alone: Vec<World> =
+            (0..PLACES.len() as u64).map(|only| awkward_world(&behaviour, |id| id == only)).collect();
+        for _ in 0..3 {
+            let foretold: Vec<_> = (0..PLACES.len() as u64).map(|id| together.explain(id, DT).unwrap()).collect();
+            together.step(DT).unwrap();
+            for (world, why) in alone.iter_mut().zip(foretold) {
+                world.step(DT).unwrap();
+                let (intent, text) = (together.intent(why.id).unwrap(), behaviour.sources().next().unwrap().1);
+                assert_eq!(intent.hash(), world.intent(why.id).unwrap().hash(), "bot {} of {text}", why.id);
+                let bits = |velocity: [f32; 2], goal: Option<[f32; 2]>| {
+                    (velocity.map(f32::to_bits), goal.map(|it| it.map(f32::to_bits)))
+                };
+                assert_eq!(
+                    bits(why.velocity, why.destination),
+                    bits(intent.velocity(), intent.destination()),
+                    "bot {} of {text}",
+                    why.id
+                );
+            }
+        }
+    }
+    assert_eq!(untried, BTreeSet::new());
+}
