@@ -63,7 +63,7 @@ impl Behaviour {
         }
         let params = spec.params.into_iter().map(|param| param.item).collect();
         let warnings = report.into_problems();
-        Ok(Self(Arc::new(Loaded { sources: document.sources, doc: spec.doc, params, program, warnings })))
+        Ok(Self(Arc::new(Loaded { sources: document.sources(), doc: spec.doc, params, program, warnings })))
     }
 
     /// Its program with one more formula, which may also use these attributes and globals.
@@ -75,8 +75,10 @@ impl Behaviour {
             span: span.clone(),
             item: Input { kind, default: crate::Value::Nothing },
         };
-        let query =
-            QuerySpec { formula: crate::expr::parse(text, &span, &report), inputs: inputs.iter().map(input).collect() };
+        let query = QuerySpec {
+            formula: tropism_text::formula::parse(text, &span, tropism_text::formula::Dialect::Behaviour, &report),
+            inputs: inputs.iter().map(input).collect(),
+        };
         let document = Document::load(&as_files(self.owned_sources()), self.path(), format::BEHAVIOUR, &report);
         let program =
             document.map(|document| compile::compile(&format::read(&document.root, &report), Some(&query), &report));

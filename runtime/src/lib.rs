@@ -11,7 +11,6 @@ mod debug_lines;
 mod error;
 mod eval;
 mod explain;
-mod expr;
 mod format;
 mod graph;
 mod input;

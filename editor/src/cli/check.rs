@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use tropism::{Behaviour, Disk, Files, Problem, Problems, Severity};
+use tropism_documents::Index;
 use tropism_sandbox::Arena;
-use tropism_text::{Report, SourceFile, closest, quoted};
+use tropism_text::{Tree, quoted};
 use walkdir::WalkDir;
 
 use super::output::{self, Failure, counted, text_of};
-use crate::workbench::{FileKind, is_skipped_folder, is_source, lab};
+use crate::workbench::{FileKind, Library, Project, is_skipped_folder, is_source, root_above};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -58,14 +59,30 @@ impl Check {
 
 impl Findings {
     pub fn of(paths: &[PathBuf]) -> Self {
-        let mut findings = Self::default();
+        let (mut findings, mut found) = (Self::default(), Vec::new());
         for path in paths {
-            if path.is_dir() {
-                findings.check_folder(path);
-            } else {
-                let path = text_of(path);
-                findings.check_file(&path, kind_of(&path).unwrap_or(FileKind::Behaviour));
+            let there = match path.is_dir() {
+                true => findings.search(path),
+                false => vec![(text_of(path), kind_of(&text_of(path)).unwrap_or(FileKind::Behaviour))],
+            };
+            if there.is_empty() {
+                let message = "this folder has no behaviours or arenas, which are files that end in `.ron`";
+                findings.problems.push(Problem::in_file(&path.to_string_lossy(), message));
             }
+            found.extend(there.into_iter().filter(|(path, _)| findings.files.insert(path.clone())));
+        }
+        let mut analysis = Library::default();
+        analysis.refresh(&Disk, &Vec::from_iter(found.iter().map(|(path, kind)| (path.as_str(), Some(*kind)))));
+        let around = projects_around(analysis.in_doubt());
+        let asked = found.iter().map(|(path, _)| path.as_str());
+        findings.problems.extend(analysis.problems_of(asked.clone(), &|path| Some((&around, full_path(path)))));
+        for file in asked.filter_map(|path| analysis.file(path)) {
+            findings
+                .behaviours
+                .extend(file.arena().into_iter().flat_map(Arena::behaviours).chain(file.behaviour()).cloned());
+            findings.arenas.extend(file.arena().cloned());
+            let opened = file.check().and_then(|check| Some(check.ready(Some(check.moment()?.into()))));
+            findings.problems.extend(opened.and_then(Result::err).into_iter().flatten());
         }
         findings
     }
@@ -85,15 +102,6 @@ impl Findings {
             checks.extend(new.map(|(path, _)| path));
         }
         (checks, findings.problems)
-    }
-
-    fn check_folder(&mut self, folder: &Path) {
-        let found = self.search(folder);
-        if found.is_empty() {
-            let message = "this folder has no behaviours or arenas, which are files that end in `.ron`";
-            self.problems.push(Problem::in_file(&folder.to_string_lossy(), message));
-        }
-        found.into_iter().for_each(|(path, kind)| self.check_file(&path, kind));
     }
 
     fn search(&mut self, folder: &Path) -> Vec<(String, FileKind)> {
@@ -125,27 +133,21 @@ impl Findings {
         }
         found
     }
+}
 
-    fn check_file(&mut self, path: &str, kind: FileKind) {
-        if self.files.insert(path.to_owned()) {
-            let (Ok(problems) | Err(problems)) = match kind {
-                FileKind::Arena => Arena::load(&Disk, path).map(|arena| {
-                    self.behaviours.extend_from_slice(arena.behaviours());
-                    self.arenas.push(arena.clone());
-                    arena.warnings()
-                }),
-                FileKind::Check => lab::Check::load(&Disk, path).and_then(|check| {
-                    check.moment().map(|moment| check.ready(Some(moment.into()))).transpose()?;
-                    Ok(check.warnings.clone())
-                }),
-                FileKind::Behaviour => Behaviour::load(path).map(|behaviour| {
-                    self.behaviours.push(behaviour.clone());
-                    behaviour.warnings().clone()
-                }),
-            };
-            self.problems.extend(problems);
-        }
-    }
+fn full_path(path: &str) -> String {
+    text_of(&std::path::absolute(path).unwrap_or_else(|_| path.into()))
+}
+
+/// The names in the projects that these files belong to, where a child may use what its parent leaves idle.
+fn projects_around<'a>(files: impl Iterator<Item = &'a str>) -> Index {
+    let folders = files.filter_map(|path| Some(Path::new(&full_path(path)).parent()?.to_owned()));
+    let roots: BTreeSet<PathBuf> = folders.map(|folder| root_above(&folder).unwrap_or(&folder).to_owned()).collect();
+    let in_root = |root: PathBuf| {
+        Project::on_disk(root.clone(), &[""]).scan().files.into_iter().map(move |file| text_of(&root.join(file)))
+    };
+    let paths: Vec<String> = roots.into_iter().flat_map(in_root).collect();
+    Index::new(&Disk, paths.iter().filter_map(|path| Some((path.as_str(), kind_of(path).ok()?))), &Index::default())
 }
 
 /// The error is the first word of a RON file that is some other program's.
@@ -154,14 +156,10 @@ fn kind_of(path: &str) -> Result<FileKind, String> {
     if let Some(kind) = FileKind::declared_by(&text).or(FileKind::suggested_by(path)) {
         return Ok(kind);
     }
-    let root = tropism_text::parse(&SourceFile::new(path, text), &Report::default());
-    let word = root.as_ref().map_or("", |root| root.name());
-    match closest(word, ["Arena", "Behaviour", "Check"]) {
-        Some("Check") => Ok(FileKind::Check),
-        Some("Arena") => Ok(FileKind::Arena),
-        None if !word.is_empty() => Err(word.to_owned()),
-        _ => Ok(FileKind::Behaviour),
-    }
+    let root = Tree::of(path, &text).root;
+    FileKind::meant_by(&root)
+        .or(root.name().is_empty().then_some(FileKind::Behaviour))
+        .ok_or_else(|| root.name().to_owned())
 }
 
 fn as_json(problem: &Problem) -> serde_json::Value {

@@ -9,7 +9,7 @@ use crate::workbench::catalogue::{self, Form, Item};
 use crate::workbench::syntax::{Key as FileKey, Lineage};
 use crate::workbench::{Command, Edit, file_name};
 
-const HEIGHT: f32 = 360.0;
+const HEIGHT: f32 = 400.0;
 
 pub struct Adding {
     file: String,
@@ -75,7 +75,7 @@ impl Adding {
                     let (value, value_colour, is_selected) =
                         (item.kind.to_owned(), Some(theme::faint()), index == chosen);
                     let row = Row {
-                        name: item.title,
+                        name: &item.title,
                         value,
                         value_colour,
                         is_selected,
@@ -108,9 +108,19 @@ impl Adding {
 }
 
 fn fill_in(ui: &mut Ui, form: &mut Form, lineage: &Lineage, tags: &[String]) {
-    dialogs::heading(ui, form.item.title, form.item.doc);
+    dialogs::heading(ui, &form.item.title, form.item.doc);
+    let room = HEIGHT - 50.0 - ui.min_rect().height();
+    let scroll = ScrollArea::vertical().id_salt(&form.item.title).max_height(room).min_scrolled_height(room);
+    scroll.auto_shrink([false, true]).show(ui, |ui| settings(ui, form, lineage, tags));
+    Frame::new().fill(theme::well()).corner_radius(4).inner_margin(8).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        ui.add(Label::new(text::coloured(&form.text())).wrap());
+    });
+}
+
+fn settings(ui: &mut Ui, form: &mut Form, lineage: &Lineage, tags: &[String]) {
     Grid::new("form").spacing([12.0, 4.0]).min_col_width(84.0).show(ui, |ui| {
-        if form.item.section != "motion" {
+        if form.item.is_named {
             line(ui, "Name", &mut form.name, "", &[]);
         }
         let states = lineage.names(&FileKey::path(&["states"]));
@@ -129,22 +139,21 @@ fn fill_in(ui: &mut Ui, form: &mut Form, lineage: &Lineage, tags: &[String]) {
             ui.end_row();
         }
         for (setting, value) in form.item.settings.iter().zip(&mut form.values) {
-            line(
+            let label = line(
                 ui,
                 setting.name,
                 value,
                 setting.default.unwrap_or("needed"),
                 &catalogue::choices(setting, lineage, tags),
             );
+            if !setting.doc.is_empty() {
+                label.on_hover_text(widgets::prose(setting.doc, theme::text()));
+            }
         }
-    });
-    Frame::new().fill(theme::well()).corner_radius(4).inner_margin(8).show(ui, |ui| {
-        ui.set_width(ui.available_width());
-        ui.add(Label::new(text::coloured(&form.text())).wrap());
     });
 }
 
-fn line(ui: &mut Ui, name: &str, value: &mut String, hint: &str, choices: &[String]) {
+fn line(ui: &mut Ui, name: &str, value: &mut String, hint: &str, choices: &[String]) -> egui::Response {
     let label = ui.label(name);
     ui.horizontal(|ui| {
         ui.add(
@@ -158,4 +167,5 @@ fn line(ui: &mut Ui, name: &str, value: &mut String, hint: &str, choices: &[Stri
         }
     });
     ui.end_row();
+    label
 }

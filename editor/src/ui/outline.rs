@@ -1,36 +1,33 @@
 //! The parts of the selected bot's behaviour, to add to, rename and remove.
 
+use std::collections::BTreeMap;
+
 use egui::Ui;
+use tropism::library::BEHAVIOUR;
+use tropism_text::Span;
 
 use super::icons::Icon;
-use super::shell::dialogs::Dialog;
+use super::shell::dialogs::{Dialog, Naming};
 use super::widgets::{self, Mark, Row};
 use super::{Desk, adding, theme};
 use crate::workbench::syntax::{Key, Lineage};
-use crate::workbench::{Command, Edit, file_stem};
+use crate::workbench::{Command, Edit, Space, file_stem};
 
-/// Each with the setting that holds its entries' own entries: `""` if they are held directly.
-const SECTIONS: [(&str, Option<&str>); 12] = [
+/// The sections that come first, each with the setting that holds its entries' own entries: `""` if they are held directly.
+const LEADING: [(&str, Option<&str>); 5] = [
     ("states", Some("steering")),
     ("steering", None),
     ("senses", None),
     ("actions", Some("actions")),
     ("fields", Some("")),
-    ("params", None),
-    ("values", None),
-    ("memory", None),
-    ("curves", None),
-    ("functions", None),
-    ("claims", None),
-    ("layers", None),
 ];
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     widgets::panel_body(ui, "outline", |ui| {
         let Some(behaviour) = desk.behaviour() else { return widgets::note(ui, "Select a bot to see its parts.") };
-        let Some(lineage) = desk.bench.lineage(behaviour.path()) else {
-            return widgets::note(ui, "Mend the file's errors first.");
-        };
+        // While its brackets do not pair up, the last text that loaded stands in.
+        let last_good = || Lineage::of(behaviour.sources()).map(Into::into);
+        let Some(lineage) = desk.bench.lineage(behaviour.path()).or_else(last_good) else { return };
         ui.horizontal(|ui| {
             if ui.button("Add…").on_hover_text("A term, sense, state, action or param").clicked() {
                 adding::open(desk, "", "");
@@ -40,7 +37,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             }
         });
         ui.add_space(4.0);
-        for (section, inner) in SECTIONS {
+        let others = BEHAVIOUR.settings().filter(|it| LEADING.iter().all(|(name, _)| *name != it.name));
+        for (section, inner) in LEADING.into_iter().chain(others.map(|it| (it.name, None))) {
             let names = lineage.names(&Key::path(&[section]));
             if names.is_empty() {
                 continue;
@@ -57,47 +55,91 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
                 }
             });
         }
+        shared_names(ui, desk, behaviour.path());
     });
+}
+
+/// Those that have no entry of their own.
+fn shared_names(ui: &mut Ui, desk: &mut Desk<'_>, path: &str) {
+    let index = desk.bench.library().index();
+    let lineage = index.get(path).map(|file| index.lineage(file)).unwrap_or_default();
+    for (space, title) in [(Space::Tag, "tags"), (Space::Event, "events")] {
+        let mentions = lineage.iter().flat_map(|file| &file.mentions).filter(|it| it.space == space);
+        let named: BTreeMap<&str, &Span> = mentions.rev().map(|it| (it.name.as_str(), &it.span)).collect();
+        if named.is_empty() {
+            continue;
+        }
+        widgets::section(ui, title, "", |ui| {
+            for (name, span) in named {
+                let line = Line { name, span, file: path, is_inner: false, actions: &[(Icon::Pencil, "Rename")] };
+                if ui.push_id((title, name), |ui| line.show(ui, desk)).inner.is_some() {
+                    desk.view.dialog = Some(Dialog::rename(Naming::Shared(space, name.to_owned()), name));
+                }
+            }
+        });
+    }
 }
 
 fn entry(ui: &mut Ui, desk: &mut Desk<'_>, lineage: &Lineage, keys: &[Key]) {
     let Some((node, name)) = lineage.get(keys).zip(keys.last().map(Key::text)) else { return };
-    let (file, writer) = (lineage.path(), node.span.file().path());
-    let area = egui::Rect::from_min_size(ui.cursor().min, egui::vec2(ui.available_width(), widgets::ROW_HEIGHT));
-    let is_pointed_at = ui.rect_contains_pointer(area);
-    let is_state = matches!(keys, [section, _] if section.text() == "states");
-    let row = Row {
-        name,
-        mark: Mark::Dot(desk.view.palette.colour(name)),
-        value: if writer == file || is_pointed_at { String::new() } else { format!("↑ {}", file_stem(writer)) },
-        value_colour: Some(theme::faint()),
-        indent: if keys.len() > 2 { 15.0 } else { 0.0 },
-        reserved: if is_pointed_at { 60.0 } else { 0.0 },
-        ..Row::default()
-    };
-    let row = row.show(ui);
-    if row.clicked() {
-        desk.view.show_place(&node.span.place());
-    }
+    let (file, is_state) = (lineage.path(), matches!(keys, [section, _] if section.text() == "states"));
     let actions = [(Icon::Close, "Remove"), (Icon::Pencil, "Rename"), (Icon::Plus, "Add a term to")];
-    let actions = actions[..2 + usize::from(is_state)].iter().map(|&(icon, verb)| (icon, format!("{verb} {name}")));
-    let mut chosen = None;
-    row.context_menu(|ui| chosen = actions.clone().rev().filter(|(_, text)| ui.button(text).clicked()).last());
-    if is_pointed_at {
-        desk.view.pointed_at = Some(name.to_owned());
-        let layout = egui::Layout::right_to_left(egui::Align::Center);
-        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area).layout(layout).id_salt(keys));
-        ui.spacing_mut().item_spacing.x = 1.0;
-        chosen = actions.filter(|(icon, text)| icon.small_button(ui, text).clicked()).last().or(chosen);
-    }
-    match chosen.map(|(icon, _)| icon) {
-        Some(Icon::Close) => {
-            desk.commands.push(Command::Edit(Edit::Remove { file: file.to_owned(), keys: keys.to_vec() }))
-        }
+    let line =
+        Line { name, span: &node.span, file, is_inner: keys.len() > 2, actions: &actions[..2 + usize::from(is_state)] };
+    let (file, keys) = (file.to_owned(), keys.to_vec());
+    match ui.push_id(&keys, |ui| line.show(ui, desk)).inner {
+        Some(Icon::Close) => desk.commands.push(Command::Edit(Edit::Remove { file, keys })),
         Some(Icon::Pencil) => {
-            desk.view.dialog = Some(Dialog::rename(file, keys.to_vec(), name.split('(').next().unwrap_or(name)))
+            desk.view.dialog =
+                Some(Dialog::rename(Naming::Rename { file, keys }, name.split('(').next().unwrap_or(name)))
         }
         Some(_) => adding::open(desk, "", name),
         None => {}
+    }
+}
+
+struct Line<'a> {
+    name: &'a str,
+    span: &'a Span,
+    /// The behaviour's own.
+    file: &'a str,
+    is_inner: bool,
+    actions: &'a [(Icon, &'a str)],
+}
+
+impl Line<'_> {
+    /// Returns the icon of the action that was chosen.
+    fn show(&self, ui: &mut Ui, desk: &mut Desk<'_>) -> Option<Icon> {
+        let (name, writer) = (self.name, self.span.file().path());
+        let area = egui::Rect::from_min_size(ui.cursor().min, egui::vec2(ui.available_width(), widgets::ROW_HEIGHT));
+        let is_pointed_at = ui.rect_contains_pointer(area);
+        let row = Row {
+            name,
+            mark: Mark::Dot(desk.view.palette.colour(name)),
+            value: if writer == self.file || is_pointed_at {
+                String::new()
+            } else {
+                format!("↑ {}", file_stem(writer))
+            },
+            value_colour: Some(theme::faint()),
+            indent: if self.is_inner { 15.0 } else { 0.0 },
+            reserved: if is_pointed_at { 60.0 } else { 0.0 },
+            ..Row::default()
+        };
+        let row = row.show(ui);
+        if row.clicked() {
+            desk.view.show_place(&self.span.place());
+        }
+        let actions = self.actions.iter().map(|&(icon, verb)| (icon, format!("{verb} {name}")));
+        let mut chosen = None;
+        row.context_menu(|ui| chosen = actions.clone().rev().filter(|(_, text)| ui.button(text).clicked()).last());
+        if is_pointed_at {
+            desk.view.pointed_at = Some(name.to_owned());
+            let layout = egui::Layout::right_to_left(egui::Align::Center);
+            let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area).layout(layout));
+            ui.spacing_mut().item_spacing.x = 1.0;
+            chosen = actions.filter(|(icon, text)| icon.small_button(ui, text).clicked()).last().or(chosen);
+        }
+        chosen.map(|(icon, _)| icon)
     }
 }

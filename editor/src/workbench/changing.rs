@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use tropism::{Behaviour, Files};
 use tropism_sandbox::Arena;
 
-use super::library::sources;
 use super::timeline::changed_files;
 use super::{Change, Edit, Timeline, Tone, Workbench, file_name};
 
@@ -36,12 +35,12 @@ impl Workbench {
     /// A file's text as the game had it at the playhead, which is what the lines in a bot's reasons
     /// refer to. `None` if the game does not use it.
     pub fn text_in_force(&self, path: &str) -> Option<&str> {
-        sources(self.sandbox()?.arena()).find(|source| source.0 == path).map(|(_, text)| text)
+        self.sandbox()?.arena().all_sources().find(|source| source.0 == path).map(|(_, text)| text)
     }
 
     /// The same, but only if the file has been edited since.
     pub fn older_text(&self, path: &str) -> Option<&str> {
-        let newest = sources(self.running_files()?).find(|source| source.0 == path);
+        let newest = self.running_files()?.all_sources().find(|source| source.0 == path);
         self.text_in_force(path).filter(|&then| newest.is_none_or(|(_, now)| now != then))
     }
 
@@ -59,11 +58,11 @@ impl Workbench {
 
     fn note_outside_changes(&mut self, arena: &Arena) {
         let Some(timeline) = &self.timeline else { return };
-        let (running, editing) = (sources(timeline.newest_files()).collect::<BTreeMap<_, _>>(), &mut self.editing);
+        let (running, editing) = (timeline.newest_files().all_sources().collect::<BTreeMap<_, _>>(), &mut self.editing);
         let is_theirs = |&(path, text): &(&str, &str)| {
             running.get(path) != Some(&text) && editing.last_put.get(path).is_none_or(|ours| ours != text)
         };
-        let theirs = sources(arena).filter(is_theirs).map(|(path, text)| (path.to_owned(), text.to_owned()));
+        let theirs = arena.all_sources().filter(is_theirs).map(|(path, text)| (path.to_owned(), text.to_owned()));
         let theirs: Vec<_> = theirs.collect();
         editing.from_outside.retain(|_, _| timeline.what_if().is_some());
         editing.last_put.retain(|path, _| theirs.iter().all(|(other, _)| other != path));
@@ -87,8 +86,8 @@ impl Workbench {
         let Some(tried) = self.running_files().cloned() else { return };
         let Some(before) = self.rewind_with(Timeline::drop_what_if).flatten() else { return };
         let (tried, theirs): (BTreeMap<_, _>, _) =
-            (sources(&tried).collect(), std::mem::take(&mut self.editing.from_outside));
-        let old = sources(&before).map(|(path, old)| (path, theirs.get(path).map_or(old, String::as_str)));
+            (tried.all_sources().collect(), std::mem::take(&mut self.editing.from_outside));
+        let old = before.all_sources().map(|(path, old)| (path, theirs.get(path).map_or(old, String::as_str)));
         // One that has been edited since, or that has a mistake, holds work that was never tried.
         let is_as_tried = |&(path, old): &(&str, &str)| {
             tried.get(path).is_some_and(|&tried| tried != old && self.project.read(path).is_ok_and(|now| now == tried))

@@ -122,7 +122,9 @@ impl Curve<'_> {
         };
         let it = if section == "senses" { name } else { "self.pos" };
         let mut splices = Vec::new();
-        for (_, bytes) in syntax::formula_tokens(&formula).into_iter().filter(|(word, _)| *word == Word::Name("it")) {
+        for (_, bytes) in
+            tropism_text::formula::tolerant_tokens(&formula).into_iter().filter(|(word, _)| *word == Word::Name("it"))
+        {
             splices.push(syntax::Splice::new(bytes, it));
         }
         Some((syntax::Splice::apply_all(&splices, &formula), words))
@@ -177,7 +179,7 @@ fn first_argument(node: &Node, name: &str) -> Option<String> {
     let NodeKind::Text(formula) = &node.kind else {
         return children(node).into_iter().find_map(|(_, child)| first_argument(child, name));
     };
-    let words = syntax::formula_tokens(formula);
+    let words = tropism_text::formula::tolerant_tokens(formula);
     let call = words.windows(2).position(|pair| pair[0].0 == Word::Name(name) && pair[1].0 == Word::Symbol("("))?;
     let mut depth = 0;
     let close = words[call + 1..].iter().find(|(word, _)| {

@@ -7,7 +7,7 @@ use tropism::Files;
 use tropism_sandbox::{Arena, PlayerInput};
 
 use super::project::MAX_FOLDERS;
-use super::{FileKind, Focus, Timeline, Tone, Workbench, file_name, library, stage};
+use super::{FileKind, Focus, Timeline, Tone, Workbench, file_name, stage};
 
 impl Workbench {
     /// `wake` is called from another thread when a file changes, so that an idle window can
@@ -44,9 +44,14 @@ impl Workbench {
         self.find_conflicts();
         self.update_recovery();
         let scan = self.project.scan();
-        let mut has_changed = self.library.refresh(&self.project, &scan.files, self.arena_path.as_deref());
+        let (open, included) =
+            (self.arena_path.clone(), self.included.clone().filter(|path| self.project.read(path).is_ok()));
+        let mut found: Vec<_> = scan.files.iter().map(|path| (path.as_str(), None)).collect();
+        found.extend(included.as_deref().map(|path| (path, Some(FileKind::Behaviour))));
+        found.extend(open.as_deref().map(|path| (path, Some(FileKind::Arena))));
+        let mut has_changed = self.library.refresh(&self.project, &found);
         if self.dress_stage() {
-            has_changed |= self.library.refresh(&self.project, &scan.files, self.arena_path.as_deref());
+            has_changed |= self.library.refresh(&self.project, &found);
         }
         self.forget_lineages();
         let advice = "open a smaller folder, or list large ones in .gitignore";
@@ -60,9 +65,9 @@ impl Workbench {
     fn reload_running_files(&mut self) -> bool {
         let Some(running) = self.running_files() else { return false };
         let saved =
-            library::sources(running).filter_map(|(path, _)| Some((path.to_owned(), self.project.read(path).ok()?)));
+            running.all_sources().filter_map(|(path, _)| Some((path.to_owned(), self.project.read(path).ok()?)));
         let saved: BTreeMap<String, String> = saved.collect();
-        let is_edited = library::sources(running).any(|(path, text)| saved.get(path).is_some_and(|it| it != text));
+        let is_edited = running.all_sources().any(|(path, text)| saved.get(path).is_some_and(|it| it != text));
         is_edited && Arena::load(&saved, running.path()).is_ok_and(|arena| self.swap_in(&arena))
     }
 
@@ -96,7 +101,7 @@ impl Workbench {
             self.run_check(path);
             return self.show(path.to_owned(), None);
         }
-        let is_here = self.sandbox().is_some_and(|sandbox| library::runs(sandbox.arena(), path));
+        let is_here = self.sandbox().is_some_and(|sandbox| sandbox.arena().uses(path));
         if !is_here {
             let arena = self.library.arena_for(path).unwrap_or_else(|| self.make_stage(path));
             self.open_arena(&arena);
@@ -115,7 +120,7 @@ impl Workbench {
     /// Gives the stage stand-ins for what its behaviour senses now. Returns whether that changed it.
     fn dress_stage(&mut self) -> bool {
         let Some(behaviour) = &self.staged else { return false };
-        let text = stage::arena_text(behaviour, &self.library.lineage_text(behaviour));
+        let text = stage::arena_text(behaviour, self.library.index());
         let is_new = self.library.text(stage::PATH) != Some(&text);
         self.project.keep_in_memory(stage::PATH, text);
         is_new

@@ -2,10 +2,8 @@
 //! being watched. Panels read a [`Workbench`] and change it only through [`Command`]s.
 
 mod background;
-pub mod catalogue;
 mod changing;
 mod command;
-mod completion;
 pub mod curves;
 pub mod debugger;
 mod editing;
@@ -16,7 +14,6 @@ mod history;
 mod json_format;
 pub mod lab;
 pub mod level;
-mod library;
 mod link;
 mod live_values;
 mod loading;
@@ -32,10 +29,8 @@ mod save_recording;
 pub mod saving;
 mod stage;
 mod stepping;
-pub mod syntax;
 mod timeline;
 mod transport;
-mod vocabulary;
 mod watcher;
 
 use std::path::{Path, PathBuf};
@@ -45,18 +40,16 @@ use tropism_sandbox::{PlayerInput, Sandbox};
 
 pub use self::gif::GifWriter;
 pub use command::Command;
-pub use completion::{Choice, Completions};
 pub use editing::{
-    Draft, Edit, FileCommand, Rewrite, Shown, Trouble, Undo, project_beside, write_for_map, write_samples,
-    write_starter,
+    Draft, FileCommand, Shown, Trouble, Undo, project_beside, write_for_map, write_samples, write_starter,
 };
 pub use focus::Focus;
 pub use history::{History, Moment, Series, SeriesKind};
 pub(crate) use json_format::JsonFormat;
-pub use library::{FileKind, Library, ProjectFile};
 pub use link::{GameLink, LinkCommand, Listening, parse_address};
 pub use log::{Log, Message, Tone};
 pub use markers::{Marker, MarkerKind};
+pub(crate) use opening::root_above;
 pub use playhead::TimeCommand;
 pub use project::Project;
 pub(crate) use project::{is_skipped_folder, is_source};
@@ -65,16 +58,24 @@ pub(crate) use recordings::{is_recording, read_recording};
 pub(crate) use timeline::start_recording;
 pub use timeline::{Cap, Change, Difference, Edition, Firing, Ghost, GhostPath, Life, Scan, Timeline, WhatIf};
 pub use transport::Transport;
+pub use tropism_documents::{
+    Choice, Completions, Edit, FileKind, Rewrite, Space, catalogue, file_name, file_stem, syntax,
+};
 
 use background::Retrace;
 use opening::Opening;
 use save_recording::Saving;
 use watcher::Watcher;
 
+pub type Library = tropism_documents::Analysis<lab::Check>;
+pub type ProjectFile = tropism_documents::ProjectFile<lab::Check>;
+
 /// An open project.
 pub struct Workbench {
     project: Project,
     library: Library,
+    /// A file that was asked for by name, and so counts whatever it is called or starts with.
+    included: Option<String>,
     watcher: Watcher,
     editing: editing::Editing,
     /// Whether the game has taken in a save that the library has not.
@@ -126,6 +127,7 @@ impl Workbench {
         let mut bench = Self {
             project: opening.project,
             library: Library::default(),
+            included: opening.file.clone(),
             watcher: Watcher::new(),
             editing: Default::default(),
             is_check_owed: false,
@@ -147,9 +149,6 @@ impl Workbench {
             lab: Default::default(),
             revision: 0,
         };
-        if let Some(file) = &opening.file {
-            bench.library.include(file);
-        }
         bench.read_files();
         if let Some(file) = opening.file.or_else(|| bench.library.first_to_open()) {
             bench.open_file(&file);
@@ -163,6 +162,16 @@ impl Workbench {
 
     pub fn library(&self) -> &Library {
         &self.library
+    }
+
+    /// For the caret at the byte `at` of `text`, which may be newer than the file's.
+    pub fn completions(&self, path: &str, text: &str, at: usize) -> Completions {
+        tropism_documents::completions(self.library.index(), self.arena_path(), path, text, at)
+    }
+
+    /// Those that the open arena gives things, then those of the other arenas.
+    pub fn tags(&self) -> Vec<String> {
+        self.library.index().names(Space::Tag, self.arena_path()).into_iter().map(str::to_owned).collect()
     }
 
     /// The arena that is open, even if it does not load.
@@ -220,17 +229,6 @@ impl Workbench {
         let sandbox = self.sandbox()?;
         sandbox.world().inspect(self.focus.id()?, sandbox.dt()).ok()?.sample_field(name, points).ok()
     }
-}
-
-/// The last part of a path.
-pub fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
-/// The last part of a path, without `.ron`.
-pub fn file_stem(path: &str) -> &str {
-    let name = file_name(path);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
 /// For what is stored, since the standard hasher may change between releases.

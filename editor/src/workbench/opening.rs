@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use tropism::{Disk, Files};
 use tropism_text::normalise_path;
 
-use super::library::FileKind;
+use super::FileKind;
 use super::project::{Project, SAMPLE_FOLDERS};
 
 const FIRST_SAMPLE: &str = "samples/arenas/survival.ron";
@@ -81,7 +81,7 @@ impl Opening {
 }
 
 /// The nearest folder that holds `behaviours`, or failing that `arenas`.
-pub(super) fn root_above(folder: &Path) -> Option<&Path> {
+pub(crate) fn root_above(folder: &Path) -> Option<&Path> {
     let holding = |name| folder.ancestors().take(MAX_CLIMB).find(|root| root.join(name).is_dir());
     ["behaviours", "behaviors", "arenas"].into_iter().find_map(holding)
 }

@@ -35,7 +35,7 @@ pub struct Project {
 
 /// What a look through the project found. It leaves out what git ignores.
 #[derive(Default)]
-pub(super) struct Scan {
+pub(crate) struct Scan {
     pub files: Vec<String>,
     pub folders: Vec<PathBuf>,
     pub is_cut_short: bool,
@@ -43,7 +43,7 @@ pub(super) struct Scan {
 
 impl Project {
     /// Only the `scanned` folders under `root` are listed; `""` is the root itself.
-    pub(super) fn on_disk(root: PathBuf, scanned: &[&str]) -> Self {
+    pub(crate) fn on_disk(root: PathBuf, scanned: &[&str]) -> Self {
         let scanned = scanned.iter().map(|&folder| folder.to_owned()).collect();
         Self { root: Some(root), scanned, listed: Vec::new(), in_memory: BTreeMap::new(), ..Self::default() }
     }
@@ -145,7 +145,7 @@ impl Project {
         }
     }
 
-    pub(super) fn scan(&self) -> Scan {
+    pub(crate) fn scan(&self) -> Scan {
         let mut scan = self.scan_saved();
         scan.files.extend(self.drafts.keys().cloned());
         scan

@@ -7,7 +7,6 @@ use std::path::Path;
 use tropism::record::Recording;
 use tropism_sandbox::{Arena, PlayerInput};
 
-use super::library::sources;
 use super::{Focus, Library, Project, Timeline, Workbench, reading};
 
 /// What the editor's own recordings are called. Any name will open.
@@ -94,7 +93,7 @@ impl Workbench {
 
     fn use_sources_of(&mut self, arena: &Arena) {
         let is_of_game = self.timeline().is_some_and(Timeline::is_of_game);
-        let carried = sources(arena).filter(|(path, _)| !is_of_game || *path != arena.path());
+        let carried = arena.all_sources().filter(|(path, _)| !is_of_game || *path != arena.path());
         let old = std::mem::replace(&mut self.project, Project::of_recording(carried, self.recording_path.as_deref()));
         self.project.drafts = old.drafts;
         self.arena_path = (!is_of_game).then(|| arena.path().to_owned());

@@ -2,13 +2,17 @@
 
 use std::collections::BTreeSet;
 
-pub(super) const PATH: &str = "(stage).ron";
+use tropism_documents::{Index, Space};
+
+pub(super) const PATH: &str = super::Library::STAGE;
 const COLOURS: [&str; 4] = ["#E69F00", "#009E73", "#CC79A7", "#F0E442"];
 
-/// A few bots of the behaviour, and a few drifting things for each tag that its `text` senses.
-pub(super) fn arena_text(behaviour: &str, text: &str) -> String {
+/// A few bots of the behaviour, and a few drifting things for each tag that it senses.
+pub(super) fn arena_text(behaviour: &str, index: &Index) -> String {
     let (mut kinds, mut spawns) = (String::new(), String::new());
-    for (tag, colour) in sensed_tags(text).into_iter().zip(COLOURS.into_iter().cycle()) {
+    let lineage = index.get(behaviour).map(|file| index.lineage(file)).unwrap_or_default();
+    let tags = lineage.iter().flat_map(|file| &file.mentions).filter(|it| it.space == Space::Tag);
+    for (tag, colour) in BTreeSet::from_iter(tags.map(|it| &it.name)).into_iter().zip(COLOURS.into_iter().cycle()) {
         let name = format!("{tag} stand-in");
         kinds += &format!(
             "        {name:?}: (label: {tag:?}, tags: [{tag:?}], shape: Diamond, colour: {colour:?}, radius: 9, \
@@ -31,17 +35,4 @@ Arena(
 )
 "##
     )
-}
-
-/// The names after each `tag:`. The text may have mistakes, so it is searched rather than parsed.
-fn sensed_tags(text: &str) -> BTreeSet<&str> {
-    let mut tags = BTreeSet::new();
-    for rest in text.split("tag:").skip(1).map(str::trim_start) {
-        let (list, most) = match rest.strip_prefix('[') {
-            Some(list) => (list.split(']').next().unwrap_or(list), usize::MAX),
-            None => (rest, usize::from(rest.starts_with('"'))),
-        };
-        tags.extend(list.split('"').skip(1).step_by(2).take(most));
-    }
-    tags
 }

@@ -16,4 +16,6 @@ mod recordings;
 mod rules;
 mod run;
 mod set;
+mod settings;
 mod support;
+mod warnings;

@@ -88,7 +88,10 @@ fn every_ron_example_loads_without_a_warning() {
             let path = format!("{within}/example.ron");
             folder.write(&path, frame.replace('…', example).as_bytes());
             let reply = folder.tropism(&["check", &path]);
-            (!reply.out.contains(": no problems")).then(|| format!("As {frame}:\n{}", reply.out))
+            // An excerpt may declare what the rest of its file would use.
+            let is_excused = |line: &str| *frame != "…" && line.contains(": warning: nothing uses the ");
+            let has_warning = reply.out.lines().any(|line| line.contains(": warning: ") && !is_excused(line));
+            (reply.code != 0 || has_warning).then(|| format!("As {frame}:\n{}", reply.out))
         };
         FRAMES.iter().map(objection).collect::<Option<String>>()
     };

@@ -140,7 +140,7 @@ impl<'s> Compiler<'s> {
     }
 
     /// A finite point, from a vector or an entity.
-    pub(super) fn place(&mut self, label: &str, expr: Option<&'s crate::expr::Expr>) -> Option<Typed> {
+    pub(super) fn place(&mut self, label: &str, expr: Option<&'s tropism_text::formula::Expr>) -> Option<Typed> {
         let (value, _) = self.noted(label, expr?, &Scope::default());
         let point = self.point(value, &expr?.span);
         Some(self.guard(point.bare(), &format!("`{label}` of {}", self.subject())))

@@ -6,12 +6,12 @@ use super::Compiler;
 use super::aggregates::AGGREGATES;
 use super::names::Definition;
 use super::scope::{Binding, Scope};
-use crate::expr::{Expr, ExprKind, Name};
 use crate::format::Type;
 use crate::graph::{Native, NodeId, ONE, ZERO};
 use crate::library::{self, Body, Builtin, Family, Kind, Param};
 use crate::luck::text_code;
 use crate::program::{Note, Typed};
+use tropism_text::formula::{Expr, ExprKind, Name};
 
 /// A built-in's params, bound to its arguments.
 pub(super) struct Arguments<'s> {
@@ -184,7 +184,8 @@ impl<'s> Compiler<'s> {
         let input = self.expect(input, Type::Number, span);
         let result = match &curve.kind {
             ExprKind::Points(points) => self.through_points(points, input.scalar(), &scope),
-            ExprKind::Stock(builtin, given) => {
+            ExprKind::Stock(index, given) => {
+                let builtin = library::at(*index);
                 let mut arguments =
                     self.bind(builtin, &given.iter().map(Option::as_ref).collect::<Vec<_>>(), &scope, &curve.span);
                 arguments.scope = arguments.scope.with("x", Typed::number(input.scalar()));

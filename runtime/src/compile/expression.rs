@@ -4,11 +4,11 @@ use tropism_text::Span;
 
 use super::Compiler;
 use super::scope::{Binding, Scope};
-use crate::expr::{Expr, ExprKind};
 use crate::format::{Named, Type};
 use crate::graph::{NodeId, ONE, Unary, ZERO};
 use crate::luck::text_code;
 use crate::program::{Note, Typed};
+use tropism_text::formula::{Expr, ExprKind};
 
 /// Of formulas within formulas, through every name and call.
 const MAX_DEPTH: usize = 200;
@@ -28,17 +28,21 @@ impl<'s> Compiler<'s> {
     /// `None` if a limit has been passed.
     pub(super) fn deeper<T>(&mut self, span: &Span, lower: impl FnOnce(&mut Self) -> T) -> Option<T> {
         self.steps += 1;
+        let sizes = [
+            (self.steps, MAX_STEPS, "pieces of formula"),
+            (self.graph.len(), MAX_NODES, "operations"),
+            (self.program.layout.slots.len(), MAX_SLOTS, "numbers kept for each bot"),
+        ];
         if self.depth >= MAX_DEPTH {
             self.exhaust(
                 span,
-                "names and formulas are nested too deeply here",
+                &format!("names and formulas are nested too deeply here: the limit is {MAX_DEPTH} levels"),
                 "define each value above those that use it, or use fewer layers",
             );
-        } else if self.steps > MAX_STEPS || self.graph.len() > MAX_NODES || self.program.layout.slots.len() > MAX_SLOTS
-        {
+        } else if let Some((_, limit, what)) = sizes.into_iter().find(|(size, limit, _)| size > limit) {
             self.exhaust(
                 span,
-                "this behaviour is too large once its functions and senses are written out",
+                &format!("this behaviour is too large once its functions and senses are written out: the limit is {limit} {what}"),
                 "keep repeated results under `values`, or simplify it",
             );
         }
@@ -54,7 +58,10 @@ impl<'s> Compiler<'s> {
 
     pub(super) fn check_size(&mut self, nodes: &[NodeId]) {
         if nodes.iter().any(|&node| self.graph[node].height > MAX_HEIGHT) {
-            let message = format!("{} is too long a calculation", self.subject());
+            let message = format!(
+                "{} is too long a calculation: the limit is {MAX_HEIGHT} operations in a chain",
+                self.subject()
+            );
             self.exhaust(&self.spec.span, &message, "keep some of its pieces under `values`");
         }
     }
@@ -81,7 +88,7 @@ impl<'s> Compiler<'s> {
 
     fn lower_kind(&mut self, expr: &'s Expr, scope: &Scope<'s>) -> Typed {
         match &expr.kind {
-            ExprKind::Invalid => Typed::invalid(),
+            ExprKind::Invalid | ExprKind::Where(_) => Typed::invalid(),
             ExprKind::Nothing => Typed::absent(Type::Nothing),
             ExprKind::Number(number) => Typed::number(self.graph.constant(*number)),
             ExprKind::Bool(value) => Typed::boolean(if *value { ONE } else { ZERO }),
@@ -120,9 +127,12 @@ impl<'s> Compiler<'s> {
             }
             ExprKind::Call(function, arguments) => self.call(function, arguments, &expr.span, scope),
             ExprKind::Aggregate(aggregate) => self.aggregate(aggregate, scope),
-            ExprKind::Stock(builtin, arguments) => {
-                self.apply(builtin, &arguments.iter().map(Option::as_ref).collect::<Vec<_>>(), &expr.span, scope)
-            }
+            ExprKind::Stock(index, arguments) => self.apply(
+                crate::library::at(*index),
+                &arguments.iter().map(Option::as_ref).collect::<Vec<_>>(),
+                &expr.span,
+                scope,
+            ),
             ExprKind::Points(_) => {
                 self.error(&expr.span, "a curve needs an input", "name it under `curves`, and call it like a function");
                 Typed::invalid()

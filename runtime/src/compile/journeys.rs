@@ -6,11 +6,11 @@ use super::Compiler;
 use super::calls::Arguments;
 use super::scope::{Binding, Scope};
 use super::steering::LoweredTerm;
-use crate::expr::{Expr, ExprKind};
 use crate::format::{Named, Term, Type};
 use crate::graph::{Binary, Native, NodeId, ONE, Slot, Source, ZERO};
 use crate::library::{Builtin, Part};
 use crate::program::{Cell, JourneyPlan, Typed, slot, way};
+use tropism_text::formula::{Expr, ExprKind};
 
 /// What a term asks of its journey.
 pub(super) struct Errand<'s> {
@@ -21,7 +21,7 @@ pub(super) struct Errand<'s> {
 }
 
 pub(super) fn keeps_route(term: &Named<Term>) -> bool {
-    matches!(&term.item.body.kind, ExprKind::Stock(builtin, _) if builtin.part(Part::RouteTo).is_some())
+    matches!(&term.item.body.kind, ExprKind::Stock(index, _) if crate::library::at(*index).part(Part::RouteTo).is_some())
 }
 
 impl<'s> Compiler<'s> {

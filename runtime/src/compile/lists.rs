@@ -7,13 +7,13 @@ use super::calls::Arguments;
 use super::names::Definition;
 use super::scope::Scope;
 use crate::contract::{Input, InputKind};
-use crate::expr::{Expr, ExprKind};
 use crate::format::{Candidates, Named, Pick, Type};
 use crate::graph::{Column, LoopId, Native, NodeId, ONE, Op, Pair, Source, Unary, ZERO};
 use crate::library::{self, Builtin, Family};
 use crate::luck::text_code;
 use crate::program::Typed;
 use crate::sorting;
+use tropism_text::formula::{Expr, ExprKind};
 
 const MAX_NESTED_LOOPS: usize = 8;
 const MAX_BRANCHES: usize = 64;
@@ -77,7 +77,7 @@ impl<'s> Compiler<'s> {
 
     fn source_of(&self, expr: &Expr, scope: &Scope) -> Option<&'static Builtin> {
         match &expr.kind {
-            ExprKind::Stock(builtin, _) if builtin.family() == Family::Source => Some(builtin),
+            ExprKind::Stock(index, _) => Some(library::at(*index)).filter(|it| it.family() == Family::Source),
             ExprKind::Call(name, _) if !self.definition(&name.text, scope).is_some_and(Definition::is_callable) => {
                 library::find_source(&name.text)
             }
@@ -146,7 +146,11 @@ impl<'s> Compiler<'s> {
             Candidates::Nested(levels) => self.combinations(levels, scope, narrowing.active, span),
         };
         if branches.len() > MAX_BRANCHES {
-            self.exhaust(span, "this sense joins too many sources", "use fewer lists in `from`");
+            self.exhaust(
+                span,
+                &format!("this sense joins more than {MAX_BRANCHES} sources"),
+                "use fewer lists in `from`",
+            );
             return List::invalid();
         }
         List { branches, range: Typed::absent(Type::Number) }

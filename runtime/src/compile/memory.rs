@@ -2,10 +2,10 @@ use tropism_text::{Span, quoted};
 
 use super::Compiler;
 use super::scope::Scope;
-use crate::expr::Expr;
 use crate::format::{Memory, Named, Type};
 use crate::graph::Slot;
 use crate::program::{Assignment, Cell, MemoryPlan, MemoryRule, MemoryStore, Note, Out, StageId, Typed};
+use tropism_text::formula::Expr;
 
 /// How far a declared memory has been compiled. Its store comes first, as `prev()` needs no more.
 #[derive(Default)]

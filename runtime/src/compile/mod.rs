@@ -7,7 +7,7 @@ mod actions;
 mod aggregates;
 mod calls;
 mod combine;
-mod details;
+pub(crate) mod details;
 mod expression;
 mod journeys;
 mod layers;
@@ -35,11 +35,11 @@ use self::names::Definition;
 use self::scope::Scope;
 use self::stage::Context;
 use self::steering::HeldByTerm;
-use crate::expr::Expr;
 use crate::format::{Input, Named, Spec};
 use crate::graph::Graph;
 use crate::luck::{mix, mix_text};
 use crate::program::{CellId, Program, SenseView, ValuePlan};
+use tropism_text::formula::Expr;
 
 pub(crate) struct QuerySpec {
     pub formula: Expr,

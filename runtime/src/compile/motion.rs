@@ -7,11 +7,11 @@ use super::calls::Arguments;
 use super::journeys::keeps_route;
 use super::scope::Scope;
 use super::steering::LoweredTerm;
-use crate::expr::{Expr, ExprKind};
 use crate::format::{Motion, Movement, Named, State, Term, Type};
 use crate::graph::{Binary, Column, NodeId, Pair, ZERO};
 use crate::library::{self, Builtin, Family};
 use crate::program::{CommitPlan, MovePlan, Note, TermView, Typed, slot};
+use tropism_text::formula::{Expr, ExprKind};
 
 /// A state's settings, with the behaviour's own where it has none.
 struct Resolved<'s> {
@@ -172,8 +172,8 @@ impl<'s> Compiler<'s> {
     fn bind_motion(&mut self, motion: Option<&'s Motion>) -> Option<(&'static Builtin, Arguments<'s>, &'s Span)> {
         let (builtin, given, span): (_, Vec<Option<&Expr>>, _) =
             match motion.map(|motion| (&motion.body.kind, &motion.body.span)) {
-                Some((ExprKind::Stock(builtin, given), span)) => {
-                    (*builtin, given.iter().map(Option::as_ref).collect(), span)
+                Some((ExprKind::Stock(index, given), span)) => {
+                    (library::at(*index), given.iter().map(Option::as_ref).collect(), span)
                 }
                 _ => (library::find(Family::Motion, "Velocity")?, Vec::new(), &self.spec.span),
             };

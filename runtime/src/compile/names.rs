@@ -205,7 +205,7 @@ impl<'s> Compiler<'s> {
         value.clone()
     }
 
-    fn compile_value(&mut self, entry: &'s Named<crate::expr::Expr>) -> (Lowered, ValuePlan) {
+    fn compile_value(&mut self, entry: &'s Named<tropism_text::formula::Expr>) -> (Lowered, ValuePlan) {
         let subject = format!("value `{}`", entry.name);
         let (stage, (lowered, slot, note)) = self.stage(&subject, |compiler| {
             let (value, mut note) = compiler.noted(&entry.name, &entry.item, &Scope::default());

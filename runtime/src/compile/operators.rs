@@ -2,10 +2,10 @@ use tropism_text::Span;
 
 use super::Compiler;
 use super::scope::Scope;
-use crate::expr::{Expr, ExprKind, Operator};
 use crate::format::Type;
 use crate::graph::{Binary, NodeId, ONE, Unary};
 use crate::program::Typed;
+use tropism_text::formula::{Expr, ExprKind, Operator};
 
 impl<'s> Compiler<'s> {
     pub(super) fn binary(

@@ -2,9 +2,9 @@ use std::rc::Rc;
 
 use tropism_text::Span;
 
-use crate::expr::Expr;
 use crate::library::BUILT_IN_FILE;
 use crate::program::Typed;
+use tropism_text::formula::Expr;
 
 /// The local names that a formula can see.
 #[derive(Clone, Default)]

@@ -5,11 +5,11 @@ use tropism_text::Span;
 use super::Compiler;
 use super::names::Definition;
 use super::scope::Scope;
-use crate::expr::{Expr, ExprKind};
 use crate::format::{Members, Type};
 use crate::graph::{Binary, Clock, MAX_PATH_POINTS, Native, NodeId, ONE, Op, Uniform, ZERO, flag};
 use crate::library::{Builtin, Family};
 use crate::program::{SPAWNED, Typed, slot};
+use tropism_text::formula::{Expr, ExprKind};
 
 impl<'s> Compiler<'s> {
     /// Those whose first argument is the name of something, not a value.

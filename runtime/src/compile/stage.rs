@@ -5,13 +5,13 @@ use std::sync::{Arc, OnceLock};
 use super::Compiler;
 use super::lists::Branch;
 use super::scope::Scope;
-use crate::expr::{Expr, ExprKind};
 use crate::format::{Period, Type};
 use crate::graph::{Fold, Graph, LoopId, Native, NodeId, ONE, Op, Slot, Unary, Uniform, ZERO};
 use crate::luck::{mix, mix_text};
 use crate::program::{Cell, CellId, Note, Out, Stage, StageId, Timer, Typed};
 use crate::sorting;
 use crate::tape::Tape;
+use tropism_text::formula::{Expr, ExprKind};
 
 /// What keys a random draw, besides the seed and the bot.
 #[derive(Clone)]

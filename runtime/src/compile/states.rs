@@ -4,11 +4,11 @@ use tropism_text::{Span, quoted};
 
 use super::Compiler;
 use super::scope::Scope;
-use crate::expr::Expr;
 use crate::format::{Interrupts, Named, State, Type};
 use crate::graph::{Column, Native, NodeId, ONE, Slot, ZERO};
 use crate::luck::text_code;
 use crate::program::{ClaimPlan, ClaimSlots, DecisionPlan, Note, Out, StatePlan, Typed, claim, slot};
+use tropism_text::formula::Expr;
 
 /// What the weights stage knows of one state.
 struct Weighed {

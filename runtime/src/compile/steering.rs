@@ -6,11 +6,11 @@ use super::journeys::Errand;
 use super::lists::Branch;
 use super::scope::{Binding, Scope};
 use super::stage::Luck;
-use crate::expr::{Expr, ExprKind};
 use crate::format::{Named, Term, Type};
 use crate::graph::{Fold, NodeId, ONE, Pair, Slot, ZERO};
-use crate::library::{Builtin, Part};
+use crate::library::{self, Builtin, Part};
 use crate::program::{MemoryPlan, MemoryRule, MemoryStore, Note, TermView, Typed};
+use tropism_text::formula::{Expr, ExprKind};
 
 /// What a stock term remembers. A term for every state is lowered once for each, but has one memory.
 pub(super) type HeldByTerm = MemoryStore;
@@ -73,9 +73,8 @@ impl<'s> Compiler<'s> {
     ) -> LoweredTerm {
         let (term, root) = (&entry.item, Scope::default());
         let (pulls, mut parts) = self.taking_notes(|compiler| match &term.body.kind {
-            ExprKind::Stock(builtin, given) if builtin.family() == crate::library::Family::Steering => {
-                compiler.stock_term(entry, builtin, &given.iter().map(Option::as_ref).collect::<Vec<_>>(), subject)
-            }
+            ExprKind::Stock(index, given) if library::at(*index).family() == library::Family::Steering => compiler
+                .stock_term(entry, library::at(*index), &given.iter().map(Option::as_ref).collect::<Vec<_>>(), subject),
             _ => Pulls::of(compiler.lower_as(&term.body, Type::Vector, &root)),
         });
         if let Some(whole) = parts.pop_if(|note| note.span.bytes() == term.body.span.bytes()) {
@@ -104,7 +103,7 @@ impl<'s> Compiler<'s> {
         let has_goal = self.graph.all([pulls.goal.present, is_on]);
         let journey = pulls.errand.map(|errand| self.finish_journey(errand, has_goal, subject, &entry.span));
         let onward = match &term.body.kind {
-            ExprKind::Stock(builtin, _) => builtin.part(Part::Onward),
+            ExprKind::Stock(index, _) => library::at(*index).part(Part::Onward),
             _ => None,
         };
         let onward =

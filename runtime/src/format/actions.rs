@@ -1,22 +1,16 @@
 use tropism_text::{Fields, Node};
 
-use super::{Action, ActionGroup, Members, Reader, Shout};
-
-const GATE: [&str; 4] = ["when", "during", "chance", "cooldown"];
-const EFFECTS: [&str; 3] = ["with", "set", "shout"];
+use super::{Action, ActionGroup, Members, Reader, Shout, schema};
 
 impl Reader<'_> {
     pub(super) fn action_group(&self, node: &Node) -> ActionGroup {
         let is_group = !node.name().is_empty();
-        let fields = if is_group {
-            node.variant("a kind of action", &["OneOf"], self.report);
-            node.fields("`OneOf`", &[&GATE[..], &["pick", "actions"]].concat(), self.report)
-        } else {
-            node.fields("an action", &[&GATE[..], &EFFECTS].concat(), self.report)
-        };
+        if is_group {
+            node.variant(&schema::GROUP, self.report);
+        }
+        let fields = node.fields(if is_group { &schema::GROUP.forms()[0] } else { &schema::ACTION }, self.report);
         let member = |node: &Node| {
-            let fields =
-                node.fields("an action in `OneOf`", &[&["when", "weight"][..], &EFFECTS].concat(), self.report);
+            let fields = node.fields(&schema::MEMBER, self.report);
             Action { when: self.clauses(fields.get("when")), ..self.effects(&fields) }
         };
         ActionGroup {
@@ -24,9 +18,9 @@ impl Reader<'_> {
             when: self.clauses(fields.get("when")),
             chance: self.optional(fields.get("chance")),
             cooldown: self.optional(fields.get("cooldown")),
-            is_random: self.picks_at_random(&fields),
+            is_random: fields.word("pick") == Some("Random"),
             members: match is_group {
-                true => Members::OneOf(self.labelled(fields.require("actions"), member)),
+                true => Members::OneOf(self.labelled(fields.get("actions"), member)),
                 false => Members::Lone(Box::new(self.effects(&fields))),
             },
         }
@@ -43,9 +37,9 @@ impl Reader<'_> {
     }
 
     fn shout(&self, node: &Node) -> Shout {
-        let fields = node.fields("a shout", &["event", "range", "value", "place"], self.report);
+        let fields = node.fields(&schema::SHOUT, self.report);
         Shout {
-            event: self.name(fields.require("event")).map(|event| event.name).unwrap_or_default(),
+            event: self.name(fields.get("event")).map(|event| event.name).unwrap_or_default(),
             range: self.required(&fields, "range", node),
             value: self.optional(fields.get("value")),
             place: self.optional(fields.get("place")),

@@ -2,17 +2,17 @@
 
 use tropism_text::{Fields, Node, NodeKind};
 
-use super::{Blend, Clauses, Named, Period, Reader, Score};
-use crate::expr::{self, Expr, ExprKind};
+use super::{Blend, Clauses, Named, Period, Reader, Score, schema};
 use crate::library::{self, Family, Kind};
+use tropism_text::formula::{self, Dialect, Expr, ExprKind};
 
 impl Reader<'_> {
     pub(super) fn formula(&self, node: &Node) -> Expr {
         let kind = match &node.kind {
-            NodeKind::Text(source) => return expr::parse(source, &node.span, self.report),
+            NodeKind::Text(source) => return formula::parse(source, &node.span, Dialect::Behaviour, self.report),
             NodeKind::Number(number) => Some(ExprKind::Number(*number as f32)),
             NodeKind::Bool(value) => Some(ExprKind::Bool(*value)),
-            NodeKind::Tuple(name, _) if name.starts_with("Per") => Some(self.stock(node, Family::Rate, &[]).0.kind),
+            NodeKind::Tuple(name, _) if name.starts_with("Per") => Some(self.stock(node, Family::Rate).0.kind),
             NodeKind::Tuple(_, parts) | NodeKind::List(parts) if parts.len() == 2 => {
                 node.pair(self.report).map(|parts| ExprKind::Vector(Box::new(parts.map(|part| self.formula(part)))))
             }
@@ -26,7 +26,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn required(&self, fields: &Fields, name: &str, owner: &Node) -> Expr {
-        self.optional(fields.require(name)).unwrap_or_else(|| Expr::new(&owner.span, ExprKind::Invalid))
+        self.optional(fields.get(name)).unwrap_or_else(|| Expr::new(&owner.span, ExprKind::Invalid))
     }
 
     /// One condition, a list of them, or named ones. An unnamed one goes by its text.
@@ -56,7 +56,7 @@ impl Reader<'_> {
         let (blend, terms) = match &node.kind {
             NodeKind::Map(_) => (Blend::Sum, node),
             NodeKind::Tuple(_, inner) if matches!(inner[..], [Node { kind: NodeKind::Map(_), .. }]) => {
-                match node.variant("a way to combine terms", &["Sum", "Product", "Balanced"], self.report) {
+                match self.word(node, &schema::BLEND) {
                     Some("Product") => (Blend::Product, &inner[0]),
                     Some("Balanced") => (Blend::Balanced, &inner[0]),
                     _ => (Blend::Sum, &inner[0]),
@@ -72,32 +72,27 @@ impl Reader<'_> {
     }
 
     fn score_term(&self, node: &Node) -> Expr {
-        if is_stock(node) { self.stock(node, Family::Score, &[]).0 } else { self.formula(node) }
+        if is_stock(node) { self.stock(node, Family::Score).0 } else { self.formula(node) }
     }
 
-    /// Reads `Name(setting: value, …)` or `Name(first, second)`. The settings named in `extra`
-    /// are left for the caller.
-    pub(super) fn stock<'n>(&'n self, node: &'n Node, family: Family, extra: &[&str]) -> (Expr, Option<Fields<'n>>) {
+    /// Reads `Name(setting: value, …)` or `Name(first, second)`. The settings that its whole family has are left for
+    /// the caller.
+    pub(super) fn stock<'n>(&'n self, node: &'n Node, family: Family) -> (Expr, Option<Fields<'n>>) {
         let invalid = (Expr::new(&node.span, ExprKind::Invalid), None);
-        let names: Vec<&str> = library::family(family).map(|builtin| builtin.name()).collect();
-        let Some(builtin) =
-            node.variant(family.noun(), &names, self.report).and_then(|name| library::find(family, name))
-        else {
-            return invalid;
-        };
+        let Some(form) = node.variant(schema::choice_of(family), self.report) else { return invalid };
+        let Some(builtin) = library::find(family, form.name) else { return invalid };
         let params = builtin.params();
-        let what = format!("`{}`", builtin.name());
         let (given, fields): (Vec<Option<&Node>>, _) = match &node.kind {
             NodeKind::Tuple(_, items) if (builtin.required()..=params.len()).contains(&items.len()) => {
                 ((0..params.len()).map(|index| items.get(index)).collect(), None)
             }
+            NodeKind::Tuple(_, items) => {
+                node.miscounted(items, builtin.required()..=params.len(), form, self.report);
+                return invalid;
+            }
             _ => {
-                let known: Vec<&str> = params.iter().map(|param| param.name).chain(extra.iter().copied()).collect();
-                let fields = node.fields(&what, &known, self.report);
-                let get = |param: &library::Param| {
-                    if param.default.is_some() { fields.get(param.name) } else { fields.require(param.name) }
-                };
-                (params.iter().map(get).collect(), Some(fields))
+                let fields = node.fields(form, self.report);
+                (params.iter().map(|param| fields.get(param.name)).collect(), Some(fields))
             }
         };
         let argument = |(param, given): (&library::Param, Option<&Node>)| match (given, param.kind) {
@@ -110,12 +105,15 @@ impl Reader<'_> {
             )),
             (Some(node), _) => Some(self.formula(node)),
         };
-        (Expr::new(&node.span, ExprKind::Stock(builtin, params.iter().zip(given).map(argument).collect())), fields)
+        (
+            Expr::new(&node.span, ExprKind::Stock(builtin.index(), params.iter().zip(given).map(argument).collect())),
+            fields,
+        )
     }
 
     /// A sense's name, a formula, or a stock source such as `Disc(…)`.
     pub(super) fn list(&self, node: &Node) -> Expr {
-        if is_stock(node) { self.stock(node, Family::Source, &[]).0 } else { self.formula(node) }
+        if is_stock(node) { self.stock(node, Family::Source).0 } else { self.formula(node) }
     }
 }
 

@@ -3,35 +3,31 @@
 
 mod actions;
 mod formulas;
-mod likeness;
+mod like;
+pub(crate) mod schema;
 mod senses;
 mod spec;
 mod states;
 
+use tropism_text::schema::{Choice, HEADER};
 use tropism_text::{DocumentKind, Entry, Fields, Node, NodeKind, Report, quoted};
 
 pub(crate) use spec::*;
 
-use crate::expr::{Expr, ExprKind, is_name};
 use crate::library::Family;
 use crate::luck::{mix, mix_text};
 use crate::{Param, Value};
+use tropism_text::formula::{self, Dialect, Expr, ExprKind, is_name};
 
 pub(crate) const BEHAVIOUR: DocumentKind = DocumentKind { root: "Behaviour", format: 1 };
 
 /// In any one section or list.
 const MAX_ENTRIES: usize = 500;
 
-#[rustfmt::skip]
-const SECTIONS: [&str; 20] = [
-    "doc", "reads", "globals", "params", "curves", "functions", "senses", "values", "memory", "fields", "layers",
-    "claims", "decide", "states", "steering", "combine", "motion", "facing", "destination", "actions",
-];
-
 pub(crate) fn read(root: &Node, report: &Report) -> Spec {
     let reader = Reader { report };
-    let file = root.fields("a behaviour", &SECTIONS, report);
-    let senses = file.get("senses").map(|senses| likeness::expand(senses, report));
+    let file = root.fields(&schema::BEHAVIOUR, report);
+    let senses = file.get("senses").map(|senses| like::expand(senses, report));
     Spec {
         span: root.name_span(),
         fingerprint: fingerprint(root, &file),
@@ -72,9 +68,14 @@ fn fingerprint(root: &Node, file: &Fields) -> u64 {
             _ => mix_text(hash, node.span.text()),
         }
     }
-    let is_code = |section: &&&str| !matches!(**section, "doc" | "params");
-    let of_section = |hash, section: &&str| file.get(section).map_or(mix(hash, 0), |node| of_node(mix(hash, 1), node));
-    SECTIONS.iter().filter(is_code).fold(mix_text(0, root.name()), of_section)
+    // Saves hold it, so a section that the first format lacked counts only where it is written.
+    const FIRST_SECTIONS: usize = 18;
+    let sections = schema::BEHAVIOUR.settings().skip(HEADER.len()).filter(|section| section.name != "params");
+    sections.enumerate().fold(mix_text(0, root.name()), |hash, (index, section)| match file.get(section.name) {
+        Some(node) => of_node(mix(hash, 1), node),
+        None if index < FIRST_SECTIONS => mix(hash, 0),
+        None => hash,
+    })
 }
 
 struct Reader<'a> {
@@ -133,8 +134,12 @@ impl Reader<'_> {
         self.names(node).pop()
     }
 
+    fn word(&self, node: &Node, choice: &Choice) -> Option<&'static str> {
+        node.variant(choice, self.report).map(|form| form.name)
+    }
+
     fn type_name(&self, node: &Node) -> Type {
-        match node.variant("a type", &["Number", "Bool", "Vector", "Entity", "Path"], self.report) {
+        match self.word(node, &schema::TYPE) {
             Some("Number") => Type::Number,
             Some("Bool") => Type::Bool,
             Some("Vector") => Type::Vector,
@@ -166,8 +171,8 @@ impl Reader<'_> {
     fn param(&self, entry: &Entry) -> Param {
         let (mut value, mut range, mut doc) = (Some(&entry.value), None, "");
         if matches!(&entry.value.kind, NodeKind::Struct(name, _) if name.is_empty()) {
-            let fields = entry.value.fields("a param", &["value", "range", "doc"], self.report);
-            (value, range, doc) = (fields.require("value"), fields.point("range"), fields.text("doc").unwrap_or(""));
+            let fields = entry.value.fields(&schema::PARAM, self.report);
+            (value, range, doc) = (fields.get("value"), fields.point("range"), fields.text("doc").unwrap_or(""));
             if let Some((node, _)) = fields.get("range").zip(range).filter(|(_, [low, high])| low >= high) {
                 self.report.error(&node.span, "this range is empty", "write the lower number first");
             }
@@ -185,7 +190,7 @@ impl Reader<'_> {
 
     fn functions(&self, map: Option<&Node>) -> Vec<Named<Function>> {
         let signed = |Named { name, span, item: body }: Named<Expr>| {
-            let signature = crate::expr::parse(&name, &span, self.report);
+            let signature = formula::parse(&name, &span, Dialect::Behaviour, self.report);
             if let ExprKind::Call(function, arguments) = &signature.kind
                 && let Some(params) = arguments.iter().map(|argument| argument.as_name().map(str::to_owned)).collect()
             {
@@ -204,7 +209,7 @@ impl Reader<'_> {
     }
 
     fn memory(&self, node: &Node) -> Memory {
-        let fields = node.fields("a memory", &["start", "set", "when", "every", "forget_after"], self.report);
+        let fields = node.fields(&schema::MEMORY, self.report);
         let start = fields.get("start");
         let is_type = start.is_some_and(|start| matches!(start.kind, NodeKind::Struct(..)));
         if start.is_none() && fields.get("set").is_none() && matches!(node.kind, NodeKind::Struct(..)) {
@@ -225,45 +230,32 @@ impl Reader<'_> {
     }
 
     fn layer(&self, node: &Node) -> Layer {
-        if node.variant("a kind of layer", &["Layer", "Supplied"], self.report) != Some("Layer") {
+        let Some(form) = node.variant(&schema::LAYER, self.report).filter(|form| form.name == "Layer") else {
             return Layer { settings: None, marks: Vec::new() };
-        }
-        let fields =
-            node.fields("a layer", &["cell", "spread", "half_distance", "half_life", "per_team", "marks"], self.report);
-        let positive = |name: &str| {
-            let number = fields.number(name)?;
-            if number <= 0.0 {
-                self.report.error(
-                    &fields.get(name)?.span,
-                    format!("`{name}` must be above 0"),
-                    "write a positive number",
-                );
-            }
-            Some(number)
         };
-        fields.require("cell");
-        let cell = positive("cell").unwrap_or(1.0);
+        let fields = node.fields(form, self.report);
+        let cell = fields.number("cell").unwrap_or(1.0);
         let settings = LayerSettings {
             cell,
-            spread: positive("spread").unwrap_or(0.0),
-            half_distance: positive("half_distance").unwrap_or(4.0 * cell),
-            half_life: positive("half_life"),
-            per_team: fields.boolean("per_team").unwrap_or(false),
+            spread: fields.number("spread").unwrap_or(0.0),
+            half_distance: fields.number("half_distance").unwrap_or(4.0 * cell),
+            half_life: fields.number("half_life"),
+            per_team: fields.is_on("per_team"),
         };
         Layer { settings: Some(settings), marks: self.labelled(fields.get("marks"), |node| self.mark(node)) }
     }
 
     fn mark(&self, node: &Node) -> Mark {
-        let erases = node.variant("a kind of mark", &["Paint", "Erase"], self.report) == Some("Erase");
-        let fields = node.fields("a mark", &["at", "value", "radius", "cone", "when"], self.report);
+        let erases = self.word(node, &schema::MARK) == Some("Erase");
+        let fields = node.fields(&schema::MARK.forms()[0], self.report);
         let [at, value, radius, cone] = ["at", "value", "radius", "cone"].map(|name| self.optional(fields.get(name)));
         Mark { erases, at, value, radius, cone, when: self.clauses(fields.get("when")) }
     }
 
     fn claim(&self, node: &Node) -> Claim {
-        let fields = node.fields("a claim", &["on", "slots", "priority", "per_team"], self.report);
+        let fields = node.fields(&schema::CLAIM, self.report);
         let [on, slots, priority] = ["on", "slots", "priority"].map(|name| self.optional(fields.get(name)));
-        Claim { on, slots, priority, per_team: fields.boolean("per_team").unwrap_or(false) }
+        Claim { on, slots, priority, per_team: fields.is_on("per_team") }
     }
 
     fn curve(&self, node: &Node) -> Expr {
@@ -275,7 +267,7 @@ impl Reader<'_> {
                 ExprKind::Points(points)
             }
             NodeKind::Text(_) => return self.formula(node),
-            _ => self.stock(node, Family::Curve, &[]).0.kind,
+            _ => self.stock(node, Family::Curve).0.kind,
         };
         Expr::new(&node.span, kind)
     }

@@ -1,36 +1,24 @@
 use tropism_text::{Fields, Node, NodeKind};
 
-use super::{Candidates, Hold, Pick, Reader, Sense};
-use crate::expr::{Expr, ExprKind};
-
-/// The most that a sense can `keep`.
-const MAX_KEPT: u64 = 64;
-
-const FINDING: [&str; 9] = ["like", "tag", "from", "within", "cone", "visible", "when", "with", "where"];
-const HOLDING: [&str; 4] = ["keep", "every", "stagger", "keep_while"];
+use super::{Candidates, Hold, Pick, Reader, Sense, schema};
+use tropism_text::formula::{Expr, ExprKind};
 
 impl Reader<'_> {
     pub(super) fn sense(&self, node: &Node) -> Sense {
-        let variant = node.variant("a kind of sense", &["All", "Nearest", "Best", "Random"], self.report);
-        let (pick, holding, scoring): (_, &[&str], &[&str]) = match variant {
-            Some("All") => (Pick::All, &[], &[]),
-            Some("Nearest") => (Pick::Nearest, &HOLDING, &["margin"]),
-            Some("Random") => (Pick::Random, &HOLDING, &["score"]),
-            _ => (Pick::Best, &HOLDING, &["score", "ties_by", "margin"]),
+        let variant = node.variant(&schema::SENSE, self.report);
+        let pick = match variant.map(|form| form.name) {
+            Some("All") => Pick::All,
+            Some("Nearest") => Pick::Nearest,
+            Some("Random") => Pick::Random,
+            _ => Pick::Best,
         };
-        let unread = Node { span: node.span.clone(), kind: NodeKind::Invalid };
-        let what = format!("`{}`", node.name());
-        let fields =
-            variant.map_or(&unread, |_| node).fields(&what, &[&FINDING, holding, scoring].concat(), self.report);
-        let score = if pick == Pick::Best { fields.require("score") } else { fields.get("score") };
+        let fields = variant.map_or(Fields::none(self.report), |form| node.fields(form, self.report));
         let keep_while = self.clauses(fields.get("keep_while"));
         let hold = match fields.get("every") {
-            Some(every) if !every.name().is_empty() => {
-                match every.variant("a time to choose again", &["Decision", "Loss"], self.report) {
-                    Some("Decision") => Hold::UntilDecision,
-                    _ => Hold::UntilLost,
-                }
-            }
+            Some(every) if !every.name().is_empty() => match self.word(every, &schema::HOLD) {
+                Some("Decision") => Hold::UntilDecision,
+                _ => Hold::UntilLost,
+            },
             Some(_) => self.period(&fields).map_or(Hold::No, Hold::Every),
             None if keep_while.is_empty() => Hold::No,
             None => Hold::UntilLost,
@@ -40,13 +28,13 @@ impl Reader<'_> {
             from: self.origin(node, &fields, variant.is_some()),
             within: self.optional(fields.get("within")),
             cone: self.optional(fields.get("cone")),
-            visible: fields.boolean("visible").unwrap_or(false),
+            visible: fields.is_on("visible"),
             when: self.clauses(fields.get("when")),
             with: self.definitions(fields.get("with"), |node| self.formula(node)),
             filters: self.clauses(fields.get("where")),
-            score: score.map(|node| self.score(node)),
+            score: fields.get("score").map(|node| self.score(node)),
             ties_by: self.optional(fields.get("ties_by")),
-            keep: fields.get("keep").map(|node| node.whole_number(1..=MAX_KEPT, self.report).unwrap_or(1) as usize),
+            keep: fields.get("keep").map(|_| fields.whole_number("keep").unwrap_or(1) as usize),
             hold,
             keep_while,
             margin: self.optional(fields.get("margin")),

@@ -2,8 +2,8 @@
 
 use tropism_text::Span;
 
-use crate::expr::Expr;
 use crate::{Param, Value};
+use tropism_text::formula::Expr;
 
 pub(crate) struct Spec {
     pub span: Span,

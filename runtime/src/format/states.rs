@@ -1,34 +1,23 @@
 use tropism_text::{Fields, Node, NodeKind};
 
 use super::formulas::is_stock;
-use super::{Combine, Decide, Interrupts, Motion, Movement, Reader, State, Term};
+use super::{Combine, Decide, Interrupts, Motion, Movement, Reader, State, Term, schema};
 use crate::library::Family;
-
-#[rustfmt::skip]
-const STATE: [&str; 16] = [
-    "weight", "when", "min_time", "lasts", "until", "then", "cooldown", "interrupts", "claim", "set", "without",
-    "steering", "combine", "motion", "facing", "destination",
-];
 
 impl Reader<'_> {
     pub(super) fn decide(&self, node: Option<&Node>) -> Decide {
         let Some(node) = node else { return Decide::default() };
-        let fields = node.fields("`decide`", &["every", "stagger", "pick", "margin", "min_time"], self.report);
+        let fields = node.fields(&schema::DECIDE, self.report);
         Decide {
             every: self.period(&fields),
-            is_random: self.picks_at_random(&fields),
+            is_random: fields.word("pick") == Some("Random"),
             margin: self.optional(fields.get("margin")),
             min_time: self.optional(fields.get("min_time")),
         }
     }
 
-    pub(super) fn picks_at_random(&self, fields: &Fields) -> bool {
-        fields.get("pick").and_then(|pick| pick.variant("a way to pick", &["Highest", "Random"], self.report))
-            == Some("Random")
-    }
-
     pub(super) fn state(&self, node: &Node) -> State {
-        let fields = node.fields("a state", &STATE, self.report);
+        let fields = node.fields(&schema::STATE, self.report);
         let interrupts = match fields.get("interrupts") {
             Some(Node { kind: NodeKind::Bool(true), .. }) => Interrupts::All,
             Some(Node { kind: NodeKind::Bool(false), .. }) => Interrupts::These(Vec::new()),
@@ -76,7 +65,7 @@ impl Reader<'_> {
 
     fn term(&self, node: &Node) -> Term {
         let (body, fields) = match is_stock(node) {
-            true => self.stock(node, Family::Steering, &["weight", "curve", "when", "danger"]),
+            true => self.stock(node, Family::Steering),
             false => (self.formula(node), None),
         };
         let get = |name| fields.as_ref()?.get(name);
@@ -90,21 +79,19 @@ impl Reader<'_> {
     }
 
     fn combine(&self, node: &Node) -> Combine {
-        match node.variant("a way to combine steering", &["Sum", "Priority", "Ring"], self.report) {
-            Some("Priority") => Combine::Priority {
-                budget: self.optional(node.fields("`Priority`", &["budget"], self.report).get("budget")),
-            },
-            Some("Ring") => {
-                let fields = node.fields("`Ring`", &["slots", "momentum"], self.report);
-                let slots = fields.get("slots").and_then(|node| node.whole_number(4..=64, self.report)).unwrap_or(16);
-                Combine::Ring { slots: slots as usize, momentum: self.optional(fields.get("momentum")) }
-            }
-            _ => Combine::Sum,
+        let Some(form) = node.variant(&schema::COMBINE, self.report).filter(|form| form.name != "Sum") else {
+            return Combine::Sum;
+        };
+        let fields = node.fields(form, self.report);
+        let slots = fields.whole_number("slots").unwrap_or_default() as usize;
+        match form.name {
+            "Ring" => Combine::Ring { slots, momentum: self.optional(fields.get("momentum")) },
+            _ => Combine::Priority { budget: self.optional(fields.get("budget")) },
         }
     }
 
     fn motion(&self, node: &Node) -> Motion {
-        let (body, fields) = self.stock(node, Family::Motion, &["commit"]);
+        let (body, fields) = self.stock(node, Family::Motion);
         Motion { body, commit: self.optional(fields.and_then(|fields| fields.get("commit"))) }
     }
 }

@@ -10,8 +10,9 @@ use std::sync::OnceLock;
 
 use tropism_text::{Report, SourceFile, Span};
 
-use crate::expr::{self, Expr};
+pub use crate::format::schema::{BEHAVIOUR, RATES};
 use crate::graph::{Binary, Native, Unary, Uniform};
+use tropism_text::formula::{self, Dialect, Expr};
 
 /// The path that the spans of built-ins' formulas have.
 pub(crate) const BUILT_IN_FILE: &str = "(built in)";
@@ -39,7 +40,7 @@ pub enum Family {
 }
 
 impl Family {
-    pub(crate) fn noun(self) -> &'static str {
+    pub(crate) const fn noun(self) -> &'static str {
         match self {
             Self::Constant | Self::Function => "a function",
             Self::Source => "a source of candidates",
@@ -147,6 +148,17 @@ pub fn all() -> impl Iterator<Item = &'static Builtin> {
     functions::FUNCTIONS.iter().chain(stock::STOCK)
 }
 
+/// What can follow a dot without being declared. Some come twice.
+pub fn details() -> impl Iterator<Item = &'static str> {
+    use crate::compile::details::{OF_ENTITY, OF_PATH, OF_VECTOR};
+    OF_ENTITY.into_iter().chain(OF_VECTOR).chain(OF_PATH).chain(["range", "score"])
+}
+
+/// The built-in of an [`ExprKind::Stock`](formula::ExprKind::Stock).
+pub(crate) fn at(index: usize) -> &'static Builtin {
+    all().nth(index).expect("only the library gives out places")
+}
+
 pub(crate) fn family(family: Family) -> impl Iterator<Item = &'static Builtin> {
     all().filter(move |builtin| builtin.family == family && !builtin.is_hidden())
 }
@@ -211,8 +223,11 @@ impl Builtin {
 
     fn parsed(&self) -> &'static Parsed {
         static PARSED: OnceLock<Vec<Parsed>> = OnceLock::new();
-        let index = all().position(|other| std::ptr::eq(other, self)).unwrap_or_default();
-        &PARSED.get_or_init(|| all().map(Builtin::parse).collect())[index]
+        &PARSED.get_or_init(|| all().map(Builtin::parse).collect())[self.index()]
+    }
+
+    pub(crate) fn index(&self) -> usize {
+        all().position(|other| std::ptr::eq(other, self)).unwrap_or_default()
     }
 
     /// A signature reads `Name(first: Kind; second: Kind = default)`.
@@ -242,7 +257,7 @@ fn kind_named(name: &str) -> Kind {
 fn parse_formula(formula: &str) -> Expr {
     let file = SourceFile::new(BUILT_IN_FILE, format!("\"{formula}\""));
     let report = Report::default();
-    let parsed = expr::parse(formula, &Span::new(&file, 0..file.text().len()), &report);
+    let parsed = formula::parse(formula, &Span::new(&file, 0..file.text().len()), Dialect::Behaviour, &report);
     debug_assert!(!report.has_errors(), "{}", report.into_problems());
     parsed
 }

@@ -2,8 +2,8 @@ use std::io;
 use std::sync::Arc;
 
 use crate::files::too_large;
-use crate::{Entry, Files, MAX_FILE_BYTES, Node, NodeKind, Problem, Report, SourceFile, Span};
-use crate::{closest, did_you_mean, normalise_path, parse, quoted, resolve_path};
+use crate::{Entry, Files, MAX_FILE_BYTES, Node, NodeKind, Problem, Report, SourceFile, Span, Tree, TreeState};
+use crate::{closest, did_you_mean, normalise_path, quoted, resolve_path};
 
 const MAX_ANCESTORS: usize = 16;
 
@@ -22,42 +22,46 @@ pub struct Document {
     /// A struct, without its `format` and `extends`.
     pub root: Node,
     /// The file itself, then its parent, and so on.
-    pub sources: Vec<Arc<SourceFile>>,
+    pub trees: Vec<Arc<Tree>>,
 }
 
 impl Document {
     /// `None` means that the report holds an error that leaves nothing to read.
     pub fn load(files: &dyn Files, path: &str, kind: DocumentKind, report: &Report) -> Option<Self> {
-        let mut sources: Vec<Arc<SourceFile>> = Vec::new();
-        let mut generations = Vec::new();
+        let (mut trees, mut generations) = (Vec::new(), Vec::new());
         let mut next = Some((normalise_path(path), None::<Span>));
         while let Some((path, reference)) = next {
             if let Some(reference) = &reference {
-                check_ancestry(&sources, &path, reference, report)?;
+                check_ancestry(&trees, &path, reference, report)?;
             }
             let file = read(files, &path, reference.as_ref(), report)?;
-            let mut root = parse(&file, report)?;
+            let tree = Tree::parse(&file, report);
+            let mut root = (tree.state < TreeState::Wrecked).then(|| tree.root.clone())?;
             next = match take_header(&mut root, kind, report)? {
                 Some(parent) => Some((resolve_path(&path, parent.text(report)?), Some(parent.span))),
                 None => None,
             };
-            sources.push(file);
+            trees.push(Arc::new(tree));
             generations.push(root);
         }
         let merge_child = |parent, child| Some(merge(parent, child, report));
-        Some(Self { root: generations.into_iter().rev().fold(None, merge_child)?, sources })
+        Some(Self { root: generations.into_iter().rev().fold(None, merge_child)?, trees })
+    }
+
+    pub fn sources(&self) -> Vec<Arc<SourceFile>> {
+        self.trees.iter().map(|tree| tree.file().clone()).collect()
     }
 }
 
-fn check_ancestry(sources: &[Arc<SourceFile>], path: &str, reference: &Span, report: &Report) -> Option<()> {
-    if let Some(first) = sources.iter().position(|source| source.path() == path) {
-        let paths = sources[first..].iter().map(|source| source.path()).chain([path]);
+fn check_ancestry(trees: &[Arc<Tree>], path: &str, reference: &Span, report: &Report) -> Option<()> {
+    if let Some(first) = trees.iter().position(|tree| tree.file().path() == path) {
+        let paths = trees[first..].iter().map(|tree| tree.file().path()).chain([path]);
         let names: Vec<&str> = paths.map(|path| path.rsplit('/').next().unwrap_or(path)).collect();
         let message = format!("these files extend each other in a cycle: {}", names.join(" -> "));
         report.error(reference, message, "remove `extends` from the one that should be the base");
         return None;
     }
-    if sources.len() > MAX_ANCESTORS {
+    if trees.len() > MAX_ANCESTORS {
         report.error(reference, format!("more than {MAX_ANCESTORS} files extend one another"), "merge some of them");
         return None;
     }

@@ -1,3 +1,5 @@
+use std::ops::RangeInclusive;
+
 use crate::{Report, Span, quoted};
 
 /// In characters. Names are copied to every bot and explanation, so a huge one would multiply.
@@ -54,6 +56,18 @@ impl Node {
         }
     }
 
+    /// Its settings or named entries, if it has any.
+    pub fn entries(&self) -> &[Entry] {
+        match &self.kind {
+            NodeKind::Map(entries) | NodeKind::Struct(_, entries) => entries,
+            _ => &[],
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Node> {
+        self.entries().iter().find(|entry| entry.name == name).map(|entry| &entry.value)
+    }
+
     /// Reports that `wanted` belongs here instead.
     pub fn mismatch<T>(&self, wanted: &str, report: &Report) -> Option<T> {
         let (found, hint) = match &self.kind {
@@ -85,7 +99,16 @@ impl Node {
         }
     }
 
-    pub fn whole_number(&self, range: std::ops::RangeInclusive<u64>, report: &Report) -> Option<u64> {
+    pub fn number_in(&self, range: RangeInclusive<f32>, report: &Report) -> Option<f32> {
+        let number = self.number(report)?;
+        if !range.contains(&number) {
+            let hint = format!("write a number {}", crate::schema::range_in_words(*range.start(), *range.end()));
+            report.error(&self.span, format!("{} cannot be used here", quoted(self.span.text())), hint);
+        }
+        range.contains(&number).then_some(number)
+    }
+
+    pub fn whole_number(&self, range: RangeInclusive<u64>, report: &Report) -> Option<u64> {
         let NodeKind::Number(number) = self.kind else { return self.mismatch("a whole number", report) };
         if number == (number as u64) as f64 && range.contains(&(number as u64)) {
             return Some(number as u64);
@@ -156,20 +179,5 @@ impl Node {
             NodeKind::Map(entries) => entries,
             _ => self.mismatch("named entries like { \"name\": … }", report).unwrap_or(&[]),
         }
-    }
-
-    /// Which of `known` this value's name is. `what` completes "is not …", as in "a kind of motion".
-    pub fn variant<'k>(&self, what: &str, known: &[&'k str], report: &Report) -> Option<&'k str> {
-        let name = self.name();
-        if name.is_empty() {
-            let wanted = format!("{what} ({})", crate::quoted_list(known.iter().copied()));
-            return self.mismatch(&wanted, report);
-        }
-        let found = known.iter().copied().find(|&candidate| candidate == name);
-        if found.is_none() {
-            let hint = report.suggest(name, known.iter().copied());
-            report.error(&self.name_span(), format!("{} is not {what}", quoted(name)), hint);
-        }
-        found
     }
 }

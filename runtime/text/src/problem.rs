@@ -162,8 +162,11 @@ impl Report {
         self.note(Severity::Error, span, message.into(), hint.into());
     }
 
+    /// Unless the line is marked as meant.
     pub fn warning(&self, span: &Span, message: impl Into<String>, hint: impl Into<String>) {
-        self.note(Severity::Warning, span, message.into(), hint.into());
+        if self.problems.borrow().len() < MAX_PROBLEMS && !span.is_meant() {
+            self.note(Severity::Warning, span, message.into(), hint.into());
+        }
     }
 
     fn note(&self, severity: Severity, span: &Span, message: String, hint: String) {

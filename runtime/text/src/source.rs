@@ -30,13 +30,6 @@ impl SourceFile {
     pub fn text(&self) -> &str {
         &self.text
     }
-
-    /// The byte at a line and a column in characters, both counted from 1.
-    pub(crate) fn offset_of(&self, line: usize, column: usize) -> usize {
-        let start = self.line_starts.get(line.saturating_sub(1)).copied().unwrap_or(self.text.len());
-        let within = self.text[start..].char_indices().nth(column.saturating_sub(1));
-        within.map_or(self.text.len(), |(at, _)| start + at)
-    }
 }
 
 /// A stretch of a file.
@@ -83,10 +76,33 @@ impl Span {
         self.file.text[start..].lines().next().unwrap_or("")
     }
 
+    /// Whether a comment that starts with `meant` ends its line, or is the line above.
+    pub fn is_meant(&self) -> bool {
+        let is_mark = |comment: &str| {
+            comment
+                .split(|c: char| !c.is_alphabetic())
+                .find(|word| !word.is_empty())
+                .is_some_and(|word| word.eq_ignore_ascii_case("meant"))
+        };
+        let (line, start) = (self.line(), self.file.line_starts[self.line_index()]);
+        let above = self.file.text[..start].lines().next_back().unwrap_or("").trim_start();
+        (above.starts_with("//") && is_mark(above))
+            || crate::tokens(line).any(|token| token.kind == crate::TokenKind::Comment && is_mark(&line[token.bytes]))
+    }
+
     /// Where `bytes` of a string's value stand in the file, given the span of its literal. A span
     /// that is no literal is taken as the value itself.
     pub fn inside_string(&self, bytes: Range<usize>) -> Span {
         Literal::new(self).span(bytes)
+    }
+
+    /// Without the quotes at its ends, if it has them.
+    pub fn inside_quotes(&self) -> Span {
+        let Range { start, end } = self.bytes;
+        match self.text().as_bytes() {
+            [first @ (b'"' | b'\''), .., last] if first == last => Span::new(&self.file, start + 1..end - 1),
+            _ => self.clone(),
+        }
     }
 
     fn line_index(&self) -> usize {
@@ -104,12 +120,17 @@ pub struct Literal {
 impl Literal {
     pub fn new(span: &Span) -> Self {
         let text = span.text();
-        let quote = text.len() - text.trim_start_matches('r').trim_start_matches('#').len();
+        let literal =
+            text.strip_prefix("Some").map_or(text, |rest| rest.trim_start().trim_start_matches('(').trim_start());
+        let quote = text.len() - literal.trim_start_matches('r').trim_start_matches('#').len();
         let (mut value, mut written) = (0, if text[quote..].starts_with('"') { quote + 1 } else { 0 });
         let mut marks = vec![(value, span.bytes.start + written)];
-        while let Some(plain) = text.get(written..).filter(|_| text.starts_with('"')).and_then(|rest| rest.find('\\')) {
-            let (spelling, meaning) = escape_lengths(&text[written + plain..]);
-            (value, written) = (value + plain + meaning, written + plain + spelling);
+        while let Some(plain) =
+            text.get(written..).filter(|_| literal.starts_with('"')).and_then(|rest| rest.find('\\'))
+        {
+            let mut meaning = Vec::new();
+            let spelling = crate::syntax::escape(&text[written + plain..], &mut meaning).unwrap_or(1);
+            (value, written) = (value + plain + meaning.len(), written + plain + spelling);
             marks.push((value, span.bytes.start + written));
         }
         Self { file: span.file.clone(), marks }
@@ -122,19 +143,6 @@ impl Literal {
             written + offset - value
         };
         Span::new(&self.file, locate(bytes.start)..locate(bytes.end))
-    }
-}
-
-/// The bytes of the escape that `text` starts with, and of what it stands for.
-fn escape_lengths(text: &str) -> (usize, usize) {
-    match text.as_bytes() {
-        [_, b'x', ..] => (4, 1),
-        [_, b'u', ..] => {
-            let close = text.find('}').unwrap_or(1);
-            let character = u32::from_str_radix(text.get(3..close).unwrap_or(""), 16).ok().and_then(char::from_u32);
-            (close + 1, character.map_or(1, char::len_utf8))
-        }
-        _ => (2, 1),
     }
 }
 

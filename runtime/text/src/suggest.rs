@@ -51,6 +51,39 @@ pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         .map(|(_, candidate)| candidate)
 }
 
+/// Whether `word` can hardly be anything but a slip for `meant`. Unlike [`closest`], it is for words that would be
+/// valid as they stand, so `min_speed` is none for `max_speed`, nor `gun2` for `gun1`, nor `hurt` for `hunt`.
+pub fn is_slip_for(word: &str, meant: &str) -> bool {
+    if word == meant || word.len().max(meant.len()) > MAX_QUOTED || word.len().abs_diff(meant.len()) > 3 {
+        return false;
+    }
+    let plain = |text: &str| text.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect::<Vec<char>>();
+    let has_initial = |text: &str| text.split(['_', ' ', '-']).any(|part| part.chars().count() == 1);
+    let (one, other) = (plain(word), plain(meant));
+    if one == other {
+        return true;
+    }
+    let digits = |text: &[char]| text.iter().copied().filter(|c| c.is_numeric()).collect::<String>();
+    let (shorter, longer) = (one.len().min(other.len()), one.len().max(other.len()));
+    if digits(&one) != digits(&other) || has_initial(word) || has_initial(meant) || shorter < 3 {
+        return false;
+    }
+    let has_same_letters = one.iter().all(|c| other.contains(c)) && other.iter().all(|c| one.contains(c));
+    match strsim::osa_distance(&String::from_iter(&one), &String::from_iter(&other)) {
+        1 if has_same_letters || longer > 5 => true,
+        // Short words that differ by one letter are often both words.
+        1 if shorter == longer => one.iter().zip(&other).any(|(&a, &b)| are_neighbouring_keys(a, b)),
+        1 => one[0] == other[0] && longer > 3,
+        2 => has_same_letters && shorter >= 7,
+        _ => false,
+    }
+}
+
+fn are_neighbouring_keys(one: char, other: char) -> bool {
+    let keys = "qwertyuiop asdfghjkl zxcvbnm";
+    keys.find(one).zip(keys.find(other)).is_some_and(|(one, other)| one.abs_diff(other) == 1)
+}
+
 /// A hint for an unknown word: the likely one, or else the choices. Empty if there are none.
 pub fn did_you_mean<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();

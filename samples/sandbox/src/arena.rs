@@ -18,7 +18,12 @@ pub struct Arena {
 impl Arena {
     /// Reads an arena, what it `extends` and its behaviours, reporting all their problems at once.
     pub fn load(files: &dyn Files, path: &str) -> Result<Self, Problems> {
-        let (setup, behaviours) = format::read(files, path)?;
+        Self::load_with(files, path, &|path| Behaviour::load_from(files, path))
+    }
+
+    /// Likewise, with the behaviours from `load`, which may have them ready.
+    pub fn load_with(files: &dyn Files, path: &str, load: format::Loader) -> Result<Self, Problems> {
+        let (setup, behaviours) = format::read(files, path, load)?;
         Ok(Self::new(setup, behaviours))
     }
 
@@ -45,6 +50,16 @@ impl Arena {
     /// The path and text of the file, each arena that it extends, and the files of its map. Behaviours list their own.
     pub fn sources(&self) -> impl Iterator<Item = (&str, &str)> {
         self.setup.sources.iter().map(|source| (source.path(), source.text()))
+    }
+
+    /// Its own sources, and those of its behaviours.
+    pub fn all_sources(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.sources().chain(self.behaviours.iter().flat_map(Behaviour::sources))
+    }
+
+    /// Whether it was made from this file, as when a bot runs it or a child of it.
+    pub fn uses(&self, path: &str) -> bool {
+        self.all_sources().any(|(source, _)| source == path)
     }
 
     /// The map that its `level` names.

@@ -30,8 +30,15 @@ mod view;
 
 pub use arena::Arena;
 pub use error::Error;
+pub use format::schema::ARENA;
+pub use format::{FUNCTIONS, PROPERTIES, WORDS};
 pub use input::{Control, PlayerInput};
 pub use roster::BotKind;
 pub use sandbox::Sandbox;
 pub use stats::{BehaviourStats, Stats};
 pub use view::{BodyView, Colour, Flash, FlashShape, Route, Shape};
+
+/// The attributes that mean something to the rules.
+pub const RULE_ATTRIBUTES: [&str; 7] = format::AttributeId::BUILT_IN;
+/// The actions that a `ball` answers.
+pub const BALL_ACTIONS: [&str; 3] = format::Ball::ACTIONS;

@@ -9,7 +9,7 @@ use super::export::Export;
 use crate::ui::adding::Adding;
 use crate::ui::{Desk, theme, widgets};
 use crate::workbench::syntax::Key as FileKey;
-use crate::workbench::{Command, Edit, FileCommand, file_name, file_stem};
+use crate::workbench::{Command, Edit, FileCommand, Space, file_name, file_stem};
 
 pub enum Dialog {
     Folder {
@@ -39,6 +39,7 @@ pub enum Naming {
     Behaviour { parent: Option<String> },
     Arena,
     Rename { file: String, keys: Vec<FileKey> },
+    Shared(Space, String),
 }
 
 impl Dialog {
@@ -65,12 +66,8 @@ impl Dialog {
         Self::Name { naming: Naming::Arena, typed: String::new(), error: String::new() }
     }
 
-    pub fn rename(file: &str, keys: Vec<FileKey>, name: &str) -> Self {
-        Self::Name {
-            naming: Naming::Rename { file: file.to_owned(), keys },
-            typed: name.to_owned(),
-            error: String::new(),
-        }
+    pub fn rename(naming: Naming, name: &str) -> Self {
+        Self::Name { naming, typed: name.to_owned(), error: String::new() }
     }
 }
 
@@ -177,12 +174,16 @@ fn name(ui: &mut Ui, desk: &mut Desk<'_>, naming: &Naming, typed: &mut String, e
             format!("Rename {}", keys.last().map_or("", FileKey::text)),
             "Every use of it changes too, in parents, personalities, arenas and checks.",
         ),
+        Naming::Shared(space, name) => (
+            format!("Rename the {} {name}", space.noun()),
+            "It changes in every behaviour, arena and check, but not in your game's code.",
+        ),
     };
     heading(ui, &title, advice);
     if ui.horizontal(|ui| field(ui, "Name", typed, ui.available_width() - 50.0).changed()).inner {
         error.clear();
     }
-    let is_rename = matches!(naming, Naming::Rename { .. });
+    let is_rename = matches!(naming, Naming::Rename { .. } | Naming::Shared(..));
     if !confirm(ui, if is_rename { "Rename" } else { "Create" }, !typed.trim().is_empty(), error) {
         return;
     }
@@ -193,6 +194,7 @@ fn name(ui: &mut Ui, desk: &mut Desk<'_>, naming: &Naming, typed: &mut String, e
         Naming::Rename { file, keys } => {
             Ok(Edit::Rename { file: file.clone(), keys: keys.clone(), to: name.to_owned() })
         }
+        Naming::Shared(space, old) => Ok(Edit::RenameShared { space: *space, name: old.clone(), to: name.to_owned() }),
     };
     match edit.and_then(|edit| bench.try_edit(&edit).map(|_| edit)) {
         Ok(edit) => {

@@ -3,10 +3,9 @@ use std::sync::Arc;
 
 use egui::text::LayoutJob;
 use egui::{Color32, Galley, TextFormat, Ui};
-use tropism_text::formula::Token as Word;
+use tropism_documents::{Style, highlight};
 
 use crate::ui::theme;
-use crate::workbench::syntax::{self, Level, TokenKind};
 
 const LINE_HEIGHT: f32 = 17.0;
 
@@ -33,33 +32,18 @@ pub fn coloured(text: &str) -> LayoutJob {
         };
         job.append(&text[job.text.len()..bytes.end], 0.0, format);
     };
-    syntax::scan(text, |token, levels| {
-        if token.kind == TokenKind::Text && Level::takes_formula(levels) {
-            let (start, formula) = token.inside();
-            paint(token.start..start, theme::string());
-            let words = syntax::formula_tokens(formula);
-            for (index, (word, bytes)) in words.iter().enumerate() {
-                let colour = match word {
-                    Word::Number(_) => theme::number(),
-                    Word::Name(_) if matches!(words.get(index + 1), Some((Word::Symbol("("), _))) => theme::builtin(),
-                    Word::Symbol(symbol) if symbol.starts_with(char::is_alphabetic) => theme::keyword(),
-                    Word::Symbol(_) => theme::muted(),
-                    _ => theme::string(),
-                };
-                paint(start + bytes.start..start + bytes.end, colour);
-            }
-        }
-        let colour = match token.kind {
-            TokenKind::Comment => theme::faint(),
-            TokenKind::Label => theme::bright(),
-            TokenKind::Text => theme::string(),
-            TokenKind::Number => theme::number(),
-            TokenKind::Word if token.text.starts_with(char::is_uppercase) => theme::builtin(),
-            TokenKind::Word => theme::keyword(),
-            TokenKind::Setting | TokenKind::Mark => theme::muted(),
+    for (bytes, style) in highlight(text) {
+        let colour = match style {
+            Style::Comment => theme::faint(),
+            Style::Label => theme::bright(),
+            Style::Text => theme::string(),
+            Style::Number => theme::number(),
+            Style::Call => theme::builtin(),
+            Style::Keyword => theme::keyword(),
+            Style::Plain => theme::muted(),
         };
-        paint(token.bytes(), colour);
-    });
+        paint(bytes, colour);
+    }
     paint(text.len()..text.len(), theme::text());
     job
 }

@@ -8,9 +8,10 @@ use crate::ui::icons::Icon;
 use crate::ui::widgets::{self, Mark, Row};
 use crate::ui::{Desk, theme};
 use crate::workbench::debugger::{DebugCommand, Definition, Question, filled_in, one_line};
-use crate::workbench::{Command, TimeCommand, file_name};
+use crate::workbench::{Command, TimeCommand, file_name, file_stem};
 
 const LINE_LINK: f32 = 30.0;
+const MAX_STEM: usize = 10;
 const ASK_BUTTON: f32 = 60.0;
 const FOLD: f32 = 14.0;
 
@@ -27,7 +28,10 @@ pub struct Node<'a> {
 impl Node<'_> {
     pub fn show(self, ui: &mut Ui, desk: &mut Desk<'_>, inside: impl FnOnce(&mut Ui, &mut Desk<'_>)) {
         let name = self.row.name;
-        let reserved = LINE_LINK + if self.question.is_some() { ASK_BUTTON + 4.0 } else { 0.0 };
+        let link = self.place.map_or(String::new(), in_short);
+        let link_width =
+            (ui.painter().layout_no_wrap(link.clone(), theme::SMALL, theme::faint()).size().x + 6.0).max(LINE_LINK);
+        let reserved = link_width + if self.question.is_some() { ASK_BUTTON + 4.0 } else { 0.0 };
         let response = Row { indent: FOLD, reserved, ..self.row }.show(ui);
         if response.hovered() {
             desk.view.pointed_at = Some(name.to_owned());
@@ -37,13 +41,13 @@ impl Node<'_> {
             Rect::from_x_y_ranges(rect.right() - from_right - width..=rect.right() - from_right, rect.y_range())
         };
         if let Some(place) = self.place {
-            line_link(ui, desk, slot(2.0, LINE_LINK), response.id, name, place);
+            line_link(ui, desk, slot(2.0, link_width), response.id, name, place, &link);
         }
         if let Some(question) = self.question {
             ask_button(
                 ui,
                 desk,
-                slot(LINE_LINK + 2.0, ASK_BUTTON).shrink2([0.0, 2.0].into()),
+                slot(link_width + 2.0, ASK_BUTTON).shrink2([0.0, 2.0].into()),
                 response.id,
                 name,
                 question,
@@ -65,11 +69,20 @@ impl Node<'_> {
     }
 }
 
-fn line_link(ui: &Ui, desk: &mut Desk<'_>, rect: Rect, row: egui::Id, name: &str, place: &Place) {
+/// As in `hunter:12`. The end of a long name is what tells a family's files apart.
+fn in_short(place: &Place) -> String {
+    let stem = file_stem(&place.file);
+    match stem.char_indices().nth_back(MAX_STEM).and(stem.char_indices().nth_back(MAX_STEM - 2)) {
+        Some((cut, _)) => format!("…{}:{}", &stem[cut..], place.line),
+        None => format!("{stem}:{}", place.line),
+    }
+}
+
+fn line_link(ui: &Ui, desk: &mut Desk<'_>, rect: Rect, row: egui::Id, name: &str, place: &Place, text: &str) {
     let response = ui.interact(rect, row.with("line"), Sense::click()).on_hover_cursor(egui::CursorIcon::PointingHand);
     response.widget_info(|| WidgetInfo::labeled(Role::Link, true, format!("Line of {name}")));
     let ink = if response.hovered() { theme::accent() } else { theme::faint() };
-    ui.painter().text(rect.right_center(), Align2::RIGHT_CENTER, format!(":{}", place.line), theme::SMALL, ink);
+    ui.painter().text(rect.right_center(), Align2::RIGHT_CENTER, text, theme::SMALL, ink);
     if response.on_hover_text(format!("Open {} at line {}", file_name(&place.file), place.line)).clicked() {
         desk.view.show_place(place);
     }

@@ -1,6 +1,7 @@
 //! Reading a bot's formulas: their values filled in, and what they lead back to.
 
 use tropism::trace::{Explanation, Formula, Memory, Section, Sense};
+use tropism_text::formula::{Token, tolerant_tokens};
 
 /// Where a name in a formula is defined.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,7 +15,7 @@ pub enum Definition<'a> {
 impl<'a> Definition<'a> {
     /// `None` unless the whole formula is one name.
     pub fn of(why: &'a Explanation, formula: &Formula) -> Option<Self> {
-        Self::find(why, formula.refers_to?, formula.text.trim_matches(|it: char| !is_in_name(it)))
+        Self::find(why, formula.refers_to?, names_in(&formula.text).next()?)
     }
 
     fn find(why: &'a Explanation, section: Section, name: &str) -> Option<Self> {
@@ -52,19 +53,16 @@ pub fn steered_by(why: &Explanation) -> Vec<Definition<'_>> {
     found
 }
 
-fn is_in_name(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
-}
-
-/// Leaves out the labels of settings, members such as `.distance`, and 'quoted' names.
+/// Leaves out the labels of settings, and members such as `.distance`.
 fn names_in(text: &str) -> impl Iterator<Item = &str> {
-    let mut at = 0;
-    text.split_inclusive(|it| !is_in_name(it)).filter_map(move |piece| {
-        let before = &text[..at];
-        at += piece.len();
-        let is_label = piece.ends_with(':') && !before.trim_end().ends_with(" in");
-        let name = piece.trim_end_matches(|it| !is_in_name(it));
-        (!name.is_empty() && !is_label && !before.ends_with(['.', '\''])).then_some(name)
+    let words = tolerant_tokens(text);
+    (0..words.len()).filter_map(move |at| {
+        let [before, after] = [at.wrapping_sub(1), at + 1].map(|at| words.get(at).map(|word| word.0));
+        let is_label = after == Some(Token::Symbol(":")) && matches!(before, None | Some(Token::Symbol("(" | ",")));
+        match words[at].0 {
+            Token::Name(name) if !is_label && before != Some(Token::Symbol(".")) => Some(name),
+            _ => None,
+        }
     })
 }
 
@@ -103,10 +101,10 @@ fn offset_in(whole: &Formula, part: &Formula) -> Option<usize> {
 
 /// Whether it is a name, a member or a call, with no operator outside its brackets.
 fn is_operand(text: &str) -> bool {
-    let mut depth = 0;
-    text.starts_with(is_in_name)
-        && text.chars().all(|character| {
-            depth += i32::from(character == '(') - i32::from(character == ')');
-            depth > 0 || is_in_name(character) || matches!(character, '.' | ')')
-        })
+    let (words, mut depth) = (tolerant_tokens(text), 0);
+    !matches!(words.first(), None | Some((Token::Symbol("("), _))) && words.iter().all(|(word, _)| {
+        depth += i32::from(*word == Token::Symbol("(")) - i32::from(*word == Token::Symbol(")"));
+        depth > 0
+            || !matches!(word, Token::Symbol(symbol) if !matches!(*symbol, "." | ")" | "true" | "false" | "nothing"))
+    })
 }

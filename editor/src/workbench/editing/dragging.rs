@@ -4,7 +4,7 @@ use tropism::{Behaviour, Files};
 use tropism_sandbox::Arena;
 
 use super::{Edit, Rewrite, Texts};
-use crate::workbench::{Change, Workbench, library};
+use crate::workbench::{Change, Workbench};
 
 pub(super) struct Drag {
     edit: Edit,
@@ -63,7 +63,7 @@ impl Workbench {
 /// The running arena with some of its files replaced. Only what reads them is compiled again.
 fn with_texts(running: &Arena, texts: Texts) -> Option<Arena> {
     let is_changed = |(path, _): (&str, &str)| texts.contains_key(path);
-    let mut files: Texts = library::sources(running).map(|(path, text)| (path.to_owned(), text.to_owned())).collect();
+    let mut files: Texts = running.all_sources().map(|(path, text)| (path.to_owned(), text.to_owned())).collect();
     files.extend(texts.clone());
     if running.sources().any(is_changed) {
         return Arena::load(&files, running.path()).ok();

@@ -2,10 +2,8 @@
 
 mod drafts;
 mod dragging;
-mod edit;
 mod new_files;
 mod recovery;
-mod rename;
 mod starter;
 mod undo;
 
@@ -18,12 +16,11 @@ use tropism::{Behaviour, Files, Problems, Severity};
 use tropism_sandbox::Arena;
 
 pub use drafts::{Draft, Trouble};
-pub use edit::{Edit, Rewrite};
 pub use starter::{project_beside, write_for_map, write_samples, write_starter};
 pub use undo::Undo;
 
 use super::syntax::Lineage;
-use super::{FileKind, Tone, Workbench, file_name, stage};
+use super::{Edit, FileKind, Rewrite, Tone, Workbench, file_name, stage};
 use undo::{Revision, Step};
 
 type Texts = BTreeMap<String, String>;
@@ -128,7 +125,7 @@ impl Workbench {
 
     /// The texts that an edit would give, or why it cannot be made. It may not break a file that loads.
     pub fn try_edit(&self, edit: &Edit) -> Result<Texts, String> {
-        let paths = self.library.paths();
+        let paths: Vec<String> = self.library.all().map(|(path, _)| path.to_owned()).collect();
         let mut rewrite = Rewrite::new(&self.project, &paths);
         rewrite.apply(edit)?;
         let texts = rewrite.texts();
@@ -138,7 +135,9 @@ impl Workbench {
         if matches!(edit, Edit::SetParam { .. } | Edit::Replace { .. }) {
             return Ok(texts);
         }
-        let mut affected = self.library.sound_readers_of(|path| texts.contains_key(path));
+        let readers =
+            self.library.all().filter(|(_, file)| !file.is_broken() && texts.keys().any(|path| file.reads(path)));
+        let mut affected: Vec<_> = readers.map(|(path, file)| (path, file.kind)).collect();
         affected.sort_by_key(|&(_, kind)| kind == FileKind::Arena);
         for (path, kind) in affected {
             let problems = match kind {

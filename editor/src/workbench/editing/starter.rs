@@ -102,7 +102,7 @@ fn write_new_files(folder: &Path, files: &[(&str, impl AsRef<[u8]>)]) -> Result<
 impl Workbench {
     /// Writes every file as it stands in the editor into another folder, which takes over what was unsaved.
     pub fn save_as_project(&mut self, folder: &Path) -> Result<(), String> {
-        let paths = self.library.paths();
+        let paths: Vec<String> = self.library.all().map(|(path, _)| path.to_owned()).collect();
         let maps: Vec<_> =
             self.library.files(FileKind::Arena).filter_map(|(path, _)| self.library.arena(path)?.map()).collect();
         let mut texts: Vec<&str> = paths.iter().map(String::as_str).collect();

@@ -8,7 +8,6 @@ use tropism::Files;
 use tropism_sandbox::Arena;
 use tropism_text::resolve_path;
 
-use crate::workbench::library::sources;
 use crate::workbench::opening::root_above;
 
 /// What to write in the file `from` to mean the file `to`.
@@ -36,7 +35,7 @@ pub(super) fn private_part<'a>(paths: impl IntoIterator<Item = &'a str> + Clone)
 
 /// The same arena with paths from its project's folder, for a file that may be shared.
 pub fn portable(arena: &Arena) -> Arena {
-    let files: Vec<_> = sources(arena).collect();
+    let files: Vec<_> = arena.all_sources().collect();
     let start = private_part(files.iter().map(|(path, _)| *path));
     let moved: BTreeMap<_, _> =
         files.iter().map(|(path, text)| (path[start..].to_owned(), (*text).to_owned())).collect();

@@ -11,7 +11,6 @@ use tropism_text::{did_you_mean, normalise_path, quoted, with_hint};
 use super::paths::private_part;
 use super::statistics::{self, Values};
 use super::{Crew, Measure};
-use crate::workbench::library::sources;
 use crate::workbench::syntax::string_text;
 use crate::workbench::{FileKind, file_stem, stable_hash};
 
@@ -166,7 +165,8 @@ impl Trial {
 
     /// Differs whenever results might: with any file, option or release. It ignores where files are.
     pub(super) fn fingerprint(&self) -> String {
-        let files = sources(&self.arena).filter(|(path, _)| !is_made_up(path)).map(|(_, text)| text.replace('\r', ""));
+        let files =
+            self.arena.all_sources().filter(|(path, _)| !is_made_up(path)).map(|(_, text)| text.replace('\r', ""));
         let Recipe { settings, measures, cast, .. } = &self.recipe;
         let cast: Vec<_> = cast.iter().map(|(kind, path)| (kind, file_stem(path))).collect();
         let options = format!("{settings:?} {measures:?} {cast:?} {} {}", self.ticks(), tropism::SEMANTICS_VERSION);

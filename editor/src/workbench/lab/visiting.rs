@@ -10,7 +10,6 @@ use tropism_sandbox::PlayerInput;
 
 use super::paths::likest;
 use super::{Outcome, Recipe, Spot, Survey, Table, Trial, rounded};
-use crate::workbench::library::sources;
 use crate::workbench::{Edition, FileKind, Focus, Scan, TimeCommand, Timeline, Tone, Workbench, start_recording};
 
 pub(super) struct Surveying {
@@ -87,7 +86,7 @@ impl Workbench {
         let recording = Recording::read(recording).map_err(|error| error.to_string())?;
         let (spot, timeline) = (Spot::of(&recording), Timeline::of_recording("the check's run", recording)?);
         let (arena, is_of_game) = (timeline.newest_files().clone(), timeline.is_of_game());
-        for (path, text) in sources(&arena).filter(|_| !is_of_game) {
+        for (path, text) in arena.all_sources().filter(|_| !is_of_game) {
             if super::is_made_up(path) || self.project.read(path).is_err() {
                 self.project.keep_in_memory(path, text.to_owned());
             }

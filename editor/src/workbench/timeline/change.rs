@@ -6,7 +6,6 @@ use tropism::{BehaviourId, World};
 use tropism_sandbox::{Arena, Sandbox};
 
 use crate::workbench::file_name;
-use crate::workbench::library::sources;
 
 /// A change to the game. It is recorded, so that it happens again whenever its tick is replayed.
 #[derive(Clone, Debug)]
@@ -129,6 +128,6 @@ fn ids_of(world: &World, path: &str) -> Vec<BehaviourId> {
 
 /// The paths of the files of `new` that `old` lacks, or has with another text.
 pub fn changed_files(old: &Arena, new: &Arena) -> Vec<String> {
-    let (old, new): (BTreeMap<_, _>, BTreeMap<_, _>) = (sources(old).collect(), sources(new).collect());
+    let (old, new): (BTreeMap<_, _>, BTreeMap<_, _>) = (old.all_sources().collect(), new.all_sources().collect());
     new.into_iter().filter(|(path, text)| old.get(path) != Some(text)).map(|(path, _)| path.to_owned()).collect()
 }

@@ -8,7 +8,6 @@ use tropism_sandbox::{Arena, PlayerInput, Sandbox};
 use tropism_text::unknown_format;
 
 use super::Change;
-use crate::workbench::library::sources;
 
 const NAME: &str = "tropism-sandbox";
 /// The first byte of each note.
@@ -24,7 +23,7 @@ pub(super) struct ArenaFiles {
 
 impl ArenaFiles {
     fn of(arena: &Arena) -> Self {
-        let texts = sources(arena).map(|(path, text)| (path.to_owned(), text.to_owned())).collect();
+        let texts = arena.all_sources().map(|(path, text)| (path.to_owned(), text.to_owned())).collect();
         Self { path: arena.path().to_owned(), texts }
     }
 

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use tropism::{Behaviour, Query};
+use tropism_documents::{Style, highlight};
 use tropism_editor::workbench::catalogue::{self, Form};
 use tropism_editor::workbench::syntax::{Key, Lineage};
-use tropism_editor::workbench::{Rewrite, curves};
+use tropism_editor::workbench::{Rewrite, Space, curves};
 
 use super::*;
 use crate::support::*;
@@ -71,7 +72,7 @@ fn everything_in_the_palette_loads_as_it_is_offered() {
     let lineage = bench.lineage(CHILD).unwrap();
     let attempt = |item| Form::new(item, &lineage, &bench.tags()).edit(&lineage).and_then(|edit| bench.try_edit(&edit));
     let items = catalogue::items();
-    let failures: Vec<_> = items.iter().filter_map(|item| Some((item.title, attempt(item).err()?))).collect();
+    let failures: Vec<_> = items.iter().filter_map(|item| Some((&item.title, attempt(item).err()?))).collect();
     assert_eq!(failures, []);
 }
 
@@ -149,4 +150,57 @@ fn a_rename_reaches_the_checks_that_can_only_mean_it() {
     folder.edit(ARENA, "tags: \"hen\"", "tags: \"hen\", behaviour: \"../behaviours/hen.ron\"");
     let texts = folder.open("").try_edit(&rename(CHILD, &["params", "pace"], "gait")).unwrap();
     assert!(texts.contains_key(PARENT) && !texts.contains_key(CHECK));
+}
+
+#[test]
+fn a_shared_name_is_renamed_in_every_behaviour_arena_and_check() {
+    let files = |[tag, attribute, event, action]: [&str; 4]| {
+        let wolf = format!(
+            r#"Behaviour(doc: "pack vigour howl bite", reads: {{ "{attribute}": 0 }}, senses: {{ "mate": Nearest(tag: ["{tag}"]) }},
+            actions: {{ "{action}": (when: "mate.{attribute} > 1 and since({action}) > 1", shout: (event: "{event}", range: 9)) }})"#
+        );
+        let deer = format!(
+            r#"Behaviour(senses: {{ "noise": Nearest(from: Heard(event: "{event}")) }},
+            actions: {{ "bolt": (when: "exists(noise) or any(near('{tag}', 50)) or any(heard('{event}'))") }})"#
+        );
+        let arena = format!(
+            r#"Arena(kinds: {{ "deer": (behaviour: "deer.ron"),
+                "wolf": (tags: "{tag}", behaviour: "wolf.ron", attributes: {{ "{attribute}": 5, "max_{attribute}": 9 }}) }},
+            spawns: {{ "all": (kind: ["wolf", "deer"]) }}, globals: {{ "fit": "count('{tag}' where {attribute} > 2)" }},
+            effects: {{ "maul": (by: "{tag}", on: Action("{action}"), when: "self.{attribute} > 0", cost: {{ "{attribute}": 1 }},
+                do: [Change(attribute: "{attribute}", by: 2), Emit(event: "{event}", range: 5)]) }})"#
+        );
+        let check = format!(
+            r#"Check(arena: "wood.ron", seconds: 1, measures: {{ "top": "max({tag}: self.{attribute})" }}, expect: {{
+                "fit": Always(who: "{tag}", that: "self.{attribute} >= 0"), "keen": Statistic(name: "wolf.action.{action}", at_least: 0) }})"#
+        );
+        [("wolf.ron", wolf), ("deer.ron", deer), ("wood.ron", arena), ("fit.ron", check)]
+    };
+    let (folder, old, new) =
+        (Folder::empty(), ["pack", "vigour", "howl", "bite"], ["canine", "energy", "call", "snap"]);
+    files(old).iter().for_each(|(path, text)| folder.write(path, text));
+    let mut bench = folder.open("");
+    assert_eq!(bench.library().problems(), []);
+    for ((space, name), to) in [Space::Tag, Space::Attribute, Space::Event, Space::Action].into_iter().zip(old).zip(new)
+    {
+        bench.apply(Command::Edit(Edit::RenameShared { space, name: name.to_owned(), to: to.to_owned() }));
+    }
+    files(new).iter().for_each(|(path, text)| assert_eq!(read(&folder, path), *text, "{}", said(&bench)));
+    let clash = Edit::RenameShared { space: Space::Action, name: "snap".to_owned(), to: "bolt".to_owned() };
+    assert!(bench.try_edit(&clash).is_err());
+}
+
+#[test]
+fn a_broken_file_keeps_its_colours_outline_and_completion() {
+    let folder = Folder::yard();
+    let text = r#"Behaviour(extends: "animal.ron", params: { "zeal": 1 "greed": }, values: { "mood": "zeal + " } states: { "nap": () })"#;
+    folder.write(CHILD, text);
+    let bench = folder.open("");
+    assert!(bench.library().error_count() >= 3, "{:?}", bench.library().problems());
+    assert_eq!(bench.lineage(CHILD).unwrap().names(&Key::path(&["states"])), ["chase", "rest", "nap"]);
+    let styles = highlight(text);
+    let style_of = |word: &str| styles.iter().find(|(bytes, _)| text[bytes.clone()] == *word).map(|it| it.1);
+    assert_eq!(["\"nap\"", "1", "+"].map(style_of), [Style::Label, Style::Number, Style::Plain].map(Some));
+    let offered = bench.completions(CHILD, text, text.find("al + ").unwrap()).choices;
+    assert_eq!(offered[0].name, "zeal");
 }

@@ -3,14 +3,12 @@
 use tropism_text::{Entry, Fields, Node};
 
 use super::formula::{Formula, Knows};
-use super::reader::{NOT_NEGATIVE, Reader};
+use super::reader::Reader;
+use super::schema;
 use super::{AttributeId, Deed, KindSet, Search, Step, Who};
 
 const MAX_EFFECTS: usize = 256;
 const MAX_STEPS: usize = 32;
-const TRIGGERS: [&str; 13] = [
-    "Action", "Combo", "Touch", "Enter", "Leave", "Hit", "Hurt", "Kill", "Death", "Spawn", "Every", "Becomes", "Always",
-];
 
 pub struct Effect {
     pub name: String,
@@ -69,33 +67,28 @@ impl Reader<'_> {
     }
 
     fn effect(&self, entry: &Entry) -> Effect {
-        let known = ["on", "by", "target", "when", "cost", "cooldown", "do"];
-        let fields = entry.value.fields("an effect", &known, self.report);
+        let fields = entry.value.fields(&schema::EFFECT, self.report);
         let steps = self.items(fields.get("do"), "steps in an effect", MAX_STEPS);
-        let target = fields.get("target").filter(|node| node.variant("a target", &["Nearest"], self.report).is_some());
+        let target = fields.get("target").and_then(|node| self.chosen(node, &schema::TARGET));
         Effect {
             name: entry.name.clone(),
-            on: fields.require("on").and_then(|node| self.trigger(node)).unwrap_or(Trigger::Always),
-            by: self.kind_set(fields.require("by")),
-            target: target.map(|node| self.search(node)),
-            when: self.formula_or(fields.get("when"), Knows::BodyAndTarget, 1.0),
+            on: fields.get("on").and_then(|node| self.trigger(node)).unwrap_or(Trigger::Always),
+            by: self.kind_set(fields.get("by")),
+            target: target.map(|(_, fields)| self.search(&fields)),
+            when: self.amount(&fields, "when", Knows::BodyAndTarget),
             cost: self.amounts(fields.map("cost"), Knows::BodyAndTarget),
-            cooldown: self.formula_or(fields.get("cooldown"), Knows::BodyAndTarget, 0.0),
+            cooldown: self.amount(&fields, "cooldown", Knows::BodyAndTarget),
             steps: steps.iter().filter_map(|node| self.step(node)).collect(),
         }
     }
 
-    fn zone_argument(&self, node: &Node) -> Option<usize> {
-        let name = self.argument(node, "\"pen\"")?;
-        self.zone(name.text(self.report)?, &name.span)
-    }
-
     fn trigger(&self, node: &Node) -> Option<Trigger> {
-        Some(match node.variant("something that sets off an effect", &TRIGGERS, self.report)? {
-            "Action" => Trigger::Action(self.awaited_action(self.argument(node, "\"slam\"")?)?),
+        let (name, fields) = self.chosen(node, &schema::TRIGGER)?;
+        let zone = || self.zone(fields.text("zone")?, &fields.get("zone")?.span);
+        Some(match name {
+            "Action" => Trigger::Action(self.awaited_action(fields.get("action")?)?),
             "Combo" => {
-                let fields = node.fields("a combo", &["actions", "within"], self.report);
-                let actions = self.items(fields.require("actions"), "actions in a combo", Trigger::LONGEST_COMBO);
+                let actions = self.items(fields.get("actions"), "actions in a combo", Trigger::LONGEST_COMBO);
                 if let Some(list) = fields.get("actions").filter(|_| actions.len() < 2) {
                     self.report.error(
                         &list.span,
@@ -105,20 +98,20 @@ impl Reader<'_> {
                 }
                 Trigger::Combo {
                     actions: actions.iter().filter_map(|node| self.awaited_action(node)).collect(),
-                    within: self.number(fields.require("within"), NOT_NEGATIVE)?,
+                    within: fields.number("within")?,
                 }
             }
-            "Touch" => Trigger::Touch(self.kind_set(self.argument(node, "\"player\""))),
-            "Enter" => Trigger::Enter(self.zone_argument(node)?),
-            "Leave" => Trigger::Leave(self.zone_argument(node)?),
-            "Every" => Trigger::Every(self.formula(self.argument(node, "2")?, Knows::Body)),
-            "Becomes" => Trigger::Becomes(self.formula(self.argument(node, "\"self.hp < 20\"")?, Knows::Body)),
-            "Hit" => self.bare(node, Trigger::Hit),
-            "Hurt" => self.bare(node, Trigger::Hurt),
-            "Kill" => self.bare(node, Trigger::Kill),
-            "Death" => self.bare(node, Trigger::Death),
-            "Spawn" => self.bare(node, Trigger::Spawn),
-            _ => self.bare(node, Trigger::Always),
+            "Touch" => Trigger::Touch(self.kind_set(fields.get("kinds"))),
+            "Enter" => Trigger::Enter(zone()?),
+            "Leave" => Trigger::Leave(zone()?),
+            "Every" => Trigger::Every(self.amount(&fields, "seconds", Knows::Body)),
+            "Becomes" => Trigger::Becomes(self.amount(&fields, "condition", Knows::Body)),
+            "Hit" => Trigger::Hit,
+            "Hurt" => Trigger::Hurt,
+            "Kill" => Trigger::Kill,
+            "Death" => Trigger::Death,
+            "Spawn" => Trigger::Spawn,
+            _ => Trigger::Always,
         })
     }
 }

@@ -2,11 +2,12 @@
 
 use std::io::ErrorKind;
 
-use tropism::{Behaviour, Files};
+use tropism::{Behaviour, Files, Problems};
 use tropism_text::{Entry, Fields, Node, NodeKind, Report, Span, quoted, resolve_path};
 
 use super::formula::{Formula, Knows};
-use super::reader::{NOT_NEGATIVE, Reader};
+use super::reader::Reader;
+use super::schema;
 use super::{AttributeId, Cue, Effect, KindSet};
 use crate::{Colour, Route, Shape};
 
@@ -15,28 +16,6 @@ const MAX_LIKENESS: usize = 16;
 const MAX_TAGS: usize = 16;
 /// More than a kind can have of attributes or params, so a longer map is refused for those that are read.
 const MAX_MERGED: usize = 512;
-const SETTINGS: [&str; 20] = [
-    "like",
-    "label",
-    "tags",
-    "team",
-    "shape",
-    "colour",
-    "radius",
-    "attributes",
-    "behaviour",
-    "params",
-    "script",
-    "speed",
-    "pace",
-    "moves_by",
-    "drift",
-    "drag",
-    "bounces",
-    "lasts",
-    "obstacle",
-    "hits",
-];
 const NO_TEAM_COLOUR: Colour = [0xB0, 0xB6, 0xC0];
 /// Told apart with any colour vision.
 pub const TEAM_COLOURS: [Colour; 6] = [
@@ -113,8 +92,13 @@ impl<'a> Lineage<'a> {
         self.0.iter().map(|&(name, _)| name.to_owned()).collect()
     }
 
+    /// The nearest that has the setting, if any has.
+    fn source_of(&self, setting: &str) -> &Fields<'a> {
+        &self.0.iter().find(|(_, fields)| fields.get(setting).is_some()).unwrap_or(&self.0[0]).1
+    }
+
     fn get(&self, setting: &str) -> Option<&'a Node> {
-        self.0.iter().find_map(|(_, fields)| fields.get(setting))
+        self.source_of(setting).get(setting)
     }
 
     pub fn tags(&self, report: &Report) -> Vec<String> {
@@ -147,7 +131,7 @@ impl<'a> Lineage<'a> {
 pub fn lineages<'a>(reader: &Reader<'a>, root: &Fields<'a>) -> Vec<Lineage<'a>> {
     let entries = reader.entries(root, "kinds", MAX_KINDS);
     let names: Vec<String> = entries.iter().map(|entry| entry.name.clone()).collect();
-    let generation = |entry: &'a Entry| (entry.name.as_str(), entry.value.fields("a kind", &SETTINGS, reader.report));
+    let generation = |entry: &'a Entry| (entry.name.as_str(), entry.value.fields(&schema::KIND, reader.report));
     let lineage = |entry| {
         let mut chain = vec![generation(entry)];
         while let Some(like) = chain[chain.len() - 1].1.get("like") {
@@ -164,17 +148,21 @@ pub fn lineages<'a>(reader: &Reader<'a>, root: &Fields<'a>) -> Vec<Lineage<'a>> 
     entries.iter().map(lineage).collect()
 }
 
+/// Gives the behaviour at a path.
+pub type Loader<'a> = &'a dyn Fn(&str) -> Result<Behaviour, Problems>;
+
 /// Loads each behaviour once.
 pub struct Library<'a> {
     files: &'a dyn Files,
+    loader: Loader<'a>,
     loaded: Vec<Behaviour>,
     mentions: Vec<Span>,
     broken: Vec<String>,
 }
 
 impl<'a> Library<'a> {
-    pub fn new(files: &'a dyn Files) -> Self {
-        Self { files, loaded: Vec::new(), mentions: Vec::new(), broken: Vec::new() }
+    pub fn new(files: &'a dyn Files, loader: Loader<'a>) -> Self {
+        Self { files, loader, loaded: Vec::new(), mentions: Vec::new(), broken: Vec::new() }
     }
 
     /// With the place where each is first named.
@@ -201,7 +189,7 @@ impl<'a> Library<'a> {
             report.error(&node.span, format!("the behaviour {} does not exist", quoted(written)), hint);
             return None;
         }
-        match Behaviour::load_from(self.files, &path) {
+        match (self.loader)(&path) {
             Ok(behaviour) => {
                 self.loaded.push(behaviour);
                 self.mentions.push(node.span.clone());
@@ -226,7 +214,8 @@ impl Reader<'_> {
         library: &mut Library,
     ) -> Kind {
         let report = self.report;
-        let switch = |name| kind.get(name).and_then(|node| node.boolean(report)).unwrap_or(false);
+        let switch = |name| kind.source_of(name).is_on(name);
+        let amount = |name| self.amount(kind.source_of(name), name, Knows::Body);
         let formula = |name| kind.get(name).map(|node| self.formula(node, Knows::Body));
         let behaviour = kind.get("behaviour").and_then(|node| library.load(node, report));
         let script = self.script(kind.get("script"), routes);
@@ -235,25 +224,29 @@ impl Reader<'_> {
             report.error(&node.span, "a kind cannot have both a `script` and a `behaviour`", hint);
         }
         let own_label = kind.0[0].1.get("label").and_then(|node| node.label(report));
-        let moves_by =
-            kind.get("moves_by").and_then(|node| node.variant("a way to move", &["Velocity", "Heading"], report));
         Kind {
             name: kind.name().to_owned(),
             label: own_label.unwrap_or(if behaviour.is_some() { kind.name() } else { "" }).to_owned(),
             tags: kind.tags(report),
             team: kind.0.iter().find_map(|(_, fields)| self.team(fields)),
-            shape: kind.get("shape").and_then(|node| shape(node, report)).unwrap_or_default(),
+            shape: match kind.source_of("shape").word("shape") {
+                Some("Box") => Shape::Box,
+                Some("Triangle") => Shape::Triangle,
+                Some("Diamond") => Shape::Diamond,
+                Some("Ring") => Shape::Ring,
+                _ => Shape::Circle,
+            },
             colour: kind.get("colour").and_then(|node| colour(node, report)),
-            radius: self.formula_or(kind.get("radius"), Knows::Body, 12.0),
+            radius: amount("radius"),
             attributes: self.amounts(kind.merged("attributes"), Knows::Body),
             behaviour,
             params: behaviour.map_or(Vec::new(), |index| params(kind, &library.loaded[index], report)),
             script,
-            speed: self.formula_or(kind.get("speed"), Knows::Body, 150.0),
-            pace: self.formula_or(kind.get("pace"), Knows::Body, 1.0),
-            moves_by_heading: moves_by == Some("Heading"),
+            speed: amount("speed"),
+            pace: amount("pace"),
+            moves_by_heading: kind.source_of("moves_by").word("moves_by") == Some("Heading"),
             drift: formula("drift"),
-            drag: self.number(kind.get("drag"), NOT_NEGATIVE).unwrap_or(0.0),
+            drag: kind.source_of("drag").measure("drag"),
             bounces: switch("bounces"),
             lasts: formula("lasts"),
             is_obstacle: switch("obstacle"),
@@ -277,16 +270,6 @@ fn params(kind: &Lineage, behaviour: &Behaviour, report: &Report) -> Vec<(String
         Some((entry.name.clone(), value))
     };
     kind.merged("params").into_iter().filter_map(read).collect()
-}
-
-fn shape(node: &Node, report: &Report) -> Option<Shape> {
-    Some(match node.variant("a shape", &["Circle", "Box", "Triangle", "Diamond", "Ring"], report)? {
-        "Box" => Shape::Box,
-        "Triangle" => Shape::Triangle,
-        "Diamond" => Shape::Diamond,
-        "Ring" => Shape::Ring,
-        _ => Shape::Circle,
-    })
 }
 
 fn colour(node: &Node, report: &Report) -> Option<Colour> {

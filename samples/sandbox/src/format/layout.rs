@@ -4,7 +4,8 @@ use glam::Vec2;
 use tropism_text::{Entry, Fields, Node};
 
 use super::level::Level;
-use super::reader::{NOT_NEGATIVE, Reader};
+use super::reader::Reader;
+use super::schema;
 use crate::Route;
 use crate::space::{Capsule, Edge, FARTHEST};
 
@@ -43,36 +44,31 @@ impl Zone {
 
 impl Reader<'_> {
     pub fn edge(&self, node: Option<&Node>, level: &Level) -> Edge {
-        node.and_then(|node| self.written_edge(node, "a shape for the bounds")).or(level.edge()).unwrap_or(DEFAULT_EDGE)
+        node.and_then(|node| self.written_edge(node)).or(level.edge()).unwrap_or(DEFAULT_EDGE)
     }
 
     pub fn zones(&self, root: &Fields) -> Vec<Zone> {
-        let edge = |node| self.written_edge(node, "a shape for a zone").unwrap_or(DEFAULT_EDGE);
+        let edge = |node| self.written_edge(node).unwrap_or(DEFAULT_EDGE);
         let entries = self.entries(root, "zones", MAX_ZONES).iter();
         entries.map(|entry| Zone { name: entry.name.clone(), edge: edge(&entry.value), corners: Vec::new() }).collect()
     }
 
-    fn written_edge(&self, node: &Node, what: &str) -> Option<Edge> {
-        if node.variant(what, &["Box", "Circle"], self.report)? == "Circle" {
-            let fields = node.fields("a circle", &["radius", "center"], self.report);
+    fn written_edge(&self, node: &Node) -> Option<Edge> {
+        let (name, fields) = self.chosen(node, &schema::EDGE)?;
+        if name == "Circle" {
             let center = self.point(fields.get("center"));
-            let radius = self.number(fields.require("radius"), SMALLEST_ARENA..=FARTHEST)?;
+            let radius = fields.number("radius")?;
             return Some(Edge::Circle { center: center.unwrap_or(Vec2::splat(radius)), radius });
         }
-        let fields = node.fields("a box", &["size", "corner"], self.report);
         let min = self.point(fields.get("corner")).unwrap_or_default();
-        let sides = fields.require("size")?.pair(self.report)?;
-        let [width, height] = sides.map(|side| self.number(Some(side), SMALLEST_ARENA..=FARTHEST));
+        let sides = fields.get("size")?.pair(self.report)?;
+        let [width, height] = sides.map(|side| side.number_in(SMALLEST_ARENA..=FARTHEST, self.report));
         Some(Edge::Box { min, max: min + Vec2::new(width?, height?) })
     }
 
     pub fn shrink(&self, node: &Node) -> Shrink {
-        let fields = node.fields("`shrink`", &["after", "over", "to"], self.report);
-        Shrink {
-            after: self.measure(&fields, "after").unwrap_or(0.0),
-            over: self.number(fields.require("over"), 0.001..=FARTHEST).unwrap_or(1.0),
-            to: self.number(fields.require("to"), 0.01..=1.0).unwrap_or(1.0),
-        }
+        let fields = node.fields(&schema::SHRINK, self.report);
+        Shrink { after: fields.measure("after"), over: fields.measure("over"), to: fields.measure("to") }
     }
 
     /// Walls and round obstacles alike.
@@ -87,17 +83,17 @@ impl Reader<'_> {
         };
         let mut walls = Vec::new();
         for entry in self.entries(root, "walls", MAX_WALLS) {
-            let fields = entry.value.fields("a wall", &["through", "thickness"], self.report);
-            let radius = self.measure(&fields, "thickness").unwrap_or(8.0) / 2.0;
-            let corners = fields.require("through").map_or(Vec::new(), |node| self.points(node, 2));
+            let fields = entry.value.fields(&schema::WALL, self.report);
+            let radius = fields.measure("thickness") / 2.0;
+            let corners = fields.get("through").map_or(Vec::new(), |node| self.points(node, 2));
             walls.extend(corners.windows(2).map(|ends| Capsule { from: ends[0], to: ends[1], radius }));
             if is_too_many(&walls, entry) {
                 return walls;
             }
         }
         for entry in self.entries(root, "obstacles", MAX_WALLS) {
-            let fields = entry.value.fields("an obstacle", &["at", "radius"], self.report);
-            let (at, radius) = (self.point(fields.require("at")), self.number(fields.require("radius"), NOT_NEGATIVE));
+            let fields = entry.value.fields(&schema::OBSTACLE, self.report);
+            let (at, radius) = (self.point(fields.get("at")), fields.number("radius"));
             walls.extend(at.zip(radius).map(|(at, radius)| Capsule { from: at, to: at, radius }));
             if is_too_many(&walls, entry) {
                 break;

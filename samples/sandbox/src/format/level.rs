@@ -10,6 +10,7 @@ use tropism_text::{Entry, Fields, Node, quoted, resolve_path};
 
 use super::formula::{Formula, Knows};
 use super::reader::Reader;
+use super::schema;
 use super::{Place, Spawn, Zone};
 use crate::Route;
 use crate::space::{Capsule, Edge, FARTHEST, Floor};
@@ -18,7 +19,6 @@ const MAX_PIECES: usize = 10_000;
 const MAX_NAMED_LAYERS: usize = 256;
 const MAX_ROWS: usize = 4096;
 const BLOCKS: [(&str, Blocks); 3] = [("walking", Blocks::WALKING), ("sight", Blocks::SIGHT), ("shots", Blocks::SHOTS)];
-const PIECE: [&str; 8] = ["outline", "holes", "from", "to", "both_ways", "blocks", "cost", "when"];
 
 #[derive(Default)]
 pub struct Level {
@@ -61,7 +61,7 @@ impl Reader<'_> {
         let mut pieces = map.as_mut().map_or(Vec::new(), |map| std::mem::take(&mut map.pieces));
         let (of_map, is_map_broken) = (pieces.len(), map.is_none() && root.get("level").is_some());
         for entry in self.entries(root, "pieces", MAX_PIECES) {
-            let fields = entry.value.fields("a piece", &PIECE, self.report);
+            let fields = entry.value.fields(&schema::PIECE, self.report);
             let known = pieces[..of_map].iter().position(|piece| piece.name == entry.name);
             match (known, self.shape(&fields)) {
                 (Some(index), shape) => {
@@ -96,21 +96,20 @@ impl Reader<'_> {
     }
 
     fn map(&self, files: &dyn Files, node: &Node) -> Option<Map> {
-        let fields = node.fields("a level", &["file", "grid", "solid", "layers", "part", "scale"], self.report);
+        let fields = node.fields(&schema::LEVEL, self.report);
         let texts = |node, what, limit| {
             self.items(Some(node), what, limit)
                 .iter()
                 .filter_map(|it| Some(it.text(self.report)?.to_owned()))
                 .collect::<Vec<_>>()
         };
-        let rule = |entry: &Entry| {
-            (entry.name.clone(), self.rule(&entry.value.fields("a layer", &["blocks", "cost", "floor"], self.report)))
-        };
+        let rule =
+            |entry: &Entry| (entry.name.clone(), self.rule(&entry.value.fields(&schema::MAP_LAYER, self.report)));
         let options = Options {
             solid: fields.get("solid").map(|node| texts(node, "solid layers", MAX_NAMED_LAYERS)),
             layers: self.entries(&fields, "layers", MAX_NAMED_LAYERS).iter().map(rule).collect(),
             part: fields.text("part").map(str::to_owned),
-            scale: self.number(fields.get("scale"), 1e-4..=1e4),
+            scale: fields.number("scale"),
         };
         let (named, map) = match (fields.get("file"), fields.get("grid")) {
             (Some(file), None) => (
@@ -141,13 +140,16 @@ impl Reader<'_> {
 
     /// What has a cost, or is a floor, blocks nothing unless it says so.
     fn rule(&self, fields: &Fields) -> Rule {
-        let (cost, is_floor) = (self.cost(fields), fields.boolean("floor").unwrap_or(false));
+        let (cost, is_floor) = (self.cost(fields), fields.is_on("floor"));
         let usual = if cost.is_some() || is_floor { Blocks::NOTHING } else { Blocks::ALL };
         Rule { blocks: self.blocks(fields).unwrap_or(usual), cost: cost.unwrap_or(1.0), is_floor }
     }
 
     fn cost(&self, fields: &Fields) -> Option<f32> {
-        self.number(fields.get("cost"), if fields.get("outline").is_some() { 1e-3 } else { 0.0 }..=FARTHEST)
+        match fields.get("outline") {
+            Some(_) => fields.get("cost")?.number_in(1e-3..=FARTHEST, self.report),
+            None => fields.number("cost"),
+        }
     }
 
     fn blocks(&self, fields: &Fields) -> Option<Blocks> {
@@ -165,14 +167,17 @@ impl Reader<'_> {
             let ring = |node| self.points(node, 3).into_iter().map(Into::into).collect();
             return Some(Shape::Polygon([outline].into_iter().chain(fields.list("holes")).map(ring).collect()));
         }
-        fields.get("from").or(fields.get("to"))?;
-        let [from, to] = ["from", "to"].map(|end| self.point(fields.require(end)).unwrap_or_default().into());
-        Some(Shape::Link { from, to, both_ways: fields.boolean("both_ways").unwrap_or(false) })
+        let written = fields.get("from").or(fields.get("to"))?;
+        if fields.get("from").and(fields.get("to")).is_none() {
+            self.report.error(&written.span, "a link needs both `from` and `to`", "add the other end");
+        }
+        let [from, to] = ["from", "to"].map(|end| self.point(fields.get(end)).unwrap_or_default().into());
+        Some(Shape::Link { from, to, both_ways: fields.is_on("both_ways") })
     }
 
     pub fn switches(&self, root: &Fields) -> Vec<(String, Formula)> {
         let when = |entry: &Entry| {
-            let when = entry.value.fields("a piece", &PIECE, &Default::default()).get("when").cloned()?;
+            let when = entry.value.fields(&schema::PIECE, &Default::default()).get("when").cloned()?;
             Some((entry.name.clone(), self.formula(&when, Knows::Arena)))
         };
         root.map("pieces").iter().filter_map(when).collect()

@@ -6,28 +6,31 @@
 mod action_names;
 mod effects;
 mod formula;
-mod formula_parser;
 mod kinds;
 mod layout;
 mod level;
+mod lowering;
 mod names;
 mod player;
 mod reader;
 mod rules;
+pub mod schema;
 mod sensed_tags;
 mod spawns;
 mod steps;
+mod unreachable;
 
 use std::sync::Arc;
 
 use tropism::{Behaviour, Files, Problems};
-use tropism_text::{Document, DocumentKind, Node, Report, SourceFile};
+use tropism_text::{Document, DocumentKind, Report, SourceFile};
 
 pub use effects::{Effect, Trigger};
 pub use formula::{Formula, Inputs, Role};
-pub use kinds::{Kind, TEAM_COLOURS};
+pub use kinds::{Kind, Loader, TEAM_COLOURS};
 pub use layout::{Shrink, Zone};
 pub use level::Level;
+pub use lowering::{FUNCTIONS, PROPERTIES, WORDS};
 pub use names::{AttributeId, KindSet};
 pub use player::{Cue, Player};
 pub use rules::{Ball, Eating, Rounds, Waves};
@@ -47,31 +50,6 @@ pub const MAX_BODIES: usize = 200_000;
 pub const MAX_OBSTACLES: usize = 10_000;
 
 const ARENA: DocumentKind = DocumentKind { root: "Arena", format: 1 };
-const SECTIONS: [&str; 23] = [
-    "doc",
-    "seed",
-    "tick_rate",
-    "watch",
-    "bounds",
-    "shrink",
-    "level",
-    "pieces",
-    "walls",
-    "obstacles",
-    "routes",
-    "zones",
-    "globals",
-    "scoreboard",
-    "kinds",
-    "spawns",
-    "player",
-    "effects",
-    "collision",
-    "eating",
-    "waves",
-    "rounds",
-    "ball",
-];
 
 /// All that an arena file says.
 pub struct Setup {
@@ -128,9 +106,10 @@ impl Setup {
     }
 }
 
-pub fn read(files: &dyn Files, path: &str) -> Result<(Setup, Vec<Behaviour>), Problems> {
+pub fn read(files: &dyn Files, path: &str, load: Loader) -> Result<(Setup, Vec<Behaviour>), Problems> {
     let report = Report::default();
-    let read = Document::load(files, path, ARENA, &report).map(|document| read_document(files, document, &report));
+    let read =
+        Document::load(files, path, ARENA, &report).map(|document| read_document(files, load, document, &report));
     match read {
         Some((setup, behaviours)) if !report.has_errors() => {
             Ok((Setup { warnings: report.into_problems(), ..setup }, behaviours))
@@ -139,8 +118,8 @@ pub fn read(files: &dyn Files, path: &str) -> Result<(Setup, Vec<Behaviour>), Pr
     }
 }
 
-fn read_document(files: &dyn Files, document: Document, report: &Report) -> (Setup, Vec<Behaviour>) {
-    let root = document.root.fields("an arena", &SECTIONS, report);
+fn read_document(files: &dyn Files, load: Loader, document: Document, report: &Report) -> (Setup, Vec<Behaviour>) {
+    let root = document.root.fields(&schema::ARENA, report);
     let mut reader = Reader { report, names: Names::default(), actions: Default::default() };
     let level = reader.level(files, &root);
     let (routes, zones) = level.with_own(reader.routes(&root), reader.zones(&root));
@@ -149,10 +128,9 @@ fn read_document(files: &dyn Files, document: Document, report: &Report) -> (Set
     reader.names = Names::new(&lineages, &level, &routes, &zones, spawn_entries, report);
 
     let effects = reader.effects(&root);
-    let mut library = kinds::Library::new(files);
+    let mut library = kinds::Library::new(files, load);
     let kinds = lineages.iter().enumerate().map(|(at, kind)| reader.kind(at, kind, &routes, &effects, &mut library));
     let kinds: Vec<Kind> = kinds.collect();
-    let whole = |name, range| root.get(name).and_then(|node: &Node| node.whole_number(range, report));
     let formulas = |section, limit| {
         let entries = reader.entries(&root, section, limit).iter();
         entries.map(|entry| (entry.name.clone(), reader.formula(&entry.value, Knows::Arena))).collect()
@@ -161,11 +139,11 @@ fn read_document(files: &dyn Files, document: Document, report: &Report) -> (Set
     reader.add_map_spawns(&mut spawns, &kinds);
     let (edge, walls) = (reader.edge(root.get("bounds"), &level), reader.walls(&root));
     let setup = Setup {
-        sources: document.sources.into_iter().chain(level.map.iter().flat_map(|map| map.sources.clone())).collect(),
+        sources: document.sources().into_iter().chain(level.map.iter().flat_map(|map| map.sources.clone())).collect(),
         warnings: Problems::default(),
         doc: root.text("doc").unwrap_or_default().to_owned(),
-        seed: whole("seed", 0..=u32::MAX.into()).unwrap_or(1),
-        tick_rate: whole("tick_rate", 1..=1000).unwrap_or(60) as u32,
+        seed: root.whole_number("seed").unwrap_or_default(),
+        tick_rate: root.whole_number("tick_rate").unwrap_or_default() as u32,
         watch: root.get("watch").and_then(|node| reader.kind_index(node)),
         floor: reader.floor(&root, (edge, &walls, &level), &spawns, &routes),
         switches: reader.switches(&root),
@@ -193,6 +171,7 @@ fn read_document(files: &dyn Files, document: Document, report: &Report) -> (Set
     let (behaviours, mentions) = library.into_behaviours();
     if !report.has_errors() {
         reader.actions.borrow().check(&setup, &behaviours, report);
+        unreachable::check(&setup, &root, report);
         sensed_tags::check(&setup.kinds, &behaviours, &mentions, report);
     }
     (setup, behaviours)

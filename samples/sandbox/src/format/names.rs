@@ -17,7 +17,7 @@ pub struct AttributeId(u16);
 
 impl AttributeId {
     /// The attributes that mean something to a rule, if a kind has them.
-    const BUILT_IN: [&str; 7] = ["hp", "invulnerable", "stunned", "mass", "human", "has_ball", "can_tackle"];
+    pub const BUILT_IN: [&str; 7] = ["hp", "invulnerable", "stunned", "mass", "human", "has_ball", "can_tackle"];
     pub const HP: Self = Self(0);
     pub const INVULNERABLE: Self = Self(1);
     pub const STUNNED: Self = Self(2);

@@ -3,7 +3,8 @@
 use glam::Vec2;
 use tropism_text::{Entry, Node, NodeKind, did_you_mean, quoted};
 
-use super::reader::{NOT_NEGATIVE, Reader};
+use super::reader::Reader;
+use super::schema;
 use crate::{Control, Route};
 
 const MAX_LINES: usize = 256;
@@ -27,18 +28,18 @@ pub enum Cue {
 
 impl Reader<'_> {
     pub fn player(&self, node: &Node) -> Option<Player> {
-        let fields = node.fields("the player", &["kind", "controls", "aims"], self.report);
+        let fields = node.fields(&schema::PLAYER, self.report);
         let entries = self.entries(&fields, "controls", u32::BITS as usize);
         let controls = entries.iter().filter_map(|entry| self.control(entry)).collect();
-        let aims = fields.boolean("aims").unwrap_or(false);
-        Some(Player { kind: self.kind_index(fields.require("kind")?)?, controls, aims })
+        let aims = fields.is_on("aims");
+        Some(Player { kind: self.kind_index(fields.get("kind")?)?, controls, aims })
     }
 
     fn control(&self, entry: &Entry) -> Option<Control> {
-        let fields = entry.value.fields("a control", &["key", "action", "repeats"], self.report);
-        let action = fields.require("action").and_then(|node| self.fired_action(node));
-        let repeats = fields.boolean("repeats").unwrap_or(false);
-        let key_node = fields.require("key")?;
+        let fields = entry.value.fields(&schema::CONTROL, self.report);
+        let action = fields.get("action").and_then(|node| self.fired_action(node));
+        let repeats = fields.is_on("repeats");
+        let key_node = fields.get("key")?;
         let key = key_node.text(self.report)?;
         if !Control::KEYS.contains(&key) {
             let message = format!("{} is not a key that an arena can use", quoted(key));
@@ -61,18 +62,21 @@ impl Reader<'_> {
     }
 
     fn cues(&self, node: &Node, routes: &[Route]) -> Option<Vec<Cue>> {
-        Some(match node.variant("a line of a script", &["GoTo", "Follow", "Wait", "Do"], self.report)? {
-            "GoTo" => {
-                let NodeKind::Tuple(_, items) = &node.kind else { return node.mismatch("GoTo(x, y)", self.report) };
-                let pair = Node { span: node.span.clone(), kind: NodeKind::List(items.clone()) };
-                vec![Cue::GoTo(self.point(Some(if items.len() == 1 { &items[0] } else { &pair }))?)]
-            }
+        // Both `GoTo(x, y)` and `GoTo((x, y))`.
+        if let NodeKind::Tuple(name, items) = &node.kind
+            && let ("GoTo", [point]) = (name.as_str(), &items[..])
+        {
+            return Some(vec![Cue::GoTo(self.point(Some(point))?)]);
+        }
+        let (name, fields) = self.chosen(node, &schema::CUE)?;
+        Some(match name {
+            "GoTo" => vec![Cue::GoTo(Vec2::new(fields.measure("x"), fields.measure("y")))],
             "Follow" => {
-                let route = self.index(self.argument(node, "\"route\"")?, "route", &self.names.routes)?;
+                let route = self.index(fields.get("route")?, "route", &self.names.routes)?;
                 routes[route].points.iter().map(|&point| Cue::GoTo(point.into())).collect()
             }
-            "Wait" => vec![Cue::Wait(self.number(self.argument(node, "1.5"), NOT_NEGATIVE)?)],
-            _ => vec![Cue::Do(self.fired_action(self.argument(node, "\"action\"")?)?)],
+            "Wait" => vec![Cue::Wait(fields.number("seconds")?)],
+            _ => vec![Cue::Do(self.fired_action(fields.get("action")?)?)],
         })
     }
 }

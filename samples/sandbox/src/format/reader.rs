@@ -1,19 +1,16 @@
 //! Reading the values that every section uses.
 
 use std::cell::RefCell;
-use std::ops::RangeInclusive;
 
 use glam::Vec2;
+use tropism_text::schema::Choice;
 use tropism_text::{Entry, Fields, Node, NodeKind, Report, Span, did_you_mean, quoted};
 
 use super::action_names::ActionNames;
 use super::formula::{Formula, Knows};
-use super::formula_parser;
+use super::lowering;
 use super::names::{AttributeId, KindSet, Names};
 use crate::space::FARTHEST;
-
-/// Any length, speed or time.
-pub const NOT_NEGATIVE: RangeInclusive<f32> = 0.0..=FARTHEST;
 
 pub struct Reader<'a> {
     pub report: &'a Report,
@@ -39,24 +36,8 @@ impl Reader<'_> {
         &all[..all.len().min(limit)]
     }
 
-    pub fn number(&self, node: Option<&Node>, range: RangeInclusive<f32>) -> Option<f32> {
-        let node = node?;
-        let number = node.number(self.report)?;
-        if !range.contains(&number) {
-            let hint = format!("write a number from {} to {}", range.start(), range.end());
-            self.report.error(&node.span, format!("{} cannot be used here", quoted(node.span.text())), hint);
-            return None;
-        }
-        Some(number)
-    }
-
-    /// An optional length, speed or time.
-    pub fn measure(&self, fields: &Fields, name: &str) -> Option<f32> {
-        self.number(fields.get(name), NOT_NEGATIVE)
-    }
-
     pub fn point(&self, node: Option<&Node>) -> Option<Vec2> {
-        let [x, y] = node?.pair(self.report)?.map(|item| self.number(Some(item), -FARTHEST..=FARTHEST));
+        let [x, y] = node?.pair(self.report)?.map(|item| item.number_in(-FARTHEST..=FARTHEST, self.report));
         Some(Vec2::new(x?, y?))
     }
 
@@ -72,39 +53,29 @@ impl Reader<'_> {
     }
 
     pub fn team(&self, fields: &Fields) -> Option<u16> {
-        fields.get("team")?.whole_number(0..=u16::MAX.into(), self.report).map(|team| team as u16)
+        fields.whole_number("team").map(|team| team as u16)
     }
 
-    /// The one value in `Name(value)`.
-    pub fn argument<'n>(&self, node: &'n Node, example: &str) -> Option<&'n Node> {
-        match &node.kind {
-            NodeKind::Tuple(_, items) if items.len() == 1 => Some(&items[0]),
-            _ => {
-                let message = format!("{} takes one value in brackets", quoted(node.name()));
-                self.report.error(&node.span, message, format!("write it like {}({example})", node.name()));
-                None
-            }
-        }
-    }
-
-    /// Checks that a word such as `Anywhere` stands alone.
-    pub fn bare<T>(&self, node: &Node, meaning: T) -> T {
-        node.fields(&quoted(node.name()), &[], self.report);
-        meaning
+    /// Which of the forms it is, and its settings.
+    pub fn chosen<'n>(&'n self, node: &'n Node, choice: &Choice) -> Option<(&'static str, Fields<'n>)> {
+        let form = node.variant(choice, self.report)?;
+        Some((form.name, node.fields(form, self.report)))
     }
 
     pub fn formula(&self, node: &Node, knows: Knows) -> Formula {
         let formula = match &node.kind {
             NodeKind::Number(number) => Some(Formula::constant(*number as f32)),
             NodeKind::Bool(truth) => Some(Formula::constant(f32::from(*truth))),
-            NodeKind::Text(text) => formula_parser::parse(self, text, &node.span, knows),
+            NodeKind::Text(text) => lowering::lower(self, text, &node.span, knows),
             _ => node.mismatch("a number, or a formula in \"double quotes\"", self.report),
         };
         formula.unwrap_or(Formula::constant(0.0))
     }
 
-    pub fn formula_or(&self, node: Option<&Node>, knows: Knows, default: f32) -> Formula {
-        node.map_or(Formula::constant(default), |node| self.formula(node, knows))
+    /// A setting's formula, or its default.
+    pub fn amount(&self, fields: &Fields, name: &str, knows: Knows) -> Formula {
+        let default = || Formula::constant(fields.default(name).unwrap_or_default());
+        fields.get(name).map_or_else(default, |node| self.formula(node, knows))
     }
 
     /// `{ "attribute": amount }`

@@ -4,6 +4,7 @@ use tropism_text::{Node, quoted};
 
 use super::formula::{Formula, Knows};
 use super::reader::Reader;
+use super::schema;
 use super::{AttributeId, Kind, KindSet};
 
 pub struct Eating {
@@ -53,13 +54,13 @@ impl Ball {
 
 impl Reader<'_> {
     pub fn collision(&self, node: &Node) -> KindSet {
-        self.kind_set(node.fields("`collision`", &["among"], self.report).require("among"))
+        self.kind_set(node.fields(&schema::COLLISION, self.report).get("among"))
     }
 
     pub fn eating(&self, node: &Node, kinds: &[Kind]) -> Eating {
-        let fields = node.fields("`eating`", &["eaters", "food", "ratio", "gain"], self.report);
+        let fields = node.fields(&schema::EATING, self.report);
         let with_mass = |setting| {
-            let node = fields.require(setting);
+            let node = fields.get(setting);
             let set = self.kind_set(node);
             if let Some((node, kind)) = node.zip(set.iter().find(|&kind| !kinds[kind].has(AttributeId::MASS))) {
                 let message = format!("the kind {} has no `mass`, which eating needs", quoted(&kinds[kind].name));
@@ -70,58 +71,40 @@ impl Reader<'_> {
         Eating {
             eaters: with_mass("eaters"),
             food: with_mass("food"),
-            ratio: self.number(fields.get("ratio"), 1.0..=1000.0).unwrap_or(1.25),
-            gain: self.measure(&fields, "gain").unwrap_or(1.0),
+            ratio: fields.measure("ratio"),
+            gain: fields.measure("gain"),
         }
     }
 
     pub fn waves(&self, node: &Node) -> Waves {
-        let fields = node.fields("`waves`", &["of", "pause"], self.report);
-        let spawns = self.items(fields.require("of"), "spawns in a wave", 256).iter();
+        let fields = node.fields(&schema::WAVES, self.report);
+        let spawns = self.items(fields.get("of"), "spawns in a wave", 256).iter();
         Waves {
             spawns: spawns.filter_map(|node| self.index(node, "spawn", &self.names.spawns)).collect(),
-            pause: self.measure(&fields, "pause").unwrap_or(2.0),
+            pause: fields.measure("pause"),
         }
     }
 
     pub fn rounds(&self, node: &Node) -> Rounds {
-        let fields = node.fields("`rounds`", &["until", "pause"], self.report);
-        Rounds {
-            until: self.formula_or(fields.require("until"), Knows::Arena, 0.0),
-            pause: self.measure(&fields, "pause").unwrap_or(2.0),
-        }
+        let fields = node.fields(&schema::ROUNDS, self.report);
+        Rounds { until: self.amount(&fields, "until", Knows::Arena), pause: fields.measure("pause") }
     }
 
     pub fn ball(&self, node: &Node) -> Option<Ball> {
-        let known = [
-            "kind",
-            "players",
-            "goals",
-            "pass_speed",
-            "shot_speed",
-            "reach",
-            "tackle_range",
-            "tackle_cooldown",
-            "tackle_stun",
-            "safe_for",
-            "kick_off",
-            "stuck_after",
-        ];
-        let fields = node.fields("`ball`", &known, self.report);
-        let measure = |name, default| self.measure(&fields, name).unwrap_or(default);
+        let fields = node.fields(&schema::BALL, self.report);
         Some(Ball {
-            players: self.kind_set(fields.require("players")),
-            goals: self.kind_set(fields.require("goals")),
-            pass_speed: measure("pass_speed", 600.0),
-            shot_speed: measure("shot_speed", 800.0),
-            reach: measure("reach", 6.0),
-            tackle_range: measure("tackle_range", 50.0),
-            tackle_cooldown: measure("tackle_cooldown", 2.0),
-            tackle_stun: measure("tackle_stun", 0.8),
-            safe_for: measure("safe_for", 0.4),
-            kick_off: measure("kick_off", 1.0),
-            stuck_after: measure("stuck_after", 6.0),
-            kind: self.kind_index(fields.require("kind")?)?,
+            players: self.kind_set(fields.get("players")),
+            goals: self.kind_set(fields.get("goals")),
+            pass_speed: fields.measure("pass_speed"),
+            shot_speed: fields.measure("shot_speed"),
+            reach: fields.measure("reach"),
+            tackle_range: fields.measure("tackle_range"),
+            tackle_cooldown: fields.measure("tackle_cooldown"),
+            tackle_stun: fields.measure("tackle_stun"),
+            safe_for: fields.measure("safe_for"),
+            kick_off: fields.measure("kick_off"),
+            stuck_after: fields.measure("stuck_after"),
+            kind: self.kind_index(fields.get("kind")?)?,
         })
     }
 }

@@ -4,16 +4,16 @@ use std::collections::BTreeSet;
 
 use glam::Vec2;
 use tropism_maps::Object;
+use tropism_text::schema::Choice;
 use tropism_text::{Entry, Node, NodeKind, quoted};
 
 use super::formula::{Formula, Knows};
-use super::reader::{NOT_NEGATIVE, Reader};
+use super::reader::Reader;
+use super::schema;
 use super::{AttributeId, Kind, KindSet, MAX_BODIES};
 use crate::Route;
 
 pub const MAX_SPAWNS: usize = 256;
-const SETTINGS: [&str; 12] =
-    ["kind", "count", "at", "clear_of", "facing", "team", "route", "attributes", "after", "every", "respawn", "when"];
 
 pub struct Spawn {
     pub name: String,
@@ -67,8 +67,8 @@ impl Place {
 
 impl Reader<'_> {
     pub fn spawn(&self, entry: &Entry, kinds: &[Kind], routes: &[Route]) -> Spawn {
-        let fields = entry.value.fields("a spawn", &SETTINGS, self.report);
-        let listed = self.items(fields.require("kind"), "kinds in a spawn", 256);
+        let fields = entry.value.fields(&schema::SPAWN, self.report);
+        let listed = self.items(fields.get("kind"), "kinds in a spawn", 256);
         if let Some(node) = fields.get("kind").filter(|_| listed.is_empty()) {
             self.report.error(&node.span, "this list has no kinds", "name at least one");
         }
@@ -76,7 +76,11 @@ impl Reader<'_> {
         let route = fields.get("route").and_then(|node| self.index(node, "route", &self.names.routes));
         let route_start =
             route.and_then(|route| routes[route].points.first()).map(|&at| Place::Points(vec![at.into()]));
-        let at = fields.get("at").and_then(|node| self.place(node, false)).or(route_start).unwrap_or(Place::Anywhere);
+        let at = fields
+            .get("at")
+            .and_then(|node| self.place(node, &schema::SPAWN_PLACE))
+            .or(route_start)
+            .unwrap_or(Place::Anywhere);
         let places = if let Place::Points(points) = &at { points.len() } else { 1 };
         if let Some(count @ Node { kind: NodeKind::Number(_), .. }) = fields.get("count") {
             count.whole_number(0..=MAX_BODIES as u64, self.report);
@@ -91,7 +95,10 @@ impl Reader<'_> {
         }
         Spawn {
             name: entry.name.clone(),
-            count: self.formula_or(fields.get("count"), Knows::Arena, members.len().max(places) as f32),
+            count: match fields.get("count") {
+                Some(count) => self.formula(count, Knows::Arena),
+                None => Formula::constant(members.len().max(places) as f32),
+            },
             kinds: members,
             at,
             clear_of: fields.get("clear_of").and_then(|node| self.clearance(node)),
@@ -99,9 +106,9 @@ impl Reader<'_> {
             team: self.team(&fields),
             route,
             attributes: self.amounts(overrides, Knows::Body),
-            after: self.measure(&fields, "after").unwrap_or(0.0),
-            every: self.measure(&fields, "every").unwrap_or(0.0),
-            when: self.formula_or(fields.get("when"), Knows::Arena, 1.0),
+            after: fields.measure("after"),
+            every: fields.measure("every"),
+            when: self.amount(&fields, "when", Knows::Arena),
             respawn: fields.get("respawn").map(|node| self.formula(node, Knows::Arena)),
         }
     }
@@ -151,36 +158,32 @@ impl Reader<'_> {
     }
 
     fn clearance(&self, node: &Node) -> Option<(KindSet, f32)> {
-        let fields = node.fields("`clear_of`", &["any", "by"], self.report);
-        let kinds = self.kind_set(fields.require("any"));
-        Some((kinds, self.number(fields.require("by"), NOT_NEGATIVE)?))
+        let fields = node.fields(&schema::CLEARANCE, self.report);
+        let kinds = self.kind_set(fields.get("any"));
+        Some((kinds, fields.number("by")?))
     }
 
-    pub fn place(&self, node: &Node, in_effect: bool) -> Option<Place> {
+    pub fn place(&self, node: &Node, choice: &Choice) -> Option<Place> {
         match &node.kind {
             NodeKind::List(_) => return Some(Place::Points(self.points(node, 1))),
             NodeKind::Text(name) => return self.objects_called(name, node).map(Place::Points),
             NodeKind::Tuple(name, _) if name.is_empty() => return Some(Place::Points(vec![self.point(Some(node))?])),
             _ => {}
         }
-        let known = ["Anywhere", "Edge", "Area", "Near", "Here", "Target", "Ahead"];
-        Some(match node.variant("a place", if in_effect { &known } else { &known[..4] }, self.report)? {
-            "Anywhere" => self.bare(node, Place::Anywhere),
-            "Edge" => self.bare(node, Place::Edge),
-            "Here" => self.bare(node, Place::Here),
-            "Target" => self.bare(node, Place::Target),
-            "Ahead" => {
-                Place::Ahead(self.number(self.argument(node, "100"), -NOT_NEGATIVE.end()..=*NOT_NEGATIVE.end())?)
-            }
+        let (name, fields) = self.chosen(node, choice)?;
+        Some(match name {
+            "Anywhere" => Place::Anywhere,
+            "Edge" => Place::Edge,
+            "Here" => Place::Here,
+            "Target" => Place::Target,
+            "Ahead" => Place::Ahead(fields.number("distance")?),
             "Area" => {
-                let fields = node.fields("an area", &["from", "to"], self.report);
-                let [from, to] = ["from", "to"].map(|corner| self.point(fields.require(corner)));
+                let [from, to] = ["from", "to"].map(|corner| self.point(fields.get(corner)));
                 Place::Area(from?, to?)
             }
             _ => {
-                let fields = node.fields("`Near`", &["point", "within"], self.report);
-                let within = self.number(fields.require("within"), NOT_NEGATIVE);
-                Place::Near(self.point(fields.require("point"))?, within?)
+                let within = fields.number("within");
+                Place::Near(self.point(fields.get("point"))?, within?)
             }
         })
     }

@@ -5,24 +5,8 @@ use tropism_text::{Fields, Node};
 
 use super::formula::{Formula, Knows};
 use super::reader::Reader;
+use super::schema;
 use super::{AttributeId, KindSet, Place};
-
-/// Each step's name and its settings.
-const STEPS: [(&str, &[&str]); 13] = [
-    ("Damage", &["amount", "who"]),
-    ("Change", &["attribute", "by", "who"]),
-    ("Set", &["attribute", "to", "who"]),
-    ("Buff", &["name", "lasts", "add", "times", "set", "who"]),
-    ("Push", &["distance", "over", "who"]),
-    ("Dash", &["distance", "over", "who"]),
-    ("Teleport", &["to", "who"]),
-    ("Destroy", &["who"]),
-    ("Spawn", &["kind", "count", "at", "speed", "spread"]),
-    ("Emit", &["event", "range", "value", "who"]),
-    ("Score", &["points", "who"]),
-    ("Flash", &["radius", "who"]),
-    ("Switch", &["piece", "on"]),
-];
 
 /// Something done to each body that `who` picks.
 pub struct Step {
@@ -92,46 +76,52 @@ pub enum Side {
 
 impl Reader<'_> {
     pub fn step(&self, node: &Node) -> Option<Step> {
-        let name = node.variant("a step of an effect", &STEPS.map(|(name, _)| name), self.report)?;
-        let (_, settings) = STEPS.iter().find(|&&(known, _)| known == name)?;
-        let fields = node.fields(&format!("`{name}`"), settings, self.report);
-        let usual = if matches!(name, "Damage" | "Push") { Who::Target } else { Who::Own };
-        let who = fields.get("who").and_then(|node| self.who(node)).unwrap_or(usual);
+        let (name, fields) = self.chosen(node, &schema::STEP)?;
+        let (who, search) = match fields.get("who") {
+            Some(node) => self.chosen(node, &schema::WHO).unzip(),
+            None => (fields.word("who"), None),
+        };
+        let who = match (who, search) {
+            (Some("Target"), _) => Who::Target,
+            (Some("Owner"), _) => Who::Owner,
+            (Some("Nearest"), Some(search)) => Who::Nearest(self.search(&search)),
+            (Some("Everyone"), Some(search)) => Who::Everyone(self.search(&search)),
+            _ => Who::Own,
+        };
         Some(Step { who, deed: self.deed(name, &fields)? })
     }
 
     fn deed(&self, name: &str, fields: &Fields) -> Option<Deed> {
-        let required = |setting| self.formula_or(fields.require(setting), Knows::BodyAndTarget, 0.0);
-        let optional = |setting, default| self.formula_or(fields.get(setting), Knows::BodyAndTarget, default);
-        let text = |setting| Some(fields.require(setting)?.label(self.report)?.to_owned());
+        let amount = |setting| self.amount(fields, setting, Knows::BodyAndTarget);
+        let text = |setting| Some(fields.get(setting)?.label(self.report)?.to_owned());
         let attribute = || {
-            let node = fields.require("attribute")?;
+            let node = fields.get("attribute")?;
             self.attribute(node.text(self.report)?, &node.span)
         };
-        let over = || self.measure(fields, "over").unwrap_or(0.15);
+        let over = || fields.measure("over");
         Some(match name {
-            "Damage" => Deed::Damage(required("amount")),
-            "Change" => attribute().zip(Some(required("by"))).map(|(id, by)| Deed::Change(id, by))?,
-            "Set" => attribute().zip(Some(required("to"))).map(|(id, to)| Deed::Set(id, to))?,
-            "Buff" => Deed::Buff { lasts: required("lasts"), changes: self.buff_changes(fields), name: text("name")? },
-            "Push" => Deed::Push { distance: required("distance"), over: over() },
-            "Dash" => Deed::Dash { distance: required("distance"), over: over() },
-            "Teleport" => Deed::Teleport(self.place(fields.require("to")?, true)?),
+            "Damage" => Deed::Damage(amount("amount")),
+            "Change" => attribute().zip(Some(amount("by"))).map(|(id, by)| Deed::Change(id, by))?,
+            "Set" => attribute().zip(Some(amount("to"))).map(|(id, to)| Deed::Set(id, to))?,
+            "Buff" => Deed::Buff { lasts: amount("lasts"), changes: self.buff_changes(fields), name: text("name")? },
+            "Push" => Deed::Push { distance: amount("distance"), over: over() },
+            "Dash" => Deed::Dash { distance: amount("distance"), over: over() },
+            "Teleport" => Deed::Teleport(self.place(fields.get("to")?, &schema::EFFECT_PLACE)?),
             "Destroy" => Deed::Destroy,
             "Spawn" => Deed::Spawn(Launch {
-                count: optional("count", 1.0),
-                at: fields.get("at").and_then(|node| self.place(node, true)).unwrap_or(Place::Here),
-                speed: optional("speed", 0.0),
-                spread: self.number(fields.get("spread"), 0.0..=360.0).unwrap_or(0.0).to_radians(),
-                kind: self.kind_index(fields.require("kind")?)?,
+                count: amount("count"),
+                at: fields.get("at").and_then(|node| self.place(node, &schema::EFFECT_PLACE)).unwrap_or(Place::Here),
+                speed: amount("speed"),
+                spread: fields.measure("spread").to_radians(),
+                kind: self.kind_index(fields.get("kind")?)?,
             }),
-            "Emit" => Deed::Emit { range: required("range"), value: optional("value", 1.0), event: text("event")? },
-            "Score" => Deed::Score(optional("points", 1.0)),
+            "Emit" => Deed::Emit { range: amount("range"), value: amount("value"), event: text("event")? },
+            "Score" => Deed::Score(amount("points")),
             "Switch" => {
-                let piece = self.index(fields.require("piece")?, "piece", &self.names.pieces)?;
-                Deed::Switch { piece: self.names.pieces[piece].clone(), on: required("on") }
+                let piece = self.index(fields.get("piece")?, "piece", &self.names.pieces)?;
+                Deed::Switch { piece: self.names.pieces[piece].clone(), on: amount("on") }
             }
-            _ => Deed::Flash(required("radius")),
+            _ => Deed::Flash(amount("radius")),
         })
     }
 
@@ -146,31 +136,17 @@ impl Reader<'_> {
             .collect()
     }
 
-    fn who(&self, node: &Node) -> Option<Who> {
-        let known = ["Self", "Target", "Owner", "Nearest", "Everyone"];
-        Some(match node.variant("someone to act on", &known, self.report)? {
-            "Self" => self.bare(node, Who::Own),
-            "Target" => self.bare(node, Who::Target),
-            "Owner" => self.bare(node, Who::Owner),
-            "Nearest" => Who::Nearest(self.search(node)),
-            _ => Who::Everyone(self.search(node)),
-        })
-    }
-
-    pub fn search(&self, node: &Node) -> Search {
-        let known = ["within", "of", "side", "arc", "through_walls"];
-        let fields = node.fields(&format!("`{}`", node.name()), &known, self.report);
-        let side = fields.get("side").and_then(|node| node.variant("a side", &["Foes", "Friends", "Any"], self.report));
+    pub fn search(&self, fields: &Fields) -> Search {
         Search {
-            kinds: self.kind_set(fields.require("of")),
-            within: self.formula_or(fields.require("within"), Knows::Body, 0.0),
-            side: match side {
+            kinds: self.kind_set(fields.get("of")),
+            within: self.amount(fields, "within", Knows::Body),
+            side: match fields.word("side") {
                 Some("Friends") => Side::Friends,
                 Some("Any") => Side::Any,
                 _ => Side::Foes,
             },
-            cone: self.number(fields.get("arc"), 0.0..=360.0).map(|degrees| libm::cosf(degrees.to_radians() / 2.0)),
-            through_walls: fields.boolean("through_walls").unwrap_or(false),
+            cone: fields.number("arc").map(|degrees| libm::cosf(degrees.to_radians() / 2.0)),
+            through_walls: fields.is_on("through_walls"),
         }
     }
 }

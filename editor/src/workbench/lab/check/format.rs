@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 
 use tropism::{Behaviour, Files, Problems, Query};
+use tropism_documents::ArenaLoader;
+use tropism_documents::check_schema::{CHECK, EXPECTATION, LARGEST_WHOLE};
 use tropism_sandbox::Arena;
 use tropism_text::{Document, DocumentKind, Entry, Fields, Node, NodeKind, Report, quoted, resolve_path};
 
@@ -12,24 +14,21 @@ use crate::workbench::lab::bots::Who;
 use crate::workbench::lab::trial::recast;
 use crate::workbench::lab::{MAX_SECONDS, MAX_SEEDS, Measure, Refusal};
 
-const CHECK: DocumentKind = DocumentKind { root: "Check", format: 1 };
-const SETTINGS: [&str; 11] =
-    ["doc", "arena", "moment", "tick", "behaviours", "use", "set", "seeds", "seconds", "measures", "expect"];
-const DEFAULT_SECONDS: f64 = 60.0;
-/// Beyond this, a number in a file is not exact.
-const LARGEST_WHOLE: u64 = 1 << 53;
+const DOCUMENT: DocumentKind = DocumentKind { root: "Check", format: 1 };
 
 struct Reader<'a> {
     files: &'a dyn Files,
+    arenas: ArenaLoader<'a>,
     report: &'a Report,
 }
 
-pub(super) fn read(files: &dyn Files, path: &str, report: &Report) -> Option<Check> {
-    let document = Document::load(files, path, CHECK, report)?;
-    let (root, reader) = (&document.root, Reader { files, report });
-    let fields = root.fields("a check", &SETTINGS, report);
-    let seconds = fields.get("seconds").and_then(|node| reader.seconds(node)).unwrap_or(DEFAULT_SECONDS);
-    let expected = fields.require("expect").map_or(&[][..], |node| {
+pub(super) fn read(files: &dyn Files, path: &str, arenas: ArenaLoader<'_>, report: &Report) -> Option<Check> {
+    let document = Document::load(files, path, DOCUMENT, report)?;
+    let (root, reader) = (&document.root, Reader { files, arenas, report });
+    let fields = root.fields(&CHECK, report);
+    let seconds =
+        fields.get("seconds").and_then(|node| reader.seconds(node)).or(fields.default("seconds").map(f64::from))?;
+    let expected = fields.get("expect").map_or(&[][..], |node| {
         if matches!(&node.kind, NodeKind::Map(entries) if entries.is_empty()) {
             report.error(&node.span, "this check expects nothing", r#"add "a name": Always(that: "a formula")"#);
         }
@@ -45,7 +44,7 @@ pub(super) fn read(files: &dyn Files, path: &str, report: &Report) -> Option<Che
         Some((measure.map_err(|message| report.error(&entry.value.span, message, "")).ok()?, entry.value.span.clone()))
     };
     Some(Check {
-        path: document.sources[0].path().to_owned(),
+        path: document.trees[0].file().path().to_owned(),
         doc: fields.text("doc").unwrap_or_default().to_owned(),
         warnings: Problems::default(),
         settings: fields.map("set").iter().filter_map(setting).collect(),
@@ -63,7 +62,7 @@ impl Reader<'_> {
                 self.report.error(&node.span, format!("`{name}` {why}"), "remove it");
             }
         };
-        let arena = |node| self.load(node, |path| Arena::load(self.files, path));
+        let arena = |node| self.load(node, self.arenas);
         let Some(moment) = fields.get("moment") else {
             forbid(["tick", "behaviours"], "is only for a check that has a `moment`");
             let seeds = fields.get("seeds").map(|node| self.seeds(node));
@@ -84,7 +83,7 @@ impl Reader<'_> {
         }
         let behaviour = |node| self.load(node, |path| Behaviour::load_from(self.files, path));
         Some(Start::Moment(Moment {
-            tick: fields.get("tick").and_then(|node| node.whole_number(0..=LARGEST_WHOLE, self.report)),
+            tick: fields.whole_number("tick"),
             behaviours: listed.iter().filter_map(behaviour).collect(),
             arena: fields.get("arena").and_then(arena),
             path: self.path(moment)?,
@@ -151,13 +150,8 @@ impl Reader<'_> {
 
     fn expectation(&self, entry: &Entry, length: f64) -> Option<Expectation> {
         let (node, report) = (&entry.value, self.report);
-        let kind = node.variant("a kind of expectation", &["Always", "Never", "Within", "Statistic"], report)?;
-        let known: &[&str] = match kind {
-            "Statistic" => &["name", "at_least", "at_most", "in_seeds"],
-            "Within" => &["that", "seconds", "who", "when", "any", "after", "in_seeds"],
-            _ => &["that", "who", "when", "after", "in_seeds"],
-        };
-        let fields = node.fields(&quoted(kind), known, report);
+        let form = node.variant(&EXPECTATION, report)?;
+        let (kind, fields) = (form.name, node.fields(form, report));
         let share = fields.get("in_seeds").and_then(|node| self.up_to(1.0, node, "a share")).unwrap_or(1.0);
         let rule = match kind {
             "Statistic" => self.bounds(node, &fields)?,
@@ -173,21 +167,21 @@ impl Reader<'_> {
         } else if least.zip(most).is_some_and(|(least, most)| least > most) {
             self.report.error(&node.name_span(), "`at_least` is above `at_most`", "swap them");
         }
-        let name = fields.require("name")?;
+        let name = fields.get("name")?;
         Some(Rule::Bounds { statistic: name.text(self.report)?.to_owned(), span: name.span.clone(), least, most })
     }
 
     fn watch(&self, node: &Node, kind: &str, fields: &Fields<'_>, length: f64) -> Option<Watch> {
         let condition =
             |node: &Node| Some(Condition { query: Query::new(node.text(self.report)?), span: node.span.clone() });
-        let (that, when) = (fields.require("that").and_then(condition), fields.get("when").and_then(condition));
+        let (that, when) = (fields.get("that").and_then(condition), fields.get("when").and_then(condition));
         let after = fields.get("after").and_then(|node| self.exact(node)).unwrap_or(0.0).max(0.0);
         let (timing, wait) = match kind {
             "Always" => (Timing::Always, 0.0),
             "Never" => (Timing::Never, 0.0),
             _ => {
-                let seconds = self.seconds(fields.require("seconds")?)?;
-                (Timing::Within { seconds, is_one_enough: fields.boolean("any").unwrap_or(false) }, seconds)
+                let seconds = self.seconds(fields.get("seconds")?)?;
+                (Timing::Within { seconds, is_one_enough: fields.is_on("any") }, seconds)
             }
         };
         if after + wait > length {

@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use tropism::{Behaviour, Files, Problems};
+use tropism_documents::ArenaLoader;
 use tropism_sandbox::{Arena, Sandbox};
 use tropism_text::{Report, Span, did_you_mean, quoted, with_hint};
 
@@ -18,7 +19,6 @@ pub use running::{Failure, Outcome, Ready, Verdict};
 use super::paths::{Moved, likest};
 use super::stage::Stage;
 use super::{Measure, statistics};
-use crate::workbench::library::sources;
 use crate::workbench::read_recording;
 use expectation::Expectation;
 
@@ -48,11 +48,10 @@ struct Moment {
     behaviours: Vec<Behaviour>,
 }
 
-impl Check {
-    /// Reports every mistake that can be found without opening its moment, if it has one.
-    pub fn load(files: &dyn Files, path: &str) -> Result<Arc<Self>, Problems> {
+impl tropism_documents::Check for Check {
+    fn load_with(files: &dyn Files, path: &str, arenas: ArenaLoader<'_>) -> Result<Arc<Self>, Problems> {
         let report = Report::default();
-        let mut check = format::read(files, path, &report);
+        let mut check = format::read(files, path, arenas, &report);
         if let Some(check) = check.as_mut().filter(|check| matches!(check.start, Start::Seeds(..))) {
             let prepared = check.prepare(None, &report);
             // Their formulas are compiled now, which saves doing it for each run.
@@ -62,6 +61,21 @@ impl Check {
             Some(check) => Ok(Arc::new(Self { warnings: report.into_problems(), ..check })),
             None => Err(report.into_problems()),
         }
+    }
+
+    fn doc(&self) -> &str {
+        &self.doc
+    }
+
+    fn warnings(&self) -> &Problems {
+        &self.warnings
+    }
+}
+
+impl Check {
+    /// Reports every mistake that can be found without opening its moment, if it has one.
+    pub fn load(files: &dyn Files, path: &str) -> Result<Arc<Self>, Problems> {
+        tropism_documents::Check::load_with(files, path, &|path| Arena::load(files, path))
     }
 
     /// The path of the recording that it starts from.
@@ -112,7 +126,7 @@ impl Moment {
             (Stage::Sandbox(sandbox), Some(arena)) => {
                 // Bots keep their memory only if their behaviours keep their paths.
                 let texts: BTreeMap<_, _> =
-                    sources(arena).map(|(path, text)| (path.to_owned(), text.to_owned())).collect();
+                    arena.all_sources().map(|(path, text)| (path.to_owned(), text.to_owned())).collect();
                 let then = sandbox.arena().path().to_owned();
                 let moved = Arena::load(&Moved { files: &texts, then: &then, now: arena.path() }, &then);
                 sandbox.reload_arena(&moved.map_err(|problems| super::trial::first_error(&problems))?);

@@ -1,0 +1,309 @@
+//! Renaming a thing in every file that knows it by that name.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tropism::Files;
+use tropism_text::schema::{Role, Shape, Space};
+use tropism_text::{Span, formula, quoted, resolve_path};
+
+use crate::syntax::{Key, Lineage, Splice, entries, find};
+use crate::walk::walk;
+use crate::{FileKind, Index, Mention, Reading, file_name};
+
+/// The new text of each file that changes.
+type Texts = BTreeMap<String, String>;
+
+/// For an entry of a behaviour.
+pub fn entry(
+    files: &dyn Files,
+    project: &[String],
+    lineage: &Lineage,
+    keys: &[Key],
+    to: &str,
+) -> Result<Texts, String> {
+    let index = index(files, project.iter().map(String::as_str).chain([lineage.path()]));
+    let written = keys.last().map_or("", Key::text);
+    let (outer, mut space) = (&keys[..keys.len().saturating_sub(1)], None);
+    let ancestry: Vec<&Reading> = lineage.paths().filter_map(|path| index.get(path)).collect();
+    for file in &ancestry {
+        walk(&file.tree.root, file.kind, &mut |site| match site.shape {
+            Shape::Map(found, ..) if site.keys == outer => space = Some(found),
+            _ => {}
+        });
+    }
+    let (Some(space), Some(_)) = (space, lineage.get(keys)) else {
+        return Err(format!("{} has nothing called {}", file_name(lineage.path()), quoted(written)));
+    };
+    let name =
+        if space == Space::Function { written.split('(').next().unwrap_or_default().trim_end() } else { written };
+    let mut renaming = Renaming::new(&index, space, name, to)?;
+    if is_shared(space) {
+        return renaming.everywhere();
+    }
+    let is_label = matches!(space, Space::Label | Space::Payload) || space == Space::Term && keys.len() > 2;
+    let knows = |file: &&&Reading| {
+        if is_label {
+            find(&file.tree.root, keys).is_some()
+        } else {
+            file.mentions.iter().any(|it| it.is_of(space, name))
+        }
+    };
+    let dependants = index.dependants(ancestry.iter().rfind(knows).unwrap_or(&ancestry[0]));
+    let (family, others): (Vec<&Reading>, Vec<_>) =
+        dependants.into_iter().partition(|file| file.kind == FileKind::Behaviour);
+    for file in &family {
+        if is_label {
+            renaming.label(file, outer)?;
+        } else {
+            // A state's own term may have the name of a shared one, and then replaces it.
+            renaming.take(file, |_| true)?;
+        }
+    }
+    // A parent that does not know the name may know the new one.
+    ancestry.iter().filter(|_| !is_label).try_for_each(|file| renaming.check_free(file))?;
+    let family: BTreeSet<&str> = family.iter().map(|file| file.path()).collect();
+    for file in others.into_iter().filter(|_| !is_label) {
+        renaming.outside(files, file, &family)?;
+    }
+    Ok(renaming.texts())
+}
+
+/// For a name that all of a project's files share.
+pub fn shared(files: &dyn Files, project: &[String], space: Space, name: &str, to: &str) -> Result<Texts, String> {
+    let index = index(files, project.iter().map(String::as_str));
+    let texts = Renaming::new(&index, space, name, to)?.everywhere()?;
+    if texts.is_empty() { Err(format!("no file has the {} {}", space.noun(), quoted(name))) } else { Ok(texts) }
+}
+
+/// Whether behaviours, arenas and the game all mean one thing by such a name.
+fn is_shared(space: Space) -> bool {
+    matches!(
+        space,
+        Space::Tag | Space::Attribute | Space::Event | Space::Action | Space::Global | Space::Claim | Space::List
+    )
+}
+
+fn index<'p>(files: &dyn Files, paths: impl Iterator<Item = &'p str>) -> Index {
+    let kind = |path| (path, FileKind::suggested_by(path).unwrap_or(FileKind::Behaviour));
+    Index::new(files, paths.map(kind), &Index::default())
+}
+
+struct Renaming<'a> {
+    index: &'a Index,
+    space: Space,
+    name: &'a str,
+    to: &'a str,
+    /// By file, and then by where each starts.
+    splices: BTreeMap<&'a str, BTreeMap<usize, Splice>>,
+}
+
+impl<'a> Renaming<'a> {
+    fn new(index: &'a Index, space: Space, name: &'a str, to: &'a str) -> Result<Self, String> {
+        let is_in_formulas = space.is_definition() || matches!(space, Space::Claim | Space::Attribute | Space::Detail);
+        if to.is_empty() || to.contains(['"', '\'', '\\', '\n']) || (is_in_formulas && !formula::is_name(to)) {
+            return Err(format!(
+                "{} cannot be a name here; use letters, digits and `_`, and start with a letter",
+                quoted(to)
+            ));
+        }
+        Ok(Self { index, space, name, to, splices: BTreeMap::new() })
+    }
+
+    fn texts(&self) -> Texts {
+        let renamed = |(path, splices): (&&str, &BTreeMap<usize, Splice>)| {
+            let text = self.index.get(path)?.tree.file().text();
+            Some((path.to_string(), Splice::apply_all(&Vec::from_iter(splices.values().cloned()), text)))
+        };
+        self.splices.iter().filter_map(renamed).collect()
+    }
+
+    fn replace(&mut self, file: &'a Reading, span: &Span, to: &str) {
+        self.splices.entry(file.path()).or_default().insert(span.bytes().start, Splice::new(span.bytes(), to));
+    }
+
+    fn check_whole(&self, file: &Reading) -> Result<(), String> {
+        match file.is_whole || !file.tree.file().text().contains(self.name) {
+            true => Ok(()),
+            false => Err(format!(
+                "{} may use {} but has an error; mend that first",
+                file_name(file.path()),
+                quoted(self.name)
+            )),
+        }
+    }
+
+    fn taken(&self, file: &Reading) -> String {
+        format!("{} already means something in {}", quoted(self.to), file_name(file.path()))
+    }
+
+    /// That the new name would capture no use, and be captured by nothing.
+    fn check_free(&self, file: &Reading) -> Result<(), String> {
+        let rivals: &[Space] = match self.space {
+            Space::Tag => &[Space::Tag, Space::Kind],
+            Space::Attribute => &[Space::Attribute, Space::Detail],
+            Space::Memory => &[Space::Memory, Space::Local, Space::Detail, Space::Action],
+            Space::Action => &[Space::Action, Space::Memory],
+            space if space.is_definition() => &[space, Space::Local, Space::Detail],
+            space => &[space],
+        };
+        // `speed` in an arena's `params` is no name of the arena's.
+        let is_rival = |it: &Mention| {
+            rivals.iter().any(|&space| it.is_of(space, self.to))
+                && (it.space != Space::Param || file.kind == FileKind::Behaviour)
+        };
+        if file.mentions.iter().any(is_rival) { Err(self.taken(file)) } else { Ok(()) }
+    }
+
+    /// Renames the mentions in one file that are `wanted`.
+    fn take(&mut self, file: &'a Reading, wanted: impl Fn(&Mention) -> bool) -> Result<(), String> {
+        self.check_whole(file)?;
+        let uses: Vec<&Mention> =
+            file.mentions.iter().filter(|it| it.is_of(self.space, self.name) && wanted(it)).collect();
+        if !uses.is_empty() || !self.space.is_definition() || !is_shared(self.space) && file.kind == FileKind::Behaviour
+        {
+            self.index.lineage(file).into_iter().try_for_each(|file| self.check_free(file))?;
+        }
+        let is_detail = || self.index.lineage(file).iter().any(|it| it.has(Space::Detail, Role::Declares, self.name));
+        if !uses.is_empty() && (self.space.is_definition() || self.space == Space::Attribute) && is_detail() {
+            let (name, file) = (quoted(self.name), file_name(file.path()));
+            return Err(format!("a sense in {file} has its own {name} under `with` or `from`; rename that first"));
+        }
+        uses.into_iter().for_each(|it| self.replace(file, &it.span, self.to));
+        Ok(())
+    }
+
+    fn label(&mut self, file: &'a Reading, outer: &[Key]) -> Result<(), String> {
+        self.check_whole(file)?;
+        for entry in find(&file.tree.root, outer).map_or(&[][..], entries) {
+            if entry.name == self.to {
+                return Err(self.taken(file));
+            } else if entry.name == self.name {
+                self.replace(file, &entry.name_span, &crate::syntax::string_text(self.to));
+            }
+        }
+        Ok(())
+    }
+
+    /// In an arena or a check that runs one of the `family`.
+    fn outside(&mut self, files: &dyn Files, file: &'a Reading, family: &BTreeSet<&str>) -> Result<(), String> {
+        let strangers: Vec<&Reading> = self
+            .index
+            .reach(file)
+            .into_iter()
+            .filter(|it| it.kind == FileKind::Behaviour && !family.contains(it.path()))
+            .collect();
+        // If another behaviour there has the name too, only the designer knows which is meant.
+        let is_ambiguous = strangers.iter().any(|it| it.has(self.space, Role::Declares, self.name));
+        if self.space == Space::State && !is_ambiguous {
+            let name = self.name;
+            for stranger in strangers {
+                let observations = stranger.mentions.iter().filter(|it| it.role == Role::Observes && it.name == name);
+                observations.for_each(|it| self.replace(stranger, &it.span, self.to));
+            }
+        }
+        if file.kind == FileKind::Check {
+            return if is_ambiguous { Ok(()) } else { self.take(file, |_| true) };
+        }
+        let Some(arena) = Lineage::load(files, file.path()).filter(|_| self.space == Space::Param) else {
+            return Ok(());
+        };
+        let runs_family = |kind: &str| {
+            let keys = arena.through_likes(kind, &Key::path(&["behaviour"]))?;
+            Some(family.contains(resolve_path(arena.get(&keys)?.span.file().path(), arena.text(&keys)?).as_str()))
+        };
+        self.index
+            .lineage(file)
+            .into_iter()
+            .try_for_each(|file| self.take(file, |it| it.space == Space::Param && runs_family(&it.entry) == Some(true)))
+    }
+
+    fn everywhere(&mut self) -> Result<Texts, String> {
+        let (index, space, name) = (self.index, self.space, self.name);
+        for file in index.all() {
+            self.check_unreserved(file)?;
+            let reaches =
+                |test: &dyn Fn(&Mention) -> bool| index.reach(file).iter().flat_map(|it| &it.mentions).any(test);
+            // The same word may be a param in one behaviour and a global in another, or be built in unless it is read.
+            let is_meant = |space: Space| match space {
+                Space::Global => {
+                    file.kind == FileKind::Arena || reaches(&|it| it.is_input() && it.space == space && it.name == name)
+                }
+                Space::Attribute
+                    if tropism::library::details().chain(tropism_sandbox::PROPERTIES).any(|it| it == name) =>
+                {
+                    reaches(&|it| {
+                        it.space == space
+                            && it.name == name
+                            && if file.kind == FileKind::Arena { it.role == Role::Declares } else { it.is_input() }
+                    })
+                }
+                _ => true,
+            };
+            let is_memory = || reaches(&|it| it.space == Space::Memory && it.name == name);
+            self.take(file, |it| match it.space {
+                Space::Timed => !is_memory(),
+                other => (other == space || other == Space::Definition) && is_meant(space),
+            })?;
+            match space {
+                Space::Tag => self.groups(file)?,
+                Space::Attribute => {
+                    let ceilings = file
+                        .mentions
+                        .iter()
+                        .filter(|it| it.space == space && it.name.strip_prefix("max_") == Some(name));
+                    ceilings.for_each(|it| self.replace(file, &it.span, &format!("max_{}", self.to)));
+                }
+                _ => {}
+            }
+        }
+        Ok(self.texts())
+    }
+
+    /// The sandbox's rules know some names, and would not follow.
+    fn check_unreserved(&self, file: &Reading) -> Result<(), String> {
+        let is_reserved = |name: &str| match self.space {
+            Space::Attribute => {
+                tropism_sandbox::RULE_ATTRIBUTES.contains(&name)
+                    || name == "max_hp"
+                    || matches!(name, "route" | "owner")
+            }
+            Space::Action => file.tree.root.get("ball").is_some() && tropism_sandbox::BALL_ACTIONS.contains(&name),
+            _ => false,
+        };
+        let is_here =
+            || self.index.reach(file).iter().flat_map(|it| &it.mentions).any(|it| it.is_of(self.space, self.name));
+        match [self.name, self.to]
+            .into_iter()
+            .find(|name| file.kind == FileKind::Arena && is_reserved(name) && is_here())
+        {
+            Some(name) => {
+                Err(format!("the rules of {} give {} a meaning of its own", file_name(file.path()), quoted(name)))
+            }
+            None if self.space == Space::Attribute && tropism::library::details().any(|it| it == self.to) => {
+                Err(format!("{} is built in", quoted(self.to)))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Where a name stands for a kind and for a tag alike.
+    fn groups(&mut self, file: &'a Reading) -> Result<(), String> {
+        let groups: Vec<&Mention> = file.mentions.iter().filter(|it| it.is_of(Space::Group, self.name)).collect();
+        let world = if groups.is_empty() { Vec::new() } else { self.index.reach(file) };
+        let name = self.name;
+        let declared = |space| {
+            world
+                .iter()
+                .flat_map(|it| &it.mentions)
+                .filter(move |it| it.role == Role::Declares && it.space == space && it.name == name)
+        };
+        let (is_kind, holders) =
+            (declared(Space::Kind).next().is_some(), Vec::from_iter(declared(Space::Tag).map(|it| it.entry.as_str())));
+        if is_kind && !holders.is_empty() && !holders.contains(&self.name) {
+            let (name, file) = (quoted(self.name), file_name(file.path()));
+            return Err(format!("in {file}, {name} is both a kind and the tag of other kinds; rename it in the text"));
+        }
+        groups.into_iter().filter(|_| !holders.is_empty()).for_each(|it| self.replace(file, &it.span, self.to));
+        Ok(())
+    }
+}
