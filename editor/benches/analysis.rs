@@ -4,7 +4,8 @@ use std::fs;
 use std::time::{Duration, Instant};
 
 use tropism::Disk;
-use tropism_editor::workbench::{FileKind, Library, write_samples};
+use tropism_editor::documents::{Analysis, FileKind, write_samples};
+use tropism_editor::lab::new_analysis;
 use tropism_text::normalise_path;
 
 const BEHAVIOURS: usize = 500;
@@ -18,13 +19,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         paths.extend(own.iter().filter(|path| path.ends_with(".ron")).cloned());
     }
     let found: Vec<_> = paths.iter().map(|path| (path.as_str(), None)).collect();
-    let time = |library: &mut Library| {
+    let time = |library: &mut Analysis| {
         let started = Instant::now();
         assert!(library.refresh(&Disk, &found));
         started.elapsed()
     };
-    let cold = (0..5).map(|_| time(&mut Library::default())).min().unwrap_or_default();
-    let (mut library, mut times) = (Library::default(), Vec::<(Duration, &str)>::new());
+    let cold = (0..5).map(|_| time(&mut new_analysis())).min().unwrap_or_default();
+    let (mut library, mut times) = (new_analysis(), Vec::<(Duration, &str)>::new());
     time(&mut library);
     for path in own.iter().filter(|path| path.ends_with(".ron")) {
         let (text, mut best) = (fs::read_to_string(path)?, Duration::MAX);

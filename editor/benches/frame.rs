@@ -30,7 +30,7 @@ struct Frame {
 
 impl Window {
     fn simulating(&self) -> Duration {
-        self.editor.workbench().timeline().map(|timeline| timeline.time_simulating()).unwrap_or_default()
+        self.editor.workbench().session.timeline().map(|timeline| timeline.time_simulating()).unwrap_or_default()
     }
 
     /// The window is told that a sixtieth of a second has passed, so a running game takes one step.
@@ -64,11 +64,12 @@ fn main() -> Result<(), String> {
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().map_err(|it| it.to_string())?;
     let arena = Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples/arenas/crowd.ron");
     let (ctx, bench) = (Context::default(), Workbench::open(Some(&arena))?);
-    let bots = bench.sandbox().ok_or("the crowd arena does not load")?.bodies().filter(|body| body.is_bot()).count();
+    let bots =
+        bench.session.scene().ok_or("the crowd arena does not load")?.bodies().filter(|body| body.is_bot()).count();
     let mut window = Window { editor: Editor::new(&ctx, bench), ctx, opened: Instant::now() };
 
     let frames: Vec<Frame> = (0..WARM_UP + FRAMES).map(|_| window.frame(Vec::new())).skip(WARM_UP).collect();
-    let ticks = window.editor.workbench().timeline().map(|timeline| timeline.ticks()).unwrap_or_default();
+    let ticks = window.editor.workbench().session.timeline().map(|timeline| timeline.ticks()).unwrap_or_default();
     println!("{bots} bots, {FRAMES} frames in {:.1?}, ticks {ticks:?} recorded", window.opened.elapsed());
     report("the editor's own time", frames.iter().map(|frame| frame.own).collect());
     report("the sandbox's step", frames.iter().map(|frame| frame.simulating).collect());

@@ -35,12 +35,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let text = fs::read_to_string(&path)?;
         let mut times = Vec::new();
         for save in 0..SAVES {
-            let (reloads, saved) = (bench.log().reloads(), Instant::now());
+            let (reloads, saved) = (bench.session.log.reloads(), Instant::now());
             fs::write(&path, format!("{text}// {save}\n"))?;
             // As the window does: sleep until a file changes or a save has had time to settle.
             loop {
                 let wait = bench.poll_files();
-                if bench.log().reloads() > reloads {
+                if bench.session.log.reloads() > reloads {
                     break;
                 }
                 if woken.recv_timeout(wait.unwrap_or(Duration::from_secs(10))).is_err() && wait.is_none() {

@@ -7,7 +7,8 @@ use std::error::Error;
 use std::path::Path;
 use std::time::Instant;
 
-use tropism_editor::workbench::{Change, Command, TimeCommand, Timeline, Workbench};
+use tropism_editor::session::{Change, TimeCommand, Timeline};
+use tropism_editor::workbench::{Command, Workbench};
 
 const TICKS_A_MINUTE: u64 = 3600;
 const SEEKS: usize = 200;
@@ -50,14 +51,14 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 fn open(arena: &Path) -> Result<Workbench, Box<dyn Error>> {
     let bench = Workbench::open(Some(arena))?;
-    match bench.timeline() {
+    match bench.session.timeline() {
         Some(_) => Ok(bench),
-        None => Err(format!("{} does not load: {:?}", arena.display(), bench.library().problems()).into()),
+        None => Err(format!("{} does not load: {:?}", arena.display(), bench.documents.library().problems()).into()),
     }
 }
 
 fn timeline(bench: &Workbench) -> &Timeline {
-    bench.timeline().expect("it was there on opening")
+    bench.session.timeline().expect("it was there on opening")
 }
 
 fn ask(bench: &mut Workbench, command: TimeCommand) {
@@ -88,19 +89,19 @@ fn survival(arena: &Path, file: &Path, minutes: u64) -> Result<(), Box<dyn Error
 fn crowd(name: &str, arena: &Path, minutes: u64) -> Result<(), Box<dyn Error>> {
     let (mut bench, end, mut random) = (open(arena)?, minutes * TICKS_A_MINUTE, fastrand::Rng::with_seed(1));
     bench.run_to(end, None)?;
-    let (held, bots) = (timeline(&bench).ticks(), timeline(&bench).sandbox().world().intents().count());
+    let (held, bots) = (timeline(&bench).ticks(), timeline(&bench).scene().world().intents().count());
     println!("{name}, {bots} bots, ticks {held:?} in {:.1} MB", timeline(&bench).byte_len() as f64 / MEGABYTE);
 
     let seeks = (0..SEEKS).map(|_| timed(|| ask(&mut bench, TimeCommand::Seek(random.u64(held.clone())))));
     report("seek", seeks.collect());
 
-    let behaviours = timeline(&bench).sandbox().arena().behaviours().to_vec();
+    let behaviours = timeline(&bench).scene().arena().behaviours().to_vec();
     let mut bare_steps = Vec::new();
     let what_ifs = (0..WHAT_IFS).map(|_| {
         let from = random.u64(held.start..end - 600);
         ask(&mut bench, TimeCommand::Seek(from));
         bench.apply(Command::Select(None));
-        let mut copy = timeline(&bench).sandbox().clone();
+        let mut copy = timeline(&bench).sandbox_at(timeline(&bench).tick()).expect("it is the sandbox");
         bare_steps.push(timed(|| (0..600).for_each(|_| copy.step_in_parallel(&Default::default()))));
         let behaviour = &behaviours[random.usize(..behaviours.len())];
         let param = &behaviour.params()[random.usize(..behaviour.params().len())];
@@ -111,7 +112,7 @@ fn crowd(name: &str, arena: &Path, minutes: u64) -> Result<(), Box<dyn Error>> {
                 bench.work(Instant::now());
             }
         });
-        ask(&mut bench, TimeCommand::DropWhatIf);
+        bench.apply(Command::DropWhatIf);
         spent
     });
     report("ten seconds of what-if, with ghosts", what_ifs.collect());
@@ -124,7 +125,7 @@ fn horde(arena: &Path) -> Result<(), Box<dyn Error>> {
     const TICKS: u32 = 600;
     let mut bench = open(arena)?;
     bench.apply(Command::Select(None));
-    let (mut bare, mut spent) = (timeline(&bench).sandbox().clone(), [0.0; 2]);
+    let (mut bare, mut spent) = (timeline(&bench).sandbox_at(timeline(&bench).tick())?, [0.0; 2]);
     for _ in 0..TICKS {
         spent[0] += timed(|| bare.step_in_parallel(&Default::default())) / f64::from(TICKS);
         spent[1] += timed(|| bench.apply(Command::StepForward)) / f64::from(TICKS);

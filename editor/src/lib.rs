@@ -1,8 +1,12 @@
-//! The Tropism editor: a [`workbench`] that runs and reloads a project, the [`ui`] over it, and
-//! the [`cli`].
+//! The Tropism editor. `docs/architecture.md` says what each module is for.
 //!
 //! The library is there for the program's own tests, and has no stable API.
 
 pub mod cli;
+pub mod debugger;
+pub mod documents;
+pub mod lab;
+pub mod platform;
+pub mod session;
 pub mod ui;
 pub mod workbench;

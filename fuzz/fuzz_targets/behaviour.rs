@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             && styles.iter().all(|(bytes, _)| text.get(bytes.clone()).is_some())
     );
     let files = std::collections::BTreeMap::from([("bot.ron".to_owned(), text.to_string())]);
-    let mut analysis = tropism_editor::workbench::Library::default();
+    let mut analysis = tropism_editor::lab::new_analysis();
     analysis.refresh(&files, &[("bot.ron", Some(tropism_documents::FileKind::Behaviour))]);
     tropism_documents::completions(
         analysis.index(),

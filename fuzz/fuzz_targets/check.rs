@@ -4,7 +4,8 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
-use tropism_editor::workbench::lab::{Check, Crew};
+use tropism_editor::lab::Check;
+use tropism_editor::platform::Crew;
 use tropism_fuzz::{Among, loaded};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

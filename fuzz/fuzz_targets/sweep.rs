@@ -1,7 +1,7 @@
 //! The CSV of a sweep: opened, summed up for its plot, and written back.
 #![no_main]
 
-use tropism_editor::workbench::lab::Table;
+use tropism_editor::lab::Table;
 use tropism_fuzz::loaded;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

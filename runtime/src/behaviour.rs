@@ -2,11 +2,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use tropism_text::{Disk, Document, Files, Place, Problems, Report, Severity, SourceFile, Span};
+use tropism_text::{Disk, Document, Files, Problems, Report, Severity, SourceFile, Span};
 
 use crate::compile::QuerySpec;
-use crate::format::{Input, Named, Type};
+use crate::format::{Input, Named, Param};
 use crate::program::Program;
+use crate::signature::Type;
 use crate::{compile, format};
 
 /// A behaviour file, checked and compiled. Cloning it is cheap.
@@ -19,24 +20,6 @@ struct Loaded {
     params: Vec<Param>,
     program: Arc<Program>,
     warnings: Problems,
-}
-
-/// A number that a designer tunes.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Param {
-    /// Its name.
-    pub name: String,
-    /// Its value in the file. A switch is 0 or 1.
-    pub value: f32,
-    /// Whether it is written as `true` or `false`.
-    pub is_switch: bool,
-    /// The span of its slider, which is not a limit.
-    pub range: Option<[f32; 2]>,
-    /// What it is for.
-    pub doc: String,
-    /// Where its value is written: in this file or in a parent.
-    pub place: Place,
 }
 
 impl Behaviour {

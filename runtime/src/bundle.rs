@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use tropism_text::{closest, did_you_mean, quoted, quoted_list};
 
-use crate::luck::{checksum, is_intact};
+use crate::hashing::{checksum, is_intact};
 use crate::{Behaviour, BehaviourId, Error, Files, SEMANTICS_VERSION, World, sorting};
 
 /// The zero makes version control treat the file as binary, and leave its line ends alone.
@@ -70,7 +70,6 @@ impl Bundle {
     }
 
     /// Each behaviour keeps its whole path, so that it replaces exactly the one that a world has by that path.
-    #[doc(hidden)]
     pub fn with_whole_paths(behaviours: &[Behaviour]) -> Result<Self, Error> {
         Self::pack(behaviours, |_| 0)
     }

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use crate::graph::{greater, lesser};
-use crate::luck::mix_text;
+use crate::hashing::mix_text;
 use crate::trace::{Explanation, Sense};
 
 const CIRCLE_SIDES: usize = 32;

@@ -68,7 +68,7 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 /// Something that went wrong in a step without stopping it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Notice {
     /// The bot that it happened to, if it was just one.
@@ -80,7 +80,7 @@ pub struct Notice {
 }
 
 /// The kinds of [`Notice`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum NoticeKind {
     /// A formula gave infinity or NaN, which counted as nothing.

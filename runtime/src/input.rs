@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BehaviourId, Error};
+use crate::Error;
 
 /// A new entity. Write `..Spawn::default()` for the rest, as fields may be added.
 #[derive(Clone, Copy, Debug, Default)]
@@ -122,4 +122,15 @@ pub struct Grid {
     pub columns: u32,
     /// Row after row, from the lowest y.
     pub values: Vec<f32>,
+}
+
+/// A behaviour that has been added to a [`World`](crate::World). It stays valid across reloads and snapshots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct BehaviourId(pub(crate) u32);
+
+impl BehaviourId {
+    /// How many behaviours were added before it.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
 }

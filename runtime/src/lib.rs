@@ -13,37 +13,45 @@ mod eval;
 mod explain;
 mod format;
 mod graph;
+mod hashing;
 mod input;
 pub mod level;
-#[doc(hidden)]
 pub mod library;
-mod luck;
 mod nav;
 mod program;
 pub mod record;
+mod signature;
 mod simd;
 mod sorting;
 mod space;
 mod store;
 mod tape;
+mod terrain;
 pub mod trace;
 mod value;
 #[cfg(feature = "watch")]
 mod watcher;
 mod world;
 
-pub use behaviour::{Behaviour, Param};
+pub use behaviour::Behaviour;
 pub use bundle::Bundle;
 pub use debug_lines::DebugLine;
 pub use error::{Error, Notice, NoticeKind};
 pub use explain::{Inspector, Query};
-pub use input::{Bounds, Event, Grid, Spawn, Wall};
-pub use store::{Attribute, BehaviourId};
+pub use format::Param;
+pub use input::{BehaviourId, Bounds, Event, Grid, Spawn, Wall};
+pub use store::Attribute;
 pub use tropism_text::{Disk, Files, Place, Problem, Problems, Severity};
 pub use value::Value;
 #[cfg(feature = "watch")]
 pub use watcher::Watcher;
 pub use world::{Crossing, FiredAction, Intent, World};
+
+/// For the editor, which is released with this crate. Its types are `tropism-text`'s, and as unstable.
+#[doc(hidden)]
+pub mod schema {
+    pub use crate::format::schema::{BEHAVIOUR, RATES};
+}
 
 /// Rises whenever a release changes any result.
 pub const SEMANTICS_VERSION: u32 = 2;

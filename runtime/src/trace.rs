@@ -1,10 +1,12 @@
 //! A bot's reasons, as data. [`World::explain`](crate::World::explain) makes them, and a tool
-//! draws them.
+//! draws them. An [`Explanation`] can be serialised, to be drawn in another process.
+
+use serde::{Deserialize, Serialize};
 
 use crate::{Bounds, Grid, Notice, Place, Value};
 
 /// Everything that one bot senses, weighs and does in one step.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Explanation {
     /// The bot.
@@ -42,7 +44,7 @@ pub struct Explanation {
 }
 
 /// A formula with its value, unfolded into the values of its pieces.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Formula {
     /// The label that it has in the file. Empty for a piece of a larger formula.
@@ -61,7 +63,7 @@ pub struct Formula {
 }
 
 /// The part of a behaviour that defines a name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Section {
     /// See [`Explanation::params`].
@@ -75,7 +77,7 @@ pub enum Section {
 }
 
 /// One remembered thing.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Memory {
     /// Its name, or the label of the stock term that keeps it.
@@ -97,7 +99,7 @@ pub struct Memory {
 }
 
 /// What one sense considered and kept.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Sense {
     /// Its name.
@@ -134,7 +136,7 @@ pub struct Sense {
 }
 
 /// The name of a clause or term, and its source.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Label {
     /// Its name, or its text if it has none.
@@ -146,7 +148,7 @@ pub struct Label {
 }
 
 /// One thing that a sense found.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Found {
     /// The entity, point, direction or number.
@@ -160,7 +162,7 @@ pub struct Found {
 }
 
 /// One thing that a sense considered.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Candidate {
     /// The thing itself.
@@ -174,7 +176,7 @@ pub struct Candidate {
 }
 
 /// A field's score at a point.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Sample {
     /// The point.
@@ -184,7 +186,7 @@ pub struct Sample {
 }
 
 /// The choice of a state.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Decision {
     /// The state that the bot is in after this step, as an index into `states`.
@@ -212,7 +214,7 @@ pub struct Decision {
 }
 
 /// Why a bot is in its state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Reason {
     /// It has just won on weight.
@@ -236,7 +238,7 @@ pub enum Reason {
 }
 
 /// One state's case for being chosen.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct State {
     /// Its name.
@@ -264,7 +266,7 @@ pub struct State {
 }
 
 /// The active steering terms, and what they come to.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Steering {
     /// Those for every state, then the state's own.
@@ -278,7 +280,7 @@ pub struct Steering {
 }
 
 /// One steering term.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Term {
     /// Its label, text and settings.
@@ -304,7 +306,7 @@ pub struct Term {
 }
 
 /// One direction of a context ring.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RingSlot {
     /// A unit vector.
@@ -316,7 +318,7 @@ pub struct RingSlot {
 }
 
 /// One action's case for firing.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Action {
     /// Its name.
@@ -340,7 +342,7 @@ pub struct Action {
 }
 
 /// What became of an action.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Outcome {
     /// It fired.
@@ -358,7 +360,7 @@ pub enum Outcome {
 }
 
 /// A field's scores at some points, as one bot sees it.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct FieldSamples {
     /// The whole field at each point.
@@ -368,7 +370,7 @@ pub struct FieldSamples {
 }
 
 /// A slot of a claim, and the bot that holds it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Claim {
     /// The claim's name.
@@ -420,13 +422,13 @@ pub struct Level<'a> {
     /// Its walls and round obstacles.
     pub walls: &'a [crate::Wall],
     /// Its pieces that have no name.
-    pub pieces: &'a [crate::level::Piece],
+    pub pieces: &'a [crate::terrain::Piece],
     /// Those that have, in the order of their names.
-    pub named: &'a [crate::level::Piece],
+    pub named: &'a [crate::terrain::Piece],
 }
 
 /// What one part of a behaviour costs in one step. See [`World::profile`](crate::World::profile).
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Cost {
     /// Whose part it is.

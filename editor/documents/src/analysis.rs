@@ -1,5 +1,6 @@
 //! Every behaviour, arena and check of a project, loaded, with its problems.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
@@ -14,37 +15,40 @@ use crate::{FileKind, Index, file_stem};
 /// A file's text, or why it could not be read.
 type Text = Result<Arc<str>, (io::ErrorKind, String)>;
 /// A file may be named as a behaviour and be an arena, which is an error of whoever names it.
-type Loaded<C> = BTreeMap<(String, FileKind), Arc<ProjectFile<C>>>;
+type Loaded = BTreeMap<(String, FileKind), Arc<ProjectFile>>;
 pub type ArenaLoader<'a> = &'a dyn Fn(&str) -> Result<Arena, Problems>;
 
+pub type CheckLoader = fn(&dyn Files, &str, ArenaLoader<'_>) -> Result<Arc<dyn Check>, Problems>;
+
 /// A check, which takes a running game to load.
-pub trait Check: Sized {
-    fn load_with(files: &dyn Files, path: &str, arenas: ArenaLoader<'_>) -> Result<Arc<Self>, Problems>;
+pub trait Check: Any + Send + Sync {
     fn doc(&self) -> &str;
     fn warnings(&self) -> &Problems;
+    /// The path of the recording that it starts from.
+    fn moment(&self) -> Option<&str>;
 }
 
-enum Content<C> {
+enum Content {
     Broken,
     Behaviour(Behaviour),
     Arena(Arena),
-    Check(Arc<C>),
+    Check(Arc<dyn Check>),
 }
 
 /// One arena, behaviour or check.
-pub struct ProjectFile<C> {
+pub struct ProjectFile {
     pub kind: FileKind,
     /// Its `doc`, if it loads.
     pub doc: String,
     /// Those that loading it gives, also in the files that it reads.
     pub problems: Problems,
-    content: Content<C>,
+    content: Content,
     warnings: Vec<Warning>,
     /// Itself and all that it tried to read: it is loaded again when one of them changes.
     reads: BTreeSet<String>,
 }
 
-impl<C> ProjectFile<C> {
+impl ProjectFile {
     /// Whether it is that file, extends it or uses it.
     pub fn reads(&self, path: &str) -> bool {
         self.reads.contains(path)
@@ -63,27 +67,31 @@ impl<C> ProjectFile<C> {
     }
 
     /// A new one is made whenever a file that it reads changes.
-    pub fn check(&self) -> Option<&Arc<C>> {
+    pub fn check(&self) -> Option<&Arc<dyn Check>> {
         if let Content::Check(check) = &self.content { Some(check) } else { None }
     }
 }
 
-pub struct Analysis<C> {
-    files: BTreeMap<String, Arc<ProjectFile<C>>>,
-    loaded: Loaded<C>,
+pub struct Analysis {
+    load_check: CheckLoader,
+    files: BTreeMap<String, Arc<ProjectFile>>,
+    loaded: Loaded,
     texts: BTreeMap<String, Text>,
     index: Index,
     problems: Vec<Problem>,
 }
 
-impl<C> Default for Analysis<C> {
-    fn default() -> Self {
+impl Analysis {
+    pub fn new(load_check: CheckLoader) -> Self {
         let (files, loaded, texts, index, problems) = Default::default();
-        Self { files, loaded, texts, index, problems }
+        Self { load_check, files, loaded, texts, index, problems }
     }
-}
 
-impl<C: Check> Analysis<C> {
+    /// For when paths come to mean other files.
+    pub fn clear(&mut self) {
+        *self = Self::new(self.load_check);
+    }
+
     /// Reads everything again, and loads what has changed. Returns whether any text differs.
     ///
     /// Each of `found` comes with its kind, if it is to count as one whatever it starts with, and even if it is gone.
@@ -103,7 +111,13 @@ impl<C: Check> Analysis<C> {
         let paths = waiting.iter().map(|(path, kind)| (path.as_str(), *kind));
         let index = Index::new(&snapshot, paths, &self.index);
 
-        let pass = Pass { snapshot: &snapshot, index: &index, old: &self.loaded, loaded: RefCell::default() };
+        let pass = Pass {
+            load_check: self.load_check,
+            snapshot: &snapshot,
+            index: &index,
+            old: &self.loaded,
+            loaded: RefCell::default(),
+        };
         let mut listed = BTreeMap::new();
         while let Some((path, kind)) = waiting.pop() {
             if !listed.contains_key(&path) {
@@ -115,14 +129,12 @@ impl<C: Check> Analysis<C> {
         }
         let (loaded, texts) = (pass.loaded.into_inner(), snapshot.texts.into_inner());
         let has_changed = texts != self.texts;
-        *self = Self { files: listed, loaded, texts, index, problems: Vec::new() };
+        *self = Self { load_check: self.load_check, files: listed, loaded, texts, index, problems: Vec::new() };
         self.problems = self.problems_of(self.files.keys().map(String::as_str), &|_| None).into_iter().collect();
         self.problems.sort_by_key(|problem| problem.severity);
         has_changed
     }
-}
 
-impl<C> Analysis<C> {
     /// Those of these files, and of all that they read.
     ///
     /// For a file that is [in doubt](Self::in_doubt), `wider` may give an index of more files, and its path in that.
@@ -168,18 +180,18 @@ impl<C> Analysis<C> {
     }
 
     /// In the order of their paths.
-    pub fn all(&self) -> impl Iterator<Item = (&str, &ProjectFile<C>)> {
+    pub fn all(&self) -> impl Iterator<Item = (&str, &ProjectFile)> {
         self.files.iter().map(|(path, file)| (path.as_str(), &**file)).filter(|(path, _)| *path != Self::STAGE)
     }
 
     /// The path of an arena that a tool makes up, and that is never listed.
     pub const STAGE: &'static str = "(stage).ron";
 
-    pub fn files(&self, kind: FileKind) -> impl Iterator<Item = (&str, &ProjectFile<C>)> {
+    pub fn files(&self, kind: FileKind) -> impl Iterator<Item = (&str, &ProjectFile)> {
         self.all().filter(move |(_, file)| file.kind == kind)
     }
 
-    pub fn file(&self, path: &str) -> Option<&ProjectFile<C>> {
+    pub fn file(&self, path: &str) -> Option<&ProjectFile> {
         self.files.get(path).map(Arc::as_ref)
     }
 
@@ -187,7 +199,7 @@ impl<C> Analysis<C> {
         self.file(path)?.arena()
     }
 
-    pub fn check(&self, path: &str) -> Option<&Arc<C>> {
+    pub fn check(&self, path: &str) -> Option<&Arc<dyn Check>> {
         self.file(path)?.check()
     }
 
@@ -247,15 +259,16 @@ fn is_error(problem: &Problem) -> bool {
 }
 
 /// Loads each file at most once, and not at all if what it read last time is the same.
-struct Pass<'a, C> {
+struct Pass<'a> {
+    load_check: CheckLoader,
     snapshot: &'a Snapshot<'a>,
     index: &'a Index,
-    old: &'a Loaded<C>,
-    loaded: RefCell<Loaded<C>>,
+    old: &'a Loaded,
+    loaded: RefCell<Loaded>,
 }
 
-impl<C: Check> Pass<'_, C> {
-    fn file(&self, path: &str, kind: FileKind) -> Arc<ProjectFile<C>> {
+impl Pass<'_> {
+    fn file(&self, path: &str, kind: FileKind) -> Arc<ProjectFile> {
         let key = (path.to_owned(), kind);
         let known = self.loaded.borrow().get(&key).cloned();
         let unchanged =
@@ -270,14 +283,14 @@ impl<C: Check> Pass<'_, C> {
         &self,
         path: &str,
         kind: FileKind,
-        content: fn(&ProjectFile<C>) -> Option<&T>,
+        content: fn(&ProjectFile) -> Option<&T>,
     ) -> Result<T, Problems> {
         let file = self.file(path, kind);
         self.snapshot.asked_for.borrow_mut().extend(file.reads.iter().cloned());
         content(&file).cloned().ok_or_else(|| file.problems.clone())
     }
 
-    fn load(&self, path: &str, kind: FileKind) -> ProjectFile<C> {
+    fn load(&self, path: &str, kind: FileKind) -> ProjectFile {
         let (files, outer) = (self.snapshot, self.snapshot.asked_for.take());
         let loaded = match kind {
             FileKind::Behaviour => Behaviour::load_from(files, path)
@@ -286,8 +299,10 @@ impl<C: Check> Pass<'_, C> {
                 Arena::load_with(files, path, &|path| self.part(path, FileKind::Behaviour, ProjectFile::behaviour))
                     .map(|it| (it.doc().to_owned(), it.warnings(), Content::Arena(it)))
             }
-            FileKind::Check => C::load_with(files, path, &|path| self.part(path, FileKind::Arena, ProjectFile::arena))
-                .map(|it| (it.doc().to_owned(), it.warnings().clone(), Content::Check(it))),
+            FileKind::Check => {
+                (self.load_check)(files, path, &|path| self.part(path, FileKind::Arena, ProjectFile::arena))
+                    .map(|it| (it.doc().to_owned(), it.warnings().clone(), Content::Check(it)))
+            }
         };
         let reading = self.index.get(path).filter(|reading| reading.kind == kind);
         let warnings = reading.map_or(Vec::new(), |reading| warnings::of(reading, self.index, loaded.is_ok()));

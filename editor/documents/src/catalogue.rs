@@ -1,6 +1,6 @@
 //! What can be added to a behaviour, and the text that each addition becomes.
 
-use tropism::library::BEHAVIOUR;
+use tropism::schema::BEHAVIOUR;
 use tropism_text::quoted;
 use tropism_text::schema::{self, Setting, Shape, Space};
 
@@ -69,9 +69,8 @@ fn items_of(section: &'static Setting) -> Vec<Item> {
         head: None,
         settings: Vec::new(),
     };
-    let whole = |name, example| {
-        vec![Item { settings: vec![Setting::needed(name, shape, "").such_as(example)], ..bare.clone() }]
-    };
+    let whole =
+        |name, example| vec![Item { settings: vec![schema::needed(name, shape, "").such_as(example)], ..bare.clone() }];
     let of_form = |form: &schema::Form| {
         let title = if form.name.is_empty() { &bare.title } else { form.name }.to_owned();
         Item {

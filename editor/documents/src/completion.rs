@@ -236,7 +236,7 @@ impl Offer<'_> {
 fn values(site: &Site<'_, '_>) -> Vec<Choice> {
     let options = if let Shape::Either(options) = site.allowed { options } else { std::slice::from_ref(&site.allowed) };
     let is_share = options.iter().any(|it| matches!(it, Shape::Formula(Unit::Share)));
-    let named = forms(if is_share { Shape::Choice(&library::RATES) } else { site.allowed })
+    let named = forms(if is_share { Shape::Choice(&tropism::schema::RATES) } else { site.allowed })
         .into_iter()
         .filter(|form| !form.name.is_empty());
     let own_settings =

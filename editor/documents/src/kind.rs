@@ -14,7 +14,7 @@ impl FileKind {
     pub fn form(self) -> &'static Form {
         match self {
             Self::Arena => &tropism_sandbox::ARENA,
-            Self::Behaviour => &tropism::library::BEHAVIOUR,
+            Self::Behaviour => &tropism::schema::BEHAVIOUR,
             Self::Check => &crate::check_schema::CHECK,
         }
     }

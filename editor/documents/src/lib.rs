@@ -17,7 +17,7 @@ pub mod syntax;
 mod walk;
 mod warnings;
 
-pub use analysis::{Analysis, ArenaLoader, Check, ProjectFile};
+pub use analysis::{Analysis, ArenaLoader, Check, CheckLoader, ProjectFile};
 pub use completion::{Choice, Completions, completions};
 pub use edit::{Edit, Rewrite};
 pub use highlight::{Style, highlight};

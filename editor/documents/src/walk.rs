@@ -1,6 +1,6 @@
 //! Going through a file's tree with its schema, which says what each value is.
 
-use tropism::library::RATES;
+use tropism::schema::RATES;
 use tropism_text::schema::{Form, Setting, Shape, Unit};
 use tropism_text::{Node, NodeKind};
 

@@ -7,7 +7,8 @@ use tropism_text::quoted_list;
 use walkdir::WalkDir;
 
 use super::output::{Failure, text_of};
-use crate::workbench::{FileKind, is_skipped_folder, is_source};
+use crate::documents::FileKind;
+use crate::platform::{is_skipped_folder, is_source};
 
 /// How far into a folder its arenas are looked for.
 const MAX_DEPTH: usize = 3;

@@ -11,7 +11,9 @@ use tropism_text::{Tree, quoted};
 use walkdir::WalkDir;
 
 use super::output::{self, Failure, counted, text_of};
-use crate::workbench::{FileKind, Library, Project, is_skipped_folder, is_source, root_above};
+use crate::documents::{FileKind, Project, root_above};
+use crate::lab::{self, new_analysis};
+use crate::platform::{is_skipped_folder, is_source};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -71,17 +73,18 @@ impl Findings {
             }
             found.extend(there.into_iter().filter(|(path, _)| findings.files.insert(path.clone())));
         }
-        let mut analysis = Library::default();
+        let mut analysis = new_analysis();
         analysis.refresh(&Disk, &Vec::from_iter(found.iter().map(|(path, kind)| (path.as_str(), Some(*kind)))));
         let around = projects_around(analysis.in_doubt());
         let asked = found.iter().map(|(path, _)| path.as_str());
         findings.problems.extend(analysis.problems_of(asked.clone(), &|path| Some((&around, full_path(path)))));
-        for file in asked.filter_map(|path| analysis.file(path)) {
+        for (path, file) in asked.filter_map(|path| Some((path, analysis.file(path)?))) {
             findings
                 .behaviours
                 .extend(file.arena().into_iter().flat_map(Arena::behaviours).chain(file.behaviour()).cloned());
             findings.arenas.extend(file.arena().cloned());
-            let opened = file.check().and_then(|check| Some(check.ready(Some(check.moment()?.into()))));
+            let opened = lab::Check::in_library(&analysis, path)
+                .and_then(|check| Some(check.ready(Some(check.moment()?.into()))));
             findings.problems.extend(opened.and_then(Result::err).into_iter().flatten());
         }
         findings

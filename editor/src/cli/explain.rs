@@ -9,7 +9,7 @@ use tropism::{Behaviour, Error, Value, World};
 use super::decision_line::DecisionLine;
 use super::output::{self, Failure};
 use super::replay;
-use crate::workbench::debugger::{Obstacle, Question, filled_in, find_obstacles, one_line, reason};
+use crate::debugger::{Hindrance, Question, filled_in, find_hindrances, one_line, reason};
 
 #[derive(clap::Args)]
 pub struct Explain {
@@ -47,7 +47,7 @@ impl Explain {
             inspector.suppose(&[], true).map_err(refused)?;
             let deciding = inspector.explain();
             let why_not = |question: Question| {
-                find_obstacles(&question, &world, &why, &deciding).iter().flatten().map(sentence).collect::<Vec<_>>()
+                find_hindrances(&question, &world, &why, &deciding).iter().flatten().map(sentence).collect::<Vec<_>>()
             };
             let is_past_the_end = self.tick == recording.ticks().end;
             let coda = if is_past_the_end {
@@ -139,12 +139,12 @@ fn under(name: &str, lines: Vec<String>) -> Rows {
 }
 
 /// With the numbers behind it, if it is about one formula.
-fn sentence(obstacle: &Obstacle) -> String {
-    match &obstacle.formulas[..] {
+fn sentence(hindrance: &Hindrance) -> String {
+    match &hindrance.formulas[..] {
         [formula] if filled_in(formula) != one_line(&formula.text) => {
-            format!("{} Now: {}  {}", obstacle.text, filled_in(formula), written(formula))
+            format!("{} Now: {}  {}", hindrance.text, filled_in(formula), written(formula))
         }
-        _ => obstacle.text.clone(),
+        _ => hindrance.text.clone(),
     }
 }
 
@@ -191,5 +191,5 @@ fn senses(why: &Explanation) -> Rows {
 }
 
 fn written(formula: &Formula) -> String {
-    format!("[{}:{}]", crate::workbench::file_name(&formula.place.file), formula.place.line)
+    format!("[{}:{}]", crate::documents::file_name(&formula.place.file), formula.place.line)
 }

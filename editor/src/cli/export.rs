@@ -7,7 +7,7 @@ use tropism::{Behaviour, Problems, Severity};
 
 use super::check::Findings;
 use super::output::{self, Failure, counted};
-use crate::workbench::export::{Format, export, levels};
+use crate::documents::export::{Format, export, levels};
 
 #[derive(clap::Args)]
 pub struct Export {

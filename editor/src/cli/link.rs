@@ -9,10 +9,11 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use serde_json::{Value, json};
 use tropism_link::DEFAULT_ADDRESS;
-use tropism_sandbox::Sandbox;
+use tropism_sandbox::Scene;
 
 use super::output::{Failure, print, print_json, say};
-use crate::workbench::{Command, LinkCommand, Listening, Timeline, Workbench, parse_address};
+use crate::session::{LinkCommand, Listening, Timeline, parse_address};
+use crate::workbench::{Command, Workbench};
 
 const FRAME: Duration = Duration::from_millis(20);
 const BETWEEN_REPORTS: Duration = Duration::from_millis(500);
@@ -40,7 +41,7 @@ impl Link {
         bench.listen(&listening).map_err(Failure::Message)?;
         // Nobody is here to press Play.
         bench.apply(Command::Link(LinkCommand::SetPausesGame(false)));
-        let Some((key, address)) = bench.link().map(|link| (link.key(), link.address())) else { return Ok(()) };
+        let Some((key, address)) = bench.link.as_ref().map(|link| (link.key(), link.address())) else { return Ok(()) };
         if !address.ip().is_loopback() {
             say("warning: other machines can reach this address, and the link is not encrypted");
         }
@@ -54,8 +55,8 @@ impl Link {
             for news in bench.poll_link() {
                 if self.json { print_json(&json!({ "news": news })) } else { print(news) }?;
             }
-            if bench.library().problems() != problems {
-                problems = bench.library().problems().to_vec();
+            if bench.documents.library().problems() != problems {
+                problems = bench.documents.library().problems().to_vec();
                 problems.iter().for_each(say);
             }
             if bench.follows_game() {
@@ -63,8 +64,9 @@ impl Link {
                 bench.advance(0.0);
             }
             let is_due = self.json && reported.elapsed() >= BETWEEN_REPORTS;
-            let is_linked = bench.link().is_some_and(|link| link.is_shown() && link.game().is_some());
-            if let Some(timeline) = bench.timeline().filter(|it| is_due && is_linked && !it.ticks().is_empty()) {
+            let is_linked = bench.link.as_ref().is_some_and(|link| link.is_shown() && link.game().is_some());
+            if let Some(timeline) = bench.session.timeline().filter(|it| is_due && is_linked && !it.ticks().is_empty())
+            {
                 print_json(&report(timeline))?;
                 reported = Instant::now();
             }
@@ -77,8 +79,8 @@ impl Link {
 fn report(timeline: &Timeline) -> Value {
     let (ticks, mut last) = (timeline.ticks(), Value::Null);
     let mut scan = timeline.scan(ticks.end - 1..ticks.end);
-    let mut look = |sandbox: &Sandbox| {
-        last = reasons(sandbox);
+    let mut look = |scene: &Scene| {
+        last = reasons(scene);
         ControlFlow::Break(())
     };
     while !scan.advance(timeline, Instant::now() + FRAME, &mut look) {}
@@ -86,11 +88,11 @@ fn report(timeline: &Timeline) -> Value {
 }
 
 /// Of the bots with the lowest ids.
-fn reasons(sandbox: &Sandbox) -> Value {
+fn reasons(scene: &Scene) -> Value {
     const MAX_BOTS: usize = 8;
-    let world = sandbox.world();
+    let world = scene.world();
     let ids: BTreeSet<u64> = world.intents().map(|intent| intent.id()).collect();
-    let whys = ids.into_iter().take(MAX_BOTS).filter_map(|id| world.explain(id, sandbox.dt()).ok());
+    let whys = ids.into_iter().take(MAX_BOTS).filter_map(|id| world.explain(id, scene.dt()).ok());
     let bots: Vec<Value> = whys.map(|why| json!({ "id": why.id, "velocity": why.velocity })).collect();
     json!({ "tick": world.tick(), "bots": bots })
 }

@@ -24,8 +24,8 @@ use std::process::ExitCode;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use tropism_text::{closest, quoted};
 
+use crate::platform::Crew;
 use crate::ui;
-use crate::workbench::lab::Crew;
 use output::Failure;
 pub use scene_reader::parse_scenes;
 
@@ -100,7 +100,7 @@ struct Editor {
     select: Option<u64>,
     /// Listen for a running game, on a port or on IP:PORT if one is given
     #[arg(long, value_name = "ADDRESS", num_args = 0..=1, require_equals = true)]
-    #[arg(default_missing_value = tropism_link::DEFAULT_ADDRESS, value_parser = crate::workbench::parse_address)]
+    #[arg(default_missing_value = tropism_link::DEFAULT_ADDRESS, value_parser = crate::session::parse_address)]
     link: Option<std::net::SocketAddr>,
     /// Let a web page from this origin link, besides those on loopback
     #[arg(long, value_name = "ORIGIN", requires = "link")]
@@ -134,7 +134,7 @@ fn execute(Cli { command, editor, threads }: Cli) -> Result<(), Failure> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).use_current_thread().build_global();
     pool.map_err(|error| Failure::Message(format!("cannot start {threads} threads: {error}")))?;
     let Editor { path, screenshot, tick, seed, select, link, allow_origin, sweep } = editor;
-    let link = link.map(|address| crate::workbench::Listening { address, origins: allow_origin, home: ui::home() });
+    let link = link.map(|address| crate::session::Listening { address, origins: allow_origin, home: ui::home() });
     match command {
         Some(Command::New(new)) => new.execute(),
         Some(Command::Set(set)) => set.execute(),

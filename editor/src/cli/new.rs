@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::output::{self, Failure};
-use crate::workbench::{write_for_map, write_samples, write_starter};
+use crate::documents::{write_for_map, write_samples, write_starter};
 
 #[derive(clap::Args)]
 pub struct New {

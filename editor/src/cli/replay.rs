@@ -7,7 +7,7 @@ use tropism::SEMANTICS_VERSION;
 use tropism::record::Recording;
 
 use super::output::{self, Failure, counted};
-use crate::workbench::read_recording;
+use crate::session::read_recording;
 
 #[derive(clap::Args)]
 pub struct Replay {

@@ -12,9 +12,10 @@ use tropism_text::quoted;
 
 use super::arena_path::arena_path;
 use super::output::{self, Failure, Notices, cannot_write, counted};
-use crate::workbench::lab::{MAX_SECONDS, portable};
-use crate::workbench::saving::{Kind, Output};
-use crate::workbench::{is_source, start_recording};
+use crate::lab::{MAX_SECONDS, portable};
+use crate::platform::is_source;
+use crate::platform::saving::{Kind, Output};
+use crate::session::start_recording;
 
 /// Ticks between writes, so that a run that is stopped leaves a recording of nearly all of it.
 const WRITE_EVERY: u64 = 60;

@@ -11,7 +11,7 @@ use tropism_text::{did_you_mean, quoted};
 use super::run::MAX_TICKS;
 use super::scene_level::SceneLevel;
 use super::scene_reader::{Entries, Finite, Mistake, Point, Whole};
-use crate::workbench::JsonFormat;
+use crate::platform::JsonFormat;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a scene, like {\"agents\": […], \"entities\": […]}")]

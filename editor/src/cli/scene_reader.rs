@@ -14,7 +14,7 @@ use tropism_text::{Report, SourceFile, Span, decode_text, did_you_mean, quoted};
 
 use super::output::Failure;
 use super::scene::Scene;
-use crate::workbench::{JsonFormat, reading};
+use crate::platform::{JsonFormat, reading};
 
 const MAX_BYTES: u64 = 64 << 20;
 

@@ -8,8 +8,9 @@ use tropism_text::{did_you_mean, quoted};
 
 use super::output::{self, Failure};
 use super::run::parse_setting;
-use crate::workbench::syntax::number_text;
-use crate::workbench::{Edit, FileKind, Rewrite, saving};
+use crate::documents::syntax::number_text;
+use crate::documents::{Edit, FileKind, Rewrite};
+use crate::platform::saving;
 
 #[derive(clap::Args)]
 pub struct Set {

@@ -2,12 +2,13 @@
 
 use egui::{ComboBox, Frame, Grid, Key, Label, Modifiers, ScrollArea, TextEdit, Ui, vec2};
 
-use super::shell::dialogs::{self, Dialog};
+use super::dialogs;
 use super::widgets::{self, Row};
 use super::{Desk, text, theme};
-use crate::workbench::catalogue::{self, Form, Item};
-use crate::workbench::syntax::{Key as FileKey, Lineage};
-use crate::workbench::{Command, Edit, file_name};
+use crate::documents::catalogue::{self, Form, Item};
+use crate::documents::syntax::{Key as FileKey, Lineage};
+use crate::documents::{Edit, file_name};
+use crate::workbench::Command;
 
 const HEIGHT: f32 = 400.0;
 
@@ -26,16 +27,17 @@ pub struct Adding {
 /// For the selected bot's behaviour.
 pub fn open(desk: &mut Desk<'_>, search: &str, state: &str) {
     let Some(file) = desk.behaviour().map(|it| it.path().to_owned()) else { return };
-    let (items, tags, search, state) = (catalogue::items(), desk.bench.tags(), search.to_owned(), state.to_owned());
-    desk.view.dialog =
-        Some(Dialog::Add(Box::new(Adding { file, items, tags, search, state, form: None, tried: None })));
+    let (items, tags, search, state) =
+        (catalogue::items(), desk.bench.documents.tags(), search.to_owned(), state.to_owned());
+    let mut adding = Adding { file, items, tags, search, state, form: None, tried: None };
+    desk.ask(move |ui, desk| adding.show(ui, desk));
 }
 
 impl Adding {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
         ui.set_width(720.0);
         dialogs::heading(ui, &format!("Add to {}", file_name(&self.file)), "");
-        let Some(lineage) = desk.bench.lineage(&self.file) else {
+        let Some(lineage) = desk.bench.documents.lineage(&self.file) else {
             dialogs::confirm(ui, "Add", false, "This file has an error. Mend that first.");
             return;
         };
@@ -47,7 +49,8 @@ impl Adding {
             ui.vertical(|ui| self.form.iter_mut().for_each(|form| fill_in(ui, form, &lineage, &self.tags)));
         });
         if self.tried.as_ref().map(|(form, _)| form) != self.form.as_ref() {
-            let attempt = |form: &Form| form.edit(&lineage).and_then(|edit| desk.bench.try_edit(&edit).map(|_| edit));
+            let attempt =
+                |form: &Form| form.edit(&lineage).and_then(|edit| desk.bench.documents.try_edit(&edit).map(|_| edit));
             self.tried = self.form.clone().map(|form| (form.clone(), attempt(&form)));
         }
         let outcome = self.tried.as_ref().map(|(_, outcome)| outcome.clone());

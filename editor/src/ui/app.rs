@@ -5,13 +5,17 @@ use std::time::{Duration, Instant};
 
 use egui::{CentralPanel, Context, Event, Frame, Key, Margin, Panel, RawInput, Theme, Ui, ViewportCommand};
 
+use super::desk::{Dialog, Kept};
+use super::dialogs::{self, Errand};
+use super::scene::ArenaView;
 use super::screenshot::Screenshot;
-use super::shell::dialogs::{self, Dialog};
+use super::settings::Settings;
 use super::shell::dock::Dock;
-use super::shell::settings::Settings;
-use super::shell::{Departure, menus, unsaved};
+use super::shell::{menus, unsaved};
+use super::view::Departure;
 use super::{Desk, View, keys, theme, toolbar, transport_bar};
-use crate::workbench::{Command, FileCommand, Workbench, project_beside, write_starter};
+use crate::documents::{Tone, project_beside, write_starter};
+use crate::workbench::{Command, Workbench};
 
 /// What a frame spends on long jobs, such as a what-if.
 const WORK_PER_FRAME: Duration = Duration::from_millis(20);
@@ -22,6 +26,8 @@ const LAB_POLL: Duration = Duration::from_millis(150);
 pub struct Editor {
     bench: Workbench,
     view: View,
+    kept: Kept,
+    dialog: Option<Dialog>,
     dock: Dock,
     screenshot: Option<Screenshot>,
     /// Where settings and copies of unsaved text are kept, and the settings as they are there.
@@ -34,8 +40,17 @@ impl Editor {
     pub fn new(ctx: &Context, bench: Workbench) -> Self {
         theme::install(ctx);
         let (view, dock) = (View::default(), Dock::new(None));
-        let mut editor =
-            Self { bench, view, dock, screenshot: None, home: None, title: String::new(), was_listening: false };
+        let mut editor = Self {
+            bench,
+            view,
+            kept: Kept::default(),
+            dialog: None,
+            dock,
+            screenshot: None,
+            home: None,
+            title: String::new(),
+            was_listening: false,
+        };
         editor.settle_in(ctx);
         editor
     }
@@ -43,7 +58,8 @@ impl Editor {
     /// Takes up the settings and the unsaved text that are kept in this folder, and keeps them there.
     pub fn with_home(mut self, ctx: &Context, home: Option<PathBuf>) -> Self {
         let Some(home) = home else { return self };
-        let settings = Settings::load(&home).map_err(|newer| self.bench.warn(newer)).unwrap_or_default();
+        let settings =
+            Settings::load(&home).map_err(|newer| self.bench.session.log.say(Tone::Warning, newer)).unwrap_or_default();
         ctx.set_theme(if settings.is_light { Theme::Light } else { Theme::Dark });
         ctx.set_zoom_factor(settings.zoom.unwrap_or(1.0).clamp(0.5, 3.0));
         (self.dock, self.view.settings) = (Dock::new(settings.layout.as_ref()), settings.clone());
@@ -56,7 +72,7 @@ impl Editor {
     fn settle_in(&mut self, ctx: &Context) {
         let waker = ctx.clone();
         self.bench.on_file_change(move || waker.request_repaint());
-        self.bench.project().root().inspect(|root| self.view.settings.visit(root));
+        self.bench.documents.project().root().inspect(|root| self.view.settings.visit(root));
         self.home.iter().for_each(|(home, _)| self.bench.keep_drafts_in(&home.join("unsaved")));
     }
 
@@ -86,22 +102,31 @@ impl Editor {
         self.bench.advance(ui.input(|input| input.stable_dt));
         if self.bench.work(Instant::now() + WORK_PER_FRAME) {
             ui.ctx().request_repaint();
-        } else if self.bench.lab().is_busy() {
+        } else if self.bench.lab.is_busy() {
             ui.ctx().request_repaint_after(LAB_POLL);
         }
-        self.view.begin_frame(&self.bench);
+        if self.view.begin_frame(&self.bench) {
+            *self.kept.get() = super::level::Building::default();
+        }
 
         let mut commands = Vec::new();
-        let mut desk = Desk { bench: &self.bench, view: &mut self.view, commands: &mut commands };
+        let mut desk = Desk {
+            bench: &self.bench,
+            view: &mut self.view,
+            kept: &mut self.kept,
+            dialog: &mut self.dialog,
+            commands: &mut commands,
+        };
+        super::lab::follow(&mut desk);
         keys::shortcuts(ui, &mut desk);
         menus::shortcuts(ui.ctx(), &mut desk);
         Self::panels(ui, &mut desk, &mut self.dock);
         dialogs::show(ui.ctx(), &mut desk);
         keys::help(ui.ctx(), &mut desk);
 
-        self.bench.steer(keys::player_input(ui, &self.bench, self.view.scene.pointer()));
+        self.bench.session.steer(keys::player_input(ui, &self.bench, self.kept.get::<ArenaView>().pointer()));
         commands.extend(end_of_drag(ui, &self.bench));
-        let is_running = !self.bench.transport().is_paused() && self.bench.sandbox().is_some();
+        let is_running = !self.bench.session.transport.is_paused() && self.bench.session.scene().is_some();
         if is_running || !commands.is_empty() || self.view.is_stale(&self.bench) {
             ui.ctx().request_repaint();
         }
@@ -114,13 +139,13 @@ impl Editor {
     }
 
     fn poll_link(&mut self, ctx: &Context) {
-        let is_listening = self.bench.link().is_some();
+        let is_listening = self.bench.link.as_ref().is_some();
         if !std::mem::replace(&mut self.was_listening, is_listening) && is_listening {
             let waker = ctx.clone();
-            self.bench.on_link_event(move || waker.request_repaint());
+            self.bench.link.as_ref().inspect(|link| link.on_event(move || waker.request_repaint()));
             self.view.open_panel(super::link::TITLE);
         }
-        let was_shown = self.bench.link().is_some_and(|link| link.is_shown());
+        let was_shown = self.bench.link.as_ref().is_some_and(|link| link.is_shown());
         self.bench.poll_link();
         if !was_shown && super::link::is_all_well(&self.bench) {
             self.view.close_panel(super::link::TITLE);
@@ -139,7 +164,7 @@ impl Editor {
 
     /// Quits or opens another project, but asks first if there is unsaved text.
     fn follow_departures(&mut self, ctx: &Context) {
-        let has_drafts = self.bench.drafts().next().is_some();
+        let has_drafts = self.bench.documents.drafts().next().is_some();
         let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         let mut departure = self.view.departure.take().or(dropped.map(|path| Departure::Open(Some(path))));
         if has_drafts && ctx.input(|input| input.viewport().close_requested()) {
@@ -151,10 +176,24 @@ impl Editor {
         };
         ctx.request_repaint();
         if has_drafts && !matches!(departure, Departure::SaveAs(_)) {
-            self.view.dialog = Some(Dialog::Leaving(departure));
+            self.ask_about_unsaved_text(departure);
         } else if let Err(error) = self.depart(ctx, &departure) {
-            self.view.dialog = Dialog::after_failure(departure, super::widgets::sentence(&error));
+            let (errand, path) = match departure {
+                Departure::Open(Some(path)) => (Errand::Open, path),
+                Departure::Start(path) => (Errand::Start, path),
+                Departure::SaveAs(path) => (Errand::SaveAs, path),
+                Departure::Open(None) | Departure::Quit => return,
+            };
+            self.dialog = Some(Box::new(dialogs::choose_folder(
+                errand,
+                path.display().to_string(),
+                super::widgets::sentence(&error),
+            )));
         }
+    }
+
+    fn ask_about_unsaved_text(&mut self, departure: Departure) {
+        self.dialog = Some(Box::new(move |ui, desk| dialogs::leaving(ui, desk, &departure)));
     }
 
     fn depart(&mut self, ctx: &Context, departure: &Departure) -> Result<(), String> {
@@ -169,21 +208,23 @@ impl Editor {
             Departure::Open(path) => Workbench::open(path.as_deref())?,
             Departure::Start(folder) => write_starter(folder).and_then(|_| Workbench::open(Some(folder)))?,
             Departure::SaveAs(folder) => {
-                self.bench.save_as_project(folder)?;
+                self.bench.documents.save_as_project(folder)?;
                 let mut copy = Workbench::open(Some(folder))?;
-                let arena = self.bench.arena_path().filter(|path| copy.library().file(path).is_some());
+                let arena =
+                    self.bench.documents.arena_path().filter(|path| copy.documents.library().file(path).is_some());
                 arena.into_iter().for_each(|path| copy.apply(Command::Open(path.to_owned())));
                 copy
             }
         };
-        self.view = self.view.for_another_project();
+        (self.view, self.kept, self.dialog) = (self.view.for_another_project(), Kept::default(), None);
         self.settle_in(ctx);
         Ok(())
     }
 
     fn remember(&mut self, ctx: &Context) {
-        let project = self.bench.project().root().and_then(|root| root.file_name()).map(|name| name.to_string_lossy());
-        let unsaved = if self.bench.drafts().next().is_some() { "*" } else { "" };
+        let project =
+            self.bench.documents.project().root().and_then(|root| root.file_name()).map(|name| name.to_string_lossy());
+        let unsaved = if self.bench.documents.drafts().next().is_some() { "*" } else { "" };
         let title = format!("{unsaved}{} - Tropism", project.unwrap_or("Samples".into()));
         if std::mem::replace(&mut self.title, title) != self.title {
             ctx.send_viewport_cmd(ViewportCommand::Title(self.title.clone()));
@@ -204,8 +245,8 @@ impl Editor {
 /// Whichever panel began a drag, it ends here, so that none can be left hanging.
 fn end_of_drag(ui: &Ui, bench: &Workbench) -> Option<Command> {
     let (is_cancelled, is_held) = ui.input(|input| (input.key_pressed(Key::Escape), input.pointer.any_down()));
-    let end = if is_cancelled { FileCommand::CancelDrag } else { FileCommand::Release };
-    (bench.is_dragging() && (is_cancelled || !is_held)).then_some(Command::File(end))
+    let end = if is_cancelled { Command::CancelDrag } else { Command::Release };
+    (bench.documents.drag().is_some() && (is_cancelled || !is_held)).then_some(end)
 }
 
 impl eframe::App for Editor {
@@ -217,8 +258,8 @@ impl eframe::App for Editor {
         }
         self.bench.poll_files().into_iter().for_each(|wait| ctx.request_repaint_after(wait));
         self.poll_link(ctx);
-        if viewport.close_requested() && self.bench.drafts().next().is_some() {
-            self.view.dialog = Some(Dialog::Leaving(Departure::Quit));
+        if viewport.close_requested() && self.bench.documents.drafts().next().is_some() {
+            self.ask_about_unsaved_text(Departure::Quit);
             for command in [ViewportCommand::CancelClose, ViewportCommand::Minimized(false), ViewportCommand::Focus] {
                 ctx.send_viewport_cmd(command);
             }

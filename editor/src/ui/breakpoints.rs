@@ -8,8 +8,8 @@ use tropism::{Behaviour, Value};
 use super::icons::Icon;
 use super::widgets::{self, prose};
 use super::{Desk, sightings, theme, why};
+use crate::debugger::{Breakpoint, DebugCommand, Trigger};
 use crate::workbench::Command;
-use crate::workbench::debugger::{Breakpoint, DebugCommand, Trigger};
 
 pub const TITLE: &str = "Breakpoints";
 
@@ -23,7 +23,7 @@ pub struct Draft {
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let debugger = desk.bench.debugger();
+    let debugger = &desk.bench.debugger;
     Frame::new().inner_margin(Margin { left: 15, right: 10, top: 8, bottom: 0 }).show(ui, |ui| {
         ui.horizontal_wrapped(|ui| adder(ui, desk));
     });
@@ -43,10 +43,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
 
 fn adder(ui: &mut Ui, desk: &mut Desk<'_>) {
     let bench = desk.bench;
-    let Some(sandbox) = bench.sandbox() else { return };
-    let own = bench.focus().id().zip(bench.focus().behaviour(sandbox));
+    let Some(scene) = bench.session.scene() else { return };
+    let own = bench.session.focus.id().zip(bench.session.focus.behaviour(scene));
     let own_name = own.map(|(id, _)| why::describe(desk, &Value::Entity(id)));
-    let draft = &mut desk.view.breakpoint_draft;
+    let draft = desk.kept.get::<Draft>();
     let only = own.filter(|_| draft.is_for_selected);
     let label = ui.label(RichText::new("Stop when").color(theme::muted()));
     let who = ComboBox::from_id_salt("who").selected_text(only.and(own_name.as_deref()).unwrap_or("any bot"));
@@ -56,7 +56,7 @@ fn adder(ui: &mut Ui, desk: &mut Desk<'_>) {
     });
     who.response.labelled_by(label.id);
 
-    let behaviours = || only.map_or_else(|| sandbox.world().behaviours().map(|it| it.1).collect(), |it| vec![it.1]);
+    let behaviours = || only.map_or_else(|| scene.world().behaviours().map(|it| it.1).collect(), |it| vec![it.1]);
     let mut trigger =
         pick(ui, "enters a state…", behaviours().into_iter().flat_map(Behaviour::states)).map(Trigger::Enters);
     trigger = pick(ui, "fires an action…", behaviours().into_iter().flat_map(Behaviour::actions))
@@ -93,7 +93,7 @@ fn pick<'a>(ui: &mut Ui, title: &str, names: impl Iterator<Item = &'a str>) -> O
 }
 
 fn entry(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, breakpoint: &Breakpoint) {
-    let (debugger, text) = (desk.bench.debugger(), breakpoint.to_string());
+    let (debugger, text) = (&desk.bench.debugger, breakpoint.to_string());
     let subject = text.replace('`', "");
     let mut command = None;
     let fill = if debugger.stopped_by() == Some(index) { theme::selected() } else { theme::well() };
@@ -130,7 +130,7 @@ fn entry(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, breakpoint: &Breakpoint
             if let Trigger::Becomes(formula) = breakpoint.trigger()
                 && ui.link("Edit").clicked()
             {
-                desk.view.breakpoint_draft =
+                *desk.kept.get::<Draft>() =
                     Draft { is_for_selected: breakpoint.bot().is_some(), formula: formula.clone(), wants_keys: true };
                 command = Some(DebugCommand::RemoveBreakpoint(index));
             }

@@ -6,17 +6,18 @@ use egui::{DragValue, Frame, Grid, RichText, ScrollArea, Ui};
 use tropism_text::NodeKind;
 
 use super::{Desk, theme, widgets};
-use crate::workbench::syntax::{Key, Lineage, children};
-use crate::workbench::{Command, Edit, FileKind, file_stem};
+use crate::documents::syntax::{Key, Lineage, children};
+use crate::documents::{Edit, FileKind, file_stem};
+use crate::workbench::Command;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     let bench = desk.bench;
-    let selected = desk.behaviour().and_then(|behaviour| bench.lineage(behaviour.path()));
+    let selected = desk.behaviour().and_then(|behaviour| bench.documents.lineage(behaviour.path()));
     let Some(base) = selected.as_ref().and_then(|lineage| lineage.paths().last()) else {
         return widgets::panel_body(ui, "compare", |ui| widgets::note(ui, "Select a bot to compare it with its kin."));
     };
-    let kin = bench.library().files(FileKind::Behaviour).filter(|(_, file)| file.reads(base));
-    let mut family: Vec<Arc<Lineage>> = kin.filter_map(|(path, _)| bench.lineage(path)).collect();
+    let kin = bench.documents.library().files(FileKind::Behaviour).filter(|(_, file)| file.reads(base));
+    let mut family: Vec<Arc<Lineage>> = kin.filter_map(|(path, _)| bench.documents.lineage(path)).collect();
     family.sort_by_key(|lineage| lineage.path() != base);
     let mut params: Vec<String> = Vec::new();
     for name in family.iter().flat_map(|lineage| lineage.names(&Key::path(&["params"]))) {

@@ -8,9 +8,10 @@ use tropism::Query;
 
 use super::widgets::{self, Mark, Row, number};
 use super::{Desk, params, theme};
-use crate::workbench::curves::{self, Curve, Shape};
-use crate::workbench::level::snapped;
-use crate::workbench::{Command, file_stem};
+use crate::documents::curves::{self, Curve, Shape};
+use crate::documents::file_stem;
+use crate::documents::level::snapped;
+use crate::workbench::Command;
 
 const HEIGHT: f32 = 112.0;
 /// Room at the right, to drag the last point into and to show an input that is past it.
@@ -22,18 +23,18 @@ const MAX_QUERIES: usize = 200;
 pub struct Queries(BTreeMap<String, Query>);
 
 fn evaluate(desk: &mut Desk<'_>, formula: &str) -> Option<f32> {
-    let (sandbox, queries) = (desk.bench.sandbox()?, &mut desk.view.queries.0);
+    let (scene, queries) = (desk.bench.session.scene()?, &mut desk.kept.get::<Queries>().0);
     if queries.len() > MAX_QUERIES {
         queries.clear();
     }
     let query = queries.entry(formula.to_owned()).or_insert_with(|| Query::new(formula));
-    query.evaluate(sandbox.world(), desk.bench.focus().id()?, sandbox.dt()).ok()?.number()
+    query.evaluate(scene.world(), desk.bench.session.focus.id()?, scene.dt()).ok()?.number()
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     widgets::panel_body(ui, "curves", |ui| {
         let Some(behaviour) = desk.behaviour() else { return widgets::note(ui, "Select a bot to shape its curves.") };
-        let Some(lineage) = desk.bench.lineage(behaviour.path()) else {
+        let Some(lineage) = desk.bench.documents.lineage(behaviour.path()) else {
             return widgets::note(ui, "Mend the file's errors first.");
         };
         params::destination(ui, desk, behaviour.path(), lineage.paths().count() > 1);

@@ -3,18 +3,19 @@
 use egui::{Align, Frame, Label, Layout, Margin, RichText, Role, Ui, WidgetInfo};
 
 use super::widgets::{self, prose};
-use super::{Desk, sightings, theme, why};
-use crate::workbench::debugger::{DebugCommand, Fault, NeverWon, Question};
-use crate::workbench::{Command, file_name};
+use super::{Desk, sightings, theme};
+use crate::debugger::{DebugCommand, Fault, NeverWon, Question};
+use crate::documents::file_name;
+use crate::workbench::Command;
 
 pub const TITLE: &str = "Faults";
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     let bench = desk.bench;
-    let Some(sandbox) = bench.sandbox() else { return };
-    let faults = bench.debugger().faults();
+    let Some(scene) = bench.session.scene() else { return };
+    let faults = bench.debugger.faults();
     widgets::panel_body(ui, "faults", |ui| {
-        if let Some(share) = bench.debugger().fault_search_progress() {
+        if let Some(share) = bench.debugger.fault_search_progress() {
             widgets::note(ui, &format!("Looking through the recording: {:.0}%", share * 100.0));
         } else if faults.found().is_empty() {
             widgets::note(
@@ -27,7 +28,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             ui.push_id(at, |ui| entry(ui, desk, fault));
             ui.add_space(4.0);
         }
-        let never_won = faults.never_won(sandbox.world());
+        let never_won = faults.never_won(scene.world());
         if !never_won.is_empty() {
             widgets::section(ui, "States that never win", "in this run", |ui| {
                 never_won.iter().for_each(|behaviour| losers(ui, desk, behaviour));
@@ -51,7 +52,8 @@ fn entry(ui: &mut Ui, desk: &mut Desk<'_>, fault: &Fault) {
                 }
                 None => drop(ui.label(file(&fault.behaviour).color(theme::muted()))),
             }
-            let last_edit = desk.bench.timeline().and_then(|timeline| timeline.edits().map(|(tick, _)| tick).max());
+            let last_edit =
+                desk.bench.session.timeline().and_then(|timeline| timeline.edits().map(|(tick, _)| tick).max());
             if fault.sightings.last().map(|last| last.tick) < last_edit {
                 ui.label(RichText::new("not seen since the last edit").font(theme::SMALL).color(theme::accent()));
             }
@@ -64,7 +66,7 @@ fn entry(ui: &mut Ui, desk: &mut Desk<'_>, fault: &Fault) {
 }
 
 fn losers(ui: &mut Ui, desk: &mut Desk<'_>, never_won: &NeverWon<'_>) {
-    let Some(world) = desk.bench.sandbox().map(|sandbox| sandbox.world()) else { return };
+    let Some(world) = desk.bench.session.scene().map(|scene| scene.world()) else { return };
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().button_padding = [7.0, 2.0].into();
         ui.add_space(5.0);
@@ -75,10 +77,12 @@ fn losers(ui: &mut Ui, desk: &mut Desk<'_>, never_won: &NeverWon<'_>) {
             button.widget_info(|| WidgetInfo::labeled(Role::Button, true, &label));
             if button.on_hover_text("Ask one of its bots why not").clicked() {
                 let bots = world.intents().filter(|it| it.behaviour() == never_won.id).map(|it| it.id());
-                let Some(bot) = bots.min_by_key(|&id| (Some(id) != desk.bench.focus().id(), id)) else { continue };
+                let Some(bot) = bots.min_by_key(|&id| (Some(id) != desk.bench.session.focus.id(), id)) else {
+                    continue;
+                };
                 let question = Question::State(state.to_owned());
                 desk.commands.extend([Command::Select(Some(bot)), Command::Debug(DebugCommand::Ask(Some(question)))]);
-                desk.view.open_panel(why::TITLE);
+                desk.view.open_panel(super::tabs::WHY);
             }
         }
     });

@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 use egui::Ui;
 use tropism::Severity;
 
+use super::dialogs;
 use super::icons::Icon;
-use super::shell::dialogs::Dialog;
 use super::widgets::{self, Mark, Row};
 use super::{Desk, theme};
-use crate::workbench::{Command, FileKind, ProjectFile, file_name, file_stem};
+use crate::documents::{FileKind, ProjectFile, file_name, file_stem};
+use crate::workbench::Command;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let root = desk.bench.project().root();
+    let root = desk.bench.documents.project().root();
     let place = root.map_or("built in".into(), |root| root.file_name().unwrap_or_default().to_string_lossy());
     widgets::panel_body(ui, "files", |ui| {
         widgets::section(ui, "Arenas", &place, |ui| arenas(ui, desk));
@@ -23,12 +24,12 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
 
 /// Variants named after another arena, such as `survival_giants`, fold away under it.
 fn arenas(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let arenas: Vec<_> = desk.bench.library().files(FileKind::Arena).collect();
+    let arenas: Vec<_> = desk.bench.documents.library().files(FileKind::Arena).collect();
     if arenas.is_empty() {
-        let is_of_game = desk.bench.link().is_some_and(|link| link.is_shown());
+        let is_of_game = desk.bench.link.as_ref().is_some_and(|link| link.is_shown());
         widgets::note(ui, if is_of_game { "The linked game is in their place." } else { "None yet." });
     }
-    let open = desk.bench.arena_path();
+    let open = desk.bench.documents.arena_path();
     let family = |path: &str| {
         let heads = arenas.iter().map(|&(head, _)| head.trim_end_matches(".ron"));
         heads.filter(|head| path.strip_prefix(head).is_some_and(|rest| rest.starts_with(['.', '_', '-', '/']))).min()
@@ -48,15 +49,15 @@ fn arenas(ui: &mut Ui, desk: &mut Desk<'_>) {
 fn behaviours(ui: &mut Ui, desk: &mut Desk<'_>) {
     let bench = desk.bench;
     let mut folders: BTreeMap<&str, Vec<(&str, &ProjectFile)>> = BTreeMap::new();
-    for (path, file) in bench.library().files(FileKind::Behaviour) {
+    for (path, file) in bench.documents.library().files(FileKind::Behaviour) {
         folders.entry(path.rsplit_once('/').map_or("", |(folder, _)| folder)).or_default().push((path, file));
     }
     if folders.is_empty() {
         widgets::note(ui, "None yet.");
     }
-    let running = bench.sandbox().map_or(&[][..], |sandbox| sandbox.arena().behaviours());
+    let running = bench.session.scene().map_or(&[][..], |scene| scene.arena().behaviours());
     let is_running = |path: &str| running.iter().flat_map(|it| it.sources()).any(|(source, _)| source == path);
-    let selected = bench.sandbox().and_then(|sandbox| bench.focus().behaviour(sandbox)).map(|it| it.path());
+    let selected = bench.session.scene().and_then(|scene| bench.session.focus.behaviour(scene)).map(|it| it.path());
     let mut folders: Vec<_> = folders.into_iter().collect();
     folders.sort_by_key(|(_, files)| !files.iter().any(|(path, _)| is_running(path)));
     let has_headings = folders.len() > 1;
@@ -87,7 +88,7 @@ fn file_row<'a>(ui: &mut Ui, desk: &mut Desk<'_>, path: &'a str, file: &ProjectF
     let (value, colour) = match own {
         Some(Severity::Error) => ("error", theme::error()),
         _ if file.is_broken() => ("blocked", theme::faint()),
-        _ if desk.bench.draft(path).is_some() => ("unsaved", theme::warning()),
+        _ if desk.bench.documents.draft(path).is_some() => ("unsaved", theme::warning()),
         Some(_) => ("warning", theme::warning()),
         None => ("", theme::faint()),
     };
@@ -110,7 +111,7 @@ fn file_row<'a>(ui: &mut Ui, desk: &mut Desk<'_>, path: &'a str, file: &ProjectF
             desk.view.show_file(path);
         }
         if file.kind == FileKind::Behaviour && ui.button("New personality from this…").clicked() {
-            desk.view.dialog = Some(Dialog::new_behaviour(Some(path.to_owned())));
+            dialogs::ask_for_name(desk, dialogs::Naming::Behaviour { parent: Some(path.to_owned()) }, "");
         }
     });
     if row.double_clicked() || (row.clicked() && is_open) {

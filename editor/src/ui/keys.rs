@@ -6,7 +6,8 @@ use tropism_sandbox::PlayerInput;
 use super::timeline::ask;
 use super::view::Arrows;
 use super::{Desk, theme};
-use crate::workbench::{Command, TimeCommand, Workbench};
+use crate::session::TimeCommand;
+use crate::workbench::{Command, Workbench};
 
 struct Shortcut {
     keys: &'static [Key],
@@ -30,10 +31,10 @@ const SHORTCUTS: &[Shortcut] = &[
     shortcut(&[Key::M], "M", "Bookmark this tick", |desk| ask(desk, TimeCommand::ToggleBookmark)),
     shortcut(&[Key::C], "C", "Loop a range", |desk| ask(desk, TimeCommand::ToggleLoop)),
     shortcut(&[Key::Plus, Key::Equals], "+", "Faster", |desk| {
-        desk.commands.push(Command::SetSpeed(desk.bench.transport().faster()));
+        desk.commands.push(Command::SetSpeed(desk.bench.session.transport.faster()));
     }),
     shortcut(&[Key::Minus], "-", "Slower", |desk| {
-        desk.commands.push(Command::SetSpeed(desk.bench.transport().slower()));
+        desk.commands.push(Command::SetSpeed(desk.bench.session.transport.slower()));
     }),
     shortcut(&[Key::R], "R", "Restart with the same seed", |desk| restart(desk, 0)),
     shortcut(&[Key::N], "N", "Restart with the next seed", |desk| restart(desk, 1)),
@@ -49,11 +50,13 @@ const SHORTCUTS: &[Shortcut] = &[
     }),
     shortcut(&[Key::H], "H", "Next heatmap", |desk| desk.view.next_heat(desk.bench)),
     shortcut(&[Key::P], "P", "Play as the player", |desk| {
-        desk.commands.push(Command::SetPlaying(!desk.bench.is_playing()));
+        desk.commands.push(Command::SetPlaying(!desk.bench.session.is_playing()));
     }),
-    shortcut(&[Key::Escape], "Esc", "Stop playing, or close the drawer", |desk| match desk.bench.is_playing() {
-        true => desk.commands.push(Command::SetPlaying(false)),
-        false => desk.view.docking.close_drawer(),
+    shortcut(&[Key::Escape], "Esc", "Stop playing, or close the drawer", |desk| {
+        match desk.bench.session.is_playing() {
+            true => desk.commands.push(Command::SetPlaying(false)),
+            false => desk.view.docking.wants_drawer_closed = true,
+        }
     }),
     shortcut(&[Key::F1, Key::Questionmark], "F1", "This list", |desk| desk.view.is_help_open ^= true),
 ];
@@ -70,13 +73,14 @@ const OTHER_CONTROLS: [(&str, &str); 8] = [
 ];
 
 pub fn restart(desk: &mut Desk<'_>, seeds_on: u64) {
-    desk.commands.extend(desk.bench.sandbox().map(|sandbox| Command::Restart(sandbox.seed().wrapping_add(seeds_on))));
+    desk.commands.extend(desk.bench.session.scene().map(|scene| Command::Restart(scene.seed().wrapping_add(seeds_on))));
 }
 
 pub fn shortcuts(ui: &Ui, desk: &mut Desk<'_>) {
     // Escape takes the focus from the text before it gets here, and should do no more than that.
-    let is_busy =
-        std::mem::take(&mut desk.view.text.had_focus) || desk.view.dialog.is_some() || desk.bench.is_dragging();
+    let is_busy = std::mem::take(&mut desk.kept.get::<super::text::Text>().had_focus)
+        || desk.dialog.is_some()
+        || desk.bench.documents.drag().is_some();
     if is_busy || ui.ctx().text_edit_focused() || egui::Popup::is_any_open(ui.ctx()) {
         return;
     }
@@ -94,7 +98,7 @@ pub fn shortcuts(ui: &Ui, desk: &mut Desk<'_>) {
 /// `aim` is the point of the arena under the pointer, if it is over the arena.
 pub fn player_input(ui: &Ui, bench: &Workbench, aim: Option<[f32; 2]>) -> PlayerInput {
     let mut player = PlayerInput { aim, ..PlayerInput::default() };
-    let Some(sandbox) = bench.sandbox().filter(|_| !ui.ctx().text_edit_focused()) else { return player };
+    let Some(scene) = bench.session.scene().filter(|_| !ui.ctx().text_edit_focused()) else { return player };
     ui.input(|input| {
         let is_down = |key: Key| input.key_down(key) || input.key_pressed(key);
         let is_held =
@@ -104,7 +108,7 @@ pub fn player_input(ui: &Ui, bench: &Workbench, aim: Option<[f32; 2]>) -> Player
             push([Key::D, Key::ArrowRight]) - push([Key::A, Key::ArrowLeft]),
             push([Key::S, Key::ArrowDown]) - push([Key::W, Key::ArrowUp]),
         ];
-        for (index, control) in sandbox.arena().controls().iter().enumerate() {
+        for (index, control) in scene.arena().controls().iter().enumerate() {
             let is_pressed = match control.key.as_str() {
                 "Shift" => input.modifiers.shift,
                 "MouseLeft" => is_held(egui::PointerButton::Primary),

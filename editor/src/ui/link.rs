@@ -3,9 +3,12 @@
 use egui::{Button, Label, RichText, TextEdit, Ui};
 use tropism_link::DEFAULT_ADDRESS;
 
+use super::settings::home;
 use super::widgets::{divider, panel_body, prose};
-use super::{Desk, home, theme};
-use crate::workbench::{Command, FileKind, GameLink, LinkCommand, Listening, Workbench, file_name, parse_address};
+use super::{Desk, theme};
+use crate::documents::{FileKind, file_name};
+use crate::session::{GameLink, LinkCommand, Listening, parse_address};
+use crate::workbench::{Command, Workbench};
 
 pub const TITLE: &str = "Game link";
 
@@ -19,7 +22,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     panel_body(ui, "link", |ui| {
         ui.spacing_mut().item_spacing = egui::vec2(8.0, 7.0);
         ui.spacing_mut().interact_size.y = 22.0;
-        match desk.bench.link() {
+        match desk.bench.link.as_ref() {
             Some(link) => listening(ui, desk, link),
             None => off(ui, desk),
         }
@@ -99,30 +102,30 @@ fn files(ui: &mut Ui, bench: &Workbench) {
 
 /// The game's behaviours that have no file in the project.
 fn strays(bench: &Workbench) -> Vec<&str> {
-    let paths = bench.library().files(FileKind::Behaviour).map(|(path, _)| path);
-    paths.filter(|path| bench.project().locate(path).is_none()).map(file_name).collect()
+    let paths = bench.documents.library().files(FileKind::Behaviour).map(|(path, _)| path);
+    paths.filter(|path| bench.documents.project().locate(path).is_none()).map(file_name).collect()
 }
 
 /// Whether a game is shown and the panel has no warning, so that it can give its room to the arena.
 pub fn is_all_well(bench: &Workbench) -> bool {
-    bench.link().is_some_and(|link| link.is_shown() && link.trouble().is_none()) && strays(bench).is_empty()
+    bench.link.as_ref().is_some_and(|link| link.is_shown() && link.trouble().is_none()) && strays(bench).is_empty()
 }
 
 /// Nothing, unless the editor is listening.
 pub fn status(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let Some(link) = desk.bench.link() else { return };
+    let Some(link) = desk.bench.link.as_ref() else { return };
     divider(ui);
     let (text, colour) = match link.game() {
         None if link.is_shown() => ("Game gone", theme::warning()),
         None => ("Listening", theme::muted()),
-        Some(_) if desk.bench.holds_game() => ("Game asked to wait", theme::warning()),
-        Some(_) if desk.bench.follows_game() && !desk.bench.transport().is_paused() => ("Live", theme::accent()),
+        Some(_) if link.holds_game(&desk.bench.session) => ("Game asked to wait", theme::warning()),
+        Some(_) if desk.bench.follows_game() && !desk.bench.session.transport.is_paused() => ("Live", theme::accent()),
         Some(_) => ("Game running", theme::muted()),
     };
     if ui.add(Button::selectable(false, RichText::new(text).color(colour))).on_hover_text(TITLE).clicked() {
         desk.view.toggle_panel(TITLE);
     }
-    let is_trying = desk.bench.timeline().is_some_and(|timeline| timeline.what_if().is_some());
+    let is_trying = desk.bench.session.timeline().is_some_and(|timeline| timeline.what_if().is_some());
     let is_behind = link.is_shown() && link.game().is_some() && !desk.bench.follows_game() && !is_trying;
     if is_behind && ui.button("Go live").on_hover_text("Jump to the game's present, and let it run").clicked() {
         ask(desk, LinkCommand::GoLive);

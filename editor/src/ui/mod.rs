@@ -3,9 +3,13 @@
 mod adding;
 mod app;
 mod breakpoints;
+mod camera;
 mod compare;
 mod curves;
+mod desk;
+mod dialogs;
 mod display;
+mod docking;
 mod faults;
 mod files;
 mod icons;
@@ -22,8 +26,10 @@ mod problems;
 mod profile;
 mod scene;
 mod screenshot;
+mod settings;
 mod shell;
 mod sightings;
+mod tabs;
 mod text;
 mod theme;
 mod timeline;
@@ -36,9 +42,10 @@ mod widgets;
 use std::path::PathBuf;
 
 pub use app::Editor;
-pub(crate) use shell::settings::home;
+pub(crate) use settings::home;
 
-use crate::workbench::{Command, Edit, FileCommand, Workbench};
+use crate::workbench::{Command, Workbench};
+use desk::Desk;
 use screenshot::Screenshot;
 use view::View;
 
@@ -59,30 +66,9 @@ pub struct Launch {
     /// The id of the bot to select.
     pub select: Option<u64>,
     /// Listens for a game from the start.
-    pub link: Option<crate::workbench::Listening>,
+    pub link: Option<crate::session::Listening>,
     /// The CSV files of a sweep to plot.
     pub sweep: Vec<PathBuf>,
-}
-
-/// What a panel works with during one frame.
-struct Desk<'a> {
-    bench: &'a Workbench,
-    view: &'a mut View,
-    commands: &'a mut Vec<Command>,
-}
-
-impl<'a> Desk<'a> {
-    /// That of the selected bot.
-    fn behaviour(&self) -> Option<&'a tropism::Behaviour> {
-        self.bench.focus().behaviour(self.bench.sandbox()?)
-    }
-
-    /// For a control that can be dragged: the edit is tried while a button is down, and made on release.
-    fn adjust(&mut self, ui: &egui::Ui, edit: Edit) {
-        let is_held = ui.input(|input| input.pointer.any_down()) && ui.ctx().dragged_id().is_some();
-        let is_part_of_drag = is_held || self.bench.is_dragging();
-        self.commands.push(if is_part_of_drag { Command::File(FileCommand::Drag(edit)) } else { Command::Edit(edit) });
-    }
 }
 
 /// Shows the editor until its window is closed. The error is a message for a person.
@@ -91,11 +77,11 @@ pub fn open(launch: Launch) -> Result<(), String> {
         true => Workbench::open(launch.path.as_deref())?,
         false => Workbench::open_sweep(&launch.sweep, launch.path.as_deref())?,
     };
-    bench.log().warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+    bench.session.log.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
     launch.seed.map_or(Ok(()), |seed| bench.start_with_seed(seed))?;
     let screenshot = launch.screenshot.map(Screenshot::new).transpose()?;
     display::check()?;
-    match launch.tick.or(bench.lab().opening_tick()).or(screenshot.as_ref().map(|_| SCREENSHOT_TICK)) {
+    match launch.tick.or(bench.session.opening_tick()).or(screenshot.as_ref().map(|_| SCREENSHOT_TICK)) {
         Some(tick) => bench.run_to(tick, launch.select)?,
         None if launch.select.is_some() => {
             bench.run_to(0, launch.select)?;
@@ -104,7 +90,7 @@ pub fn open(launch: Launch) -> Result<(), String> {
         None => {}
     }
     launch.link.iter().try_for_each(|listening| bench.listen(listening))?;
-    let has_game = bench.sandbox().is_some();
+    let has_game = bench.session.scene().is_some();
     let viewport = egui::ViewportBuilder::default()
         .with_title("Tropism")
         .with_app_id("tropism")
@@ -121,7 +107,7 @@ pub fn open(launch: Launch) -> Result<(), String> {
         ..Default::default()
     };
     // A screenshot looks the same whoever takes it.
-    let home = shell::settings::home().filter(|_| screenshot.is_none());
+    let home = home().filter(|_| screenshot.is_none());
     let theirs = screenshot.clone();
     let create: eframe::AppCreator<'_> = Box::new(|creation| {
         Ok(Box::new(Editor::new(&creation.egui_ctx, bench).with_home(&creation.egui_ctx, home).with_screenshot(theirs)))

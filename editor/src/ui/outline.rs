@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 
 use egui::Ui;
-use tropism::library::BEHAVIOUR;
+use tropism::schema::BEHAVIOUR;
 use tropism_text::Span;
 
+use super::dialogs::{self, Naming};
 use super::icons::Icon;
-use super::shell::dialogs::{Dialog, Naming};
 use super::widgets::{self, Mark, Row};
 use super::{Desk, adding, theme};
-use crate::workbench::syntax::{Key, Lineage};
-use crate::workbench::{Command, Edit, Space, file_stem};
+use crate::documents::syntax::{Key, Lineage};
+use crate::documents::{Edit, Space, file_stem};
+use crate::workbench::Command;
 
 /// The sections that come first, each with the setting that holds its entries' own entries: `""` if they are held directly.
 const LEADING: [(&str, Option<&str>); 5] = [
@@ -27,13 +28,17 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         let Some(behaviour) = desk.behaviour() else { return widgets::note(ui, "Select a bot to see its parts.") };
         // While its brackets do not pair up, the last text that loaded stands in.
         let last_good = || Lineage::of(behaviour.sources()).map(Into::into);
-        let Some(lineage) = desk.bench.lineage(behaviour.path()).or_else(last_good) else { return };
+        let Some(lineage) = desk.bench.documents.lineage(behaviour.path()).or_else(last_good) else { return };
         ui.horizontal(|ui| {
             if ui.button("Add…").on_hover_text("A term, sense, state, action or param").clicked() {
                 adding::open(desk, "", "");
             }
             if ui.button("New personality…").on_hover_text("A file that extends this one").clicked() {
-                desk.view.dialog = Some(Dialog::new_behaviour(Some(behaviour.path().to_owned())));
+                dialogs::ask_for_name(
+                    desk,
+                    dialogs::Naming::Behaviour { parent: Some(behaviour.path().to_owned()) },
+                    "",
+                );
             }
         });
         ui.add_space(4.0);
@@ -61,7 +66,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
 
 /// Those that have no entry of their own.
 fn shared_names(ui: &mut Ui, desk: &mut Desk<'_>, path: &str) {
-    let index = desk.bench.library().index();
+    let index = desk.bench.documents.library().index();
     let lineage = index.get(path).map(|file| index.lineage(file)).unwrap_or_default();
     for (space, title) in [(Space::Tag, "tags"), (Space::Event, "events")] {
         let mentions = lineage.iter().flat_map(|file| &file.mentions).filter(|it| it.space == space);
@@ -73,7 +78,7 @@ fn shared_names(ui: &mut Ui, desk: &mut Desk<'_>, path: &str) {
             for (name, span) in named {
                 let line = Line { name, span, file: path, is_inner: false, actions: &[(Icon::Pencil, "Rename")] };
                 if ui.push_id((title, name), |ui| line.show(ui, desk)).inner.is_some() {
-                    desk.view.dialog = Some(Dialog::rename(Naming::Shared(space, name.to_owned()), name));
+                    dialogs::ask_for_name(desk, Naming::Shared(space, name.to_owned()), name);
                 }
             }
         });
@@ -90,8 +95,7 @@ fn entry(ui: &mut Ui, desk: &mut Desk<'_>, lineage: &Lineage, keys: &[Key]) {
     match ui.push_id(&keys, |ui| line.show(ui, desk)).inner {
         Some(Icon::Close) => desk.commands.push(Command::Edit(Edit::Remove { file, keys })),
         Some(Icon::Pencil) => {
-            desk.view.dialog =
-                Some(Dialog::rename(Naming::Rename { file, keys }, name.split('(').next().unwrap_or(name)))
+            dialogs::ask_for_name(desk, Naming::Rename { file, keys }, name.split('(').next().unwrap_or(name))
         }
         Some(_) => adding::open(desk, "", name),
         None => {}

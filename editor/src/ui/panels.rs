@@ -2,6 +2,7 @@
 
 use egui::Ui;
 
+use super::tabs::{ARENA, CHECKS, EXPERIMENTS, LEVEL, PROBLEMS, STATISTICS, TEXT, WHY};
 use super::{
     Desk, breakpoints, compare, curves, faults, files, inspector, lab, level, outline, params, problems, profile,
     scene, text, why,
@@ -18,7 +19,7 @@ pub const PANELS: &[Panel] = &[
     panel(STATISTICS, Home::Middle, lab::statistics::show).open_at_first(),
     panel(EXPERIMENTS, Home::Middle, lab::experiments::show).open_at_first(),
     panel("Inspector", Home::Right, inspector::show).open_at_first(),
-    panel(why::TITLE, Home::Right, why::show).open_at_first(),
+    panel(WHY, Home::Right, why::show).open_at_first(),
     panel("Profile", Home::Right, profile::show),
     panel(TEXT, Home::Drawer, text::show),
     panel("Compare", Home::Drawer, compare::show),
@@ -28,14 +29,6 @@ pub const PANELS: &[Panel] = &[
     panel(breakpoints::TITLE, Home::Drawer, breakpoints::show),
     panel(super::link::TITLE, Home::Drawer, super::link::show),
 ];
-
-pub const ARENA: &str = "Arena";
-pub const LEVEL: &str = "Level";
-pub const TEXT: &str = "Text";
-pub const PROBLEMS: &str = "Problems";
-pub const CHECKS: &str = "Checks";
-pub const STATISTICS: &str = "Statistics";
-pub const EXPERIMENTS: &str = "Experiments";
 
 /// Where a panel is until someone moves it.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -5,18 +5,19 @@ use tropism::Param;
 
 use super::icons::Icon;
 use super::{Desk, theme, widgets};
-use crate::workbench::syntax::{Key, Lineage, number_text};
-use crate::workbench::{Command, Edit, file_name, file_stem};
+use crate::documents::syntax::{Key, Lineage, number_text};
+use crate::documents::{Edit, file_name, file_stem};
+use crate::workbench::Command;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     widgets::panel_body(ui, "params", |ui| {
         let Some(behaviour) = desk.behaviour() else { return widgets::note(ui, "Select a bot to tune its params.") };
-        let lineage = desk.bench.lineage(behaviour.path());
+        let lineage = desk.bench.documents.lineage(behaviour.path());
         destination(ui, desk, behaviour.path(), behaviour.sources().nth(1).is_some());
         if behaviour.params().is_empty() {
             widgets::note(ui, "This behaviour has no params. Add one from its outline.");
         }
-        let in_force = desk.bench.focus().explanation().map_or(&[][..], |why| &why.params);
+        let in_force = desk.bench.session.focus.explanation().map_or(&[][..], |why| &why.params);
         for param in behaviour.params() {
             let value = in_force.iter().find(|(name, _)| *name == param.name).map_or(param.value, |it| it.1);
             let tuning = Tuning::of(desk, behaviour.path(), lineage.as_deref(), param);
@@ -72,8 +73,9 @@ impl Tuning {
             is_inherited: false,
             reset: None,
         };
-        let body = desk.bench.sandbox().zip(desk.bench.focus().id()).and_then(|(sandbox, id)| sandbox.body(id));
-        if let Some((body, arena)) = body.zip(desk.bench.arena_path().and_then(|path| desk.bench.lineage(path)))
+        let body = desk.bench.session.scene().zip(desk.bench.session.focus.id()).and_then(|(scene, id)| scene.body(id));
+        if let Some((body, arena)) =
+            body.zip(desk.bench.documents.arena_path().and_then(|path| desk.bench.documents.lineage(path)))
             && let Some(keys) = arena.through_likes(body.kind(), &Key::path(&["params", name]))
         {
             let (file, back) = (arena.path().to_owned(), number_text(param.value));

@@ -4,21 +4,22 @@ use egui::text::LayoutJob;
 use egui::{Frame, Label, Margin, RichText, TextFormat, Ui};
 use tropism::{Problem, Severity};
 
-use super::panels::{CHECKS, PROBLEMS, TEXT};
+use super::tabs::{CHECKS, PROBLEMS, TEXT};
 use super::{Desk, theme, widgets};
-use crate::workbench::FileKind;
-use crate::workbench::lab::CheckStatus;
+use crate::documents::FileKind;
+use crate::lab::CheckStatus;
+use crate::session::SessionKind;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     widgets::panel_body(ui, "problems", |ui| problems(ui, desk));
 }
 
 fn problems(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let (problems, notices) = (desk.bench.library().problems(), desk.bench.log().notices());
+    let (problems, notices) = (desk.bench.documents.library().problems(), desk.bench.session.log.notices());
     if problems.is_empty() && notices.is_empty() {
         widgets::note(ui, "Every file loads.");
     }
-    let open = desk.bench.arena_path().and_then(|path| desk.bench.library().file(path));
+    let open = desk.bench.documents.arena_path().and_then(|path| desk.bench.documents.library().file(path));
     let mut problems: Vec<&Problem> = problems.iter().collect();
     problems.sort_by_key(|&problem| {
         (problem.severity, !open.is_some_and(|file| file.problems.iter().any(|it| it == problem)))
@@ -70,21 +71,24 @@ fn excerpt(problem: &Problem, colour: egui::Color32) -> LayoutJob {
 
 /// The right end of the bottom bar, laid out from the right.
 pub fn status(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let errors = desk.bench.library().error_count();
-    let warnings = desk.bench.library().problems().len() - errors + desk.bench.log().notices().len();
+    let errors = desk.bench.documents.library().error_count();
+    let warnings = desk.bench.documents.library().problems().len() - errors + desk.bench.session.log.notices().len();
     let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let (text, colour) = match (errors, warnings) {
         (0, 0) => ("No problems".to_owned(), theme::muted()),
         (0, _) => (counted(warnings, "warning"), theme::warning()),
         _ => (counted(errors, "error"), theme::error()),
     };
-    let faults = match desk.bench.debugger().faults().found().len() {
+    let faults = match desk.bench.debugger.faults().found().len() {
         0 => (super::faults::TITLE, "No faults".to_owned(), theme::muted()),
         found => (super::faults::TITLE, counted(found, "fault"), theme::warning()),
     };
     let breakpoints = (super::breakpoints::TITLE, "Break on…".to_owned(), theme::muted());
-    let checks = desk.bench.library().files(FileKind::Check);
-    let checks = match checks.filter(|(path, _)| desk.bench.check_status(path) == CheckStatus::Failed).count() {
+    let checks = desk.bench.documents.library().files(FileKind::Check);
+    let checks = match checks
+        .filter(|(path, _)| desk.bench.lab.checking.status_of(&desk.bench.documents, path) == CheckStatus::Failed)
+        .count()
+    {
         0 => (CHECKS, "Checks".to_owned(), theme::muted()),
         1 => (CHECKS, "1 check fails".to_owned(), theme::error()),
         failed => (CHECKS, format!("{failed} checks fail"), theme::error()),
@@ -97,15 +101,15 @@ pub fn status(ui: &mut Ui, desk: &mut Desk<'_>) {
         let is_open = desk.view.docking.is_in_front(tab);
         if ui.add(egui::Button::selectable(is_open, RichText::new(text).color(colour))).clicked() {
             desk.view.toggle_panel(tab);
-            desk.view.breakpoint_draft.wants_keys = tab == super::breakpoints::TITLE && !is_open;
+            desk.kept.get::<super::breakpoints::Draft>().wants_keys = tab == super::breakpoints::TITLE && !is_open;
         }
     }
     widgets::divider(ui);
-    let idle = match desk.bench.project().root() {
-        None if desk.bench.is_recording_open() => "A recording, with its own copy of each file",
+    let idle = match desk.bench.documents.project().root() {
+        None if desk.bench.session.kind() != SessionKind::Sandbox => "A recording, with its own copy of each file",
         Some(_) => "Save a file to see it take effect",
         None => "Drag a slider to see it take effect",
     };
-    let text = desk.bench.log().latest().map_or(idle, |message| &message.text);
+    let text = desk.bench.session.log.latest().map_or(idle, |message| &message.text);
     ui.add(Label::new(RichText::new(text).font(theme::SMALL).color(theme::faint())).truncate());
 }

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use egui::{RichText, Ui};
 use tropism::trace::Cost;
-use tropism_sandbox::Sandbox;
+use tropism_sandbox::Scene;
 
 use super::widgets::{self, Row};
 use super::{Desk, theme};
-use crate::workbench::file_name;
+use crate::documents::file_name;
 
 /// The figures are the mean of this many steps.
 const SAMPLES: usize = 40;
@@ -39,30 +39,30 @@ struct Table {
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let mut profile = std::mem::take(&mut desk.view.profile);
+    let mut profile = std::mem::take(desk.kept.get::<Profile>());
     profile.update(ui, desk);
     widgets::panel_body(ui, "profile", |ui| profile.list(ui, desk));
-    desk.view.profile = profile;
+    *desk.kept.get::<Profile>() = profile;
 }
 
 impl Profile {
     fn update(&mut self, ui: &Ui, desk: &Desk<'_>) {
-        let Some(sandbox) = desk.bench.sandbox() else { return *self = Self::default() };
-        let made_for = (sandbox.arena().path().to_owned(), desk.bench.log().reloads());
+        let Some(scene) = desk.bench.session.scene() else { return *self = Self::default() };
+        let made_for = (scene.arena().path().to_owned(), desk.bench.session.log.reloads());
         if made_for != self.made_for {
             *self = Self { made_for, ..Self::default() };
         }
-        let (is_paused, started) = (desk.bench.transport().is_paused(), Instant::now());
+        let (is_paused, started) = (desk.bench.session.transport.is_paused(), Instant::now());
         if is_paused && self.samples.len() == SAMPLES || !is_paused && self.rests_until.is_some_and(|end| started < end)
         {
             return;
         }
-        let costs = sandbox.world().profile(sandbox.dt(), &mut || started.elapsed().as_secs_f64());
+        let costs = scene.world().profile(scene.dt(), &mut || started.elapsed().as_secs_f64());
         self.samples.push_front(costs.unwrap_or_default());
         self.samples.truncate(SAMPLES);
         self.taken += 1;
         if self.taken == 1 || self.taken.is_multiple_of(REFRESH_EVERY) {
-            self.tables = tables(sandbox, means(&self.samples));
+            self.tables = tables(scene, means(&self.samples));
         }
         self.rests_until = Some(Instant::now() + (started.elapsed() * REST).max(LEAST_REST));
         ui.ctx().request_repaint();
@@ -70,10 +70,10 @@ impl Profile {
 
     fn list(&self, ui: &mut Ui, desk: &mut Desk<'_>) {
         let total: f64 = self.tables.iter().map(|table| table.seconds).sum();
-        let Some(sandbox) = desk.bench.sandbox().filter(|_| !self.tables.is_empty()) else {
+        let Some(scene) = desk.bench.session.scene().filter(|_| !self.tables.is_empty()) else {
             return widgets::note(ui, "Once bots are running, this shows what each line of their behaviours costs.");
         };
-        let share = 100.0 * total / f64::from(sandbox.dt());
+        let share = 100.0 * total / f64::from(scene.dt());
         let summary =
             format!("Thinking takes {} a step on one thread, or {share:.1}% of the time between steps.", time(total));
         widgets::note(ui, &summary);
@@ -128,13 +128,13 @@ fn means(samples: &VecDeque<Vec<Cost>>) -> Vec<Cost> {
     parts.into_iter().map(mean).collect()
 }
 
-fn tables(sandbox: &Sandbox, mut costs: Vec<Cost>) -> Vec<Table> {
+fn tables(scene: &Scene, mut costs: Vec<Cost>) -> Vec<Table> {
     costs.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
     let mut tables: Vec<Table> = Vec::new();
-    for (id, behaviour) in sandbox.world().behaviours() {
+    for (id, behaviour) in scene.world().behaviours() {
         let parts: Vec<Cost> = costs.iter().filter(|cost| cost.behaviour == id).cloned().collect();
         if !parts.is_empty() {
-            let bots = sandbox.bodies().filter(|body| body.behaviour() == Some(id)).count();
+            let bots = scene.bodies().filter(|body| body.behaviour() == Some(id)).count();
             let seconds = parts.iter().map(|cost| cost.seconds).sum();
             tables.push(Table { name: behaviour.name().to_owned(), bots, seconds, parts });
         }

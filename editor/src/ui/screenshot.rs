@@ -7,7 +7,7 @@ use egui::{ColorImage, Context, ViewportCommand};
 use image::ImageEncoder;
 use image::codecs::png::PngEncoder;
 
-use crate::workbench::saving::{Kind, Output};
+use crate::platform::saving::{Kind, Output};
 
 /// Panels and labels take a few frames to find their sizes.
 const SETTLING_FRAMES: u64 = 6;

@@ -3,14 +3,15 @@
 use egui::{RichText, Role, Ui, WidgetInfo};
 
 use super::icons::Icon;
-use super::{Desk, theme, why};
-use crate::workbench::debugger::Sighting;
-use crate::workbench::{Command, TimeCommand};
+use super::{Desk, theme};
+use crate::debugger::Sighting;
+use crate::session::TimeCommand;
+use crate::workbench::Command;
 
 /// For a right-to-left layout. `sightings` are in order, and `subject` names them for screen readers.
 pub fn stepper(ui: &mut Ui, desk: &mut Desk<'_>, sightings: &[Sighting], subject: &str) {
-    let Some(sandbox) = desk.bench.sandbox() else { return };
-    let here = Sighting { tick: sandbox.tick(), bot: desk.bench.focus().id().unwrap_or(0) };
+    let Some(scene) = desk.bench.session.scene() else { return };
+    let here = Sighting { tick: scene.tick(), bot: desk.bench.session.focus.id().unwrap_or(0) };
     let (before, after) = (sightings.partition_point(|&it| it < here), sightings.partition_point(|&it| it <= here));
     let (previous, next) = (sightings[..before].last(), sightings.get(after));
     let show = ui.add_enabled(!sightings.is_empty(), egui::Button::new("Show me"));
@@ -35,6 +36,6 @@ pub fn stepper(ui: &mut Ui, desk: &mut Desk<'_>, sightings: &[Sighting], subject
     ui.label(RichText::new(count).font(theme::SMALL).color(theme::muted()));
     if let Some(&Sighting { tick, bot }) = chosen {
         desk.commands.push(Command::Time(TimeCommand::Visit { tick, bot }));
-        desk.view.open_panel(why::TITLE);
+        desk.view.open_panel(super::tabs::WHY);
     }
 }

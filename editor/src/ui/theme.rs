@@ -7,7 +7,7 @@ use egui::{
     Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Stroke, TextStyle, Theme, vec2,
 };
 
-use crate::workbench::Tone;
+use crate::documents::Tone;
 
 thread_local! {
     /// Each window draws on its own thread.

@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         shown.senses ^= toggle(ui, shown.senses, "Senses", "Ranges, cones, targets, candidates and memories");
         shown.names ^= toggle(ui, shown.names, "Names", "Each bot's personality and state");
         shown.trail ^= toggle(ui, shown.trail, "Trail", "Where the selected bot has been, coloured by state");
-        if desk.bench.sandbox().is_some_and(super::scene::has_pieces) {
+        if desk.bench.session.scene().is_some_and(super::scene::has_pieces) {
             let tip = "What blocks and what costs, in place of the artwork, and every bot's route. Point at a place to see \
                        whether the selected bot can get there";
             shown.ground ^= toggle(ui, shown.ground, "Ground", tip);
@@ -75,15 +75,15 @@ fn heatmap(ui: &mut Ui, desk: &mut Desk<'_>) {
 fn with_its_terms(desk: &Desk<'_>, whole: &HeatSource) -> Vec<HeatSource> {
     let mut sources = vec![whole.clone()];
     if let HeatSource::Field { name, .. } = whole {
-        let terms = desk.bench.sample_field(name, &[[0.0; 2]]).into_iter().flat_map(|samples| samples.terms);
+        let terms = desk.bench.session.sample_field(name, &[[0.0; 2]]).into_iter().flat_map(|samples| samples.terms);
         sources.extend(terms.map(|(term, _)| HeatSource::Field { name: name.clone(), term: Some(term) }));
     }
     sources
 }
 
 fn right_end(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let has_player = desk.bench.sandbox().is_some_and(|sandbox| sandbox.arena().has_player());
-    let is_playing = desk.bench.is_playing();
+    let has_player = desk.bench.session.scene().is_some_and(|scene| scene.arena().has_player());
+    let is_playing = desk.bench.session.is_playing();
     let button = egui::Button::new(if is_playing { "Stop playing" } else { "Play as player" }).selected(is_playing);
     let button = ui.add_enabled(has_player, button).on_hover_text("Take the controls of the arena's player  (P)");
     if button.on_disabled_hover_text("This arena has no `player`").clicked() {

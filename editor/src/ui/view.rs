@@ -1,19 +1,16 @@
 //! How a person has chosen to look at things. None of it affects the game.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use tropism::Place;
 use tropism::trace::Sense;
 
-use super::curves::Queries;
-use super::level::Building;
+use super::camera::Camera;
+use super::docking::Docking;
 use super::palette::Palette;
-use super::panels::{PROBLEMS, TEXT};
-use super::scene::{Camera, Scene};
-use super::shell::dialogs::Dialog;
-use super::shell::dock::Docking;
-use super::shell::{Departure, settings::Settings};
-use super::text::Text;
+use super::settings::Settings;
+use super::tabs::{PROBLEMS, TEXT, WHY};
 use crate::workbench::Workbench;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,10 +38,10 @@ pub enum HeatSource {
 impl HeatSource {
     /// Every whole field and layer that there is now, the selected bot's own first.
     pub fn available(bench: &Workbench) -> Vec<Self> {
-        let Some(sandbox) = bench.sandbox() else { return Vec::new() };
-        let fields = bench.focus().behaviour(sandbox).into_iter().flat_map(|behaviour| behaviour.fields());
-        let own_team = bench.focus().id().and_then(|id| sandbox.body(id)).map(|body| body.team());
-        let mut layers: Vec<_> = sandbox.world().layers().collect();
+        let Some(scene) = bench.session.scene() else { return Vec::new() };
+        let fields = bench.session.focus.behaviour(scene).into_iter().flat_map(|behaviour| behaviour.fields());
+        let own_team = bench.session.focus.id().and_then(|id| scene.body(id)).map(|body| body.team());
+        let mut layers: Vec<_> = scene.world().layers().collect();
         layers.sort_by_key(|layer| layer.team.is_some() && layer.team != own_team);
         let layers = layers.into_iter().map(|layer| Self::Layer { name: layer.name.to_owned(), team: layer.team });
         fields.map(|name| Self::Field { name: name.to_owned(), term: None }).chain(layers).collect()
@@ -97,6 +94,18 @@ impl Default for Shown {
     }
 }
 
+/// Something that ends the time with the open project.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Departure {
+    /// `None` is the samples.
+    Open(Option<PathBuf>),
+    /// Writes the starter project there, and opens it.
+    Start(PathBuf),
+    /// Writes this project there, and opens that.
+    SaveAs(PathBuf),
+    Quit,
+}
+
 #[derive(Default)]
 pub struct View {
     pub shown: Shown,
@@ -105,16 +114,8 @@ pub struct View {
     pub heat_shown: Option<HeatSource>,
     pub camera: Camera,
     pub palette: Palette,
-    pub timeline: super::timeline::TimelineView,
-    pub scene: Scene,
-    pub text: Text,
-    pub building: Building,
-    pub queries: Queries,
-    pub profile: super::profile::Profile,
-    pub lab: super::lab::LabView,
     pub docking: Docking,
     pub settings: Settings,
-    pub dialog: Option<Dialog>,
     pub departure: Option<Departure>,
     /// It happens only if this frame's commands leave nothing unsaved.
     pub departure_once_saved: Option<Departure>,
@@ -122,8 +123,9 @@ pub struct View {
     pub edits_parents: bool,
     /// The values that a person has added to the plot or taken off it.
     pub plotted: BTreeMap<String, bool>,
+    /// A file for the text editor to go to, and perhaps a line of it.
+    pub line_to_show: Option<(String, Option<u32>)>,
     pub is_help_open: bool,
-    pub breakpoint_draft: super::breakpoints::Draft,
     /// How many stops on a breakpoint have been shown.
     stops: u64,
     /// The name under the pointer in this frame.
@@ -140,38 +142,40 @@ pub struct View {
 }
 
 impl View {
-    pub fn begin_frame(&mut self, bench: &Workbench) {
-        if std::mem::replace(&mut self.stops, bench.debugger().stops()) < self.stops {
-            self.open_panel(super::why::TITLE);
+    /// Returns whether another arena is shown than before.
+    pub fn begin_frame(&mut self, bench: &Workbench) -> bool {
+        if std::mem::replace(&mut self.stops, bench.debugger.stops()) < self.stops {
+            self.open_panel(WHY);
         }
         self.highlight = self.pointed_at.take();
         self.heat_shown = self.heat_source(bench);
         self.follow_errors(bench);
-        super::lab::follow(self, bench);
-        if let Some(shown) = bench.shown().filter(|shown| shown.number != self.shown_file) {
+        if let Some(shown) = bench.shown.as_ref().filter(|shown| shown.number != self.shown_file) {
             self.shown_file = shown.number;
             self.show_line(&shown.path, shown.line);
         }
-        let arena = bench.sandbox().map(|sandbox| sandbox.arena());
-        if self.arena.as_deref() != arena.map(|arena| arena.path()) {
+        let arena = bench.session.scene().map(|scene| scene.arena());
+        let is_new_arena = self.arena.as_deref() != arena.map(|arena| arena.path());
+        if is_new_arena {
             self.arena = arena.map(|arena| arena.path().to_owned());
-            (self.camera, self.palette, self.reloads, self.building) = Default::default();
+            (self.camera, self.palette, self.reloads) = Default::default();
         }
-        if self.reloads.replace(bench.log().reloads()) != Some(bench.log().reloads()) {
+        if self.reloads.replace(bench.session.log.reloads()) != Some(bench.session.log.reloads()) {
             for behaviour in arena.iter().flat_map(|arena| arena.behaviours()) {
                 self.palette.learn(behaviour.states());
                 self.palette.learn(behaviour.terms().chain(behaviour.states()));
             }
         }
-        if let Some(behaviour) = bench.sandbox().and_then(|sandbox| bench.focus().behaviour(sandbox)) {
+        if let Some(behaviour) = bench.session.scene().and_then(|scene| bench.session.focus.behaviour(scene)) {
             // At another tick it may be another version.
             self.palette.learn(behaviour.states().chain(behaviour.actions()));
         }
-        if let Some(why) = bench.focus().explanation() {
+        if let Some(why) = bench.session.focus.explanation() {
             let terms = why.steering.terms.iter().map(|term| term.formula.name.as_str());
             let senses = why.senses.iter().map(|sense| sense.name.as_str());
             self.palette.learn(terms.chain(senses).chain(why.memory.iter().map(|memory| memory.name.as_str())));
         }
+        is_new_arena
     }
 
     pub fn for_another_project(&mut self) -> Self {
@@ -200,15 +204,18 @@ impl View {
     }
 
     fn show_line(&mut self, path: &str, line: Option<u32>) {
-        self.text.go_to(path, line);
+        self.line_to_show = Some((path.to_owned(), line));
         self.open_panel(TEXT);
     }
 
     /// The text editor shows problems itself, and must not be covered while someone types.
     fn follow_errors(&mut self, bench: &Workbench) {
-        let errors = bench.library().error_count();
-        let is_open_broken =
-            bench.arena_path().and_then(|path| bench.library().file(path)).is_none_or(|file| file.is_broken());
+        let errors = bench.documents.library().error_count();
+        let is_open_broken = bench
+            .documents
+            .arena_path()
+            .and_then(|path| bench.documents.library().file(path))
+            .is_none_or(|file| file.is_broken());
         // A file that was broken before the window opened is no news, unless it is needed now.
         let has_new_error = errors > self.errors.unwrap_or(if is_open_broken { 0 } else { errors });
         if has_new_error && !self.docking.is_in_front(TEXT) && !self.docking.is_in_front(PROBLEMS) {
@@ -232,7 +239,7 @@ impl View {
             Heat::Off => None,
             Heat::Chosen(source) if available.contains(&source.whole()) => Some(source.clone()),
             _ => {
-                let senses = bench.focus().explanation().map_or(&[][..], |why| &why.senses);
+                let senses = bench.session.focus.explanation().map_or(&[][..], |why| &why.senses);
                 let is_in_use = |source: &HeatSource| {
                     senses.iter().any(|it| it.is_active && !it.held.is_empty() && source.is_read_by(it))
                 };

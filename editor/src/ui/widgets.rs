@@ -228,7 +228,7 @@ pub fn named(response: Response, name: &str) -> Response {
 
 /// Shows a number as a file would have it, and takes a typed one only when it is finished.
 pub fn number_field(field: egui::DragValue<'_>, speed: f32) -> egui::DragValue<'_> {
-    let written = |number: f64, _| crate::workbench::syntax::number_text(number as f32);
+    let written = |number: f64, _| crate::documents::syntax::number_text(number as f32);
     let parse = |text: &str| text.trim().parse().ok().filter(|&number: &f64| (number as f32).is_finite());
     field.speed(speed).update_while_editing(false).custom_formatter(written).custom_parser(parse)
 }

@@ -1,9 +1,10 @@
 //! The one way in which panels change a workbench.
 
-use tropism_sandbox::PlayerInput;
-
-use super::debugger::DebugCommand;
-use super::{Edit, FileCommand, TimeCommand, Timeline, Workbench};
+use super::{Shown, Workbench};
+use crate::debugger::DebugCommand;
+use crate::documents::{Edit, FileCommand, Tone};
+use crate::lab::LabCommand;
+use crate::session::{GameLink, LinkCommand, TimeCommand, Timeline};
 
 /// Something that a person asks of the workbench.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,11 +29,18 @@ pub enum Command {
     /// Takes over the arena's player, or hands it back.
     SetPlaying(bool),
     Time(TimeCommand),
-    Link(super::LinkCommand),
-    Lab(super::lab::LabCommand),
+    Link(LinkCommand),
+    Lab(LabCommand),
     /// Changes files, as one step that can be undone.
     Edit(Edit),
     File(FileCommand),
+    /// Tries an edit in the running game. It replaces the last one dragged, and nothing is written.
+    Drag(Edit),
+    /// Makes the edit that was last dragged, as one step.
+    Release,
+    CancelDrag,
+    /// Goes back to the old future, and takes back the edits that were made here.
+    DropWhatIf,
     /// Brings up a file in the text editor, at a line counted from 1.
     Show {
         path: String,
@@ -43,66 +51,64 @@ pub enum Command {
 
 impl Workbench {
     pub fn apply(&mut self, command: Command) {
-        self.revision += 1;
+        let Self { documents, session, link, debugger, lab, .. } = self;
+        session.revision += 1;
         match command {
-            Command::TogglePause => self.toggle_pause(),
-            Command::SetSpeed(speed) => self.transport.set_speed(speed),
+            Command::TogglePause => session.toggle_pause(),
+            Command::SetSpeed(speed) => session.transport.set_speed(speed),
             Command::StepForward => {
-                self.transport.set_paused(true);
-                if !self.step() {
-                    self.ask_game_to_step();
+                session.transport.set_paused(true);
+                if !session.step(debugger) {
+                    link.iter_mut().for_each(|link| link.ask_game_to_step(session, debugger));
                 }
             }
-            Command::StepBack => self.seek(self.timeline().map_or(0, Timeline::tick).saturating_sub(1)),
-            Command::Time(command) => self.apply_to_time(command),
+            Command::StepBack => session.seek(session.timeline().map_or(0, Timeline::tick).saturating_sub(1)),
+            Command::Time(command) => session.apply(command, debugger),
+            Command::Restart(seed) => session.restart(seed),
+            Command::Select(id) => session.select(id),
+            Command::SelectNextBot => session.select(session.scene().and_then(|scene| session.focus.next_bot(scene))),
+            Command::ToggleMute(term) => session.toggle_mute(term),
+            Command::ToggleSolo(term) => session.toggle_solo(&term),
+            Command::UnmuteAll => session.set_muted(Vec::new()),
+            Command::SetPlaying(is_playing) => session.set_playing(is_playing),
+            Command::Debug(command) => debugger.apply(command, session),
+            Command::Lab(command) => lab.apply(command, session, documents),
+            Command::Edit(edit) => documents.make_edit(&edit),
+            Command::File(command) => {
+                if matches!(command, FileCommand::Undo | FileCommand::Redo) {
+                    self.end_drag(true);
+                }
+                self.documents.apply(command);
+            }
+            Command::Drag(edit) => self.drag(edit),
+            Command::Release => self.end_drag(true),
+            Command::CancelDrag => self.end_drag(false),
+            Command::DropWhatIf => self.drop_what_if(),
             Command::Link(command) => self.apply_to_link(command),
-            Command::Edit(edit) => self.make_edit(&edit),
-            Command::File(command) => self.apply_to_files(command),
-            Command::Show { path, line } => self.show(path, line),
-            Command::Debug(command) => self.debug(command),
-            Command::Lab(command) => self.apply_to_lab(command),
-            Command::Restart(seed) => self.restart(seed),
             Command::Open(path) => self.open_file(&path),
-            Command::Select(id) => self.select(id),
-            Command::SelectNextBot => self.select(self.sandbox().and_then(|sandbox| self.focus.next_bot(sandbox))),
-            Command::ToggleMute(term) => self.toggle_mute(term),
-            Command::ToggleSolo(term) => self.toggle_solo(&term),
-            Command::UnmuteAll => self.set_muted(Vec::new()),
-            Command::SetPlaying(is_playing) => {
-                let in_control = is_playing && self.sandbox().is_some_and(|sandbox| sandbox.arena().has_player());
-                if in_control {
-                    self.play_on_from_here();
-                }
-                self.input = PlayerInput { in_control, ..PlayerInput::default() };
+            Command::Show { path, line } => {
+                self.shown = Some(Shown { number: self.shown.as_ref().map_or(1, |last| last.number + 1), path, line });
             }
         }
+        self.pass_on_news();
     }
 
-    fn restart(&mut self, seed: u64) {
-        let Some(old) = self.timeline() else { return };
-        if old.is_of_game() {
-            return self.move_playhead(0);
-        }
-        let timeline = Timeline::new(old.newest_files(), seed);
-        self.focus.restart(timeline.sandbox());
-        self.begin(Some(timeline));
-    }
-
-    /// Puts another timeline in place of the last, with the same cap.
-    pub(super) fn begin(&mut self, timeline: Option<Timeline>) {
-        let cap = self.timeline().map(Timeline::cap).unwrap_or_default();
-        (self.timeline, self.is_recording_open) = (timeline, false);
-        self.with_timeline(|timeline| timeline.set_cap(cap));
-        self.lab.spot = None;
-        self.muted.clear();
-        self.log.forget_warnings();
-        self.log.forget_notices();
-    }
-
-    pub(super) fn select(&mut self, id: Option<u64>) {
-        if let Some(timeline) = &self.timeline {
-            self.focus.select(timeline.sandbox(), id);
-            self.read_muted();
+    fn apply_to_link(&mut self, command: LinkCommand) {
+        let Self { documents, session, link, debugger, .. } = self;
+        match command {
+            LinkCommand::Listen(_) if link.is_some() => {}
+            LinkCommand::Listen(listening) => match GameLink::listen(&listening) {
+                Ok(new) => *link = Some(new),
+                Err(cause) => session.log.say(Tone::Warning, format!("The editor {cause}")),
+            },
+            LinkCommand::Stop
+                if link.as_ref().is_some_and(GameLink::is_shown) && documents.drafts().next().is_some() =>
+            {
+                session.log.say(Tone::Warning, "Save or discard your changes first".to_owned());
+            }
+            LinkCommand::Stop => link.take().into_iter().for_each(|link| link.stop(session, documents)),
+            LinkCommand::GoLive => link.iter_mut().for_each(|link| link.go_live(session, debugger)),
+            LinkCommand::SetPausesGame(pauses) => link.iter_mut().for_each(|link| link.set_pauses_game(pauses)),
         }
     }
 }

@@ -1,240 +1,132 @@
-//! The editor without its window: a project's files, the game that runs them, and the bot that is
-//! being watched. Panels read a [`Workbench`] and change it only through [`Command`]s.
+//! The editor without its window. It holds the rooms, routes [`Command`]s to them, and keeps the running game in step
+//! with the files. Panels read it, and change it only through commands.
 
-mod background;
-mod changing;
 mod command;
-pub mod curves;
-pub mod debugger;
-mod editing;
-pub mod export;
-mod focus;
-mod gif;
-mod history;
-mod json_format;
-pub mod lab;
-pub mod level;
-mod link;
-mod live_values;
-mod loading;
-mod log;
-mod markers;
-mod muting;
+mod dragging;
 mod opening;
-mod playhead;
-mod project;
-pub(crate) mod reading;
-mod recordings;
-mod save_recording;
-pub mod saving;
-mod stage;
-mod stepping;
-mod timeline;
-mod transport;
-mod watcher;
+mod reloading;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::time::{Duration, Instant};
 
-use tropism::trace::{Explanation, FieldSamples};
-use tropism_sandbox::{PlayerInput, Sandbox};
-
-pub use self::gif::GifWriter;
 pub use command::Command;
-pub use editing::{
-    Draft, FileCommand, Shown, Trouble, Undo, project_beside, write_for_map, write_samples, write_starter,
-};
-pub use focus::Focus;
-pub use history::{History, Moment, Series, SeriesKind};
-pub(crate) use json_format::JsonFormat;
-pub use link::{GameLink, LinkCommand, Listening, parse_address};
-pub use log::{Log, Message, Tone};
-pub use markers::{Marker, MarkerKind};
-pub(crate) use opening::root_above;
-pub use playhead::TimeCommand;
-pub use project::Project;
-pub(crate) use project::{is_skipped_folder, is_source};
-pub use recordings::RECORDING_EXTENSION;
-pub(crate) use recordings::{is_recording, read_recording};
-pub(crate) use timeline::start_recording;
-pub use timeline::{Cap, Change, Difference, Edition, Firing, Ghost, GhostPath, Life, Scan, Timeline, WhatIf};
-pub use transport::Transport;
-pub use tropism_documents::{
-    Choice, Completions, Edit, FileKind, Rewrite, Space, catalogue, file_name, file_stem, syntax,
-};
 
-use background::Retrace;
-use opening::Opening;
-use save_recording::Saving;
-use watcher::Watcher;
-
-pub type Library = tropism_documents::Analysis<lab::Check>;
-pub type ProjectFile = tropism_documents::ProjectFile<lab::Check>;
+use crate::debugger::Debugger;
+use crate::documents::{Documents, Texts, Tone};
+use crate::lab::Lab;
+use crate::session::{Change, GameLink, Listening, Session, SessionKind};
 
 /// An open project.
 pub struct Workbench {
-    project: Project,
-    library: Library,
-    /// A file that was asked for by name, and so counts whatever it is called or starts with.
-    included: Option<String>,
-    watcher: Watcher,
-    editing: editing::Editing,
+    pub documents: Documents,
+    pub session: Session,
+    /// While the editor listens for a game.
+    pub link: Option<GameLink>,
+    pub debugger: Debugger,
+    pub lab: Lab,
+    pub shown: Option<Shown>,
     /// Whether the game has taken in a save that the library has not.
     is_check_owed: bool,
-    /// The arena that should be running. It has no `timeline` until it first loads.
-    arena_path: Option<String>,
-    timeline: Option<Timeline>,
-    /// Whether the timeline was opened from a recording, rather than run here.
-    is_recording_open: bool,
-    recording_path: Option<PathBuf>,
-    link: Option<GameLink>,
-    retrace: Option<Retrace>,
-    saving: Option<Saving>,
-    /// The selected bot's muted terms.
-    muted: Vec<String>,
-    /// The behaviour for which a bare stage was last made.
-    staged: Option<String>,
     /// A seed that was asked for while the arena did not load.
     owed_seed: Option<u64>,
-    transport: Transport,
-    focus: Focus,
-    input: PlayerInput,
-    log: Log,
-    debugger: debugger::Debugger,
-    lab: lab::Lab,
-    revision: u64,
+    /// The text that each file was last given by another program, during the open what-if.
+    from_outside: Texts,
+}
+
+/// The latest request to see a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shown {
+    /// Counts up from 1, so that a repeat can be told from the request before it.
+    pub number: u64,
+    pub path: String,
+    pub line: Option<u32>,
 }
 
 impl Workbench {
-    /// Opens a folder, an arena, a behaviour or a recording, or the samples if there is no path. A file with
-    /// mistakes still opens, so that they can be shown.
-    pub fn open(path: Option<&Path>) -> Result<Self, String> {
-        if let Some(path) = path.filter(|path| recordings::is_recording(path)) {
-            let mut bench = Self::start(Opening { project: Project::of_recording([], None), file: None });
-            return bench.open_recording(path).map(|()| bench);
+    /// Lets `elapsed` real seconds pass.
+    pub fn advance(&mut self, elapsed: f32) {
+        match self.follows_game() {
+            true => GameLink::keep_up(&mut self.session, &mut self.debugger),
+            false => self.session.advance(elapsed, &mut self.debugger),
         }
-        if let Some(path) = path.filter(|path| lab::is_sheet(path) && path.is_file()) {
-            return Self::open_sweep(&[path.to_owned()], None);
-        }
-        Ok(Self::start(path.map_or_else(|| Ok(Opening::samples()), Opening::at)?))
+        self.pass_on_news();
     }
 
-    /// Opens the copies of the samples that are built into the program.
-    pub fn open_embedded() -> Self {
-        Self::start(Opening::embedded())
+    /// Runs on to `tick`, or to the end of a game's recording, and pauses. `select` is selected as
+    /// soon as it appears, and it is an error if it is not there at the end.
+    pub fn run_to(&mut self, tick: u64, select: Option<u64>) -> Result<(), String> {
+        if self.session.kind() != SessionKind::Sandbox {
+            self.session.transport.set_paused(true);
+            self.finish_work();
+        }
+        self.session.run_to(tick, select, &mut self.debugger).map(|()| self.finish_work())
     }
 
-    fn start(opening: Opening) -> Self {
-        let mut bench = Self {
-            project: opening.project,
-            library: Library::default(),
-            included: opening.file.clone(),
-            watcher: Watcher::new(),
-            editing: Default::default(),
-            is_check_owed: false,
-            arena_path: None,
-            timeline: None,
-            is_recording_open: false,
-            recording_path: None,
-            link: None,
-            retrace: None,
-            saving: None,
-            muted: Vec::new(),
-            staged: None,
-            owed_seed: None,
-            transport: Transport::default(),
-            focus: Focus::default(),
-            input: PlayerInput::default(),
-            log: Log::default(),
-            debugger: debugger::Debugger::default(),
-            lab: Default::default(),
-            revision: 0,
+    /// Gets on with whatever is under way, until about the deadline. True if there is more to do.
+    pub fn work(&mut self, deadline: Instant) -> bool {
+        let mut has_more = self.session.grow_timeline(deadline);
+        self.pass_on_news();
+        has_more |= self.lab.work(&mut self.session, &self.documents, deadline);
+        has_more |= self.session.work(deadline);
+        has_more |= self.debugger.work(&self.session, deadline);
+        self.session.mark_edition_seen();
+        has_more
+    }
+
+    pub fn finish_work(&mut self) {
+        while self.work(Instant::now() + Duration::from_millis(100)) {}
+    }
+
+    /// Every change to the game goes through here, so that the timeline can repeat it.
+    pub fn change(&mut self, change: Change) {
+        let kept = match &mut self.link {
+            Some(link) => link.send_change(&mut self.session, change),
+            None => Some(change),
         };
-        bench.read_files();
-        if let Some(file) = opening.file.or_else(|| bench.library.first_to_open()) {
-            bench.open_file(&file);
+        kept.into_iter().for_each(|change| self.session.change(change));
+    }
+
+    /// Brings back what was unsaved when this project was last open, and keeps copies there from now on.
+    pub fn keep_drafts_in(&mut self, folder: &Path) {
+        self.documents.keep_drafts_in(folder);
+        self.pass_on_news();
+    }
+
+    /// Waits for a game, which takes the arena's place when it comes.
+    pub fn listen(&mut self, listening: &Listening) -> Result<(), String> {
+        GameLink::listen(listening).map(|link| self.link = Some(link))
+    }
+
+    /// Whether the playhead is in a linked game's present.
+    pub fn follows_game(&self) -> bool {
+        self.link.as_ref().is_some_and(|link| link.is_followed(&self.session))
+    }
+
+    /// Gives what there is to tell of the link since the last call, which is in the log too.
+    pub fn poll_link(&mut self) -> Vec<String> {
+        let Self { documents, session, link, debugger, .. } = self;
+        if link.take_if(|link| link.is_shown() && session.kind() != SessionKind::LinkedGame).is_some() {
+            session.log.say(Tone::Plain, "The game is no longer linked, as something else was opened".to_owned());
         }
-        bench
+        let told = link.as_mut().map(|link| link.poll(session, documents, debugger));
+        self.pass_on_news();
+        told.unwrap_or_default()
     }
 
-    pub fn project(&self) -> &Project {
-        &self.project
+    /// From the files to the game, and from a recording to the files.
+    fn pass_on_news(&mut self) {
+        match (self.session.hear_from_recording(), &mut self.link) {
+            (Some(_), Some(link)) if self.session.kind() == SessionKind::LinkedGame => {
+                link.adopt_games_files(&mut self.session, &mut self.documents, false);
+            }
+            (Some(_), _) => self.use_recorded_files(),
+            (None, _) => {}
+        }
+        let news = self.documents.take_news();
+        if news.is_edited {
+            self.reload();
+        }
+        news.messages.into_iter().for_each(|(tone, text)| self.session.log.say(tone, text));
+        self.session.log.warn_of_project(self.documents.search_warning());
     }
-
-    pub fn library(&self) -> &Library {
-        &self.library
-    }
-
-    /// For the caret at the byte `at` of `text`, which may be newer than the file's.
-    pub fn completions(&self, path: &str, text: &str, at: usize) -> Completions {
-        tropism_documents::completions(self.library.index(), self.arena_path(), path, text, at)
-    }
-
-    /// Those that the open arena gives things, then those of the other arenas.
-    pub fn tags(&self) -> Vec<String> {
-        self.library.index().names(Space::Tag, self.arena_path()).into_iter().map(str::to_owned).collect()
-    }
-
-    /// The arena that is open, even if it does not load.
-    pub fn arena_path(&self) -> Option<&str> {
-        self.arena_path.as_deref()
-    }
-
-    /// The game at the playhead.
-    pub fn sandbox(&self) -> Option<&Sandbox> {
-        self.timeline().map(Timeline::sandbox)
-    }
-
-    pub fn timeline(&self) -> Option<&Timeline> {
-        self.timeline.as_ref()
-    }
-
-    pub fn transport(&self) -> &Transport {
-        &self.transport
-    }
-
-    pub fn focus(&self) -> &Focus {
-        &self.focus
-    }
-
-    pub fn log(&self) -> &Log {
-        &self.log
-    }
-
-    pub fn warn(&mut self, text: String) {
-        self.log.say(Tone::Warning, text);
-    }
-
-    /// Whether a person has taken over the player.
-    pub fn is_playing(&self) -> bool {
-        self.input.in_control
-    }
-
-    pub fn can_step_back(&self) -> bool {
-        self.timeline().is_some_and(|timeline| timeline.tick() > timeline.ticks().start)
-    }
-
-    /// Changes whenever the game or the selection does, so a view knows when to redo costly work.
-    pub fn revision(&self) -> u64 {
-        self.revision
-    }
-
-    /// What any bot will decide in the next step.
-    pub fn explain(&self, id: u64) -> Option<Explanation> {
-        let sandbox = self.sandbox()?;
-        sandbox.world().explain(id, sandbox.dt()).ok()
-    }
-
-    /// A field's scores at some points, as the selected bot sees it.
-    pub fn sample_field(&self, name: &str, points: &[[f32; 2]]) -> Option<FieldSamples> {
-        let sandbox = self.sandbox()?;
-        sandbox.world().inspect(self.focus.id()?, sandbox.dt()).ok()?.sample_field(name, points).ok()
-    }
-}
-
-/// For what is stored, since the standard hasher may change between releases.
-fn stable_hash(text: &str) -> u64 {
-    use std::hash::Hasher;
-    let mut hasher = fnv::FnvHasher::default();
-    hasher.write(text.as_bytes());
-    hasher.finish()
 }

@@ -1,87 +1,128 @@
-//! From the path that a person gave to a project, and the file to show first.
+//! Opening a project, one of its files, a recording or a sweep.
 
 use std::path::{Path, PathBuf};
 
-use tropism::{Disk, Files};
-use tropism_text::normalise_path;
+use tropism::record::Recording;
 
-use super::FileKind;
-use super::project::{Project, SAMPLE_FOLDERS};
+use super::{Command, Workbench};
+use crate::documents::{Documents, FileKind, Opening, Project, Tone, file_name};
+use crate::lab::{self, Table};
+use crate::platform::is_source;
+use crate::session::{SessionKind, Spot, Timeline, is_recording, read_recording};
 
-const FIRST_SAMPLE: &str = "samples/arenas/survival.ron";
-/// How far above a file the root of its project is looked for.
-const MAX_CLIMB: usize = 4;
-
-pub(super) struct Opening {
-    pub project: Project,
-    pub file: Option<String>,
-}
-
-impl Opening {
-    /// The samples on disk, if the working folder or the program is in a checkout, so that editing them
-    /// reloads. Where it was built does not count: for an installed program, that is cargo's cache.
-    pub fn samples() -> Self {
-        let starts = [std::env::current_dir(), std::env::current_exe()];
-        let mut folders = starts.iter().flatten().flat_map(|start| start.ancestors());
-        match folders.find(|root| root.join(FIRST_SAMPLE).is_file()) {
-            Some(root) => Self {
-                project: Project::on_disk(root.to_owned(), &SAMPLE_FOLDERS),
-                file: Some(FIRST_SAMPLE.to_owned()),
-            },
-            None => Self::embedded(),
+impl Workbench {
+    /// Opens a folder, an arena, a behaviour or a recording, or the samples if there is no path. A file with
+    /// mistakes still opens, so that they can be shown.
+    pub fn open(path: Option<&Path>) -> Result<Self, String> {
+        match path {
+            Some(path) if is_recording(path) => Self::open_recording(path),
+            Some(path) if lab::is_sheet(path) && path.is_file() => Self::open_sweep(&[path.to_owned()], None),
+            Some(path) => Opening::at(path).map(Self::start),
+            None => Ok(Self::start(Opening::samples())),
         }
     }
 
-    pub fn embedded() -> Self {
-        Self { project: Project::embedded(), file: Some(FIRST_SAMPLE.to_owned()) }
+    /// Opens the copies of the samples that are built into the program.
+    pub fn open_embedded() -> Self {
+        Self::start(Opening::embedded())
     }
 
-    pub fn at(given: &Path) -> Result<Self, String> {
-        let cannot_open = |error: std::io::Error| match error.kind() {
-            std::io::ErrorKind::NotFound => format!("there is no file or folder called {}", given.display()),
-            _ => format!("cannot open {}: {error}", given.display()),
-        };
-        let is_folder = given.metadata().map_err(cannot_open)?.is_dir();
-        let absolute = std::path::absolute(given).map_err(cannot_open)?;
-        let path = PathBuf::from(normalise_path(&absolute.to_string_lossy()));
-        if is_folder {
-            return Ok(Self::folder(path));
+    fn start(opening: Opening) -> Self {
+        let (file, documents) = (opening.file.clone(), Documents::new(opening, lab::new_analysis()));
+        let (session, link, debugger, lab, shown, is_check_owed, owed_seed, from_outside) = Default::default();
+        let mut bench = Self { documents, session, link, debugger, lab, shown, is_check_owed, owed_seed, from_outside };
+        bench.documents.read_files();
+        if let Some(file) = file.or_else(|| bench.documents.library().first_to_open()) {
+            bench.open_file(&file);
         }
-        if tropism_maps::is_map(&path.to_string_lossy()) && path.extension().is_some_and(|ending| ending != "json") {
-            return Err(format!(
-                "{0} is a map; make a project for it with `tropism new DIR --level {0}`",
-                given.display()
-            ));
-        }
-        let text = Disk.read(&path.to_string_lossy()).map_err(cannot_open)?;
-        if FileKind::declared_by(&text).is_none() && !super::project::is_source(&path) {
-            return Err(format!("{} is not an arena or a behaviour: those are .ron files", given.display()));
-        }
-        Ok(Self::file(&path))
+        bench.pass_on_news();
+        bench
     }
 
-    /// A folder of behaviours alone opens the project around it, where their arenas are.
-    fn folder(folder: PathBuf) -> Self {
-        let project = Project::on_disk(folder.clone(), &[""]);
-        let files = project.scan().files;
-        let kind = |path: &String| project.read(path).ok().and_then(|text| FileKind::declared_by(&text));
-        let has_arena = files.iter().any(|path| kind(path) == Some(FileKind::Arena));
-        match files.iter().find(|path| !has_arena && kind(path) == Some(FileKind::Behaviour)) {
-            Some(behaviour) if root_above(&folder).is_some() => Self::file(&folder.join(behaviour)),
-            _ => Self { project, file: None },
+    /// Opens a sweep's shards, in `project` or else in the project of their arena.
+    pub fn open_sweep(paths: &[PathBuf], project: Option<&Path>) -> Result<Self, String> {
+        let table = Table::open(paths)?;
+        let folders = paths.iter().take(1).flat_map(|path| path.ancestors().skip(1));
+        let mut arenas = [Path::new("")].into_iter().chain(folders).map(|folder| folder.join(&table.recipe.arena));
+        let arena = arenas.find(|arena| arena.is_file() && is_source(arena));
+        let mut bench = Self::open(project.or(arena.as_deref()))?;
+        bench.lab.show_table(Ok(table));
+        bench.session.transport.set_paused(true);
+        Ok(bench)
+    }
+
+    fn open_recording(path: &Path) -> Result<Self, String> {
+        let (recording, warning) = read_recording(path)?;
+        let (name, spot) = (path.file_name().unwrap_or_default().to_string_lossy(), Spot::of(&recording));
+        let timeline =
+            Timeline::of_recording(&name, recording).map_err(|cause| format!("{}: {cause}", path.display()))?;
+        let mut bench = Self::start(Opening { project: Project::default(), file: None });
+        bench.documents.set_recording(std::path::absolute(path).ok());
+        bench.session.begin(Some(timeline), spot);
+        bench.use_recorded_files();
+        bench.pass_on_news();
+        warning.into_iter().for_each(|warning| bench.session.log.warn_once(warning));
+        Ok(bench)
+    }
+
+    /// Shows a game that is still running, in place of the project. `recording` needs a keyframe;
+    /// pass what follows to [`Workbench::receive`].
+    pub fn open_stream(&mut self, name: &str, recording: Recording) -> Result<(), String> {
+        self.session.begin(Some(Timeline::of_stream(name, recording)?), None);
+        self.documents.set_recording(None);
+        self.use_recorded_files();
+        Ok(())
+    }
+
+    /// Adds the next bytes of the running game's recording, cut anywhere.
+    pub fn receive(&mut self, bytes: &[u8]) -> Result<(), String> {
+        let Some(restarted) = self.session.receive(bytes) else { return Ok(()) };
+        let name = self.session.running_files().map(|files| files.path().to_owned());
+        self.open_stream(&name.unwrap_or_default(), restarted)
+    }
+
+    pub(super) fn use_recorded_files(&mut self) {
+        let Some(timeline) = self.session.timeline() else { return };
+        let (files, has_arena) = (timeline.newest_files(), !timeline.is_of_game());
+        let carried = files.all_sources().filter(|(path, _)| has_arena || *path != files.path());
+        self.documents.use_recorded(carried, has_arena.then(|| files.path()));
+    }
+
+    /// Starts the open arena again with this seed, now or as soon as it loads.
+    pub fn start_with_seed(&mut self, seed: u64) -> Result<(), String> {
+        if self.session.kind() != SessionKind::Sandbox {
+            return Err("`--seed` is for arenas: a recording keeps the seed that it was made with".to_owned());
+        }
+        self.owed_seed = Some(seed).filter(|_| self.session.timeline().is_none());
+        self.apply(Command::Restart(seed));
+        Ok(())
+    }
+
+    pub(super) fn open_file(&mut self, path: &str) {
+        match self.documents.library().kind_of(path) {
+            Some(FileKind::Arena) => self.open_arena(path),
+            Some(FileKind::Check) => {
+                self.lab.checking.ask_for(path);
+                self.apply(Command::Show { path: path.to_owned(), line: None });
+            }
+            _ => {
+                if !self.session.scene().is_some_and(|scene| scene.arena().uses(path)) {
+                    let arena = self.documents.library().arena_for(path).unwrap_or_else(|| {
+                        let message = format!("No arena uses {}, so it runs on a bare stage", file_name(path));
+                        self.session.log.say(Tone::Plain, message);
+                        self.documents.stage_for(path)
+                    });
+                    self.open_arena(&arena);
+                }
+                self.session.select_runner_of(path);
+            }
         }
     }
 
-    fn file(path: &Path) -> Self {
-        let folder = path.parent().unwrap_or(path);
-        let root = root_above(folder).unwrap_or(folder);
-        let file = normalise_path(&path.strip_prefix(root).unwrap_or(path).to_string_lossy());
-        Self { project: Project::on_disk(root.to_owned(), &[""]), file: Some(file) }
+    fn open_arena(&mut self, path: &str) {
+        self.documents.open_arena(Some(path));
+        let arena = self.documents.library().arena(path);
+        self.session
+            .begin(arena.map(|arena| Timeline::new(arena, self.owed_seed.take().unwrap_or(arena.seed()))), None);
     }
-}
-
-/// The nearest folder that holds `behaviours`, or failing that `arenas`.
-pub(crate) fn root_above(folder: &Path) -> Option<&Path> {
-    let holding = |name| folder.ancestors().take(MAX_CLIMB).find(|root| root.join(name).is_dir());
-    ["behaviours", "behaviors", "arenas"].into_iter().find_map(holding)
 }

@@ -1,9 +1,8 @@
 //! `stats`, `sweep`, `compare`, `tournament` and `tune`, on a race whose outcome can be worked out.
 
-use serde_json::Value as Json;
-use tropism_editor::workbench::lab::Table;
-
 use crate::support::*;
+use serde_json::Value as Json;
+use tropism_editor::lab::Table;
 
 const RUNNER: &str = r#"Behaviour(
     params: { "speed": (value: 100, range: (0, 200)), "unused": 0 },

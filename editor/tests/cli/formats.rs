@@ -1,13 +1,12 @@
 //! What a release wrote, later ones open; and what a later one wrote, this one owns up to.
 
+use crate::support::*;
 use serde_json::{Value as Json, json};
 use tropism::level::{Blocks, Level, Piece, Shape, Tiles};
 use tropism::record::{Options, Recording};
 use tropism::{Behaviour, Bounds, Bundle, Error, Event, Grid, Spawn, Value, Wall, World};
+use tropism_editor::lab::Table;
 use tropism_editor::workbench::Workbench;
-use tropism_editor::workbench::lab::Table;
-
-use crate::support::*;
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/1");
 const SOURCES: [&str; 6] = ["parent.ron", "bot.ron", "arena.ron", "check.ron", "moment.ron", "scene.json"];
@@ -240,9 +239,9 @@ fn a_sandbox_recording_opens_as_a_run() {
     let recording = Recording::read(&sandbox_recording(&project())).unwrap();
     let mut bench = Workbench::open(Some(&path("run.trec"))).unwrap();
     bench.finish_work();
-    assert_eq!((recording.damage(), bench.timeline().unwrap().ticks()), (None, 0..90));
-    assert_eq!(bench.log().warnings(), [""; 0]);
-    assert!(!bench.timeline().unwrap().is_of_game());
+    assert_eq!((recording.damage(), bench.session.timeline().unwrap().ticks()), (None, 0..90));
+    assert_eq!(bench.session.log.warnings(), [""; 0]);
+    assert!(!bench.session.timeline().unwrap().is_of_game());
 }
 
 fn sweep(folder: &Folder) -> String {

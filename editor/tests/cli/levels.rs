@@ -34,7 +34,7 @@ fn a_project_for_a_map_runs_records_and_exports_its_level() {
 
     std::fs::remove_dir_all(folder.path("art")).unwrap();
     let bench = tropism_editor::workbench::Workbench::open(Some(&folder.path("run.trec"))).unwrap();
-    assert!(bench.sandbox().unwrap().arena().map().is_some());
+    assert!(bench.session.scene().unwrap().arena().map().is_some());
 }
 
 #[test]

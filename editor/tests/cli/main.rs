@@ -8,6 +8,7 @@ mod decide;
 mod experiments;
 mod export;
 mod formats;
+mod imports;
 mod levels;
 mod limits;
 mod manual;

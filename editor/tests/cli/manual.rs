@@ -50,7 +50,10 @@ fn pages() -> Vec<Page> {
     let docs = WalkDir::new(format!("{ROOT}/docs")).into_iter().map(|entry| entry.unwrap().into_path());
     let is_built = |name: &str| ["target", "node_modules", "dist", ".git"].contains(&name);
     let all = WalkDir::new(ROOT).into_iter().filter_entry(|entry| !is_built(&entry.file_name().to_string_lossy()));
-    let readmes = all.flatten().map(|entry| entry.into_path()).filter(|path| path.ends_with("README.md"));
+    let readmes = all
+        .flatten()
+        .map(|entry| entry.into_path())
+        .filter(|path| path.ends_with("README.md") || path.ends_with("CONTRIBUTING.md"));
     let paths = docs.filter(|path| path.extension().is_some_and(|it| it == "md")).chain(readmes);
     paths.map(|path| Page::read(&path)).collect()
 }

@@ -1,8 +1,8 @@
 //! Time, selection and muting.
 
-use tropism_editor::workbench::{Command, SeriesKind, Workbench};
-
 use crate::support::*;
+use tropism_editor::session::SeriesKind;
+use tropism_editor::workbench::{Command, Workbench};
 
 #[test]
 fn stepping_back_and_forward_again_gives_the_same_game() {
@@ -10,11 +10,11 @@ fn stepping_back_and_forward_again_gives_the_same_game() {
     step(&mut bench, 58);
     let earlier = game(&bench).hash();
     step(&mut bench, 5);
-    let later = (game(&bench).hash(), bench.focus().history().clone());
+    let later = (game(&bench).hash(), bench.session.focus.history().clone());
     (0..5).for_each(|_| bench.apply(Command::StepBack));
     assert_eq!((game(&bench).tick(), game(&bench).hash()), (58, earlier));
     step(&mut bench, 5);
-    assert_eq!((game(&bench).hash(), bench.focus().history().clone()), later);
+    assert_eq!((game(&bench).hash(), bench.session.focus.history().clone()), later);
 }
 
 #[test]
@@ -45,7 +45,7 @@ fn what_is_shown_is_what_the_bot_then_does() {
 fn the_history_has_weights_the_ramp_and_the_moments_of_decision() {
     let mut bench = Folder::yard().open("");
     step(&mut bench, 120);
-    let history = bench.focus().history();
+    let history = bench.session.focus.history();
     let last = |kind, name: &str| {
         let series = history.series.iter().find(|series| series.kind == kind && series.name == name).unwrap();
         series.points.back().unwrap().1
@@ -66,12 +66,12 @@ fn mute_and_solo_act_on_one_bot_and_outlast_a_reload() {
 
     bench.apply(Command::ToggleMute("drift".to_owned()));
     assert_eq!(heads(&bench), [1.0, 0.0]);
-    assert!(bench.explain(other).unwrap().steering.terms.iter().all(|term| !term.is_muted));
+    assert!(bench.session.explain(other).unwrap().steering.terms.iter().all(|term| !term.is_muted));
 
     bench.apply(Command::ToggleSolo("drift".to_owned()));
     folder.edit(PARENT, "(0, 1)", "(0, -2)");
     await_reload(&mut bench);
-    assert_eq!((heads(&bench), bench.is_solo("drift")), ([0.0, -2.0], true));
+    assert_eq!((heads(&bench), bench.session.is_solo("drift")), ([0.0, -2.0], true));
 
     bench.apply(Command::ToggleSolo("drift".to_owned()));
     assert_eq!(heads(&bench), [1.0, -2.0]);

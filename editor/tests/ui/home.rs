@@ -2,13 +2,13 @@
 
 use std::fs;
 
-use egui_kittest::Harness;
-use serde_json::Value as Json;
-use tropism_editor::ui::Editor;
-use tropism_editor::workbench::{Command, FileCommand, Workbench};
-
 use crate::support::*;
 use crate::window::Window;
+use egui_kittest::Harness;
+use serde_json::Value as Json;
+use tropism_editor::documents::FileCommand;
+use tropism_editor::ui::Editor;
+use tropism_editor::workbench::{Command, Workbench};
 
 const SETTINGS: &str = include_str!("../fixtures/1/settings.json");
 const UNSAVED: &str = include_str!("../fixtures/1/unsaved.json");
@@ -64,7 +64,7 @@ fn unsaved_text_comes_back_unless_it_is_a_newer_releases() {
 
     fs::write(&copy, newer(UNSAVED)).unwrap();
     let bench = reopen();
-    assert!(bench.drafts().count() == 0 && bench.log().latest().unwrap().text.contains(NEWER));
+    assert!(bench.documents.drafts().count() == 0 && bench.session.log.latest().unwrap().text.contains(NEWER));
     fs::write(&copy, UNSAVED).unwrap();
     assert_eq!(speed(&mut reopen()), 77.0);
 }
@@ -89,7 +89,7 @@ fn a_second_window_cannot_discard_the_first_ones_unsaved_text() {
     discard(&mut second);
     drop((first, second));
 
-    assert_eq!(open().text(CHILD), Some("// first"));
+    assert_eq!(open().documents.text(CHILD), Some("// first"));
     discard(&mut open());
-    assert_eq!(open().drafts().count(), 0);
+    assert_eq!(open().documents.drafts().count(), 0);
 }

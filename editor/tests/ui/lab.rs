@@ -2,12 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use tropism_editor::workbench::lab::{CheckStatus, Experiment, LabCommand, Outcome, Recipe};
-use tropism_editor::workbench::{Command, Edit, TimeCommand, Workbench};
-
 use crate::recordings::pieces_of_a_game;
 use crate::support::*;
 use crate::window::Window;
+use tropism_editor::documents::Edit;
+use tropism_editor::lab::{CheckStatus, Experiment, LabCommand, Outcome, Recipe};
+use tropism_editor::session::TimeCommand;
+use tropism_editor::workbench::{Command, Workbench};
 
 fn ask(bench: &mut Workbench, command: LabCommand) {
     bench.apply(Command::Lab(command));
@@ -28,7 +29,7 @@ fn save_moment(bench: &mut Workbench, state: &str) -> String {
 }
 
 fn await_status(bench: &mut Workbench, check: &str, status: CheckStatus) {
-    work_until(bench, |bench| bench.check_status(check) == status);
+    work_until(bench, |bench| bench.lab.checking.status_of(&bench.documents, check) == status);
 }
 
 #[test]
@@ -43,9 +44,9 @@ fn a_moment_becomes_a_check_that_reruns_on_save_and_opens_where_it_fails() {
 
     ask(&mut bench, LabCommand::OpenFailure { check: other.clone(), expectation: 0 });
     bench.finish_work();
-    assert_eq!((game(&bench).tick(), selected(&bench).id(), bench.transport().is_paused()), (190, fox, true));
+    assert_eq!((game(&bench).tick(), selected(&bench).id(), bench.session.transport.is_paused()), (190, fox, true));
 
-    let verdicts = bench.lab().checking.verdicts(&other).unwrap().as_ref().unwrap();
+    let verdicts = bench.lab.checking.verdicts(&other).unwrap().as_ref().unwrap();
     let Outcome::Failed(failure) = &verdicts[0].outcome else { panic!("{verdicts:?}") };
     folder.write("failure.trec", &failure.recording);
     let mut reopened = folder.open("failure.trec");
@@ -56,7 +57,7 @@ fn a_moment_becomes_a_check_that_reruns_on_save_and_opens_where_it_fails() {
     await_status(&mut bench, &other, CheckStatus::Passed);
 
     let copy = Folder::empty();
-    bench.save_as_project(&copy.path("")).unwrap();
+    bench.documents.save_as_project(&copy.path("")).unwrap();
     await_status(&mut copy.open(&other), &other, CheckStatus::Passed);
 }
 
@@ -68,7 +69,7 @@ fn a_moment_of_another_game_is_checked_with_todays_files() {
     bench.finish_work();
     ask(&mut bench, LabCommand::Survey(Vec::new()));
     bench.finish_work();
-    let survey = bench.lab().survey.as_ref().unwrap().as_ref().unwrap();
+    let survey = bench.lab.survey.as_ref().unwrap().as_ref().unwrap();
     let (fox, on_the_map) = (&survey.stats.behaviours["fox"], survey.map(None).seconds.iter().sum::<f32>());
     assert_eq!((fox.spawns, fox.switches, fox.actions["bark"]), (1, 1, 1));
     assert!((fox.seconds_alive - 4.0).abs() < 0.01 && (on_the_map - 4.0).abs() < 0.01);
@@ -99,20 +100,20 @@ fn a_sweep_is_saved_and_opened_and_a_row_of_it_plays() {
     let mut bench = folder.open(ARENA);
     ask(&mut bench, sweep(86_400.0, 2));
     ask(&mut bench, LabCommand::Cancel);
-    assert!(!bench.lab().is_busy());
+    assert!(!bench.lab.is_busy());
     ask(&mut bench, sweep(0.5, 2));
-    work_until(&mut bench, |bench| bench.lab().sweep.result.is_some());
-    let cells = bench.lab().table.as_ref().unwrap().cells(0);
+    work_until(&mut bench, |bench| bench.lab.sweep.result.is_some());
+    let cells = bench.lab.table.as_ref().unwrap().cells(0);
     assert_eq!(cells.iter().map(|cell| cell.estimate.mean.round()).collect::<Vec<_>>(), [10.0, 20.0, 30.0]);
     ask(&mut bench, LabCommand::SaveSweep(folder.path("sweep.csv")));
 
     let mut opened = folder.open("sweep.csv");
-    assert_eq!(opened.lab().table, bench.lab().table);
+    assert_eq!(opened.lab.table, bench.lab.table);
     ask(&mut opened, LabCommand::OpenRun { settings: vec![20.0], seed: 2 });
     opened.finish_work();
     assert_eq!((game(&opened).seed(), speed(&mut opened).round()), (2, 20.0));
     opened.apply(Command::Edit(Edit::SetParam { file: CHILD.to_owned(), name: "keenness".to_owned(), value: 4.0 }));
-    assert_eq!(opened.library().error_count(), 0);
+    assert_eq!(opened.documents.library().error_count(), 0);
     let mut window = Window::open(folder.open("sweep.csv"));
     window.wait_for("from 6 runs");
     assert!(window.has("Plot of pace against fox.speed") && !window.has("Fill in the rest first"));
@@ -128,7 +129,7 @@ fn the_map_marks_deaths_but_not_the_end_of_a_round() {
         step(&mut bench, 80);
         ask(&mut bench, LabCommand::Survey(Vec::new()));
         bench.finish_work();
-        let map = bench.lab().survey.as_ref().unwrap().as_ref().unwrap().map(Some("fox"));
+        let map = bench.lab.survey.as_ref().unwrap().as_ref().unwrap().map(Some("fox"));
         assert_eq!(map.deaths.len(), deaths);
         assert!(map.deaths.iter().all(|[x, _]| (220.0..235.0).contains(x)), "{:?}", map.deaths);
     }

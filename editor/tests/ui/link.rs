@@ -1,11 +1,12 @@
 //! The workbench with a real game on the other end of a socket.
 
-use tropism::{Behaviour, Bundle, Spawn, World};
-use tropism_editor::workbench::debugger::{DebugCommand, Trigger};
-use tropism_editor::workbench::{Command, Edit, FileCommand, LinkCommand, Listening, TimeCommand, Workbench};
-use tropism_link::Link;
-
 use crate::support::{ARENA, CHILD, Folder, PARENT, eventually, why};
+use tropism::{Behaviour, Bundle, Spawn, World};
+use tropism_editor::debugger::{DebugCommand, Trigger};
+use tropism_editor::documents::{Edit, FileCommand};
+use tropism_editor::session::{LinkCommand, Listening, TimeCommand};
+use tropism_editor::workbench::{Command, Workbench};
+use tropism_link::Link;
 
 const FOX: u64 = 1;
 
@@ -46,7 +47,7 @@ impl Session {
     }
 
     fn start_game(&mut self) {
-        self.link = Link::new("Yard", self.bench.link().unwrap().key()).unwrap();
+        self.link = Link::new("Yard", self.bench.link.as_ref().unwrap().key()).unwrap();
         (self.world, self.intents) = (World::new(0), Vec::new());
         self.world.load_bundle(&self.bundle).unwrap();
         let behaviour = self.world.behaviours().next().map(|(id, _)| id);
@@ -71,7 +72,7 @@ impl Session {
     }
 
     fn tick(&self) -> u64 {
-        self.bench.timeline().unwrap().tick()
+        self.bench.session.timeline().unwrap().tick()
     }
 
     fn speed(&self) -> f32 {
@@ -120,17 +121,17 @@ fn a_save_reloads_the_game_and_keeps_its_memory_but_a_broken_one_is_not_sent() {
     session.until(|it| it.speed() == 90.0);
 
     session.folder.edit(PARENT, r#""speed": 90"#, r#""speed": 120 oops"#);
-    session.until(|it| it.bench.library().error_count() > 0);
+    session.until(|it| it.bench.documents.library().error_count() > 0);
     session.play_a_while();
-    assert_eq!((session.speed(), session.bench.link().unwrap().trouble()), (90.0, None));
+    assert_eq!((session.speed(), session.bench.link.as_ref().unwrap().trouble()), (90.0, None));
 }
 
 #[test]
 fn a_slider_acts_at_once_and_is_written_to_the_projects_file() {
     let mut session = Session::new();
-    session.bench.apply(Command::File(FileCommand::Drag(set_speed("animal.ron", 75.0))));
+    session.bench.apply(Command::Drag(set_speed("animal.ron", 75.0)));
     session.until(|it| it.speed() == 75.0);
-    session.bench.apply(Command::File(FileCommand::Release));
+    session.bench.apply(Command::Release);
     session.play_a_while();
     assert_eq!(session.speed(), 75.0);
     // No override is left to hide it.
@@ -146,7 +147,7 @@ fn a_change_in_the_past_is_a_what_if_until_it_is_kept() {
     session.bench.apply(Command::Edit(set_speed("fox.ron", 99.0)));
     session.bench.apply(Command::Link(LinkCommand::SetPausesGame(false)));
     session.play_a_while();
-    assert!(session.bench.timeline().unwrap().what_if().unwrap().difference().is_some());
+    assert!(session.bench.session.timeline().unwrap().what_if().unwrap().difference().is_some());
     assert_eq!(session.speed(), 60.0);
     session.bench.apply(Command::Time(TimeCommand::KeepWhatIf));
     session.until(|it| it.speed() == 99.0);
@@ -160,7 +161,7 @@ fn stepping_past_the_end_steps_the_game() {
     session.bench.apply(Command::TogglePause);
     session.await_pause();
     let held = session.world.tick();
-    session.until(|it| it.bench.timeline().unwrap().ticks().end == held);
+    session.until(|it| it.bench.session.timeline().unwrap().ticks().end == held);
     (session.tick()..held + 2).for_each(|_| session.bench.apply(Command::StepForward));
     session.until(|it| it.tick() == held + 2);
     assert_eq!(session.world.tick(), held + 2);
@@ -186,15 +187,15 @@ fn a_restarted_game_gets_the_edits_and_stopping_goes_back_to_the_arena() {
     session.start_game();
     session.until(|it| it.speed() == 99.0 && it.tick() <= it.world.tick());
 
-    let (key, address) = session.bench.link().map(|link| (link.key().to_owned(), link.address())).unwrap();
+    let (key, address) = session.bench.link.as_ref().map(|link| (link.key().to_owned(), link.address())).unwrap();
     session.bench.apply(Command::Link(LinkCommand::Stop));
-    assert_eq!(session.bench.arena_path(), Some(ARENA));
-    assert!(!session.bench.timeline().unwrap().is_of_game());
+    assert_eq!(session.bench.documents.arena_path(), Some(ARENA));
+    assert!(!session.bench.session.timeline().unwrap().is_of_game());
     session
         .bench
         .listen(&Listening { address, origins: Vec::new(), home: Some(session.folder.path(".home")) })
         .unwrap();
-    assert_eq!(session.bench.link().unwrap().key(), key);
+    assert_eq!(session.bench.link.as_ref().unwrap().key(), key);
     session.linked();
 }
 
@@ -207,7 +208,7 @@ fn a_path_from_the_game_reaches_no_file_outside_the_project() {
     outside.write("secret.ron", text);
     let mut session = Session::with(|_| Behaviour::load(outside.path("secret.ron")).unwrap()).linked();
     let path = session.world.behaviours().next().unwrap().1.path().to_owned();
-    assert_eq!(session.bench.project().locate(&path), None);
+    assert_eq!(session.bench.documents.project().locate(&path), None);
     session.bench.apply(Command::Edit(set_speed(&path, 8.0)));
     session.bench.apply(Command::File(FileCommand::SaveAll));
     session.until(|it| it.speed() == 8.0);
@@ -221,7 +222,7 @@ fn of_two_files_with_one_name_the_games_own_is_chosen() {
         Behaviour::parse("animal.ron", &folder.edited(PARENT, "60", "60")).unwrap()
     });
     let session = session.linked();
-    assert_eq!(session.bench.project().locate("animal.ron"), Some(session.folder.path(PARENT)));
+    assert_eq!(session.bench.documents.project().locate("animal.ron"), Some(session.folder.path(PARENT)));
 }
 
 #[test]
@@ -229,8 +230,8 @@ fn unsaved_text_is_not_displaced_by_a_game() {
     let mut session = Session::with(|folder| Behaviour::load(folder.path(CHILD)).unwrap());
     let text = session.folder.edited(PARENT, r#""speed": 60"#, r#""speed": 70"#);
     session.bench.apply(Command::File(FileCommand::Type { path: PARENT.to_owned(), text }));
-    session.until(|it| it.bench.link().unwrap().trouble().is_some());
-    assert!(session.bench.draft(PARENT).is_some() && !session.bench.follows_game());
+    session.until(|it| it.bench.link.as_ref().unwrap().trouble().is_some());
+    assert!(session.bench.documents.draft(PARENT).is_some() && !session.bench.follows_game());
     session.bench.apply(Command::File(FileCommand::SaveAll));
     session.until(|it| it.speed() == 70.0);
 }

@@ -1,15 +1,15 @@
 //! What opens for each kind of path.
 
-use tropism_editor::workbench::{Command, FileKind, Workbench};
-
 use crate::support::*;
+use tropism_editor::documents::FileKind;
+use tropism_editor::workbench::{Command, Workbench};
 
 #[test]
 fn with_no_path_the_tactician_is_running_in_survival() {
     for bench in [Workbench::open(None).unwrap(), Workbench::open_embedded()] {
-        assert_eq!(bench.library().problems(), []);
+        assert_eq!(bench.documents.library().problems(), []);
         assert_eq!((game(&bench).arena().name(), selected(&bench).kind()), ("survival", "tactician"));
-        assert!(!bench.transport().is_paused());
+        assert!(!bench.session.transport.is_paused());
     }
 }
 
@@ -18,9 +18,9 @@ fn a_behaviour_opens_in_an_arena_that_uses_it_with_one_of_its_bots_selected() {
     let mut bench = Workbench::open_embedded();
     bench.apply(Command::Open("behaviours/mass/coward.ron".to_owned()));
     assert_eq!(game(&bench).arena().name(), "mass");
-    assert_eq!(bench.focus().behaviour(game(&bench)).unwrap().name(), "coward");
+    assert_eq!(bench.session.focus.behaviour(game(&bench)).unwrap().name(), "coward");
 
-    assert_eq!(Folder::yard().open(PARENT).arena_path(), Some(ARENA));
+    assert_eq!(Folder::yard().open(PARENT).documents.arena_path(), Some(ARENA));
 }
 
 #[test]
@@ -43,11 +43,11 @@ fn an_arena_that_opens_broken_starts_once_it_is_mended() {
     let folder = Folder::yard();
     folder.edit(CHILD, "params", "parms");
     let mut bench = folder.open(ARENA);
-    assert!(bench.sandbox().is_none());
-    assert_eq!(bench.library().problems()[0].place.line, 3);
+    assert!(bench.session.scene().is_none());
+    assert_eq!(bench.documents.library().problems()[0].place.line, 3);
 
     folder.edit(CHILD, "parms", "params");
-    poll_until(&mut bench, |bench| bench.sandbox().is_some());
+    poll_until(&mut bench, |bench| bench.session.scene().is_some());
     assert_eq!(speed(&mut bench), 60.0);
 }
 
@@ -57,7 +57,7 @@ fn an_empty_folder_opens_the_first_file_that_is_saved_in_it() {
     let mut bench = folder.open("");
     settle(&mut bench);
     folder.write("idler.ron", r#"Behaviour(steering: { "roam": Wander() }, motion: Heading(speed: 30))"#);
-    poll_until(&mut bench, |bench| bench.sandbox().is_some());
+    poll_until(&mut bench, |bench| bench.session.scene().is_some());
     assert_eq!(speed(&mut bench), 30.0);
 }
 
@@ -93,7 +93,11 @@ fn the_search_for_files_skips_what_git_ignores_and_says_if_it_stops_short() {
     folder.write("Library/cached.ron", "Behaviour(broken");
     (0..20_001).for_each(|number| std::fs::create_dir(folder.path(&format!("Library/{number}"))).unwrap());
     let bench = folder.open("");
-    assert!(bench.sandbox().is_some() && bench.library().problems().is_empty() && bench.log().warnings().is_empty());
+    assert!(
+        bench.session.scene().is_some()
+            && bench.documents.library().problems().is_empty()
+            && bench.session.log.warnings().is_empty()
+    );
     folder.delete(".gitignore");
-    assert!(folder.open(ARENA).log().warnings()[0].contains("stopped at 20000 folders"));
+    assert!(folder.open(ARENA).session.log.warnings()[0].contains("stopped at 20000 folders"));
 }

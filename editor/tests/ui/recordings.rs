@@ -1,14 +1,15 @@
 //! Saving and opening recordings, the sandbox's and other games'.
 
-use image::AnimationDecoder;
-use tropism::record::{Options, Recording};
-use tropism::{Behaviour, Disk, Spawn, World};
-use tropism_editor::workbench::{Change, Command, GifWriter, MarkerKind, TimeCommand, Workbench};
-use tropism_sandbox::{Arena, PlayerInput, Sandbox};
-
 use crate::support::*;
 use crate::timeline::{ask, bands, eventful_run, hash_at, timeline};
 use crate::what_if::{set, what_if};
+use image::AnimationDecoder;
+use tropism::record::{Options, Recording};
+use tropism::{Behaviour, Disk, Spawn, World};
+use tropism_editor::platform::GifWriter;
+use tropism_editor::session::{Change, MarkerKind, TimeCommand};
+use tropism_editor::workbench::{Command, Workbench};
+use tropism_sandbox::{Arena, PlayerInput, Sandbox};
 
 const FILE: &str = "run.trec";
 
@@ -56,14 +57,17 @@ fn a_saved_range_opens_without_its_project_and_can_be_changed() {
 
     let mut bench = open(&elsewhere);
     assert_eq!((timeline(&bench).ticks(), timeline(&bench).is_of_game()), (120..500, false));
-    let marked: Vec<_> = bench.markers().iter().map(|marker| (marker.kind, marker.ticks.start)).collect();
+    let marked: Vec<_> = timeline(&bench).markers().iter().map(|marker| (marker.kind, marker.ticks.start)).collect();
     assert!(
         [(MarkerKind::Edit, 200), (MarkerKind::Edit, 300), (MarkerKind::Bookmark, 250)]
             .iter()
             .all(|it| marked.contains(it))
     );
     assert_eq!([500, 120].map(|tick| hash_at(&mut bench, tick)), [hashes[500], hashes[120]]);
-    assert!(bench.library().text(PARENT).unwrap().contains("\"speed\": 90") && bench.library().problems().is_empty());
+    assert!(
+        bench.documents.library().text(PARENT).unwrap().contains("\"speed\": 90")
+            && bench.documents.library().problems().is_empty()
+    );
     set(&mut bench, "speed", 5.0);
     assert_eq!(what_if(&bench).difference().unwrap().tick, 120);
 }
@@ -86,7 +90,7 @@ fn a_save_that_cannot_be_made_says_why() {
     let folder = Folder::yard();
     let mut bench = folder.open("");
     ask(&mut bench, TimeCommand::Save(folder.path("no such folder/run.trec")));
-    assert!(bench.log().latest().unwrap().text.starts_with("Cannot save"));
+    assert!(bench.session.log.latest().unwrap().text.starts_with("Cannot save"));
 }
 
 #[test]
@@ -98,7 +102,7 @@ fn a_cut_file_opens_up_to_the_cut() {
     folder.write(FILE, &bytes[..bytes.len() * 2 / 3]);
     let mut bench = open(&folder);
     let end = timeline(&bench).ticks().end;
-    assert!((1..700).contains(&end) && bench.log().warnings()[0].contains(&format!("only up to tick {end}")));
+    assert!((1..700).contains(&end) && bench.session.log.warnings()[0].contains(&format!("only up to tick {end}")));
     assert_eq!(hash_at(&mut bench, end), hashes[end as usize]);
 }
 
@@ -121,7 +125,7 @@ fn a_run_that_this_release_cannot_repeat_is_shown_as_it_was_recorded() {
         }
         folder.write(FILE, sandbox.world_mut().stop_recording());
         let mut bench = open(&folder);
-        assert!(timeline(&bench).is_of_game() && bench.log().warnings()[0].contains(cause));
+        assert!(timeline(&bench).is_of_game() && bench.session.log.warnings()[0].contains(cause));
         ask(&mut bench, TimeCommand::Seek(50));
         assert_eq!(speed_of(selected(&bench)), 11.0);
     }
@@ -136,9 +140,9 @@ fn a_games_recording_has_bodies_bands_reasons_and_fields() {
     let bodies: Vec<_> = game(&bench).bodies().map(|it| (it.id(), it.kind(), it.team(), it.radius())).collect();
     assert_eq!(bodies, [(9, "hen", 0, 0.0), (7, "fox", 2, 5.0)]);
     assert_eq!((bands(&bench, 7).len(), state(&bench), game(&bench).dt()), (2, "rest", 0.02));
-    assert_eq!(bench.focus().history().moments.len(), 150);
-    assert!(bench.sample_field("comfort", &[[300.0, 0.0]]).unwrap().total[0] > 2.0);
-    assert!(timeline(&bench).differing().is_empty() && bench.library().problems().is_empty());
+    assert_eq!(bench.session.focus.history().moments.len(), 150);
+    assert!(bench.session.sample_field("comfort", &[[300.0, 0.0]]).unwrap().total[0] > 2.0);
+    assert!(timeline(&bench).differing().is_empty() && bench.documents.library().problems().is_empty());
 }
 
 #[test]
@@ -151,7 +155,7 @@ fn the_ticks_that_replay_differently_are_marked() {
     pieces[1] = [&slower[1][keyframe(&slower[1])], &pieces[1][keyframe(&pieces[1]).end..]].concat();
     folder.write(FILE, pieces.concat());
     let bench = open(&folder);
-    let mismatches = bench.markers().into_iter().filter(|marker| marker.kind == MarkerKind::Mismatch);
+    let mismatches = timeline(&bench).markers().into_iter().filter(|marker| marker.kind == MarkerKind::Mismatch);
     assert_eq!(mismatches.map(|marker| (marker.ticks.start, marker.ticks.end)).collect::<Vec<_>>(), [(50, 100)]);
     assert_eq!(timeline(&bench).ticks(), 0..200);
 }
@@ -175,7 +179,7 @@ fn a_what_if_on_a_games_recording_changes_decisions_but_moves_no_body() {
     ask(&mut bench, TimeCommand::KeepWhatIf);
     assert_eq!(state(&bench), "rest");
     bench.change(Change::Mute { bot: 7, term: "home".to_owned(), is_muted: true });
-    assert_eq!(bench.muted(), ["home"]);
+    assert_eq!(bench.session.muted(), ["home"]);
 }
 
 #[test]

@@ -3,10 +3,10 @@
 use std::fs;
 use std::io::Write;
 
-use tropism::NoticeKind;
-use tropism_editor::workbench::{Command, FileKind, Workbench};
-
 use crate::support::*;
+use tropism::NoticeKind;
+use tropism_editor::documents::FileKind;
+use tropism_editor::workbench::{Command, Workbench};
 
 fn running_yard() -> (Folder, Workbench) {
     let folder = Folder::yard();
@@ -17,7 +17,7 @@ fn running_yard() -> (Folder, Workbench) {
 }
 
 fn has_errors(bench: &Workbench) -> bool {
-    bench.library().error_count() > 0
+    bench.documents.library().error_count() > 0
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn a_behaviour_its_parent_and_the_arena_each_reload_without_a_restart() {
     folder.edit(PARENT, r#""speed": 60"#, r#""speed": 90"#);
     await_reload(&mut bench);
     assert_eq!(speed(&mut bench), 90.0);
-    assert_eq!(bench.log().latest().unwrap().text, "Reloaded animal.ron");
+    assert_eq!(bench.session.log.latest().unwrap().text, "Reloaded animal.ron");
 
     folder.edit(CHILD, r#""keenness": 3"#, r#""keenness": 3, "speed": 120"#);
     await_reload(&mut bench);
@@ -75,7 +75,7 @@ fn a_slow_save_by_truncate_and_write_loads_and_the_last_good_text_runs_meanwhile
     let (head, tail) = text.split_at(text.len() / 2);
     let mut file = fs::File::create(folder.path(PARENT)).unwrap();
     for (so_far, next) in [("", head), (head, tail)] {
-        poll_until(&mut bench, |bench| bench.library().text(PARENT) == Some(so_far));
+        poll_until(&mut bench, |bench| bench.documents.library().text(PARENT) == Some(so_far));
         assert_eq!(speed(&mut bench), 60.0);
         file.write_all(next.as_bytes()).unwrap();
     }
@@ -123,7 +123,7 @@ fn edits_in_mid_chase_are_one_swap_that_keeps_ramps_timers_and_targets() {
     folder.edit(CHILD, r#""keenness": 3"#, r#""keenness": 4"#);
     folder.edit(PARENT, r#""speed": 60"#, r#""speed": 80"#);
     await_reload(&mut bench);
-    assert_eq!(bench.log().reloads(), 1);
+    assert_eq!(bench.session.log.reloads(), 1);
     assert_eq!(why(&bench).params, [("speed".to_owned(), 80.0), ("keenness".to_owned(), 4.0)]);
     assert_eq!((kept(&bench), state(&bench)), (before.clone(), "chase"));
 
@@ -131,7 +131,7 @@ fn edits_in_mid_chase_are_one_swap_that_keeps_ramps_timers_and_targets() {
     await_reload(&mut bench);
     assert_eq!((kept(&bench), state(&bench)), (before, "rest"));
     step(&mut bench, 1);
-    let notices = bench.log().notices();
+    let notices = bench.session.log.notices();
     assert!(
         notices.iter().any(|it| it.kind == NoticeKind::StateRemoved && it.subject.contains("chase")),
         "{notices:?}"
@@ -143,7 +143,7 @@ fn a_broken_file_leaves_the_last_good_version_running_and_names_its_line() {
     let (folder, mut bench) = running_yard();
     folder.edit(PARENT, r#"speed: "speed""#, r#"speed: "sped * 2""#);
     poll_until(&mut bench, has_errors);
-    let [problem] = bench.library().problems() else { panic!("{:?}", bench.library().problems()) };
+    let [problem] = bench.documents.library().problems() else { panic!("{:?}", bench.documents.library().problems()) };
     assert_eq!((&*problem.place.file, problem.place.line), (PARENT, 20));
     assert!(problem.hint.as_ref().unwrap().contains("speed"));
     assert_eq!(speed(&mut bench), 60.0);
@@ -178,7 +178,7 @@ fn new_and_deleted_files_are_listed_and_editors_litter_is_not() {
 
     folder.delete("behaviours/wild/wolf.ron");
     poll_until(&mut bench, |bench| listed(bench, FileKind::Behaviour) == [PARENT, CHILD]);
-    assert_eq!((has_errors(&bench), bench.log().reloads()), (false, 0));
+    assert_eq!((has_errors(&bench), bench.session.log.reloads()), (false, 0));
 }
 
 #[test]
@@ -211,7 +211,8 @@ fn a_file_saved_by_notepad_reloads() {
 
 #[test]
 fn edits_at_one_tick_stay_under_the_timelines_cap() {
-    use tropism_editor::workbench::{Cap, Edit, TimeCommand};
+    use tropism_editor::documents::Edit;
+    use tropism_editor::session::{Cap, TimeCommand};
     let folder = Folder::yard();
     let mut bench = folder.open("");
     bench.apply(Command::Time(TimeCommand::SetCap(Cap { bytes: 100_000, ..Cap::default() })));
@@ -219,7 +220,7 @@ fn edits_at_one_tick_stay_under_the_timelines_cap() {
     for value in 70..90 {
         bench.apply(Command::Edit(Edit::SetParam { file: PARENT.into(), name: "speed".into(), value: value as f32 }));
     }
-    assert!(bench.timeline().unwrap().byte_len() < 120_000);
+    assert!(bench.session.timeline().unwrap().byte_len() < 120_000);
     assert_eq!((speed(&mut bench), game(&bench).tick()), (89.0, 7));
     bench.apply(Command::Time(TimeCommand::Seek(5)));
     assert_eq!(speed(&mut bench), 89.0);
@@ -229,7 +230,7 @@ fn edits_at_one_tick_stay_under_the_timelines_cap() {
 fn a_map_that_is_saved_reloads_and_a_broken_one_leaves_the_last_good_one_running() {
     let (folder, map) = (Folder::empty(), |row: &str| format!("type octile\nheight 2\nwidth 3\nmap\n...\n{row}\n"));
     folder.write("art/cave.map", map("..@"));
-    let project = tropism_editor::workbench::project_beside(&folder.path("art/cave.map")).unwrap();
+    let project = tropism_editor::documents::project_beside(&folder.path("art/cave.map")).unwrap();
     let mut bench = Workbench::open(Some(&project)).unwrap();
     let is_solid = |bench: &Workbench| game(bench).world().ground().is_solid([0.5, 1.5], tropism::level::Blocks::ALL);
     settle(&mut bench);
@@ -239,5 +240,5 @@ fn a_map_that_is_saved_reloads_and_a_broken_one_leaves_the_last_good_one_running
     assert!(is_solid(&bench) && all(&bench, "walker").iter().all(|body| body.position()[1] < 1.0));
     folder.write("art/cave.map", map("."));
     poll_until(&mut bench, has_errors);
-    assert!(is_solid(&bench) && bench.library().problems()[0].message.contains("cave.map"));
+    assert!(is_solid(&bench) && bench.documents.library().problems()[0].message.contains("cave.map"));
 }

@@ -5,14 +5,15 @@ use std::process::Stdio;
 use std::time::Duration;
 use std::{env, fs};
 
+use crate::support::*;
+use crate::window::Window;
 use egui::Key;
 use fastrand::Rng;
 use tropism::Disk;
-use tropism_editor::workbench::{Cap, Command, Edit, TimeCommand};
+use tropism_editor::documents::Edit;
+use tropism_editor::session::{Cap, TimeCommand};
+use tropism_editor::workbench::Command;
 use tropism_sandbox::Arena;
-
-use crate::support::*;
-use crate::window::Window;
 
 const SQUAD: &str = "samples/arenas/squad.ron";
 
@@ -64,10 +65,10 @@ fn save_and_wait(window: &mut Window, folder: &Folder, path: &str, text: Option<
     eventually(|| {
         std::thread::sleep(Duration::from_millis(40));
         window.0.step();
-        window.bench().library().text(path) == text
+        window.bench().documents.library().text(path) == text
     });
-    let is_sound = window.bench().library().error_count() == 0;
-    let in_force = window.bench().text_in_force(path);
+    let is_sound = window.bench().documents.library().error_count() == 0;
+    let in_force = game(window.bench()).arena().all_sources().find(|source| source.0 == path).map(|source| source.1);
     assert!(!is_sound || in_force.is_none() || in_force == text, "a good save of {path} is not running");
     is_sound
 }

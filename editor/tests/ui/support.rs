@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 use glam::Vec2;
 use tempfile::TempDir;
 use tropism::trace::Explanation;
-use tropism_editor::workbench::{Command, FileKind, Workbench};
-use tropism_sandbox::{BodyView, Sandbox};
+use tropism_editor::documents::FileKind;
+use tropism_editor::workbench::{Command, Workbench};
+use tropism_sandbox::{BodyView, Scene};
 
 pub const PARENT: &str = "behaviours/animal.ron";
 pub const CHILD: &str = "behaviours/fox.ron";
@@ -133,8 +134,8 @@ pub fn settle(bench: &mut Workbench) {
 
 #[track_caller]
 pub fn await_reload(bench: &mut Workbench) {
-    let before = bench.log().reloads();
-    poll_until(bench, |bench| bench.log().reloads() > before);
+    let before = bench.session.log.reloads();
+    poll_until(bench, |bench| bench.session.log.reloads() > before);
     settle(bench);
 }
 
@@ -143,13 +144,13 @@ pub fn step(bench: &mut Workbench, ticks: u32) {
 }
 
 #[track_caller]
-pub fn game(bench: &Workbench) -> &Sandbox {
-    bench.sandbox().unwrap_or_else(|| panic!("nothing is running: {:?}", bench.library().problems()))
+pub fn game(bench: &Workbench) -> &Scene {
+    bench.session.scene().unwrap_or_else(|| panic!("nothing is running: {:?}", bench.documents.library().problems()))
 }
 
 #[track_caller]
 pub fn why(bench: &Workbench) -> &Explanation {
-    bench.focus().explanation().expect("a bot is selected")
+    bench.session.focus.explanation().expect("a bot is selected")
 }
 
 pub fn selected(bench: &Workbench) -> BodyView<'_> {
@@ -176,5 +177,5 @@ pub fn state(bench: &Workbench) -> &str {
 }
 
 pub fn listed(bench: &Workbench, kind: FileKind) -> Vec<&str> {
-    bench.library().files(kind).map(|(path, _)| path).collect()
+    bench.documents.library().files(kind).map(|(path, _)| path).collect()
 }

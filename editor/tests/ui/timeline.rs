@@ -1,12 +1,12 @@
 //! Moving about in the past.
 
-use tropism_editor::workbench::{Cap, Command, MarkerKind, TimeCommand, Timeline, Workbench};
+use crate::support::*;
+use tropism_editor::session::{Cap, MarkerKind, TimeCommand, Timeline};
+use tropism_editor::workbench::{Command, Workbench};
 use tropism_sandbox::PlayerInput;
 
-use crate::support::*;
-
 pub fn timeline(bench: &Workbench) -> &Timeline {
-    bench.timeline().unwrap()
+    bench.session.timeline().unwrap()
 }
 
 pub fn ask(bench: &mut Workbench, command: TimeCommand) {
@@ -39,7 +39,7 @@ pub fn eventful_run(folder: &Folder) -> (Workbench, Vec<u64>) {
             _ => {}
         }
         let (sin, cos) = f32::from(tick / 20).sin_cos();
-        bench.steer(PlayerInput { movement: [sin, cos], ..PlayerInput::default() });
+        bench.session.steer(PlayerInput { movement: [sin, cos], ..PlayerInput::default() });
         step(&mut bench, 1);
         hashes.push(game(&bench).hash());
     }
@@ -52,9 +52,9 @@ fn any_tick_comes_back_exactly_across_input_reloads_and_mutes() {
     let mut random = fastrand::Rng::with_seed(1);
     for tick in [700, 0, 199, 200, 201, 600, 599].into_iter().chain((0..20).map(|_| random.u64(..=700))) {
         assert_eq!(hash_at(&mut bench, tick), hashes[tick as usize], "at tick {tick}");
-        assert_eq!(bench.muted().len(), usize::from(tick >= 300));
+        assert_eq!(bench.session.muted().len(), usize::from(tick >= 300));
     }
-    let edits = bench.markers().into_iter().filter(|marker| marker.kind == MarkerKind::Edit);
+    let edits = timeline(&bench).markers().into_iter().filter(|marker| marker.kind == MarkerKind::Edit);
     let edits: Vec<_> = edits.map(|marker| (marker.ticks.start, marker.label)).collect();
     let muted = format!("muted drift in #{}", why(&bench).id);
     assert_eq!(edits, [(200, "edited animal.ron (speed 60 → 90)".to_owned()), (300, muted)]);
@@ -76,8 +76,8 @@ fn a_dead_bot_is_explained_with_the_behaviour_of_its_time() {
 
     ask(&mut bench, TimeCommand::Visit { tick: 30, bot: fox });
     assert_eq!(why(&bench), &then);
-    assert!(bench.older_text(PARENT).unwrap().contains("pounce"));
-    assert_eq!(bench.focus().history().moments.len(), 30);
+    assert!(bench.session.older_text(PARENT).unwrap().contains("pounce"));
+    assert_eq!(bench.session.focus.history().moments.len(), 30);
 }
 
 #[test]

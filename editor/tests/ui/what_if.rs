@@ -1,9 +1,10 @@
 //! Changing the past.
 
-use tropism_editor::workbench::{Change, Command, Edit, TimeCommand, WhatIf, Workbench};
-
 use crate::support::*;
 use crate::timeline::{ask, bands, eventful_run, hash_at, timeline};
+use tropism_editor::documents::Edit;
+use tropism_editor::session::{Change, TimeCommand, WhatIf};
+use tropism_editor::workbench::{Command, Workbench};
 
 pub fn what_if(bench: &Workbench) -> &WhatIf {
     timeline(bench).what_if().expect("a what-if is open")
@@ -114,7 +115,7 @@ fn dropping_brings_back_the_old_future_and_the_file() {
     hash_at(&mut bench, 250);
     assert_eq!(speed(&mut bench), 10.0);
 
-    ask(&mut bench, TimeCommand::DropWhatIf);
+    bench.apply(Command::DropWhatIf);
     settle(&mut bench);
     assert!(timeline(&bench).what_if().is_none());
     assert_eq!(folder.edited(PARENT, "speed", "speed"), text);
@@ -130,7 +131,7 @@ fn dropping_leaves_alone_a_file_that_has_been_worked_on_since() {
     folder.edit(PARENT, "\"speed\": 60", "\"speed\": 10");
     await_reload(&mut bench);
     folder.edit(PARENT, "\"speed\": 10", "\"speed\": half written");
-    ask(&mut bench, TimeCommand::DropWhatIf);
+    bench.apply(Command::DropWhatIf);
     assert!(std::fs::read_to_string(folder.path(PARENT)).unwrap().contains("half written"));
 }
 
@@ -148,7 +149,7 @@ fn dropping_never_undoes_what_another_program_saved() {
         if is_edited_here_too {
             bench.apply(Command::Edit(Edit::SetParam { file: PARENT.into(), name: "speed".into(), value: 33.0 }));
         }
-        ask(&mut bench, TimeCommand::DropWhatIf);
+        bench.apply(Command::DropWhatIf);
         settle(&mut bench);
         assert_eq!(std::fs::read_to_string(folder.path(PARENT)).unwrap(), theirs);
         assert!(timeline(&bench).what_if().is_none() && game(&bench).tick() == 10);

@@ -4,13 +4,13 @@ mod experimenting;
 mod explaining;
 mod time_travel;
 
+use crate::support::*;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Role, vec2};
 use egui_kittest::kittest::Queryable;
 use egui_kittest::{Harness, Node};
+use tropism_editor::documents::FileKind;
 use tropism_editor::ui::Editor;
-use tropism_editor::workbench::{Command, FileKind, Workbench};
-
-use crate::support::*;
+use tropism_editor::workbench::{Command, Workbench};
 
 pub struct Window(pub Harness<'static, Option<Editor>>);
 
@@ -173,7 +173,7 @@ fn a_click_selects_a_bot_and_the_camera_follows_pans_and_fits() {
     let (id, position) = (other.id(), other.position());
     let fitted = window.on_screen(position);
     window.click_at(fitted);
-    assert_eq!(window.bench().focus().id(), Some(id));
+    assert_eq!(window.bench().session.focus.id(), Some(id));
 
     window.click("Follow");
     let middle = window.button("Arena view").rect().center();
@@ -197,11 +197,11 @@ fn the_switches_mute_and_solo_a_term() {
     let folder = Folder::yard();
     let mut window = Window::paused(folder.open(""));
     window.click("Mute drift");
-    assert_eq!(window.bench().muted(), ["drift"]);
+    assert_eq!(window.bench().session.muted(), ["drift"]);
     window.click("Solo drift");
-    assert_eq!(window.bench().muted(), ["pounce", "home"]);
+    assert_eq!(window.bench().session.muted(), ["pounce", "home"]);
     window.click("Unmute all");
-    assert!(window.bench().muted().is_empty());
+    assert!(window.bench().session.muted().is_empty());
 }
 
 #[test]
@@ -242,7 +242,7 @@ fn a_person_takes_over_the_player_and_hands_it_back() {
     window.0.run_steps(3);
     assert_eq!(velocity(&window), [100.0, 0.0]);
     window.press(Key::Escape);
-    assert!(!window.bench().is_playing());
+    assert!(!window.bench().session.is_playing());
 }
 
 #[test]

@@ -3,9 +3,9 @@ use tropism_text::{did_you_mean, quoted};
 use super::Compiler;
 use super::lists::Branch;
 use super::scope::Scope;
-use crate::format::Type;
 use crate::graph::{Binary, Fold, NodeId, ONE};
 use crate::program::Typed;
+use crate::signature::Type;
 use tropism_text::formula::{Aggregate, Expr};
 
 pub(super) const AGGREGATES: [&str; 8] = ["sum", "mean", "min", "max", "product", "count", "any", "all"];

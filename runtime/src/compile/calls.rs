@@ -6,11 +6,11 @@ use super::Compiler;
 use super::aggregates::AGGREGATES;
 use super::names::Definition;
 use super::scope::{Binding, Scope};
-use crate::format::Type;
 use crate::graph::{Native, NodeId, ONE, ZERO};
+use crate::hashing::text_code;
 use crate::library::{self, Body, Builtin, Family, Kind, Param};
-use crate::luck::text_code;
 use crate::program::{Note, Typed};
+use crate::signature::Type;
 use tropism_text::formula::{Expr, ExprKind, Name};
 
 /// A built-in's params, bound to its arguments.

@@ -5,16 +5,13 @@ use tropism_text::{closest, did_you_mean, quoted};
 use super::Compiler;
 use super::scope::Scope;
 use crate::Value;
-use crate::format::{Input, Named, Type};
+use crate::format::{Input, Named};
 use crate::graph::{Binary, Column, Native, NodeId, ONE, Unary, ZERO};
-use crate::luck::text_code;
+use crate::hashing::text_code;
+use crate::library::{OF_ENTITY, OF_PATH, OF_VECTOR};
 use crate::program::{Channel, Typed};
+use crate::signature::Type;
 use tropism_text::formula::{Expr, Name};
-
-pub(crate) const OF_ENTITY: [&str; 10] =
-    ["pos", "vel", "speed", "heading", "facing", "radius", "team", "state", "distance", "offset"];
-pub(crate) const OF_VECTOR: [&str; 5] = ["x", "y", "pos", "distance", "offset"];
-pub(crate) const OF_PATH: [&str; 4] = ["start", "end", "length", "count"];
 
 impl<'s> Compiler<'s> {
     pub(super) fn detail(&mut self, base: &'s Expr, name: &Name, scope: &Scope<'s>) -> Typed {

@@ -3,11 +3,13 @@
 use tropism_text::Span;
 
 use super::Compiler;
+use super::path::Path;
 use super::scope::{Binding, Scope};
-use crate::format::{Named, Type};
+use crate::format::Named;
 use crate::graph::{NodeId, ONE, Unary, ZERO};
-use crate::luck::text_code;
+use crate::hashing::text_code;
 use crate::program::{Note, Typed};
+use crate::signature::Type;
 use tropism_text::formula::{Expr, ExprKind};
 
 /// Of formulas within formulas, through every name and call.
@@ -225,7 +227,7 @@ impl<'s> Compiler<'s> {
         let Some(expr) = expr else { return default };
         let (value, _) = self.noted(label, expr, scope);
         let value = self.expect(value, Type::Number, &expr.span);
-        let value = self.guard(value, &format!("`{label}` of {}", self.subject()));
+        let value = self.guard(value, &Path::Within(label, &self.subject()).key());
         self.graph.select(value.present, value.scalar(), default)
     }
 

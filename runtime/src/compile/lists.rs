@@ -6,12 +6,12 @@ use super::Compiler;
 use super::calls::Arguments;
 use super::names::Definition;
 use super::scope::Scope;
-use crate::contract::{Input, InputKind};
-use crate::format::{Candidates, Named, Pick, Type};
+use crate::format::{Candidates, Named, Pick};
 use crate::graph::{Column, LoopId, Native, NodeId, ONE, Op, Pair, Source, Unary, ZERO};
+use crate::hashing::text_code;
 use crate::library::{self, Builtin, Family};
-use crate::luck::text_code;
 use crate::program::Typed;
+use crate::signature::{Input, InputKind, Type};
 use crate::sorting;
 use tropism_text::formula::{Expr, ExprKind};
 

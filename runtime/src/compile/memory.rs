@@ -1,10 +1,12 @@
 use tropism_text::{Span, quoted};
 
 use super::Compiler;
+use super::path::Path;
 use super::scope::Scope;
-use crate::format::{Memory, Named, Type};
+use crate::format::{Memory, Named};
 use crate::graph::Slot;
 use crate::program::{Assignment, Cell, MemoryPlan, MemoryRule, MemoryStore, Note, Out, StageId, Typed};
+use crate::signature::Type;
 use tropism_text::formula::Expr;
 
 /// How far a declared memory has been compiled. Its store comes first, as `prev()` needs no more.
@@ -19,7 +21,7 @@ pub(super) struct MemoryProgress {
 }
 
 fn subject(entry: &Named<Memory>) -> String {
-    format!("memory `{}`", entry.name)
+    Path::Memory(&entry.name).key()
 }
 
 impl<'s> Compiler<'s> {
@@ -49,7 +51,7 @@ impl<'s> Compiler<'s> {
 
     fn compile_start(&mut self, index: usize, start: &'s Expr) -> MemoryStore {
         let name = subject(&self.spec.memory[index]);
-        let (stage, store) = self.stage(&format!("`start` of {name}"), |compiler| {
+        let (stage, store) = self.stage(&Path::Within("start", &name).key(), |compiler| {
             let value = compiler.lower(start, &Scope::default());
             let value = compiler.guard(value.bare(), &name);
             if value.kind == Type::Nothing {
@@ -113,7 +115,7 @@ impl<'s> Compiler<'s> {
         self.started_store(index);
         let rule = entry.item.set.as_ref().map(|set| self.compile_rule(index, set));
         let lifetime = entry.item.forget_after.as_ref().map(|seconds| {
-            let (stage, _) = self.stage(&format!("`forget_after` of {name}"), |compiler| {
+            let (stage, _) = self.stage(&Path::Within("forget_after", &name).key(), |compiler| {
                 let seconds = compiler.setting("forget_after", Some(seconds), f32::MAX, &Scope::default());
                 compiler.output(&[seconds])
             });

@@ -3,27 +3,23 @@
 //! Mistakes are reported and replaced by an invalid value that fits anywhere, so compiling always
 //! reaches the end and finds them all.
 
-mod actions;
 mod aggregates;
 mod calls;
-mod combine;
-pub(crate) mod details;
+mod claims;
+mod details;
 mod expression;
-mod journeys;
-mod layers;
 mod lists;
 mod memory;
-mod motion;
 mod names;
 mod operators;
+mod passes;
+mod path;
 mod picks;
 mod scope;
 mod scores;
 mod senses;
 mod special;
 mod stage;
-mod states;
-mod steering;
 mod storage;
 
 use std::collections::BTreeMap;
@@ -34,11 +30,10 @@ use self::memory::MemoryProgress;
 use self::names::Definition;
 use self::scope::Scope;
 use self::stage::Context;
-use self::steering::HeldByTerm;
 use crate::format::{Input, Named, Spec};
 use crate::graph::Graph;
-use crate::luck::{mix, mix_text};
-use crate::program::{CellId, Program, SenseView, ValuePlan};
+use crate::hashing::{mix, mix_text};
+use crate::program::{CellId, MemoryStore, Program, SenseView, ValuePlan};
 use tropism_text::formula::Expr;
 
 pub(crate) struct QuerySpec {
@@ -70,10 +65,7 @@ pub(crate) fn compile(spec: &Spec, query: Option<&QuerySpec>, report: &Report) -
     };
     compiler.declare_names();
     compiler.compile_definitions();
-    compiler.compile_layers();
-    compiler.compile_states();
-    compiler.compile_moves();
-    compiler.compile_actions();
+    passes::PASSES.iter().for_each(|pass| pass(&mut compiler));
     query.into_iter().for_each(|query| compiler.compile_query(query));
     compiler.finish()
 }
@@ -92,7 +84,8 @@ struct Compiler<'s> {
     values: Vec<Option<(names::Lowered, ValuePlan)>>,
     senses: Vec<Option<SenseView>>,
     memories: Vec<MemoryProgress>,
-    held_by_terms: BTreeMap<String, HeldByTerm>,
+    /// What stock terms remember. A term for every state is lowered once for each, but has one memory.
+    held_by_terms: BTreeMap<String, MemoryStore>,
     slot_owners: BTreeMap<u32, CellId>,
     clock_owners: BTreeMap<u32, CellId>,
     /// Where to report a mistake that shows up inside a built-in.

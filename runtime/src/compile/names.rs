@@ -3,14 +3,14 @@
 use tropism_text::{Span, closest, did_you_mean, quoted};
 
 use super::Compiler;
+use super::path::Path;
 use super::scope::{Binding, Scope};
 use super::stage::Fault;
-use crate::contract::{Input, InputKind};
-use crate::format::{Named, Type};
-use crate::graph::GLOBALS_ROW;
-use crate::graph::NodeId;
+use crate::format::Named;
+use crate::graph::{GLOBALS_ROW, NodeId};
 use crate::library::{self, Family};
 use crate::program::{Cell, Typed, ValuePlan};
+use crate::signature::{Input, InputKind, Type};
 use crate::trace::Section;
 
 /// A value whose chain of operations is longer is stored rather than repeated where it is used.
@@ -206,7 +206,7 @@ impl<'s> Compiler<'s> {
     }
 
     fn compile_value(&mut self, entry: &'s Named<tropism_text::formula::Expr>) -> (Lowered, ValuePlan) {
-        let subject = format!("value `{}`", entry.name);
+        let subject = Path::Value(&entry.name).key();
         let (stage, (lowered, slot, note)) = self.stage(&subject, |compiler| {
             let (value, mut note) = compiler.noted(&entry.name, &entry.item, &Scope::default());
             let value = compiler.guard(value, &subject);

@@ -2,9 +2,9 @@ use tropism_text::Span;
 
 use super::Compiler;
 use super::scope::Scope;
-use crate::format::Type;
 use crate::graph::{Binary, NodeId, ONE, Unary};
 use crate::program::Typed;
+use crate::signature::Type;
 use tropism_text::formula::{Expr, ExprKind, Operator};
 
 impl<'s> Compiler<'s> {

@@ -4,11 +4,13 @@ use tropism_text::{Span, quoted};
 
 use super::Compiler;
 use super::lists::{Branch, List, Narrowing};
+use super::path::Path;
 use super::scope::Scope;
 use super::senses::{Findings, Judged, subject};
-use crate::format::{Hold, Named, Pick, Sense, Type};
+use crate::format::{Hold, Named, Pick, Sense};
 use crate::graph::{Column, NodeId, ONE, Op, Slot, Source, Unary, ZERO};
 use crate::program::{Cell, HoldPlan, SensePlan, SenseView, Typed, Until, slot};
+use crate::signature::Type;
 
 /// A candidate's standing, before any margin.
 struct Ranked<'s> {
@@ -193,6 +195,6 @@ impl<'s> Compiler<'s> {
             let (holds, _) = compiler.clauses(&entry.item.keep_while, &compiler.scope_of(&entry.item, &held));
             compiler.output(&[holds]);
         };
-        self.stage(&format!("`keep_while` of {}", subject(entry)), lower).0
+        self.stage(&Path::Within("keep_while", &subject(entry)).key(), lower).0
     }
 }

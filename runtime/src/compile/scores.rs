@@ -3,10 +3,12 @@
 use tropism_text::Span;
 
 use super::Compiler;
+use super::path::Path;
 use super::scope::Scope;
-use crate::format::{Blend, Score, Type};
+use crate::format::{Blend, Score};
 use crate::graph::{Binary, Fold, Native, NodeId, ONE, Source, ZERO};
 use crate::program::{FieldPlan, Note, Typed};
+use crate::signature::Type;
 
 pub(super) struct Scored {
     pub total: Typed,
@@ -22,7 +24,7 @@ impl<'s> Compiler<'s> {
         for term in &score.terms {
             let (value, note) = self.noted(&term.name, &term.item, scope);
             let value = self.expect(value, Type::Number, &term.item.span);
-            let subject = if score.is_plain { owner.to_owned() } else { format!("`{}` of {owner}", term.name) };
+            let subject = if score.is_plain { owner.to_owned() } else { Path::Within(&term.name, owner).key() };
             notes.push(Note { value: self.guard(value, &subject).bare(), ..note });
         }
         let terms: Vec<Typed> = notes.iter().map(|note| note.value.clone()).collect();
@@ -49,7 +51,7 @@ impl<'s> Compiler<'s> {
 
     pub(super) fn field_at(&mut self, index: usize, point: &Typed, used_at: &Span) -> Option<Scored> {
         let field = &self.spec.fields[index];
-        let subject = format!("field `{}`", field.name);
+        let subject = Path::Field(&field.name).key();
         let scope = Scope::default().with("it", point.bare().only_if(ONE));
         let (mask, sample_depth) = (self.context.mask, self.context.sample_depth.take());
         self.context.mask = self.graph.and(mask, point.present);
@@ -78,7 +80,7 @@ impl<'s> Compiler<'s> {
     /// The stage that runs a field over any points, for heatmaps.
     pub(super) fn compile_field(&mut self, index: usize) {
         let field = &self.spec.fields[index];
-        let (stage, _) = self.stage(&format!("field `{}`", field.name), |compiler| {
+        let (stage, _) = self.stage(&Path::Field(&field.name).key(), |compiler| {
             let probes = compiler.open(Source::Probes, &[ONE], &field.span)?;
             let point = Typed::new(Type::Vector, &compiler.graph.call(Native::Probe, &probes.item.parts));
             let scored = compiler.inside(&probes, |compiler| compiler.field_at(index, &point, &field.span))?;

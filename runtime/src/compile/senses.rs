@@ -4,11 +4,13 @@ use tropism_text::Span;
 
 use super::Compiler;
 use super::lists::{Branch, List, Narrowing};
+use super::path::Path;
 use super::scope::Scope;
 use super::stage::Luck;
-use crate::format::{Candidates, Named, Pick, Sense, Type};
+use crate::format::{Candidates, Named, Pick, Sense};
 use crate::graph::{Binary, Column, Native, NodeId, ONE, Unary, ZERO};
 use crate::program::{BranchView, SenseView, Typed};
+use crate::signature::Type;
 use crate::sorting;
 
 /// One branch of a sense's candidates, after its filters.
@@ -38,7 +40,7 @@ pub(super) struct Limits {
 }
 
 pub(super) fn subject(entry: &Named<Sense>) -> String {
-    format!("sense `{}`", entry.name)
+    Path::Sense(&entry.name).key()
 }
 
 fn clause_labels(entry: &Named<Sense>) -> Vec<(String, Span)> {
@@ -126,8 +128,8 @@ impl<'s> Compiler<'s> {
             }
             passed.extend(sense.cone.is_some().then(|| self.is_in_cone(offset, &limits.cone)));
             passed.extend(sense.visible.then(|| {
-                self.graph.call(Native::Clear(crate::level::Blocks::SIGHT), &[own[0], own[1], point[0], point[1], ZERO])
-                    [0]
+                self.graph
+                    .call(Native::Clear(crate::terrain::Blocks::SIGHT), &[own[0], own[1], point[0], point[1], ZERO])[0]
             }));
         }
         let (item, scope, clauses) = self.inside(&branch, |compiler| {
@@ -135,7 +137,7 @@ impl<'s> Compiler<'s> {
             let mut scope = compiler.scope_of(sense, &item);
             for named in &sense.with {
                 let (value, _) = compiler.noted(&named.name, &named.item, &scope);
-                let value = compiler.guard(value, &format!("`{}` of {}", named.name, subject(entry)));
+                let value = compiler.guard(value, &Path::Within(&named.name, &subject(entry)).key());
                 item = item.with_detail(&named.name, value.clone());
                 scope = scope.with(&named.name, value).with("it", item.clone());
             }

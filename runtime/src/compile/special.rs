@@ -4,11 +4,13 @@ use tropism_text::Span;
 
 use super::Compiler;
 use super::names::Definition;
+use super::path::Path;
 use super::scope::Scope;
-use crate::format::{Members, Type};
+use crate::format::Members;
 use crate::graph::{Binary, Clock, MAX_PATH_POINTS, Native, NodeId, ONE, Op, Uniform, ZERO, flag};
 use crate::library::{Builtin, Family};
 use crate::program::{SPAWNED, Typed, slot};
+use crate::signature::Type;
 use tropism_text::formula::{Expr, ExprKind};
 
 impl<'s> Compiler<'s> {
@@ -47,7 +49,7 @@ impl<'s> Compiler<'s> {
     fn moment(&mut self, name: &str, span: &Span) -> Option<Clock> {
         if let Some(&Definition::Memory(index)) = self.definitions.get(name) {
             self.memory(index, span);
-            return Some(self.program.layout.stamp(&format!("memory `{name}` set")).0);
+            return Some(self.program.layout.stamp(&format!("{} set", Path::Memory(name).key())).0);
         }
         let spec = self.spec;
         let actions = spec.actions.iter().flat_map(|group| match &group.item.members {

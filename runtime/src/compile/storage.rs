@@ -1,9 +1,10 @@
 //! Values that live in a bot's row. One is stored as its presence, its parts, then its details.
 
 use super::Compiler;
-use crate::format::Type;
+use super::path::Path;
 use crate::graph::{NodeId, ONE, Slot, ZERO};
-use crate::program::Typed;
+use crate::program::{Stamp, Typed};
+use crate::signature::Type;
 
 impl Compiler<'_> {
     /// The type is part of each slot's name, so that a reload that changes it starts afresh.
@@ -23,6 +24,10 @@ impl Compiler<'_> {
             self.allocate(&format!("{name} .{detail_name}"), detail);
         }
         first
+    }
+
+    pub(super) fn fired_stamp(&mut self, action: &str) -> Stamp {
+        self.program.layout.stamp(&format!("{} fired", Path::Action(action).key()))
     }
 
     /// The numbers to store. Those of an absent value are zero, so no NaN is ever kept.

@@ -1,28 +1,12 @@
 //! Compares what a game has written with what its bots read.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt;
 
 use tropism_text::{closest, quoted, quoted_list};
 
 use super::{Input, InputKind, ValueType};
 use crate::{Value, World};
-
-/// A game that makes names up as it goes cannot fill memory with them.
-const MAX_NAMES: usize = 1024;
-
-/// The names of the events and lists that a game has ever given.
-#[derive(Clone, Default)]
-pub(crate) struct Written(BTreeMap<InputKind, BTreeSet<String>>);
-
-impl Written {
-    pub fn note(&mut self, kind: InputKind, name: &str) {
-        let names = self.0.entry(kind).or_default();
-        if names.len() < MAX_NAMES && !names.contains(name) {
-            names.insert(name.to_owned());
-        }
-    }
-}
 
 /// A place where a game and its behaviours disagree. `Display` gives it as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]

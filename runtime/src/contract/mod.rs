@@ -2,13 +2,10 @@
 
 mod audit;
 
-use std::fmt;
-
-pub(crate) use audit::Written;
 pub use audit::{Mismatch, MismatchKind};
 
-use crate::format::Type;
-use crate::{Behaviour, Value, sorting};
+pub use crate::signature::{Input, InputKind, ValueType};
+use crate::{Behaviour, sorting};
 
 /// The names that a behaviour and a game must agree on.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,52 +17,6 @@ pub struct Contract {
     pub actions: Vec<Action>,
     /// The senses that [`Intent::target`](crate::Intent::target) can be asked for.
     pub targets: Vec<(String, ValueType)>,
-}
-
-/// Something that a behaviour reads from the game.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Input {
-    /// How the game supplies it.
-    pub kind: InputKind,
-    /// Its name.
-    pub name: String,
-    /// Set for an attribute or a global.
-    pub value_type: Option<ValueType>,
-    /// What an attribute or a global reads as until it is supplied.
-    pub default: Value,
-}
-
-/// The ways in which a game tells bots something by name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum InputKind {
-    /// See [`Spawn::tags`](crate::Spawn::tags).
-    Tag,
-    /// See [`World::set_attribute`](crate::World::set_attribute).
-    Attribute,
-    /// See [`World::set_global`](crate::World::set_global).
-    Global,
-    /// See [`World::emit`](crate::World::emit).
-    Event,
-    /// See [`World::supply`](crate::World::supply).
-    List,
-    /// See [`World::set_layer`](crate::World::set_layer).
-    Layer,
-}
-
-/// Which sort of [`Value`] something is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each is the `Value` of that name")]
-pub enum ValueType {
-    Nothing,
-    Number,
-    Bool,
-    Vector,
-    Entity,
-    Text,
-    Path,
 }
 
 /// Something that a bot can ask the game to do.
@@ -103,39 +54,5 @@ impl Behaviour {
         let picking = program.senses.iter().filter(|sense| sense.cell.is_some());
         let targets = picking.map(|sense| (sense.name.clone(), sense.record.kind.public())).collect();
         Contract { inputs, actions: actions.collect(), targets }
-    }
-}
-
-impl Input {
-    pub(crate) fn named(kind: InputKind, name: &str) -> Self {
-        Self { kind, name: name.to_owned(), value_type: None, default: Value::Nothing }
-    }
-}
-
-impl Type {
-    pub(crate) fn public(self) -> ValueType {
-        match self {
-            Self::Number => ValueType::Number,
-            Self::Bool => ValueType::Bool,
-            Self::Vector => ValueType::Vector,
-            Self::Entity => ValueType::Entity,
-            Self::Text => ValueType::Text,
-            Self::Path => ValueType::Path,
-            Self::Nothing | Self::Invalid => ValueType::Nothing,
-        }
-    }
-}
-
-/// In lower case.
-impl fmt::Display for InputKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
-    }
-}
-
-/// In lower case.
-impl fmt::Display for ValueType {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
     }
 }

@@ -6,9 +6,9 @@ use crate::program::{ActionGroupPlan, ActionPlan, slot};
 impl Batch<'_> {
     pub(super) fn act(&mut self, all: Bots) {
         for group in &self.program.action_groups {
-            let (minds, moment) = (&self.around.minds, self.around.moment);
+            let (kept, moment) = (&self.around.kept, self.around.moment);
             let mut able =
-                (all & minds.past(group.ready, moment)).filter(|bot| group.during[minds[(bot, slot::STATE)] as usize]);
+                (all & kept.past(group.ready, moment)).filter(|bot| group.during[kept[(bot, slot::STATE)] as usize]);
             if let Some(stage) = group.luck.filter(|_| !able.is_empty()) {
                 self.run(stage, able);
                 able = able.selected(self.output(stage, 0));
@@ -23,12 +23,12 @@ impl Batch<'_> {
             }
             for (lane, bot) in able.iter().enumerate().filter(|&(_, bot)| firing.contains(bot)) {
                 let choice = self.output(group.stage, group.choice).get(lane);
-                self.around.minds[(bot, group.fired)] = choice;
+                self.around.kept[(bot, group.fired)] = choice;
                 self.fire(group, &group.actions[choice as usize - 1], bot, lane);
             }
-            self.around.minds.count(firing, group.count);
+            self.around.kept.count(firing, group.count);
             let fired = |batch: &Self, index: usize| {
-                firing.filter(|bot| batch.around.minds[(bot, group.fired)] as usize == index + 1)
+                firing.filter(|bot| batch.around.kept[(bot, group.fired)] as usize == index + 1)
             };
             for (index, action) in group.actions.iter().enumerate() {
                 self.assign(&action.assignments, group.stage, able, fired(self, index));
@@ -41,12 +41,12 @@ impl Batch<'_> {
 
     fn fire(&mut self, group: &ActionGroupPlan, action: &ActionPlan, bot: u8, lane: usize) {
         let (moment, cooldown) = (self.around.moment, self.output(group.stage, group.cooldown).get(lane));
-        let minds = &mut self.around.minds;
+        let kept = &mut self.around.kept;
         for part in 0..2 {
-            minds.set_clock(bot, group.undo.0 + part, minds.clock(bot, action.fired.0 + part));
+            kept.set_clock(bot, group.undo.0 + part, kept.clock(bot, action.fired.0 + part));
         }
-        minds.stamp(bot, action.fired, moment);
-        minds.set_clock(bot, group.ready, moment.next_deadline(minds.clock(bot, group.ready), cooldown));
+        kept.stamp(bot, action.fired, moment);
+        kept.set_clock(bot, group.ready, moment.next_deadline(kept.clock(bot, group.ready), cooldown));
 
         if let Some((name, first)) = &action.shout {
             let [range, value, has_place, x, y] = self.outputs(group.stage, *first, lane);

@@ -42,8 +42,8 @@ impl Batch<'_> {
         is_free: bool,
         interrupting: &[Bots],
     ) -> Option<Choice> {
-        let (states, minds) = (&self.program.states, &self.around.minds);
-        let (state, ending) = (minds.state(bot), minds[(bot, plan.finished)]);
+        let (states, kept) = (&self.program.states, &self.around.kept);
+        let (state, ending) = (kept.state(bot), kept[(bot, plan.finished)]);
         let chooser = Chooser { batch: self, plan, bot, lane, current: state.filter(|_| ending == finished::NO) };
         let can_interrupt = |index: &usize| {
             interrupting.get(*index).is_some_and(|bots| bots.contains(bot))
@@ -107,10 +107,10 @@ impl Batch<'_> {
         is_leaving: bool,
     ) {
         let request = choice.wanted.map(|index| self.claim_outputs(plan, index, lane));
-        let minds = &mut self.around.minds;
+        let kept = &mut self.around.kept;
         let (_, key, slots, priority) = request.unwrap_or_default();
-        minds.write(bot, claims.wanted, key);
-        (minds[(bot, claims.wanted_slots)], minds[(bot, claims.wanted_priority)]) = (slots, priority);
+        kept.write(bot, claims.wanted, key);
+        (kept[(bot, claims.wanted_slots)], kept[(bot, claims.wanted_priority)]) = (slots, priority);
 
         let is_waiting = choice.reason == Reason::AwaitingClaim;
         let needed = choice
@@ -120,14 +120,14 @@ impl Batch<'_> {
         if is_waiting && !is_leaving {
             return;
         }
-        let held = minds[(bot, claims.held)];
+        let held = kept[(bot, claims.held)];
         if let Some(released) = self.program.claims.iter().find(|other| other.code == held) {
-            minds.set_clock(bot, released.last_held, self.around.moment.now);
+            kept.set_clock(bot, released.last_held, self.around.moment.now);
         }
-        if !is_waiting && needed == Some(minds[(bot, claims.granted)]) {
-            minds.write(bot, claims.held, minds.view(bot).slots::<{ claim::WIDTH }>(claims.granted));
+        if !is_waiting && needed == Some(kept[(bot, claims.granted)]) {
+            kept.write(bot, claims.held, kept.view(bot).slots::<{ claim::WIDTH }>(claims.granted));
         } else if is_waiting || needed != Some(held) {
-            minds.write(bot, claims.held, [0.0; claim::WIDTH]);
+            kept.write(bot, claims.held, [0.0; claim::WIDTH]);
         }
     }
 }
@@ -144,7 +144,7 @@ impl Chooser<'_, '_> {
     /// Whether its `when` holds and it is not cooling down.
     fn is_allowed(&self, index: usize) -> bool {
         let (state, around) = (&self.batch.program.states[index], &self.batch.around);
-        self.output(state.outs) != 0.0 && around.moment.is_due(around.minds.clock(self.bot, state.ready))
+        self.output(state.outs) != 0.0 && around.moment.is_due(around.kept.clock(self.bot, state.ready))
     }
 
     fn is_eligible(&self, index: usize) -> bool {
@@ -158,7 +158,7 @@ impl Chooser<'_, '_> {
             return Access::Open;
         };
         let (is_there, key, slots, _) = batch.claim_outputs(self.plan, needed, self.lane);
-        let own = batch.around.minds.view(bot);
+        let own = batch.around.kept.view(bot);
         let has = |first| own.slot(first) == key[0] && !claim::has_lost_its_subject(own, first);
         if has(claims.granted) || (has(claims.held) && (follows || self.current.is_some())) {
             return Access::Open;

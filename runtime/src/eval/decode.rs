@@ -3,10 +3,10 @@
 use glam::Vec2;
 
 use crate::Value;
-use crate::format::Type;
 use crate::graph::MAX_PATH_POINTS;
-use crate::luck::text_code;
+use crate::hashing::text_code;
 use crate::program::Program;
+use crate::signature::Type;
 use crate::store::{Row, Shared};
 use crate::tape::row_of;
 

@@ -17,10 +17,9 @@ impl Batch<'_> {
         let allowance = shared.planning_budget() / shared.travellers.max(1) as Work;
         let [is_in_use, x, y, clearance, every] = [0, 1, 2, 3, 4].map(|out| self.machine.output(tape, out));
         for (lane, bot) in bots.iter().enumerate() {
-            let (row, goal, minds) =
-                (self.around.row(bot), Vec2::new(x.get(lane), y.get(lane)), &mut self.around.minds);
-            let (at, clearance, dt) = (shared.entities.position(row), clearance.get(lane), minds[(bot, slot::DT)]);
-            let (journey, mut told) = (minds.journey(bot, index), [0.0; way::WIDTH]);
+            let (row, goal, kept) = (self.around.row(bot), Vec2::new(x.get(lane), y.get(lane)), &mut self.around.kept);
+            let (at, clearance, dt) = (shared.entities.position(row), clearance.get(lane), kept[(bot, slot::DT)]);
+            let (journey, mut told) = (kept.journey(bot, index), [0.0; way::WIDTH]);
             if is_in_use.get(lane) > 0.0
                 && goal.length_squared() + at.length_squared() + clearance * clearance < FURTHEST * FURTHEST
             {
@@ -35,7 +34,7 @@ impl Batch<'_> {
             } else {
                 (*journey, told[way::LEFT as usize]) = (Journey::default(), -1.0);
             }
-            minds.write(bot, plan.slot, told);
+            kept.write(bot, plan.slot, told);
         }
     }
 }

@@ -7,26 +7,25 @@ impl Batch<'_> {
     pub(super) fn begin_memories(&mut self, all: Bots) {
         let moment = self.around.moment;
         for memory in &self.program.memories {
-            let (store, minds) = (&memory.store, &mut self.around.minds);
+            let (store, kept) = (&memory.store, &mut self.around.kept);
             if let Some((_, expiry)) = memory.lifetime {
-                for bot in (all & minds.whose_clock(expiry, |expiry| (expiry != NEVER) & moment.is_due(expiry))).iter()
-                {
-                    minds.set_clock(bot, expiry, NEVER);
-                    minds.write(bot, store.slot, std::iter::repeat_n(0.0, store.width));
-                    memory.start.iter().for_each(|&(_, started)| minds[(bot, started)] = 0.0);
+                for bot in (all & kept.whose_clock(expiry, |expiry| (expiry != NEVER) & moment.is_due(expiry))).iter() {
+                    kept.set_clock(bot, expiry, NEVER);
+                    kept.write(bot, store.slot, std::iter::repeat_n(0.0, store.width));
+                    memory.start.iter().for_each(|&(_, started)| kept[(bot, started)] = 0.0);
                 }
             }
             if let Some((stage, started)) = memory.start {
-                let new = all & minds.whose(started, |started| started == 0.0);
+                let new = all & kept.whose(started, |started| started == 0.0);
                 if !new.is_empty() {
-                    minds.fill(new, started, 1.0);
+                    kept.fill(new, started, 1.0);
                     self.run(stage, new);
                 }
             }
             if let Some(copy) = memory.previous {
-                let minds = &mut self.around.minds;
+                let kept = &mut self.around.kept;
                 for (own, copy) in (store.slot..).zip(copy..).take(store.width) {
-                    all.iter().for_each(|bot| minds[(bot, copy)] = minds[(bot, own)]);
+                    all.iter().for_each(|bot| kept[(bot, copy)] = kept[(bot, own)]);
                 }
             }
         }
@@ -38,8 +37,8 @@ impl Batch<'_> {
         let Some(rule) = &memory.rule else { return };
         let mut due = bots;
         if let Some(timer) = &rule.timer {
-            due = bots & self.around.minds.due(timer, self.around.moment);
-            self.around.minds.count(due, timer.count);
+            due = bots & self.around.kept.due(timer, self.around.moment);
+            self.around.kept.count(due, timer.count);
         }
         if due.is_empty() {
             return;
@@ -59,8 +58,8 @@ impl Batch<'_> {
         let tape = &self.program.stages[stage].tape;
         for (lane, bot) in ran.iter().enumerate().filter(|&(_, bot)| set.contains(bot)) {
             let values = (first..first + memory.store.width).map(|out| self.machine.output(tape, out).get(lane));
-            self.around.minds.write(bot, memory.store.slot, values);
-            self.around.minds.stamp(bot, memory.store.set, self.around.moment);
+            self.around.kept.write(bot, memory.store.slot, values);
+            self.around.kept.stamp(bot, memory.store.set, self.around.moment);
         }
     }
 
@@ -69,7 +68,7 @@ impl Batch<'_> {
         self.run(stage, bots);
         for (lane, bot) in bots.iter().enumerate() {
             let moment = self.around.moment.after(self.output(stage, 0).get(lane));
-            self.around.minds.set_clock(bot, expiry, moment);
+            self.around.kept.set_clock(bot, expiry, moment);
         }
     }
 
@@ -93,8 +92,8 @@ impl Batch<'_> {
         let (memory, bot) = (&self.program.memories[index], Bots::first(1));
         self.mark_all_stale();
         self.fresh[memory.cell] = bot;
-        self.around.minds.write(0, memory.store.slot, stored.iter().copied());
-        self.around.minds.stamp(0, memory.store.set, self.around.moment);
+        self.around.kept.write(0, memory.store.slot, stored.iter().copied());
+        self.around.kept.stamp(0, memory.store.set, self.around.moment);
         self.start_lifetime(memory, bot);
     }
 }

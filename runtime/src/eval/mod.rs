@@ -7,11 +7,11 @@ mod decision;
 mod decode;
 mod journeys;
 mod memory;
-mod minds;
 mod movement;
 mod natives;
 mod picks;
 mod profiler;
+mod slots;
 mod sources;
 mod surroundings;
 mod tracer;
@@ -22,12 +22,12 @@ pub(crate) use bots::Bots;
 pub(crate) use profiler::{Part, Profiler};
 pub(crate) use tracer::{StageTrace, Tracer};
 
-use self::minds::Minds;
 use self::picks::Picker;
+use self::slots::BatchSlots;
 use self::surroundings::{Searches, Surroundings};
 use crate::clock::{Moment, NEVER};
 use crate::graph::lesser;
-use crate::luck::{mix, unit};
+use crate::hashing::{mix, unit};
 use crate::program::{Cell, CellId, Out, Program, StageId, Timer, slot};
 use crate::store::{Binding, Mark, Page, Row, Shared};
 use crate::tape::{Lanes, Machine, Sink};
@@ -107,13 +107,13 @@ impl<'a> Batch<'a> {
         let (program, Scratch { machine, spare_machine, fresh, picker, searches, states }) =
             (&*binding.program, scratch);
 
-        let around = Surroundings::new(shared, binding, moment, rows, Minds::new(page, rows.len()), searches);
+        let around = Surroundings::new(shared, binding, moment, rows, BatchSlots::new(page, rows.len()), searches);
         Self { program, around, machine, spare_machine, fresh, picker, states, outbox, tracer: None, profiler: None }
     }
 
     pub fn step(&mut self) {
         let (all, fired) = (self.wake(), self.program.action_groups.iter().map(|group| group.fired));
-        fired.chain([slot::DECIDED]).for_each(|slot| self.around.minds.column_mut(slot).fill(0.0));
+        fired.chain([slot::DECIDED]).for_each(|slot| self.around.kept.column_mut(slot).fill(0.0));
         self.mark_all_stale();
         if all.is_empty() {
             return;
@@ -133,15 +133,15 @@ impl<'a> Batch<'a> {
     fn wake(&mut self) -> Bots {
         let (all, around) = (Bots::first(self.around.rows.len()), &mut self.around);
         let (Moment { tick, dt, .. }, mut resting) = (around.moment, Bots::default());
-        around.minds.column_mut(slot::DT).fill(dt);
-        for bot in (around.minds.whose(slot::RESTS, |rests| rests > 0.0)
-            | around.minds.whose(slot::RESTED, |rested| rested > 0.0))
+        around.kept.column_mut(slot::DT).fill(dt);
+        for bot in (around.kept.whose(slot::RESTS, |rests| rests > 0.0)
+            | around.kept.whose(slot::RESTED, |rested| rested > 0.0))
         .iter()
         {
-            let (turn, minds) = ((tick as u32).wrapping_add(mix(0, around.id(bot)) as u32), &mut around.minds);
+            let (turn, kept) = ((tick as u32).wrapping_add(mix(0, around.id(bot)) as u32), &mut around.kept);
             let (elapsed, rests) =
-                (minds[(bot, slot::RESTED)] + dt, turn % (minds[(bot, slot::RESTS)] as u32).saturating_add(1) != 0);
-            (minds[(bot, slot::DT)], minds[(bot, slot::RESTED)]) =
+                (kept[(bot, slot::RESTED)] + dt, turn % (kept[(bot, slot::RESTS)] as u32).saturating_add(1) != 0);
+            (kept[(bot, slot::DT)], kept[(bot, slot::RESTED)]) =
                 (elapsed, if rests { lesser(elapsed, f32::MAX) } else { 0.0 });
             resting.insert_if(bot, rests);
         }
@@ -204,7 +204,7 @@ impl<'a> Batch<'a> {
         }
         let lanes = self.machine.bots();
         for &(slot, out) in &stage.stores {
-            let (column, values) = (self.around.minds.column_mut(slot), self.machine.output(&stage.tape, out));
+            let (column, values) = (self.around.kept.column_mut(slot), self.machine.output(&stage.tape, out));
             if lanes.len() == column.len() {
                 values.copy_to(column);
             } else {
@@ -241,16 +241,16 @@ impl<'a> Batch<'a> {
         let moment = self.around.moment;
         for (lane, bot) in ran.iter().enumerate().filter(|&(_, bot)| restarted.contains(bot)) {
             let (mut period, deadline) =
-                (self.output(stage, timer.period).get(lane), self.around.minds.clock(bot, timer.deadline));
+                (self.output(stage, timer.period).get(lane), self.around.kept.clock(bot, timer.deadline));
             if let Some(key) = timer.stagger.filter(|_| deadline == NEVER) {
                 period *= 1.0 - unit(mix(self.around.luck(bot), key));
             }
-            self.around.minds.set_clock(bot, timer.deadline, moment.next_deadline(deadline, period));
+            self.around.kept.set_clock(bot, timer.deadline, moment.next_deadline(deadline, period));
         }
     }
 
     /// The bots that are in the state of one entry of [`Program::moves`].
     fn in_state(&self, index: usize) -> Bots {
-        self.around.minds.whose(slot::STATE, |state| state == index as f32)
+        self.around.kept.whose(slot::STATE, |state| state == index as f32)
     }
 }

@@ -13,9 +13,9 @@ impl Batch<'_> {
                 continue;
             }
             if let Some(commit) = &plan.commit {
-                let due = bots & self.around.minds.due(&commit.timer, moment);
-                self.around.minds.count(due, commit.timer.count);
-                due.iter().for_each(|bot| self.around.minds.stamp(bot, commit.committed, moment));
+                let due = bots & self.around.kept.due(&commit.timer, moment);
+                self.around.kept.count(due, commit.timer.count);
+                due.iter().for_each(|bot| self.around.kept.stamp(bot, commit.committed, moment));
                 if !due.is_empty() {
                     self.run(commit.stage, due);
                     self.restart(&commit.timer, commit.stage, due, due);
@@ -41,7 +41,7 @@ impl Batch<'_> {
                     settings,
                     team: around.shared.entities.team(around.row(bot)),
                     at: Vec2::new(x, y),
-                    facing: Vec2::new(around.minds[(bot, slot::FACING)], around.minds[(bot, slot::FACING + 1)]),
+                    facing: Vec2::new(around.kept[(bot, slot::FACING)], around.kept[(bot, slot::FACING + 1)]),
                     value,
                     radius,
                     cone,

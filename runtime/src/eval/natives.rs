@@ -5,12 +5,12 @@ use glam::Vec2;
 
 use super::Surroundings;
 use crate::graph::{Column, MAX_PATH_POINTS, Native, PATH_WIDTH, flag};
-use crate::level::Blocks;
-use crate::luck::{mix, unit};
+use crate::hashing::{mix, unit};
 use crate::nav::Outcome;
 use crate::space::{Capsule, Throw, paths};
 use crate::store::{ClaimKey, Row};
 use crate::tape::row_of;
+use crate::terrain::Blocks;
 
 impl Surroundings<'_> {
     pub(super) fn native(&mut self, native: Native, bot: u8, args: &[f32], results: &mut [f32]) {

@@ -78,35 +78,35 @@ impl Batch<'_> {
         let Some(hold) = &plan.hold else { return self.pick(plan, bots) };
         let mut due = bots & self.must_pick_again(plan, hold, bots);
         if let Some(stage) = hold.keep_while {
-            let holding = (bots - due) & self.around.minds.whose(plan.slot, |is_there| is_there != 0.0);
+            let holding = (bots - due) & self.around.kept.whose(plan.slot, |is_there| is_there != 0.0);
             if !holding.is_empty() {
                 self.run(stage, holding);
                 due = due | (holding - holding.selected(self.output(stage, 0)));
             }
         }
-        self.around.minds.count(due, hold.count);
+        self.around.kept.count(due, hold.count);
         for bot in due.iter() {
-            let minds = &mut self.around.minds;
-            minds.stamp(bot, hold.chosen, self.around.moment);
+            let kept = &mut self.around.kept;
+            kept.stamp(bot, hold.chosen, self.around.moment);
             if let Until::Decision(seen) = hold.until {
-                minds[(bot, seen)] = minds[(bot, slot::DECISIONS)];
+                kept[(bot, seen)] = kept[(bot, slot::DECISIONS)];
             }
         }
         self.pick(plan, due);
     }
 
     fn must_pick_again(&self, plan: &SensePlan, hold: &HoldPlan, bots: Bots) -> Bots {
-        let minds = &self.around.minds;
+        let kept = &self.around.kept;
         let mut due = match &hold.until {
-            Until::Timer(timer) => minds.due(timer, self.around.moment),
-            Until::Decision(seen) => bots.filter(|bot| minds[(bot, *seen)] != minds[(bot, slot::DECISIONS)]),
-            Until::Lost => minds.whose(plan.slot, |is_there| is_there == 0.0),
+            Until::Timer(timer) => kept.due(timer, self.around.moment),
+            Until::Decision(seen) => bots.filter(|bot| kept[(bot, *seen)] != kept[(bot, slot::DECISIONS)]),
+            Until::Lost => kept.whose(plan.slot, |is_there| is_there == 0.0),
         };
         for record in (plan.slot..).step_by(plan.width).take(if plan.holds_entities { plan.keep } else { 0 }) {
-            due = due
-                | (minds.whose(record, |is_there| is_there != 0.0) & minds.whose(record + 1, |entity| entity == 0.0));
+            due =
+                due | (kept.whose(record, |is_there| is_there != 0.0) & kept.whose(record + 1, |entity| entity == 0.0));
         }
-        due | minds.whose_clock(hold.chosen.0, |chosen| chosen == NEVER)
+        due | kept.whose_clock(hold.chosen.0, |chosen| chosen == NEVER)
     }
 
     /// A search for the nearest looks at a few, then at more for the bots whose filters took none.
@@ -123,7 +123,7 @@ impl Batch<'_> {
         let mut reach = plan.keep as f32;
         while !bots.is_empty() {
             picker.counts[..self.around.rows.len()].fill(0);
-            self.around.minds.column_mut(slot::REACH).fill(reach);
+            self.around.kept.column_mut(slot::REACH).fill(reach);
             self.run_into(
                 plan.stage,
                 bots,
@@ -138,7 +138,7 @@ impl Batch<'_> {
             }
             (bots, reach) = (unresolved, reach * 6.0);
         }
-        self.around.minds.column_mut(slot::REACH).fill(0.0);
+        self.around.kept.column_mut(slot::REACH).fill(0.0);
         *self.picker = picker;
     }
 
@@ -148,7 +148,7 @@ impl Batch<'_> {
             for (slot, kept) in (plan.slot + (place * plan.width) as Slot..).zip(&columns[ranking::WIDTH..]) {
                 let (column, or_zero) =
                     (
-                        self.around.minds.column_mut(slot),
+                        self.around.kept.column_mut(slot),
                         |kept, count: u8| if place < count.into() { kept } else { 0.0 },
                     );
                 if is_everyone {

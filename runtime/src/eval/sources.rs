@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::Surroundings;
 use crate::graph::Source;
-use crate::luck::text_code;
+use crate::hashing::text_code;
 use crate::simd::{CHUNK, Chunk, Isa};
 use crate::space::{CellIndex, NearestIndex, Search};
 use crate::store::{Binding, Indexed, Shared};

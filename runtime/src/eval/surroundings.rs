@@ -2,11 +2,11 @@
 
 use super::sources::Indexes;
 
-use super::{Bots, Minds};
+use super::{BatchSlots, Bots};
 use crate::Bounds;
 use crate::clock::{Moment, seconds};
 use crate::graph::{Clock, Column, Motion, Native, Slot, Source, Uniform, flag};
-use crate::luck::mix;
+use crate::hashing::mix;
 use crate::simd::{CHUNK, Chunk, Isa};
 use crate::space::Standing;
 use crate::store::{Binding, Row, Shared};
@@ -25,7 +25,7 @@ pub(crate) struct Surroundings<'a> {
     pub(super) binding: &'a Binding,
     pub moment: Moment,
     pub rows: &'a [Row],
-    pub minds: Minds<'a>,
+    pub kept: BatchSlots<'a>,
     /// The points at which a field is being sampled.
     pub probes: &'a [[f32; 2]],
     pub(super) over_budget: Bots,
@@ -44,7 +44,7 @@ impl<'a> Surroundings<'a> {
         binding: &'a Binding,
         moment: Moment,
         rows: &'a [Row],
-        minds: Minds<'a>,
+        kept: BatchSlots<'a>,
         Searches { standings, barriers, indexes }: &'a mut Searches,
     ) -> Self {
         Self {
@@ -52,7 +52,7 @@ impl<'a> Surroundings<'a> {
             binding,
             moment,
             rows,
-            minds,
+            kept,
             probes: &[],
             over_budget: Bots::default(),
             cut_short: Bots::default(),
@@ -108,7 +108,7 @@ impl Host for Surroundings<'_> {
 
     #[inline(always)]
     fn slot(&self, slot: Slot) -> &[f32] {
-        self.minds.column(slot)
+        self.kept.column(slot)
     }
 
     fn probes(&self) -> &[[f32; 2]] {
@@ -116,7 +116,7 @@ impl Host for Surroundings<'_> {
     }
 
     fn since(&self, bot: u8, clock: Clock) -> f32 {
-        self.moment.since(self.minds.clock(bot, clock))
+        self.moment.since(self.kept.clock(bot, clock))
     }
 
     #[inline(always)]

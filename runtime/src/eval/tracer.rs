@@ -70,7 +70,7 @@ impl Batch<'_> {
     pub fn ask_into(&mut self, stage: StageId, sink: &mut dyn Sink) {
         let bot = Bots::first(1);
         self.mark_all_stale();
-        self.around.minds[(0, slot::DT)] = self.around.moment.dt;
+        self.around.kept[(0, slot::DT)] = self.around.moment.dt;
         for (cell, fresh) in self.program.cells.iter().zip(self.fresh.iter_mut()) {
             if matches!(cell, Cell::Memory(_) | Cell::Journey(_) | Cell::Sense(SensePlan { hold: Some(_), .. })) {
                 *fresh = bot;

@@ -99,7 +99,6 @@ impl Inspector<'_> {
 
     /// Takes the step again with these params in place of the bot's own, to see what would happen.
     /// With `decides_now`, it does not wait for its next decision to come due.
-    #[doc(hidden)]
     pub fn suppose(&mut self, params: &[(&str, f32)], decides_now: bool) -> Result<(), Error> {
         params.iter().try_for_each(|&(name, value)| check_param(self.behaviour, name, value))?;
         let program = self.behaviour.program();

@@ -12,11 +12,13 @@ mod states;
 use tropism_text::schema::{Choice, HEADER};
 use tropism_text::{DocumentKind, Entry, Fields, Node, NodeKind, Report, quoted};
 
+pub use spec::Param;
 pub(crate) use spec::*;
 
+use crate::Value;
+use crate::hashing::{mix, mix_text};
 use crate::library::Family;
-use crate::luck::{mix, mix_text};
-use crate::{Param, Value};
+pub(crate) use crate::signature::Type;
 use tropism_text::formula::{self, Dialect, Expr, ExprKind, is_name};
 
 pub(crate) const BEHAVIOUR: DocumentKind = DocumentKind { root: "Behaviour", format: 1 };

@@ -5,21 +5,9 @@ use std::sync::OnceLock;
 use tropism_text::schema::Role::{Declares, Sets, Uses};
 use tropism_text::schema::Shape::{Either, Formula, Many, Map, Name, Number, Switch, Whole};
 use tropism_text::schema::Unit::{Any, Condition, Count, Degrees, Length, Seconds, Share, Speed};
-use tropism_text::schema::{ABOVE_ZERO, Choice, Form, HEADER, Setting, Shape, Space, Unit};
+use tropism_text::schema::{ABOVE_ZERO, Choice, Form, HEADER, Setting, Shape, Space, Unit, needed, optional, section};
 
 use crate::library::{self, Builtin, Family, Kind};
-
-const fn needed(name: &'static str, shape: Shape, doc: &'static str) -> Setting {
-    Setting::needed(name, shape, doc)
-}
-
-const fn optional(name: &'static str, shape: Shape, default: &'static str, doc: &'static str) -> Setting {
-    Setting::optional(name, shape, default, doc)
-}
-
-const fn section(name: &'static str, space: Space, entry: &'static Shape, doc: &'static str) -> Setting {
-    optional(name, Map(space, Declares, entry), "", doc)
-}
 
 const fn positive(unit: Unit) -> Shape {
     Number(unit, ABOVE_ZERO, f32::MAX)

@@ -2,7 +2,8 @@
 
 use tropism_text::Span;
 
-use crate::{Param, Value};
+use super::Type;
+use crate::Value;
 use tropism_text::formula::Expr;
 
 pub(crate) struct Spec {
@@ -35,20 +36,6 @@ pub(crate) struct Named<T> {
 }
 
 pub(crate) type Clauses = Vec<Named<Expr>>;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Type {
-    Number,
-    Bool,
-    Vector,
-    Entity,
-    Text,
-    Path,
-    /// The word `nothing`, which fits anywhere.
-    Nothing,
-    /// A mistake that is already reported, which fits anywhere too.
-    Invalid,
-}
 
 pub(crate) struct Input {
     pub kind: Type,
@@ -252,4 +239,22 @@ pub(crate) struct Shout {
     pub range: Expr,
     pub value: Option<Expr>,
     pub place: Option<Expr>,
+}
+
+/// A number that a designer tunes.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Param {
+    /// Its name.
+    pub name: String,
+    /// Its value in the file. A switch is 0 or 1.
+    pub value: f32,
+    /// Whether it is written as `true` or `false`.
+    pub is_switch: bool,
+    /// The span of its slider, which is not a limit.
+    pub range: Option<[f32; 2]>,
+    /// What it is for.
+    pub doc: String,
+    /// Where its value is written: in this file or in a parent.
+    pub place: tropism_text::Place,
 }

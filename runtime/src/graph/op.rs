@@ -2,7 +2,7 @@
 //! a vector is two numbers, and an entity is its row, with 0 for none.
 
 use super::LoopId;
-use crate::level::Blocks;
+use crate::terrain::Blocks;
 
 /// A number in a bot's row.
 pub(crate) type Slot = u32;

@@ -2,9 +2,9 @@
 
 use super::Body::{self, Formula, Special};
 use super::{Builtin, Family, Shape};
-use crate::format::Type;
 use crate::graph::{Binary, Native, Unary, Uniform};
-use crate::level::Blocks;
+use crate::signature::Type;
+use crate::terrain::Blocks;
 
 const fn constant(name: &'static str, doc: &'static str, body: Body) -> Builtin {
     Builtin::new(Family::Constant, name, doc, body)

@@ -1,7 +1,7 @@
 //! The built-in vocabulary of the language: functions, stock terms, curves, sources and motions.
 //!
-//! Most are defined by a formula in the language itself. The editor lists them for help and
-//! completion, which is no part of the stable API.
+//! Most are defined by a formula in the language itself. A tool can list them, for help and completion.
+//! Later releases add to the list, and may reword the docs.
 
 mod functions;
 mod stock;
@@ -10,7 +10,6 @@ use std::sync::OnceLock;
 
 use tropism_text::{Report, SourceFile, Span};
 
-pub use crate::format::schema::{BEHAVIOUR, RATES};
 use crate::graph::{Binary, Native, Unary, Uniform};
 use tropism_text::formula::{self, Dialect, Expr};
 
@@ -103,7 +102,7 @@ pub(crate) enum Body {
 /// Which of a native's results make up the value.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shape {
-    pub kind: crate::format::Type,
+    pub kind: crate::signature::Type,
     pub first: usize,
     /// Whether result 0 says if there is a value at all.
     pub is_optional: bool,
@@ -148,9 +147,13 @@ pub fn all() -> impl Iterator<Item = &'static Builtin> {
     functions::FUNCTIONS.iter().chain(stock::STOCK)
 }
 
-/// What can follow a dot without being declared. Some come twice.
+pub(crate) const OF_ENTITY: [&str; 10] =
+    ["pos", "vel", "speed", "heading", "facing", "radius", "team", "state", "distance", "offset"];
+pub(crate) const OF_VECTOR: [&str; 5] = ["x", "y", "pos", "distance", "offset"];
+pub(crate) const OF_PATH: [&str; 4] = ["start", "end", "length", "count"];
+
+/// The names that can follow a dot without being declared, such as `distance`. Some come twice.
 pub fn details() -> impl Iterator<Item = &'static str> {
-    use crate::compile::details::{OF_ENTITY, OF_PATH, OF_VECTOR};
     OF_ENTITY.into_iter().chain(OF_VECTOR).chain(OF_PATH).chain(["range", "score"])
 }
 

@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use crate::level::{Blocks, Shape};
 use crate::space::{Capsule, Extent, Level, Sheet, WALKING, extent_of};
+use crate::terrain::{Blocks, Shape};
 
 /// If more walls than this differ, it is quicker to plan every route again than to check them.
 const MAX_CHANGED_WALLS: usize = 64;

@@ -10,8 +10,8 @@ use super::shore::Shore;
 use super::spots::Kind;
 use super::{Outcome, Request, Route, Search, TOUCHING, Work, planned_clearance};
 use crate::graph::lesser;
-use crate::level::{Blocks, Piece, Shape};
 use crate::space::{Extent, InUse, Level, Rim, Sheet};
+use crate::terrain::{Blocks, Piece, Shape};
 use crate::{Error, Wall};
 
 /// A copy shares all that is large.

@@ -11,8 +11,8 @@ use super::spots::{Kind, Spot};
 use super::tangent::{Circle, hand_of};
 use super::view::{Eye, View};
 use super::{Ground, LOOK, TOUCHING, Weights, Work, margin};
-use crate::level::{Blocks, Piece, Shape};
 use crate::space::{Extent, WALKING};
+use crate::terrain::{Blocks, Piece, Shape};
 
 /// Of more posts than this, only the nearest few in each direction count.
 const POSTS_PER_SECTOR: usize = 4;

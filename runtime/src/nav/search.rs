@@ -19,8 +19,8 @@ use super::spots::Spot;
 use super::tangent::Circle;
 use super::{Ground, LOOK, Outcome, Route, Weights, Work, margin};
 use crate::graph::{greater, lesser};
-use crate::level::Blocks;
 use crate::space::Extent;
+use crate::terrain::Blocks;
 
 /// Among scattered obstacles many ways are nearly as short. Settling for one within this is far quicker.
 const GREED: f32 = 1.015;

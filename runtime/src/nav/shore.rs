@@ -9,8 +9,8 @@ use glam::Vec2;
 use super::{Ground, LOOK, TOUCHING, Work};
 use crate::Bounds;
 use crate::graph::greater;
-use crate::level::Blocks;
 use crate::space::{Capsule, Edge, SIDES, WALKING, grain, unit_or};
+use crate::terrain::Blocks;
 
 #[derive(Clone, Copy)]
 pub(super) struct Place {

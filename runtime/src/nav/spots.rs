@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use crate::graph::greater;
-use crate::level::Shape;
 use crate::space::{COSTLY, Capsule, Edge, Level, Sheet, WALKING, grain, sortable};
+use crate::terrain::Shape;
 
 /// The most posts along one side of costly ground.
 const POSTS_PER_SIDE: f32 = 8.0;

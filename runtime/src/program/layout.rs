@@ -66,7 +66,7 @@ pub(crate) mod claim {
     pub const ON_ENTITY: f32 = 1.0;
     pub const ON_POINT: f32 = 2.0;
 
-    pub fn has_lost_its_subject(mind: super::MindView, first: Slot) -> bool {
+    pub fn has_lost_its_subject(mind: super::BotSlots, first: Slot) -> bool {
         mind.slot(first + SUBJECT) == ON_ENTITY && mind.slot(first + 1) == 0.0
     }
 }
@@ -83,14 +83,14 @@ pub(crate) struct ClaimSlots {
 
 /// One bot's slots and clocks, among those of its batch.
 #[derive(Clone, Copy)]
-pub(crate) struct MindView<'a> {
+pub(crate) struct BotSlots<'a> {
     slots: &'a [f32],
     clocks: &'a [Nanos],
     stride: usize,
     bot: usize,
 }
 
-impl<'a> MindView<'a> {
+impl<'a> BotSlots<'a> {
     #[inline]
     pub fn new(slots: &'a [f32], clocks: &'a [Nanos], stride: usize, bot: usize) -> Self {
         Self { slots, clocks, stride, bot }

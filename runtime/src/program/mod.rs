@@ -7,13 +7,14 @@ use std::sync::{Arc, OnceLock};
 
 use tropism_text::Span;
 
-pub(crate) use layout::{ClaimSlots, Layout, MindView, SPAWNED, Stamp, claim, slot, way};
+pub(crate) use layout::{BotSlots, ClaimSlots, Layout, SPAWNED, Stamp, claim, slot, way};
 pub(crate) use typed::{Note, Typed};
 
 use crate::Value;
 use crate::clock::Moment;
-use crate::format::{LayerSettings, Type};
+use crate::format::LayerSettings;
 use crate::graph::{Clock, Graph, NodeId, Pair, Slot};
+use crate::signature::Type;
 use crate::tape::Tape;
 use crate::trace::Reason;
 
@@ -38,7 +39,7 @@ pub(crate) struct Program {
     pub reads: Vec<(String, Value)>,
     pub globals: Vec<(String, Value)>,
     /// The attributes, globals, events and lists of its contract.
-    pub inputs: Vec<crate::contract::Input>,
+    pub inputs: Vec<crate::signature::Input>,
     /// The columns past the built-in ones.
     pub attributes: Vec<(String, Channel)>,
     pub tag_sets: Vec<Vec<String>>,
@@ -272,7 +273,7 @@ pub(crate) struct DecisionPlan {
 
 impl DecisionPlan {
     /// What keeps a bot in its state against anything but an interruption.
-    pub fn lock(&self, program: &Program, mind: MindView, moment: Moment) -> Option<Reason> {
+    pub fn lock(&self, program: &Program, mind: BotSlots, moment: Moment) -> Option<Reason> {
         let state = &program.states[(mind.slot(slot::STATE) as usize).checked_sub(1)?];
         if mind.slot(self.finished) != 0.0 {
             None

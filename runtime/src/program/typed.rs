@@ -1,7 +1,7 @@
 use tropism_text::Span;
 
-use crate::format::Type;
 use crate::graph::{NodeId, ONE, PATH_WIDTH, Pair, ZERO};
+use crate::signature::Type;
 use crate::trace::Section;
 
 /// A value of the language, as the nodes that compute it.

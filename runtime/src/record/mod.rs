@@ -16,39 +16,16 @@
 //! # Ok::<(), tropism::Error>(())
 //! ```
 
-mod command;
-mod packet;
 mod player;
-mod prediction;
-mod recorder;
 mod recording;
 
-pub(crate) use command::Command;
-pub use player::{Note, Played, Player, StoredIntent};
-pub(crate) use recorder::RecorderSlot;
+pub use player::{Note, Played, Player};
 pub use recording::{Recording, Verdict};
 
 use crate::World;
-use crate::luck::mix;
-
-/// How a world records. Write `..Options::default()` for the rest, as fields may be added.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Options {
-    /// Steps between snapshots. Fewer make seeking quicker and the recording larger.
-    pub keyframe_every: u32,
-    /// Past this size, the oldest part is dropped. The newest snapshot and what follows it always stay.
-    pub max_bytes: usize,
-    /// What is older than this is dropped. If it is infinite, what has been taken is dropped instead.
-    pub max_seconds: f32,
-    #[doc(hidden)]
-    pub _non_exhaustive: (),
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { keyframe_every: 120, max_bytes: 256 << 20, max_seconds: f32::INFINITY, _non_exhaustive: () }
-    }
-}
+use crate::hashing::mix;
+pub use crate::world::recording::Options;
+pub use crate::world::recording::prediction::StoredIntent;
 
 /// A digest of every intent of a run. It is the same on every platform.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,9 +1,11 @@
 use std::sync::Arc;
 
-use super::command::{Command, IntentChange, Names};
-use super::prediction::Prediction;
+use super::StoredIntent;
 use super::recording::Chunk;
-use super::{Recording, RunHash, packet};
+use super::{Recording, RunHash};
+use crate::world::recording::command::{Command, IntentChange, Names};
+use crate::world::recording::packet;
+use crate::world::recording::prediction::Prediction;
 use crate::{BehaviourId, Error, World};
 
 /// A place in a [`Recording`], and the world as it was there.
@@ -44,20 +46,6 @@ pub struct Played {
     pub reloads: Vec<BehaviourId>,
     /// What the game noted just before it.
     pub notes: Vec<Note>,
-}
-
-/// The part of an intent that a recording keeps in full.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct StoredIntent {
-    /// The bot.
-    pub id: u64,
-    /// In units per second.
-    pub velocity: [f32; 2],
-    /// The name of its state.
-    pub state: Option<Arc<str>>,
-    /// The names of the actions that it fired.
-    pub actions: Vec<String>,
 }
 
 /// See [`World::record_note`].
@@ -104,7 +92,6 @@ impl Player {
 
     /// For trying a change. From here on the player keeps its own world, rather than taking each
     /// keyframe's, and stops at a gap. The game's recorded writes still apply.
-    #[doc(hidden)]
     pub fn diverge(&mut self) -> &mut World {
         self.has_diverged = true;
         &mut self.world
@@ -112,7 +99,6 @@ impl Player {
 
     /// Makes later steps run on the caller's rayon pool.
     #[cfg(feature = "parallel")]
-    #[doc(hidden)]
     pub fn use_threads(&mut self) {
         self.decide = World::step_in_parallel;
     }
@@ -169,7 +155,6 @@ impl Player {
     }
 
     /// Applies the writes before the next step that have arrived since it last looked.
-    #[doc(hidden)]
     pub fn catch_up(&mut self, recording: &Recording) -> Result<(), Error> {
         while self.next.is_none() && (self.cursor < self.commands.len() || self.next_packet(recording)?) {
             let tick = self.tick();

@@ -2,7 +2,8 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{Player, RunHash, packet};
+use super::{Player, RunHash};
+use crate::world::recording::packet;
 use crate::{Behaviour, Error};
 
 /// Behaviours that are kept compiled, so that seeking need not compile them again.
@@ -61,7 +62,6 @@ impl Recording {
 
     /// Adds the next bytes of a live stream, cut anywhere. If the stream goes back in time, the game
     /// has restarted, and all before is dropped. After damage, nothing more is added.
-    #[doc(hidden)]
     pub fn push(&mut self, bytes: &[u8]) {
         if self.damage.is_none() {
             let mut partial = std::mem::take(&mut self.partial);
@@ -73,7 +73,6 @@ impl Recording {
     }
 
     /// Readies a live recording for a new stream, as after a lost connection.
-    #[doc(hidden)]
     pub fn resume(&mut self) {
         (self.partial, self.damage) = (Vec::new(), None);
     }
@@ -155,13 +154,11 @@ impl Recording {
     }
 
     /// Its size as a file.
-    #[doc(hidden)]
     pub fn byte_len(&self) -> usize {
         self.chunks.iter().map(|chunk| chunk.packets.len()).sum()
     }
 
     /// Drops its oldest part, but never the newest keyframe.
-    #[doc(hidden)]
     pub fn shrink_to(&mut self, max_bytes: usize) {
         let mut size = self.byte_len();
         while size > max_bytes && self.chunks.len() > 1 {

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::outline::{self, Side};
 use super::sheet::{COSTLY, FLOOR, marks_of};
 use super::{Extent, Tree};
-use crate::level::{Piece, Shape, Tiles};
+use crate::terrain::{Piece, Shape, Tiles};
 
 /// A polygon with more sides than this gets a tree of them.
 const FEW_SIDES: usize = 32;

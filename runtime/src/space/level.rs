@@ -9,7 +9,7 @@ use super::tree::Band;
 use super::{COSTLY, Capsule, Contact, Edge, Extent, Rim, SIDES, Sheet, WALKING, lines_cross};
 use crate::Wall;
 use crate::graph::{MAX_PATH_POINTS, greater, lesser};
-use crate::level::Blocks;
+use crate::terrain::Blocks;
 
 #[derive(Clone, Default)]
 pub(crate) struct Level {

@@ -6,8 +6,8 @@ use glam::Vec2;
 use super::geometry::{lines_cross, nearest_on_line};
 use super::tree::{Band, sortable};
 use super::{Extent, Tree};
-use crate::level::Tiles;
 use crate::sorting;
+use crate::terrain::Tiles;
 
 pub(super) type Side = [Vec2; 2];
 

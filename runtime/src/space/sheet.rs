@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::areas::Areas;
 use super::outline::{self, Side};
 use super::{Capsule, Extent, Tree};
-use crate::level::{Blocks, Piece, Shape};
+use crate::terrain::{Blocks, Piece, Shape};
 use crate::{Error, Wall};
 
 /// Marks of edges and areas, besides the bits of [`Blocks`].

@@ -6,11 +6,10 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::entities::{Entities, Row};
-use crate::contract::{InputKind, ValueType};
-use crate::format::Type;
 use crate::graph::Column;
-use crate::luck::text_code;
+use crate::hashing::text_code;
 use crate::program::Channel;
+use crate::signature::{InputKind, Type, ValueType};
 use crate::{Error, Value};
 
 const MAX_PATH_POINTS: usize = 4096;

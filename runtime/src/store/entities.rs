@@ -6,7 +6,7 @@ use glam::Vec2;
 use rustc_hash::FxHashMap;
 
 use crate::graph::{Column, Motion};
-use crate::luck::{mix, top_bits};
+use crate::hashing::{mix, top_bits};
 
 use crate::tape::row_of;
 use crate::{Error, Spawn, sorting};

@@ -2,7 +2,7 @@ use glam::Vec2;
 
 use super::Shared;
 use crate::Event;
-use crate::luck::text_code;
+use crate::hashing::text_code;
 use crate::sorting;
 use crate::space::{Overlaps, box_round};
 

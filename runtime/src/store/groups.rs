@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::entities::{Entities, Row, UNSET};
 use super::{GLOBALS_ROW, Shared};
+use crate::BehaviourId;
 use crate::clock::{NEVER, Nanos};
 use crate::graph::{Column, Slot};
-use crate::luck::mix_text;
+use crate::hashing::mix_text;
 use crate::nav::Journey;
-use crate::program::{Layout, MindView, Program, slot};
+use crate::program::{BotSlots, Layout, Program, slot};
 use crate::sorting;
 use crate::tape::{LANES, MAX_ITEMS, row_of};
 
@@ -21,17 +20,6 @@ const STRIDES: [usize; 3] = [16, 80, LANES + 16];
 /// A group's bots share this many neighbours for each search, so that a pile of them cannot stall a game.
 const NEIGHBOURS_OF_ALL: usize = 1 << 24;
 const NEIGHBOURS_OF_ANY: usize = 256;
-
-/// A behaviour that has been added to a [`World`](crate::World). It stays valid across reloads and snapshots.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct BehaviourId(pub(crate) u32);
-
-impl BehaviourId {
-    /// How many behaviours were added before it.
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
 
 /// A program, and what its names mean in one world.
 #[derive(Clone)]
@@ -103,8 +91,8 @@ impl Page {
     }
 
     #[inline]
-    pub fn view(&self, bot: usize) -> MindView<'_> {
-        MindView::new(&self.slots, &self.clocks, self.stride, bot)
+    pub fn view(&self, bot: usize) -> BotSlots<'_> {
+        BotSlots::new(&self.slots, &self.clocks, self.stride, bot)
     }
 
     pub fn column(&self, slot: Slot) -> &[f32] {
@@ -187,7 +175,7 @@ impl Group {
     }
 
     #[inline]
-    pub fn view(&self, index: usize) -> MindView<'_> {
+    pub fn view(&self, index: usize) -> BotSlots<'_> {
         self.pages[index / LANES].view(index % LANES)
     }
 

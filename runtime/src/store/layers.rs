@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::format::LayerSettings;
 use crate::graph::{greater, lesser};
-use crate::level::Blocks;
-use crate::luck::text_code;
+use crate::hashing::text_code;
 use crate::space::{Extent, Level};
+use crate::terrain::Blocks;
 use crate::{Error, Grid, sorting};
 
 const MAX_SIDE: f32 = 256.0;

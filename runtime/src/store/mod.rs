@@ -14,7 +14,6 @@ use std::sync::OnceLock;
 pub use attributes::Attribute;
 pub(crate) use claims::ClaimKey;
 pub(crate) use entities::Row;
-pub use groups::BehaviourId;
 pub(crate) use groups::{Binding, Group, Mind, Page, Seat};
 pub(crate) use indexes::Indexed;
 pub(crate) use layers::{Layers, Mark};
@@ -48,7 +47,7 @@ pub(crate) struct Shared {
     /// By bot and the list's name. Each is sorted.
     pub supplied: BTreeMap<u64, BTreeMap<String, Vec<u64>>>,
     pub layers: Layers,
-    pub written: crate::contract::Written,
+    pub written: crate::signature::Written,
     pub claims: Claims,
     /// Of every behaviour, since a bot can read the state of any other.
     pub state_names: BTreeSet<String>,

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::World;
 use crate::graph::Column;
 use crate::program::slot;
-use crate::record::Command;
-use crate::store::{BehaviourId, Group, Row};
-use crate::{Behaviour, Error, Notice, NoticeKind};
+use crate::store::{Group, Row};
+use crate::world::recording::Command;
+use crate::{Behaviour, BehaviourId, Error, Notice, NoticeKind};
 
 #[derive(Clone)]
 pub(super) struct Registered {

@@ -4,12 +4,12 @@ use super::World;
 use super::behaviours::check_param;
 use crate::clock::{Moment, NEVER};
 use crate::eval::{Batch, Outbox};
-use crate::format::Type;
 use crate::graph::Column;
-use crate::program::{MindView, SPAWNED, slot};
-use crate::record::Command;
-use crate::store::{BehaviourId, Binding, Group, Mind, Row, Seat};
-use crate::{Behaviour, Error, Notice, NoticeKind, Value};
+use crate::program::{BotSlots, SPAWNED, slot};
+use crate::signature::Type;
+use crate::store::{Binding, Group, Mind, Row, Seat};
+use crate::world::recording::Command;
+use crate::{Behaviour, BehaviourId, Error, Notice, NoticeKind, Value};
 
 /// A bot, found.
 pub(crate) struct Bot<'w> {
@@ -22,7 +22,7 @@ pub(crate) struct Bot<'w> {
 
 impl<'w> Bot<'w> {
     #[inline]
-    pub fn view(&self) -> MindView<'w> {
+    pub fn view(&self) -> BotSlots<'w> {
         self.group.view(self.index)
     }
 
@@ -130,7 +130,7 @@ impl World {
             (Type::Bool, Value::Bool(value)) => vec![1.0, value.into()],
             (Type::Vector, Value::Vector([x, y])) => vec![1.0, x, y],
             (Type::Entity, Value::Entity(id)) => vec![1.0, self.shared.entities.row(id)? as f32],
-            (Type::Text, Value::Text(text)) => vec![1.0, crate::luck::text_code(&text)],
+            (Type::Text, Value::Text(text)) => vec![1.0, crate::hashing::text_code(&text)],
             (kind, value) => {
                 return Err(Error::InvalidInput(format!("the memory `{name}` holds {}, not {value}", kind.noun())));
             }

@@ -3,10 +3,10 @@
 use glam::Vec2;
 
 use super::World;
-use crate::contract::InputKind;
 use crate::graph::Column;
-use crate::record::Command;
+use crate::signature::InputKind;
 use crate::store::{Attribute, GLOBALS_ROW, Shared};
+use crate::world::recording::Command;
 use crate::{Error, Event, Grid, Spawn, Value};
 
 /// One that is already a unit vector keeps its bits, so that an intent's heading can be written back.

@@ -1,19 +1,19 @@
 use super::World;
 use super::bots::Bot;
-use crate::Value;
-use crate::format::Type;
 use crate::graph::{PATH_WIDTH, Slot};
-use crate::luck::mix;
+use crate::hashing::mix;
 use crate::nav::{Journey, Outcome};
-use crate::program::{ActionPlan, Cell, MindView, Program, slot};
-use crate::store::{BehaviourId, Group, Shared};
+use crate::program::{ActionPlan, BotSlots, Cell, Program, slot};
+use crate::signature::Type;
+use crate::store::{Group, Shared};
+use crate::{BehaviourId, Value};
 
 /// What a bot decided in the last step.
 #[derive(Clone, Copy)]
 pub struct Intent<'w> {
     shared: &'w Shared,
     program: &'w Program,
-    mind: MindView<'w>,
+    mind: BotSlots<'w>,
     seat: (&'w Group, usize),
     id: u64,
     behaviour: BehaviourId,
@@ -181,10 +181,10 @@ impl<'w> Intent<'w> {
         let motion = [pair(self.heading()), pair(self.velocity()), pair(self.facing()), destination, state];
         let mut hash = motion.into_iter().fold(self.id, mix);
         if let Some(crossing) = self.crossing() {
-            hash = crate::luck::mix_text(hash, crossing.link);
+            hash = crate::hashing::mix_text(hash, crossing.link);
         }
         for action in self.actions() {
-            hash = crate::luck::mix_text(hash, action.name());
+            hash = crate::hashing::mix_text(hash, action.name());
             for (_, value) in action.payload() {
                 hash = match value {
                     Value::Nothing => mix(hash, 0),
@@ -192,7 +192,7 @@ impl<'w> Intent<'w> {
                     Value::Bool(value) => mix(hash, 1 + u64::from(value)),
                     Value::Vector(vector) => mix(hash, pair(vector)),
                     Value::Entity(id) => mix(hash, id),
-                    Value::Text(text) => crate::luck::mix_text(hash, &text),
+                    Value::Text(text) => crate::hashing::mix_text(hash, &text),
                     Value::Path(points) => points.into_iter().map(pair).fold(hash, mix),
                 };
             }

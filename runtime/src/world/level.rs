@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::World;
-use crate::level::{Level, Piece};
 use crate::nav::{Change, Ground};
-use crate::record::Command;
 use crate::space::{Extent, Rim};
+use crate::terrain::{Level, Piece};
+use crate::world::recording::Command;
 use crate::{Bounds, Error, Wall, sorting};
 
 const MAX_WALLS: usize = 1_000_000;

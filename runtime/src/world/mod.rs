@@ -9,10 +9,11 @@ mod level;
 mod planning;
 mod profile;
 mod reading;
+pub(crate) mod recording;
+mod reordering;
 mod saved_level;
 mod snapshot;
 mod step;
-mod tidying;
 
 use std::collections::BTreeMap;
 
@@ -23,8 +24,8 @@ pub(crate) use self::behaviours::check_param;
 use crate::Notice;
 use crate::clock::Nanos;
 use crate::eval::ScratchSlot;
-use crate::record::RecorderSlot;
 use crate::store::{Group, Seat, Shared};
+use crate::world::recording::RecorderSlot;
 
 /// Bots, and what the game has told them of their surroundings.
 ///

@@ -4,15 +4,14 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::World;
-use crate::Error;
 use crate::clock::Moment;
 use crate::eval::{Batch, Outbox};
 use crate::nav::{Change, Ground, Journey, Request, Search, Weights, Work};
-use crate::record::Command;
-use crate::sorting;
 use crate::space::{Extent, sortable};
 use crate::store::Row;
 use crate::tape::{Emitted, Sink};
+use crate::world::recording::Command;
+use crate::{Error, sorting};
 
 /// Of working out a behaviour's own cost at one point.
 const SAMPLE: Work = 8;

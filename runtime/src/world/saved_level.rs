@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::World;
 use super::level::built;
 use super::planning::{Job, Tally};
-use crate::level::Piece;
 use crate::nav::{Ground, Journey};
 use crate::program::slot;
+use crate::terrain::Piece;
 use crate::{Bounds, Error, Wall};
 
 #[derive(Default, Serialize, Deserialize)]

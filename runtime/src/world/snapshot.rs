@@ -9,10 +9,10 @@ use super::World;
 use super::saved_level::SavedLevel;
 use crate::clock::Nanos;
 use crate::graph::Column;
-use crate::luck::{checksum, is_intact};
+use crate::hashing::{checksum, is_intact};
 use crate::program::slot;
-use crate::store::{BehaviourId, GLOBALS_ROW, Layers, Mind, Row};
-use crate::{Behaviour, Bounds, Error, Event, Spawn, Value, Wall};
+use crate::store::{GLOBALS_ROW, Layers, Mind, Row};
+use crate::{Behaviour, BehaviourId, Bounds, Error, Event, Spawn, Value, Wall};
 
 const MAGIC: &[u8; 8] = b"TROPSNAP";
 const VERSION: u8 = 2;
@@ -106,7 +106,6 @@ impl World {
     }
 
     /// The same, but quicker, as it does not compile again those of its behaviours that are `known`.
-    #[doc(hidden)]
     pub fn from_snapshot_knowing(bytes: &[u8], known: &[Behaviour]) -> Result<Self, Error> {
         Self::from_snapshot_reusing(bytes, &mut known.to_vec())
     }

@@ -5,9 +5,9 @@ use crate::clock::{Moment, Nanos, nanos};
 use crate::eval::{Batch, Outbox, Scratch};
 use crate::graph::Column;
 use crate::program::slot;
-use crate::record::Command;
 use crate::store::{Binding, Group, Page, Row, Shared};
 use crate::tape::LANES;
+use crate::world::recording::Command;
 use crate::{Error, Notice, NoticeKind, sorting};
 
 /// Some bots of one group, which can be stepped without regard to any others.
@@ -114,7 +114,7 @@ impl World {
         }
         attributes.forget_the_dead(entities);
         entities.recycle();
-        self.tidy();
+        self.reorder();
         self.groups.iter_mut().for_each(|group| group.binding.most_neighbours = group.most_neighbours());
         Ok(Some(moment))
     }

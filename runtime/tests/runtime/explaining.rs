@@ -178,3 +178,13 @@ fn a_profile_gives_each_sense_and_term_its_share_of_the_clock() {
     );
     assert!(game.snapshot() == before);
 }
+
+#[test]
+fn an_explanation_can_be_sent_to_another_process() {
+    let mut game = busy(20, 1);
+    game.run(30);
+    for why in (1..=20).map(|id| game.explain(id, DT).unwrap()) {
+        assert!(why.decision.is_some() && !why.senses.is_empty());
+        assert_eq!(postcard::from_bytes(&postcard::to_stdvec(&why).unwrap()), Ok(why));
+    }
+}

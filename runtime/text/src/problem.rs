@@ -9,7 +9,7 @@ const MAX_PROBLEMS: usize = 100;
 const MAX_EXCERPT: usize = 160;
 
 /// A position in a file.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Place {
     /// The path by which the file was read.
@@ -56,7 +56,6 @@ pub struct Problem {
 
 impl Problem {
     /// A problem with a file as a whole, such as its being missing.
-    #[doc(hidden)]
     pub fn in_file(path: &str, message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Error,

@@ -157,15 +157,20 @@ impl Form {
     }
 }
 
+pub const fn needed(name: &'static str, shape: Shape, doc: &'static str) -> Setting {
+    Setting { name, shape, default: None, doc, example: "" }
+}
+
+pub const fn optional(name: &'static str, shape: Shape, default: &'static str, doc: &'static str) -> Setting {
+    Setting { default: Some(default), ..needed(name, shape, doc) }
+}
+
+/// Named entries, which it declares.
+pub const fn section(name: &'static str, space: Space, entry: &'static Shape, doc: &'static str) -> Setting {
+    optional(name, Shape::Map(space, Role::Declares, entry), "", doc)
+}
+
 impl Setting {
-    pub const fn needed(name: &'static str, shape: Shape, doc: &'static str) -> Self {
-        Self { name, shape, default: None, doc, example: "" }
-    }
-
-    pub const fn optional(name: &'static str, shape: Shape, default: &'static str, doc: &'static str) -> Self {
-        Self { default: Some(default), ..Self::needed(name, shape, doc) }
-    }
-
     pub const fn such_as(self, example: &'static str) -> Self {
         Self { example, ..self }
     }
@@ -208,7 +213,7 @@ pub fn range_in_words(low: f32, high: f32) -> String {
 
 /// What every kind of file may start with.
 pub const HEADER: &[Setting] = &[
-    Setting::optional("format", Shape::Whole(1, u32::MAX as u64), "1", "The version of the format."),
-    Setting::optional("extends", Shape::File, "", "A file of the same kind to start from."),
-    Setting::optional("doc", Shape::Text, "", "A line about the file."),
+    optional("format", Shape::Whole(1, u32::MAX as u64), "1", "The version of the format."),
+    optional("extends", Shape::File, "", "A file of the same kind to start from."),
+    optional("doc", Shape::Text, "", "A line about the file."),
 ];

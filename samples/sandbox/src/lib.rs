@@ -24,6 +24,7 @@ mod mirror;
 mod roster;
 mod rules;
 mod sandbox;
+mod scene;
 mod space;
 mod stats;
 mod view;
@@ -35,6 +36,7 @@ pub use format::{FUNCTIONS, PROPERTIES, WORDS};
 pub use input::{Control, PlayerInput};
 pub use roster::BotKind;
 pub use sandbox::Sandbox;
+pub use scene::Scene;
 pub use stats::{BehaviourStats, Stats};
 pub use view::{BodyView, Colour, Flash, FlashShape, Route, Shape};
 

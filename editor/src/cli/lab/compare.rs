@@ -7,7 +7,8 @@ use tropism::Disk;
 
 use super::{Match, columns, seed_count, text_of, with_progress};
 use crate::cli::output::{self, Failure};
-use crate::workbench::lab::{Comparison, Contrast, Crew, Finding, rounded};
+use crate::lab::{Comparison, Contrast, Finding, rounded};
+use crate::platform::Crew;
 
 #[derive(clap::Args)]
 pub struct Compare {

@@ -26,9 +26,9 @@ pub use tune::Tune;
 use super::arena_path::arena_path;
 use super::output::{self, Failure, cannot_write, text_of};
 use super::run::parse_setting;
-use crate::workbench::lab::{Crew, MAX_SEEDS, Recipe, Refusal, Trial};
-use crate::workbench::saving::{Kind, Output};
-use crate::workbench::{is_source, saving};
+use crate::lab::{MAX_SEEDS, Recipe, Refusal, Trial};
+use crate::platform::saving::{Kind, Output};
+use crate::platform::{Crew, is_source, saving};
 
 /// What each match is.
 #[derive(clap::Args)]

@@ -10,9 +10,9 @@ use tropism_text::{did_you_mean, quoted};
 
 use super::{Match, cannot_write, check_output, columns, write};
 use crate::cli::output::{self, Failure};
-use crate::workbench::is_recording;
-use crate::workbench::lab::{Survey, rounded};
-use crate::workbench::saving::Kind;
+use crate::lab::{Survey, rounded};
+use crate::platform::saving::Kind;
+use crate::session::is_recording;
 
 const PIXELS_PER_CELL: usize = 12;
 const WALL: Rgb<u8> = Rgb([170, 176, 190]);

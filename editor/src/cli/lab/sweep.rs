@@ -7,8 +7,9 @@ use std::sync::Mutex;
 
 use super::{Match, cannot_write, check_output, columns, seed_count, with_progress, write};
 use crate::cli::output::{self, Failure, counted};
-use crate::workbench::lab::{self, Axis, Crew, Row, Shard, Table, rounded};
-use crate::workbench::saving::Kind;
+use crate::lab::{self, Axis, Row, Shard, Table, rounded};
+use crate::platform::Crew;
+use crate::platform::saving::Kind;
 
 #[derive(clap::Args)]
 pub struct Sweep {

@@ -10,9 +10,11 @@ use tropism::Disk;
 use super::{check_output, junit, text_of, with_progress, write};
 use crate::cli::check::Findings;
 use crate::cli::output::{self, Failure, counted};
-use crate::workbench::lab::{Check, Crew, Outcome, Verdict};
-use crate::workbench::saving::Kind;
-use crate::workbench::{RECORDING_EXTENSION, file_stem};
+use crate::documents::file_stem;
+use crate::lab::{Check, Outcome, Verdict};
+use crate::platform::Crew;
+use crate::platform::saving::Kind;
+use crate::session::RECORDING_EXTENSION;
 
 #[derive(clap::Args)]
 pub struct Test {

@@ -7,7 +7,8 @@ use tropism::Disk;
 
 use super::{Match, columns, seed_count, texts_of, with_progress};
 use crate::cli::output::{self, Failure};
-use crate::workbench::lab::{self, Crew, rounded};
+use crate::lab::{self, rounded};
+use crate::platform::Crew;
 
 #[derive(clap::Args)]
 pub struct Tournament {

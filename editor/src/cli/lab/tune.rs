@@ -6,8 +6,9 @@ use tropism::Disk;
 
 use super::{Match, columns, seed_count, with_progress};
 use crate::cli::output::{self, Failure};
-use crate::workbench::lab::{Adjustment, Crew, Pick, Proposal, Tuning, parse_range};
-use crate::workbench::{Rewrite, saving};
+use crate::documents::Rewrite;
+use crate::lab::{Adjustment, Pick, Proposal, Tuning, parse_range};
+use crate::platform::{Crew, saving};
 
 #[derive(clap::Args)]
 pub struct Tune {

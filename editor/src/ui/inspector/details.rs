@@ -3,7 +3,7 @@
 use egui::Ui;
 use tropism::Value;
 use tropism::trace::{Action, Explanation, Outcome, Sense};
-use tropism_sandbox::Sandbox;
+use tropism_sandbox::Scene;
 
 use super::{failed_clause, link, plot, unfold};
 use crate::ui::scene::layer_at;
@@ -44,12 +44,12 @@ pub fn fields(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
         let name = match whole {
             HeatSource::Field { name, .. } => name,
             HeatSource::Layer { name, team } => {
-                let here = desk.bench.sandbox().and_then(|sandbox| layer_at(sandbox, name, *team, why.position));
+                let here = desk.bench.session.scene().and_then(|scene| layer_at(scene, name, *team, why.position));
                 row.value = here.map(steady).unwrap_or_default();
                 return offer(ui, row, whole.clone()).into_iter().for_each(|heat| desk.view.heat = heat);
             }
         };
-        let Some(samples) = desk.bench.sample_field(name, &[why.position]) else { return };
+        let Some(samples) = desk.bench.session.sample_field(name, &[why.position]) else { return };
         row.value = steady(samples.total[0]);
         let mut choice = offer(ui, row, whole.clone());
         if shown.as_ref().is_some_and(|shown| shown.whole() == *whole) {
@@ -166,15 +166,15 @@ fn outcome(action: &Action) -> String {
     }
 }
 
-pub fn claims(ui: &mut Ui, desk: &mut Desk<'_>, sandbox: &Sandbox) {
-    let mut claims = sandbox.world().claims();
-    claims.sort_by_key(|claim| Some(claim.holder) != desk.bench.focus().id());
+pub fn claims(ui: &mut Ui, desk: &mut Desk<'_>, scene: &Scene) {
+    let mut claims = scene.world().claims();
+    claims.sort_by_key(|claim| Some(claim.holder) != desk.bench.session.focus.id());
     list(ui, "Claims", "and who holds them", &claims[..claims.len().min(MAX_CLAIMS)], |ui, claim| {
         let row = Row {
             name: &claim.name,
             mark: Mark::Dot(desk.view.palette.colour(&claim.name)),
             value: describe(desk, &Value::Entity(claim.holder)),
-            is_selected: Some(claim.holder) == desk.bench.focus().id(),
+            is_selected: Some(claim.holder) == desk.bench.session.focus.id(),
             ..Row::default()
         };
         if row

@@ -12,8 +12,9 @@ use tropism_sandbox::BodyView;
 
 use super::widgets::{self, Row};
 use super::{Desk, theme};
-use crate::workbench::debugger::{DebugCommand, Question};
-use crate::workbench::{Command, file_name};
+use crate::debugger::{DebugCommand, Question};
+use crate::documents::file_name;
+use crate::workbench::Command;
 
 /// How far a tooltip unfolds a formula.
 const MAX_DEPTH: usize = 3;
@@ -22,16 +23,17 @@ const MAX_PARTS: usize = 8;
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     let bench = desk.bench;
     widgets::panel_body(ui, "inspector", |ui| {
-        let Some((sandbox, body)) = bench.sandbox().and_then(|it| Some((it, it.body(bench.focus().id()?)?))) else {
-            let absent = bench.focus().name().map(|name| format!("{name} is not here at this tick. "));
+        let Some((scene, body)) = bench.session.scene().and_then(|it| Some((it, it.body(bench.session.focus.id()?)?)))
+        else {
+            let absent = bench.session.focus.name().map(|name| format!("{name} is not here at this tick. "));
             let invitation = "Click a bot in the arena to see why it does what it does.";
             return widgets::note(ui, &(absent.unwrap_or_default() + invitation));
         };
-        header(ui, &body, bench.focus().behaviour(sandbox).map_or("It runs no behaviour.", |it| it.doc()));
-        if body.is_player() && bench.is_playing() && body.is_bot() {
+        header(ui, &body, bench.session.focus.behaviour(scene).map_or("It runs no behaviour.", |it| it.doc()));
+        if body.is_player() && bench.session.is_playing() && body.is_bot() {
             widgets::note(ui, "You have the controls. Below is what its behaviour would do.");
         }
-        if let Some(why) = bench.focus().explanation() {
+        if let Some(why) = bench.session.focus.explanation() {
             if let Some(decision) = &why.decision {
                 states::show(ui, desk, why, decision);
             }
@@ -41,7 +43,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             details::values(ui, desk, why);
             details::memory(ui, desk, why);
             details::actions(ui, desk, why);
-            details::claims(ui, desk, sandbox);
+            details::claims(ui, desk, scene);
         }
         attributes(ui, &body);
     });
@@ -100,7 +102,7 @@ fn link(desk: &mut Desk<'_>, row: Response, name: &str, place: &Place, tooltip: 
 fn offer_question(desk: &mut Desk<'_>, row: &Response, question: Question) {
     if row.secondary_clicked() {
         desk.commands.push(Command::Debug(DebugCommand::Ask(Some(question))));
-        desk.view.open_panel(super::why::TITLE);
+        desk.view.open_panel(super::tabs::WHY);
     }
 }
 

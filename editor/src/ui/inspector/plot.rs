@@ -3,11 +3,11 @@
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2};
 use tropism::trace::{Decision, Explanation};
 
+use crate::debugger::goes_by_order;
+use crate::session::{History, Moment, Series, SeriesKind};
 use crate::ui::view::View;
 use crate::ui::widgets::{self, Mark, Row, number, steady};
 use crate::ui::{Desk, theme};
-use crate::workbench::debugger::goes_by_order;
-use crate::workbench::{History, Moment, Series, SeriesKind};
 
 const AXIS: FontId = FontId::monospace(9.0);
 /// Bars keep their scale for this many seconds after a peak, so that they do not jitter.
@@ -74,17 +74,17 @@ impl Axes {
 }
 
 pub fn show(ui: &mut Ui, desk: &Desk<'_>, why: &Explanation, kind: SeriesKind) {
-    let Some(sandbox) = desk.bench.sandbox() else { return };
-    let (history, dt) = (desk.bench.focus().history(), f64::from(sandbox.dt()));
+    let Some(scene) = desk.bench.session.scene() else { return };
+    let (history, dt) = (desk.bench.session.focus.history(), f64::from(scene.dt()));
     let (outer, response) = ui.allocate_exact_size(vec2(ui.available_width(), 144.0), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Plot over time"));
     let well = outer.shrink2(vec2(5.0, 0.0));
     let painter = ui.painter_at(well);
     painter.rect_filled(well, 5.0, theme::well());
     let inside = Rect::from_min_max(well.min + vec2(32.0, 10.0), well.max - vec2(8.0, 33.0));
-    let recorded = history.moments.front().map_or(0.0, |first| sandbox.time() - first.time);
+    let recorded = history.moments.front().map_or(0.0, |first| scene.time() - first.time);
     let span = recorded.clamp(SHORTEST_SPAN, History::SECONDS);
-    let (axes, top) = (Axes { rect: inside, now: sandbox.time(), span }, top(history, kind, span));
+    let (axes, top) = (Axes { rect: inside, now: scene.time(), span }, top(history, kind, span));
     let unweighted = why.decision.as_ref().filter(|decision| goes_by_order(decision));
     match unweighted {
         Some(decision) => lanes(&painter, desk, &axes, decision, dt),
@@ -134,7 +134,7 @@ fn grid(painter: &Painter, inside: Rect, top: f32) {
 
 /// For states with no weights, a lane each: pale while its `when` holds, and solid while the bot is in it.
 fn lanes(painter: &Painter, desk: &Desk<'_>, axes: &Axes, decision: &Decision, dt: f64) {
-    let history = desk.bench.focus().history();
+    let history = desk.bench.session.focus.history();
     let height = axes.rect.height() / decision.states.len() as f32;
     for (row, state) in decision.states.iter().enumerate() {
         let (top, colour) = (axes.rect.top() + row as f32 * height, desk.view.palette.colour(&state.name));

@@ -4,17 +4,17 @@ use egui::{Align2, Rect, Sense, Ui, vec2};
 use tropism::trace::{Decision, Explanation, State};
 
 use super::{failed_clause, link, plot, unfold};
+use crate::debugger::{goes_by_order, has_weight, reason};
+use crate::session::SeriesKind;
 use crate::ui::widgets::{self, Mark, Row, steady};
 use crate::ui::{Desk, theme};
-use crate::workbench::SeriesKind;
-use crate::workbench::debugger::{goes_by_order, has_weight, reason};
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation, decision: &Decision) {
     let next = decision.next_in.map_or(String::new(), |left| format!("decides in {left:.1} s"));
     widgets::section(ui, "States", &next, |ui| {
         let weights = decision.states.iter().flat_map(|state| [state.weight, state.live_weight]);
-        let top =
-            weights.fold(plot::top(desk.bench.focus().history(), SeriesKind::StateWeight, plot::BAR_MEMORY), f32::max);
+        let top = weights
+            .fold(plot::top(desk.bench.session.focus.history(), SeriesKind::StateWeight, plot::BAR_MEMORY), f32::max);
         for (index, state) in decision.states.iter().enumerate() {
             state_row(ui, desk, state, decision.current == Some(index), (!goes_by_order(decision)).then_some(top));
         }

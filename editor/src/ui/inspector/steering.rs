@@ -5,9 +5,10 @@ use tropism::Value;
 use tropism::trace::{Explanation, Formula, Section};
 
 use super::{link, plot, unfold};
+use crate::session::SeriesKind;
 use crate::ui::widgets::{self, Mark, Row, steady};
 use crate::ui::{Desk, theme};
-use crate::workbench::{Command, SeriesKind};
+use crate::workbench::Command;
 
 const SWITCH: f32 = 17.0;
 const SWITCHES: f32 = 2.0 * SWITCH + 7.0;
@@ -19,8 +20,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
     let aside = if steering.ring.is_empty() { speed } else { format!("context ring, {speed}") };
     widgets::section(ui, "Steering", &aside, |ui| {
         let lengths = steering.terms.iter().filter_map(|term| term.vector).chain([steering.result]).map(length);
-        let top =
-            lengths.fold(plot::top(desk.bench.focus().history(), SeriesKind::TermStrength, plot::BAR_MEMORY), f32::max);
+        let top = lengths
+            .fold(plot::top(desk.bench.session.focus.history(), SeriesKind::TermStrength, plot::BAR_MEMORY), f32::max);
         for term in &steering.terms {
             let (name, strength) = (&*term.formula.name, term.vector.map(length));
             let colour = desk.view.palette.colour(name);
@@ -56,10 +57,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
             why.motion.iter().for_each(|setting| unfold(ui, setting, 0));
         });
         hold_height(ui, why);
-        if !desk.bench.muted().is_empty() {
-            let (value, value_colour) = (format!("{} muted", desk.bench.muted().len()), Some(theme::warning()));
+        if !desk.bench.session.muted().is_empty() {
+            let (value, value_colour) = (format!("{} muted", desk.bench.session.muted().len()), Some(theme::warning()));
             let row = Row { name: "Unmute all", value, value_colour, indent: 15.0, ..Row::default() }.show(ui);
-            if row.on_hover_text(desk.bench.muted().join(", ")).clicked() {
+            if row.on_hover_text(desk.bench.session.muted().join(", ")).clicked() {
                 desk.commands.push(Command::UnmuteAll);
             }
         }
@@ -110,8 +111,12 @@ fn switches(ui: &Ui, desk: &mut Desk<'_>, row: Rect, term: &str, is_muted: bool)
     if switch(ui, at(SWITCH * 1.5 + 5.0), &format!("Mute {term}"), is_muted.then_some(theme::warning())) {
         desk.commands.push(Command::ToggleMute(term.to_owned()));
     }
-    if switch(ui, at(SWITCH * 0.5 + 3.0), &format!("Solo {term}"), desk.bench.is_solo(term).then_some(theme::accent()))
-    {
+    if switch(
+        ui,
+        at(SWITCH * 0.5 + 3.0),
+        &format!("Solo {term}"),
+        desk.bench.session.is_solo(term).then_some(theme::accent()),
+    ) {
         desk.commands.push(Command::ToggleSolo(term.to_owned()));
     }
 }

@@ -3,11 +3,11 @@
 use egui::{Label, Sense, Ui};
 
 use super::{ask, form};
-use crate::ui::panels::{ARENA, CHECKS};
+use crate::documents::{FileKind, ProjectFile, file_stem};
+use crate::lab::{CheckStatus, LabCommand, Outcome, Verdict};
+use crate::ui::tabs::{ARENA, CHECKS};
 use crate::ui::widgets::{self, Mark, Row};
 use crate::ui::{Desk, theme};
-use crate::workbench::lab::{CheckStatus, LabCommand, Outcome, Verdict};
-use crate::workbench::{FileKind, ProjectFile, file_stem};
 
 #[derive(Default)]
 pub struct Form {
@@ -16,10 +16,10 @@ pub struct Form {
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     let bench = desk.bench;
-    if bench.lab().checking.is_watching.is_none() {
+    if bench.lab.checking.is_watching.is_none() {
         ask(desk, LabCommand::WatchChecks(true));
     }
-    let checks: Vec<_> = bench.library().files(FileKind::Check).collect();
+    let checks: Vec<_> = bench.documents.library().files(FileKind::Check).collect();
     widgets::panel_body(ui, "checks", |ui| {
         ui.add_space(4.0);
         ui.spacing_mut().interact_size.y = 24.0;
@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
 
 fn moment(ui: &mut Ui, desk: &mut Desk<'_>) {
     ui.spacing_mut().item_spacing = egui::vec2(5.0, 4.0);
-    let Some((behaviour, id)) = desk.behaviour().zip(desk.bench.focus().id()) else {
+    let Some((behaviour, id)) = desk.behaviour().zip(desk.bench.session.focus.id()) else {
         return form::quiet(ui, "Select a bot to turn this moment into a check.");
     };
     form::quiet(ui, format!("Here, {} #{id} should", behaviour.name()));
@@ -51,7 +51,7 @@ fn moment(ui: &mut Ui, desk: &mut Desk<'_>) {
             ask(desk, LabCommand::SaveMoment { name, formula });
         }
     }
-    let typed = &mut desk.view.lab.checks.formula;
+    let typed = &mut desk.kept.get::<Form>().formula;
     if form::text(ui, "should make true", typed, "meet a formula, then Enter", 180.0) && !typed.trim().is_empty() {
         let formula = typed.trim().to_owned();
         ask(desk, LabCommand::SaveMoment { name: format!("have {formula}"), formula });
@@ -63,29 +63,35 @@ fn summary(ui: &mut Ui, desk: &mut Desk<'_>, checks: &[(&str, &ProjectFile)]) {
     if ui.button("Run all").clicked() {
         ask(desk, LabCommand::RunChecks);
     }
-    let mut is_watching = desk.bench.lab().checking.is_watching == Some(true);
+    let mut is_watching = desk.bench.lab.checking.is_watching == Some(true);
     if ui.checkbox(&mut is_watching, "Rerun on save").changed() {
         ask(desk, LabCommand::WatchChecks(is_watching));
     }
-    let passed = checks.iter().filter(|(path, _)| desk.bench.check_status(path) == CheckStatus::Passed).count();
+    let passed = checks
+        .iter()
+        .filter(|(path, _)| desk.bench.lab.checking.status_of(&desk.bench.documents, path) == CheckStatus::Passed)
+        .count();
     form::quiet(ui, format!("{passed} of {} pass", checks.len()));
 }
 
 fn complaints<'a>(desk: &Desk<'a>, path: &str) -> Vec<(usize, &'a Verdict, String)> {
-    let verdicts = desk.bench.lab().checking.verdicts(path).into_iter().flatten().flatten();
+    let verdicts = desk.bench.lab.checking.verdicts(path).into_iter().flatten().flatten();
     verdicts.enumerate().filter_map(|(index, verdict)| Some((index, verdict, verdict.complaint()?))).collect()
 }
 
 /// For the list of files.
 pub fn list(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let checks: Vec<_> = desk.bench.library().files(FileKind::Check).collect();
+    let checks: Vec<_> = desk.bench.documents.library().files(FileKind::Check).collect();
     if checks.is_empty() && (Row { name: "Make one…", is_dim: true, indent: 15.0, ..Row::default() }).show(ui).clicked()
     {
         desk.view.open_panel(CHECKS);
     }
     for (path, file) in checks {
         let name = format!("{} check", file_stem(path));
-        let row = widgets::named(status_row(file_stem(path), desk.bench.check_status(path)).show(ui), &name);
+        let row = widgets::named(
+            status_row(file_stem(path), desk.bench.lab.checking.status_of(&desk.bench.documents, path)).show(ui),
+            &name,
+        );
         let row = row.on_hover_text(format!("{}\n{path}", file.doc).trim_start());
         if row.double_clicked() {
             desk.view.show_file(path);
@@ -111,7 +117,11 @@ fn status_row(name: &str, status: CheckStatus) -> Row<'_> {
 fn check(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, file: &ProjectFile) {
     let name =
         if file.doc.is_empty() { file_stem(path).to_owned() } else { format!("{}: {}", file_stem(path), file.doc) };
-    if status_row(&name, desk.bench.check_status(path)).show(ui).on_hover_text(format!("Edit {path}")).clicked() {
+    if status_row(&name, desk.bench.lab.checking.status_of(&desk.bench.documents, path))
+        .show(ui)
+        .on_hover_text(format!("Edit {path}"))
+        .clicked()
+    {
         desk.view.show_file(path);
     }
     if let Some(problem) = file.problems.iter().min_by_key(|it| it.severity).filter(|_| file.is_broken()) {
@@ -120,7 +130,7 @@ fn check(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, file: &ProjectFile) {
         }
         return;
     }
-    if let Some(Err(reason)) = desk.bench.lab().checking.verdicts(path) {
+    if let Some(Err(reason)) = desk.bench.lab.checking.verdicts(path) {
         detail(ui, reason, "The check did not run");
     }
     for (expectation, verdict, complaint) in complaints(desk, path) {

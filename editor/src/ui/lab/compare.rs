@@ -3,8 +3,8 @@
 use egui::Ui;
 
 use super::form;
+use crate::lab::{Contrast, Experiment, Finding, Trial, rounded};
 use crate::ui::{Desk, theme, widgets};
-use crate::workbench::lab::{Contrast, Experiment, Finding, Trial, rounded};
 
 #[derive(Default)]
 pub struct Form {
@@ -26,7 +26,7 @@ impl Form {
             kinds.insert(0, (String::new(), "whoever runs one".to_owned()));
             form::choose(ui, "Kind", &mut self.kind, &kinds);
         });
-        let (task, is_ready) = (&desk.bench.lab().comparison, self.versions.iter().all(|path| !path.is_empty()));
+        let (task, is_ready) = (&desk.bench.lab.comparison, self.versions.iter().all(|path| !path.is_empty()));
         let is_started = form::start(ui, desk, task, "Run the comparison", is_ready.then_some(2 * seeds));
         if let Some(Ok((seat, contrasts))) = &task.result {
             let real = contrasts.iter().filter(|it| matches!(it.finding, Finding::Higher | Finding::Lower)).count();

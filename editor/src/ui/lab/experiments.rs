@@ -3,9 +3,10 @@
 use egui::Ui;
 
 use super::{ask, compare, form, sweep, tournament, tune};
+use crate::documents::{FileKind, file_stem};
+use crate::lab::{Experiment, LabCommand, MAX_SECONDS, MAX_SEEDS, Recipe, Trial, is_made_up};
 use crate::ui::{Desk, widgets};
-use crate::workbench::lab::{Experiment, LabCommand, MAX_SECONDS, MAX_SEEDS, Recipe, Trial, is_made_up};
-use crate::workbench::{FileKind, Workbench, file_stem};
+use crate::workbench::Workbench;
 
 const TABS: [(&str, &str); 4] = [
     ("Sweep", "Plot an outcome against one or two params"),
@@ -49,9 +50,9 @@ impl Default for Form {
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let mut own = std::mem::take(&mut desk.view.lab.experiments);
+    let mut own = std::mem::take(desk.kept.get::<Form>());
     form::page(ui, "experiments", |ui| own.show(ui, desk));
-    desk.view.lab.experiments = own;
+    *desk.kept.get::<Form>() = own;
 }
 
 impl Form {
@@ -66,13 +67,14 @@ impl Form {
         });
         self.follow_opened_sweep(desk.bench);
         self.choose_match(ui, desk);
-        let key = (Recipe { seconds: 1.0, ..self.recipe.clone() }, desk.bench.log().reloads());
+        let key = (Recipe { seconds: 1.0, ..self.recipe.clone() }, desk.bench.session.log.reloads());
         if self
             .loaded
             .as_ref()
             .is_none_or(|(loaded, trial)| *loaded != key || trial.is_err() && ui.input(|it| it.pointer.any_click()))
         {
-            self.loaded = Some((key.clone(), Trial::load(desk.bench.project(), &key.0).map_err(String::from)));
+            self.loaded =
+                Some((key.clone(), Trial::load(desk.bench.documents.project(), &key.0).map_err(String::from)));
         }
         let trial = match self.loaded.as_ref().map(|(_, trial)| trial) {
             Some(Ok(trial)) => Some(trial),
@@ -96,23 +98,23 @@ impl Form {
 
     /// Fills the form in, so that it says what the plot is of and can run the rows that are missing.
     fn follow_opened_sweep(&mut self, bench: &Workbench) {
-        let is_new = std::mem::replace(&mut self.tables_seen, bench.lab().tables_opened) != self.tables_seen;
-        let Some(table) = bench.lab().table.as_ref().filter(|_| is_new) else { return };
-        let Ok(recipe) = bench.local_recipe(&table.recipe) else { return };
+        let is_new = std::mem::replace(&mut self.tables_seen, bench.lab.tables_opened) != self.tables_seen;
+        let Some(table) = bench.lab.table.as_ref().filter(|_| is_new) else { return };
+        let Ok(recipe) = crate::lab::local_recipe(&bench.documents, &table.recipe) else { return };
         let (axes, seeds) = table.design();
         self.sweep.vary(axes);
         (self.tab, self.seeds, self.measures, self.recipe) = (0, seeds, recipe.measures.join(" | "), recipe);
-        self.followed = bench.arena_path().unwrap_or_default().to_owned();
+        self.followed = bench.documents.arena_path().unwrap_or_default().to_owned();
     }
 
     fn choose_match(&mut self, ui: &mut Ui, desk: &Desk<'_>) {
         let (bench, before) = (desk.bench, self.recipe.arena.clone());
-        if let Some(open) = bench.arena_path().filter(|&open| open != self.followed && !is_made_up(open)) {
+        if let Some(open) = bench.documents.arena_path().filter(|&open| open != self.followed && !is_made_up(open)) {
             (self.followed, self.recipe.arena) = (open.to_owned(), open.to_owned());
         }
         ui.horizontal(|ui| {
             form::lead(ui, "Play");
-            let arenas = bench.library().files(FileKind::Arena).filter(|(path, _)| !is_made_up(path));
+            let arenas = bench.documents.library().files(FileKind::Arena).filter(|(path, _)| !is_made_up(path));
             let arenas: Vec<_> = arenas.map(|(path, _)| (path.to_owned(), file_stem(path).to_owned())).collect();
             form::choose(ui, "Arena to play", &mut self.recipe.arena, &arenas);
             form::quiet(ui, "for");
@@ -177,26 +179,4 @@ impl Form {
             }
         });
     }
-}
-
-/// A line that picks one of a trial's params, and a range for it. An empty name is none.
-pub fn choose_param(ui: &mut Ui, label: &str, trial: &Trial, name: &mut String, range: &mut [f32; 2]) {
-    let all = trial.arena.behaviours().iter().flat_map(|it| it.params().iter().map(move |param| (it, param)));
-    let params: Vec<_> = all.map(|(it, param)| (format!("{}.{}", it.name(), param.name), param)).collect();
-    let mut choices = form::plainly(params.iter().map(|(name, _)| name.as_str()));
-    choices.insert(0, (String::new(), "nothing".to_owned()));
-    if params.iter().all(|(known, _)| known != name) {
-        // A sweep from the command line may vary a param in every behaviour that has it.
-        match params.iter().any(|(_, param)| param.name == *name) {
-            true => choices.push((name.clone(), name.clone())),
-            false => name.clear(),
-        }
-    }
-    let has_changed = form::choose(ui, label, name, &choices);
-    let Some((_, param)) = params.iter().find(|(known, param)| known == name || param.name == *name) else { return };
-    if has_changed {
-        *range =
-            param.range.unwrap_or([0.0, if param.is_switch || param.value == 0.0 { 1.0 } else { 2.0 * param.value }]);
-    }
-    form::range(ui, label, range);
 }

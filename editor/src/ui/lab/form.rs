@@ -7,9 +7,10 @@ use egui::{
 use tropism_sandbox::Arena;
 
 use super::ask;
+use crate::documents::{FileKind, file_stem};
+use crate::lab::{LabCommand, Task, Trial};
 use crate::ui::{Desk, theme, widgets};
-use crate::workbench::lab::{LabCommand, Task};
-use crate::workbench::{FileKind, Workbench, file_stem};
+use crate::workbench::Workbench;
 
 /// A list with more choices than this can be searched.
 const LONG_LIST: usize = 12;
@@ -101,7 +102,7 @@ pub const MEASURE_EXAMPLE: &str = "optional, such as: pace=mean(self.speed)";
 
 /// Each behaviour of the project, those beside the arena's own first.
 pub fn behaviours(bench: &Workbench, arena: &Arena) -> Vec<(String, String)> {
-    let mut paths: Vec<&str> = bench.library().files(FileKind::Behaviour).map(|(path, _)| path).collect();
+    let mut paths: Vec<&str> = bench.documents.library().files(FileKind::Behaviour).map(|(path, _)| path).collect();
     paths.sort_by_key(|path| !is_at_home(arena, path));
     let label = |path: &str| if is_at_home(arena, path) { file_stem(path) } else { path }.to_owned();
     paths.into_iter().map(|path| (path.to_owned(), label(path))).collect()
@@ -137,7 +138,7 @@ pub fn start<T: Send + 'static>(
             );
             return quiet(ui, format!("{done} of {total} runs"));
         }
-        let is_free = desk.bench.lab().crew().is_none();
+        let is_free = desk.bench.lab.crew().is_none();
         let button = ui.add_enabled(is_free && runs.is_some(), Button::new(verb).fill(theme::selected()));
         is_pressed = button.clicked();
         match runs {
@@ -164,4 +165,26 @@ pub fn grid(ui: &mut Ui, id: &str, rows: impl FnOnce(&mut Ui)) {
 
 pub fn percent(share: f64) -> String {
     format!("{:.0}%", 100.0 * share)
+}
+
+/// A line that picks one of a trial's params, and a range for it. An empty name is none.
+pub fn choose_param(ui: &mut Ui, label: &str, trial: &Trial, name: &mut String, span: &mut [f32; 2]) {
+    let all = trial.arena.behaviours().iter().flat_map(|it| it.params().iter().map(move |param| (it, param)));
+    let params: Vec<_> = all.map(|(it, param)| (format!("{}.{}", it.name(), param.name), param)).collect();
+    let mut choices = plainly(params.iter().map(|(name, _)| name.as_str()));
+    choices.insert(0, (String::new(), "nothing".to_owned()));
+    if params.iter().all(|(known, _)| known != name) {
+        // A sweep from the command line may vary a param in every behaviour that has it.
+        match params.iter().any(|(_, param)| param.name == *name) {
+            true => choices.push((name.clone(), name.clone())),
+            false => name.clear(),
+        }
+    }
+    let has_changed = choose(ui, label, name, &choices);
+    let Some((_, param)) = params.iter().find(|(known, param)| known == name || param.name == *name) else { return };
+    if has_changed {
+        *span =
+            param.range.unwrap_or([0.0, if param.is_switch || param.value == 0.0 { 1.0 } else { 2.0 * param.value }]);
+    }
+    range(ui, label, span);
 }

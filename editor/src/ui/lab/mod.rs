@@ -10,24 +10,18 @@ mod sweep;
 mod tournament;
 mod tune;
 
-use super::panels::EXPERIMENTS;
-use super::{Desk, View};
-use crate::workbench::lab::LabCommand;
-use crate::workbench::{Command, Workbench};
+use super::Desk;
+use super::tabs::EXPERIMENTS;
+use crate::lab::LabCommand;
+use crate::workbench::Command;
 
-/// What a person has filled in.
 #[derive(Default)]
-pub struct LabView {
-    checks: checks::Form,
-    statistics: statistics::Form,
-    experiments: experiments::Form,
-    has_shown_a_sweep: bool,
-}
+struct HasShownASweep(bool);
 
 /// Brings up a sweep that the editor was opened on.
-pub fn follow(view: &mut View, bench: &Workbench) {
-    if bench.lab().table.is_some() && !std::mem::replace(&mut view.lab.has_shown_a_sweep, true) {
-        view.open_panel(EXPERIMENTS);
+pub fn follow(desk: &mut Desk<'_>) {
+    if desk.bench.lab.table.is_some() && !std::mem::replace(&mut desk.kept.get::<HasShownASweep>().0, true) {
+        desk.view.open_panel(EXPERIMENTS);
     }
 }
 

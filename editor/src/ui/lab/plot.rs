@@ -3,8 +3,8 @@
 use egui::{Align2, Color32, CursorIcon, Rect, Response, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
 use egui_plot::{Line, Plot, PlotPoint, Points};
 
+use crate::lab::{Cell, rounded};
 use crate::ui::{palette, theme, widgets};
-use crate::workbench::lab::{Cell, rounded};
 
 type Run = (Vec<f32>, u64);
 

@@ -5,8 +5,8 @@ use egui::{Color32, Label, Mesh, Rect, Sense, Stroke, TextFormat, Ui, vec2};
 use tropism_sandbox::BehaviourStats;
 
 use super::{ask, form};
+use crate::lab::{LabCommand, Survey, rounded};
 use crate::ui::{Desk, palette, theme, widgets};
-use crate::workbench::lab::{LabCommand, Survey, rounded};
 
 #[derive(Default)]
 pub struct Form {
@@ -19,16 +19,16 @@ pub struct Form {
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     let bench = desk.bench;
-    let Some(timeline) = bench.timeline() else { return widgets::note(ui, "Nothing is running.") };
+    let Some(timeline) = bench.session.timeline() else { return widgets::note(ui, "Nothing is running.") };
     form::page(ui, "statistics", |ui| {
         let (edition, pass) = (timeline.edition().number, ui.ctx().cumulative_pass_nr());
-        let asked = desk.view.lab.statistics.asked.replace((edition, pass));
+        let asked = desk.kept.get::<Form>().asked.replace((edition, pass));
         let mut is_due = asked.is_none_or(|(of, shown)| of != edition || shown + 1 < pass);
         ui.horizontal(|ui| {
             form::lead(ui, "Measure");
-            is_due |= form::text(ui, "Measure", &mut desk.view.lab.statistics.measures, form::MEASURE_EXAMPLE, 280.0);
+            is_due |= form::text(ui, "Measure", &mut desk.kept.get::<Form>().measures, form::MEASURE_EXAMPLE, 280.0);
             is_due |= ui.button("Update").on_hover_text("Go through the whole timeline again").clicked();
-            match (bench.survey_progress(), &bench.lab().survey) {
+            match (bench.lab.survey_progress(), &bench.lab.survey) {
                 (Some(share), _) => form::quiet(ui, format!("Counting… {}", form::percent(share.into()))),
                 (None, Some(Ok(survey))) => {
                     form::quiet(ui, format!("The first {} seconds", rounded(survey.stats.seconds)))
@@ -37,15 +37,15 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             }
         });
         if is_due {
-            let measures = form::measures(&desk.view.lab.statistics.measures);
+            let measures = form::measures(&desk.kept.get::<Form>().measures);
             ask(desk, LabCommand::Survey(measures));
         }
-        match &bench.lab().survey {
+        match &bench.lab.survey {
             Some(Ok(survey)) => {
                 totals(ui, survey);
                 form::grid(ui, "behaviours", |ui| behaviours(ui, desk, survey));
                 ui.separator();
-                map(ui, survey, &mut desk.view.lab.statistics.mapped);
+                map(ui, survey, &mut desk.kept.get::<Form>().mapped);
             }
             Some(Err(reason)) => form::complain(ui, reason),
             None => {}

@@ -2,12 +2,12 @@
 
 use egui::Ui;
 
-use super::experiments::choose_param;
+use super::form::choose_param;
 use super::{ask, form, plot};
-use crate::ui::panels::ARENA;
-use crate::ui::shell::dialogs::typed_path;
+use crate::lab::{Axis, Cell, Experiment, LabCommand, Table, Trial};
+use crate::ui::dialogs::typed_path;
+use crate::ui::tabs::ARENA;
 use crate::ui::{Desk, theme};
-use crate::workbench::lab::{Axis, Cell, Experiment, LabCommand, Table, Trial};
 
 pub struct Form {
     axes: [Axis; 2],
@@ -36,7 +36,7 @@ impl Form {
     }
 
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, trial: Option<&Trial>, seeds: u64) -> Option<Experiment> {
-        let lab = desk.bench.lab();
+        let lab = &desk.bench.lab;
         for ((axis, (word, label)), trial) in self
             .axes
             .iter_mut()
@@ -71,21 +71,21 @@ impl Form {
     fn files(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
         form::lead(ui, "CSV");
         let is_entered = form::text(ui, "CSV path", &mut self.path, "a file, or a folder of shards", 260.0);
-        let root = desk.bench.project().root().unwrap_or(std::path::Path::new(""));
+        let root = desk.bench.documents.project().root().unwrap_or(std::path::Path::new(""));
         let typed = Some(root.join(typed_path(&self.path))).filter(|_| !self.path.trim().is_empty());
         let dialog = || rfd::FileDialog::new().add_filter("Sweeps", &["csv"]).set_directory(root);
         if ui.button("Open").on_hover_text("With no path, it asks for files").clicked() || is_entered {
             let paths = typed.clone().map(|path| vec![path]).or_else(|| dialog().pick_files());
             paths.into_iter().for_each(|paths| ask(desk, LabCommand::OpenSweep(paths)));
         }
-        if ui.add_enabled(desk.bench.lab().table.is_some(), egui::Button::new("Save")).clicked() {
+        if ui.add_enabled(desk.bench.lab.table.is_some(), egui::Button::new("Save")).clicked() {
             let path = typed.or_else(|| dialog().set_file_name("sweep.csv").save_file());
             path.into_iter().for_each(|path| ask(desk, LabCommand::SaveSweep(path)));
         }
     }
 
     fn results(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, table: &Table) {
-        let (lab, revision) = (desk.bench.lab(), desk.bench.lab().table_revision);
+        let (lab, revision) = (&desk.bench.lab, desk.bench.lab.table_revision);
         self.outline.take_if(|(made_at, ..)| *made_at != revision);
         let (_, headline, missing) =
             *self.outline.get_or_insert_with(|| (revision, table.headline(), table.missing_rows()));

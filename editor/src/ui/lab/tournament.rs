@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use egui::Ui;
 
 use super::form;
+use crate::lab::{Experiment, Standing, Trial, rounded};
 use crate::ui::{Desk, theme};
-use crate::workbench::lab::{Experiment, Standing, Trial, rounded};
 
 const RANKINGS: [(&str, &str); 3] =
     [("mean_life", "the longest life"), ("kills", "the most kills"), ("deaths", "the fewest deaths")];
@@ -43,7 +43,7 @@ impl Form {
         } else {
             (Experiment::FreeForAll(self.by.clone()), Some(seeds))
         };
-        let task = &desk.bench.lab().tournament;
+        let task = &desk.bench.lab.tournament;
         let is_started = form::start(ui, desk, task, "Run the tournament", runs);
         if is_started {
             self.judged_by = self.by.replace('_', " ");

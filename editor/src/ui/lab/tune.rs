@@ -2,12 +2,13 @@
 
 use egui::Ui;
 
-use super::experiments::choose_param;
 use super::form;
+use super::form::choose_param;
+use crate::documents::file_name;
+use crate::documents::syntax::number_text;
+use crate::lab::{Experiment, Proposal, Trial, rounded};
 use crate::ui::{Desk, theme};
-use crate::workbench::lab::{Experiment, Proposal, Trial, rounded};
-use crate::workbench::syntax::number_text;
-use crate::workbench::{Command, file_name};
+use crate::workbench::Command;
 
 const TRIES: usize = 20;
 
@@ -43,7 +44,7 @@ impl Form {
         }
         self.picks.retain(|(name, _)| !name.is_empty());
         let (task, is_ready) =
-            (&desk.bench.lab().tuning, !self.picks.is_empty() && trial.names.contains(&self.statistic));
+            (&desk.bench.lab.tuning, !self.picks.is_empty() && trial.names.contains(&self.statistic));
         let is_started = form::start(ui, desk, task, "Search", is_ready.then_some(seeds * (TRIES as u64 + 3)));
         if let Some(Ok(proposal)) = &task.result {
             propose(ui, desk, proposal);

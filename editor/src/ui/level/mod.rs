@@ -5,11 +5,11 @@ pub mod tools;
 
 use egui::{Button, RichText, Ui};
 
-use super::widgets;
-use super::{Desk, theme};
-use crate::workbench::level::{Grab, Level, Piece};
-use crate::workbench::syntax::Key;
-use crate::workbench::{Command, FileKind, file_stem};
+use super::{Desk, theme, widgets};
+use crate::documents::level::{Grab, Level, Piece};
+use crate::documents::syntax::Key;
+use crate::documents::{FileKind, file_stem};
+use crate::workbench::Command;
 
 /// What a click in the arena does.
 #[derive(Clone, Default, PartialEq)]
@@ -39,18 +39,18 @@ pub struct Building {
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     widgets::panel_body(ui, "level", |ui| {
-        let Some(level) = desk.bench.level() else {
+        let Some(level) = desk.bench.documents.level() else {
             return widgets::note(ui, "This needs an arena file with no errors. File > New arena makes one.");
         };
         ui.spacing_mut().item_spacing = egui::vec2(3.0, 3.0);
         ui.spacing_mut().button_padding = egui::vec2(6.0, 3.0);
-        let before = desk.view.building.tool.clone();
+        let before = desk.kept.get::<Building>().tool.clone();
         ui.horizontal_wrapped(|ui| {
             for (tool, name) in
                 [(Tool::Move, "Move"), (Tool::Wall, "Wall"), (Tool::Obstacle, "Obstacle"), (Tool::Route, "Route")]
             {
                 if ui.add(Button::new(name).selected(before == tool)).on_hover_text(advice(&tool)).clicked() {
-                    desk.view.building.tool = tool;
+                    desk.kept.get::<Building>().tool = tool;
                 }
             }
             let title = if let Tool::Place(kind) = &before {
@@ -61,10 +61,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             let button = Button::new(title).selected(matches!(before, Tool::Place(_)));
             egui::containers::menu::MenuButton::from_button(button).ui(ui, |ui| kinds(ui, desk, &level));
         });
-        if desk.view.building.tool != before {
-            desk.view.building.drawn.clear();
+        if desk.kept.get::<Building>().tool != before {
+            desk.kept.get::<Building>().drawn.clear();
         }
-        match desk.view.building.refusal.as_str() {
+        match desk.kept.get::<Building>().refusal.as_str() {
             "" => widgets::note(ui, advice(&before)),
             refusal => _ = ui.label(RichText::new(refusal).font(theme::SMALL).color(theme::warning())),
         }
@@ -87,7 +87,7 @@ fn kinds(ui: &mut Ui, desk: &mut Desk<'_>, level: &Level) {
     let mut new_kind = None;
     for kind in level.names(&Key::path(&["kinds"])) {
         if ui.button(&kind).clicked() {
-            desk.view.building.tool = Tool::Place(kind);
+            desk.kept.get::<Building>().tool = Tool::Place(kind);
         }
     }
     ui.separator();
@@ -96,7 +96,9 @@ fn kinds(ui: &mut Ui, desk: &mut Desk<'_>, level: &Level) {
     }
     ui.menu_button("A new kind of bot", |ui| {
         egui::ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
-            for (path, _) in desk.bench.library().files(FileKind::Behaviour).filter(|(_, file)| !file.is_broken()) {
+            for (path, _) in
+                desk.bench.documents.library().files(FileKind::Behaviour).filter(|(_, file)| !file.is_broken())
+            {
                 if ui.button(file_stem(path)).on_hover_text(path).clicked() {
                     new_kind = Some(level.new_bot_kind(path, None));
                 }
@@ -105,6 +107,6 @@ fn kinds(ui: &mut Ui, desk: &mut Desk<'_>, level: &Level) {
     });
     if let Some((kind, edit)) = new_kind {
         desk.commands.push(Command::Edit(edit));
-        desk.view.building.tool = Tool::Place(kind);
+        desk.kept.get::<Building>().tool = Tool::Place(kind);
     }
 }

@@ -2,10 +2,11 @@
 
 use egui::{Align, ComboBox, DragValue, Label, Layout, RichText, Sense, TextEdit, Ui};
 
+use crate::documents::Edit;
+use crate::documents::level::{Level, Piece};
+use crate::documents::syntax::{Key, children, number_text, string_text};
 use crate::ui::{Desk, theme, widgets};
-use crate::workbench::level::{Level, Piece};
-use crate::workbench::syntax::{Key, children, number_text, string_text};
-use crate::workbench::{Command, Edit};
+use crate::workbench::Command;
 
 /// A form for one arena.
 struct Sheet<'a, 'b> {
@@ -14,7 +15,8 @@ struct Sheet<'a, 'b> {
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, level: &Level) {
-    let selected = desk.view.building.selected.clone().filter(|(piece, _)| level.get(&piece.keys(&[])).is_some());
+    let selected =
+        desk.kept.get::<super::Building>().selected.clone().filter(|(piece, _)| level.get(&piece.keys(&[])).is_some());
     let mut sheet = Sheet { desk, level };
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.spacing_mut().button_padding.y = 1.0;
@@ -84,7 +86,7 @@ impl Sheet<'_, '_> {
 
     fn spawn(&mut self, ui: &mut Ui, piece: &Piece) {
         let level = self.level;
-        let bodies = self.desk.bench.sandbox().into_iter().flat_map(|sandbox| sandbox.bodies());
+        let bodies = self.desk.bench.session.scene().into_iter().flat_map(|scene| scene.bodies());
         let members: Vec<_> = bodies.filter(|body| body.spawn().is_some_and(|(name, _)| name == piece.name)).collect();
         let team = members.first().map_or(0, |body| body.team());
         self.number(ui, "count", piece.keys(&["count"]), members.len() as f32, 0.2);
@@ -103,7 +105,7 @@ impl Sheet<'_, '_> {
         names.retain(|name| level.through_likes(kind, &Key::name(name).after(&attributes)).is_some());
         names.into_iter().for_each(|name| self.attribute(ui, piece, kind, name));
         ui.horizontal(|ui| {
-            let typed = &mut self.desk.view.building.new_attribute;
+            let typed = &mut self.desk.kept.get::<super::Building>().new_attribute;
             let field =
                 TextEdit::singleline(typed).hint_text(widgets::hint("New attribute")).desired_width(f32::INFINITY);
             let field = widgets::named(ui.add(field), "New attribute")

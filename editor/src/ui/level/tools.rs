@@ -1,14 +1,15 @@
 //! The pointer in the arena, while the level is being edited.
 
 use egui::{Align2, CursorIcon, Key, Painter, PointerButton, Pos2, Rect, Response, Stroke, Ui, Vec2, vec2};
-use tropism_sandbox::Sandbox;
+use tropism_sandbox::Scene;
 
 use super::Tool;
-use crate::ui::panels::LEVEL;
-use crate::ui::scene::{Camera, body_at};
+use crate::documents::Edit;
+use crate::documents::level::{Grab, Level, Outline, Piece, snapped};
+use crate::ui::camera::{Camera, body_at};
+use crate::ui::tabs::LEVEL;
 use crate::ui::{Desk, theme};
-use crate::workbench::level::{Grab, Level, Outline, Piece, snapped};
-use crate::workbench::{Command, Edit, FileCommand};
+use crate::workbench::Command;
 
 const REACH: f32 = 8.0;
 const NEW_RADIUS: f32 = 30.0;
@@ -21,15 +22,15 @@ struct Hit {
 }
 
 fn level(desk: &Desk<'_>) -> Option<Level> {
-    desk.bench.level().filter(|_| desk.view.docking.is_in_front(LEVEL) && !desk.bench.is_playing())
+    desk.bench.documents.level().filter(|_| desk.view.docking.is_in_front(LEVEL) && !desk.bench.session.is_playing())
 }
 
 /// Returns whether it has taken the pointer, which then neither pans nor selects.
-pub fn handle(ui: &Ui, response: &Response, desk: &mut Desk<'_>, sandbox: &Sandbox) -> bool {
+pub fn handle(ui: &Ui, response: &Response, desk: &mut Desk<'_>, scene: &Scene) -> bool {
     let Some(level) = level(desk) else { return false };
-    let is_free = !ui.ctx().text_edit_focused() && desk.view.dialog.is_none();
+    let is_free = !ui.ctx().text_edit_focused() && desk.dialog.is_none();
     let is_pressed = |key| is_free && ui.input(|input| input.key_pressed(key));
-    let (camera, building) = (desk.view.camera, &mut desk.view.building);
+    let (camera, building) = (desk.view.camera, desk.kept.get::<super::Building>());
     let step = if ui.input(|input| input.modifiers.shift) {
         10.0
     } else {
@@ -44,7 +45,7 @@ pub fn handle(ui: &Ui, response: &Response, desk: &mut Desk<'_>, sandbox: &Sandb
         desk.commands.push(Command::Edit(level.delete(&piece, part)));
     }
     if building.tool == Tool::Move {
-        return move_things(ui, response, desk, sandbox, &level, step);
+        return move_things(ui, response, desk, scene, &level, step);
     }
     response.clone().on_hover_cursor(CursorIcon::Crosshair);
     let clicked = response.interact_pointer_pos().filter(|_| response.clicked());
@@ -71,13 +72,13 @@ pub fn handle(ui: &Ui, response: &Response, desk: &mut Desk<'_>, sandbox: &Sandb
     !response.dragged()
 }
 
-fn move_things(ui: &Ui, response: &Response, desk: &mut Desk<'_>, sandbox: &Sandbox, level: &Level, step: f32) -> bool {
-    let (camera, building) = (desk.view.camera, &mut desk.view.building);
+fn move_things(ui: &Ui, response: &Response, desk: &mut Desk<'_>, scene: &Scene, level: &Level, step: f32) -> bool {
+    let (camera, building) = (desk.view.camera, desk.kept.get::<super::Building>());
     let is_start = response.drag_started_by(PointerButton::Primary);
     let pointer = ui.input(|input| if is_start { input.pointer.press_origin() } else { input.pointer.latest_pos() });
     let hit = pointer
         .filter(|_| is_start || (response.hovered() && !response.dragged()))
-        .and_then(|at| hit(level, sandbox, &camera, at));
+        .and_then(|at| hit(level, scene, &camera, at));
     let is_over_thing = hit.is_some();
     if is_over_thing {
         ui.ctx().set_cursor_icon(CursorIcon::Grab);
@@ -95,16 +96,16 @@ fn move_things(ui: &Ui, response: &Response, desk: &mut Desk<'_>, sandbox: &Sand
     if let Some(((grab, from), at)) = building.held.as_ref().zip(response.interact_pointer_pos()) {
         let to = camera.to_world(at);
         let edit: Edit = grab.moved_by([to[0] - from[0], to[1] - from[1]], step);
-        desk.commands.push(Command::File(FileCommand::Drag(edit)));
+        desk.commands.push(Command::Drag(edit));
         ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
     }
     // The selected bot stays selected while the things around it are moved.
-    let is_over_bot = pointer.and_then(|at| body_at(sandbox, &camera, at)).is_some_and(|body| body.is_bot());
+    let is_over_bot = pointer.and_then(|at| body_at(scene, &camera, at)).is_some_and(|body| body.is_bot());
     building.held.is_some() || (response.clicked() && !is_over_bot) || (is_over_thing && !is_over_bot)
 }
 
 /// Points first, then bodies, then lines and obstacles.
-fn hit(level: &Level, sandbox: &Sandbox, camera: &Camera, at: Pos2) -> Option<Hit> {
+fn hit(level: &Level, scene: &Scene, camera: &Camera, at: Pos2) -> Option<Hit> {
     let outlines = level.outlines();
     let of =
         |outline: &Outline, part| Hit { piece: Some(outline.piece.clone()), part, grab: Ok(level.grab(outline, part)) };
@@ -114,9 +115,9 @@ fn hit(level: &Level, sandbox: &Sandbox, camera: &Camera, at: Pos2) -> Option<Hi
         wanted.into_iter().find_map(|outline| Some(of(outline, Some(near(outline)?))))
     };
     let body = || {
-        let body = body_at(sandbox, camera, at)?;
+        let body = body_at(scene, camera, at)?;
         let piece = body.spawn().map(|(name, _)| Piece { section: "spawns", name: name.to_owned() });
-        Some(Hit { piece, part: body.spawn().map(|(_, member)| member as usize), grab: level.grab_body(sandbox, body) })
+        Some(Hit { piece, part: body.spawn().map(|(_, member)| member as usize), grab: level.grab_body(scene, body) })
     };
     let is_on = |outline: &&Outline| {
         let points = on_screen(outline, camera);
@@ -142,9 +143,9 @@ fn gap(point: Pos2, from: Pos2, to: Pos2) -> f32 {
 }
 
 /// The handles, and the line that is being drawn.
-pub fn paint(painter: &Painter, desk: &Desk<'_>, sandbox: &Sandbox, pointer: Option<Pos2>) {
+pub fn paint(painter: &Painter, desk: &mut Desk<'_>, scene: &Scene, pointer: Option<Pos2>) {
     let Some(level) = level(desk) else { return };
-    let (camera, building) = (&desk.view.camera, &desk.view.building);
+    let (camera, building) = (&desk.view.camera, desk.kept.get::<super::Building>());
     for outline in level.outlines() {
         let selected = building.selected.as_ref().filter(|(piece, _)| *piece == outline.piece);
         let stroke = Stroke::new(1.4, if selected.is_some() { theme::accent() } else { theme::muted() });
@@ -175,8 +176,7 @@ pub fn paint(painter: &Painter, desk: &Desk<'_>, sandbox: &Sandbox, pointer: Opt
     }
     let spawn =
         building.selected.as_ref().filter(|(piece, _)| piece.section == "spawns").map(|(piece, _)| piece.name.as_str());
-    for body in sandbox.bodies().filter(|body| spawn.is_some() && body.spawn().map(|(name, _)| name) == spawn).take(200)
-    {
+    for body in scene.bodies().filter(|body| spawn.is_some() && body.spawn().map(|(name, _)| name) == spawn).take(200) {
         let around = Rect::from_center_size(
             camera.to_screen(body.position()),
             Vec2::splat(body.radius() * camera.zoom() * 2.0 + 10.0),

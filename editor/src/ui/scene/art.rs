@@ -5,10 +5,10 @@ use std::sync::Arc;
 use egui::epaint::Vertex;
 use egui::{Color32, ColorImage, Context, Mesh, Pos2, Rect, TextureHandle, TextureOptions, pos2};
 use tropism_maps::{Image, Map, Sprite};
-use tropism_sandbox::Sandbox;
+use tropism_sandbox::Scene;
 
 use super::canvas::Canvas;
-use crate::workbench::Project;
+use crate::documents::Project;
 
 /// With more than this in view each is a few points wide, and the pieces show the level better.
 const MAX_SHOWN: usize = 60_000;
@@ -23,8 +23,8 @@ pub struct Art {
 }
 
 impl Art {
-    pub fn update(&mut self, ctx: &Context, project: &Project, sandbox: &Sandbox) {
-        let map = sandbox.arena().map();
+    pub fn update(&mut self, ctx: &Context, project: &Project, scene: &Scene) {
+        let map = scene.arena().map();
         if map.map(Arc::as_ptr) != self.map.as_ref().map(Arc::as_ptr) {
             self.textures = map.iter().flat_map(|map| &map.images).map(|image| load(ctx, project, image)).collect();
             self.map = map.cloned();

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use egui::{Color32, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, vec2};
 use tropism::trace::{Decision, Explanation};
-use tropism_sandbox::{BodyView, Colour, Sandbox, Shape};
+use tropism_sandbox::{BodyView, Colour, Scene, Shape};
 
 use super::canvas::{Canvas, arc};
 use super::labels::{Label, Rank};
@@ -18,10 +18,10 @@ const MAX_NAMESAKES: usize = 4;
 /// With more of one kind than this in view, they are drawn as plain dots.
 const MAX_DETAILED: usize = 1000;
 
-pub fn show(canvas: &mut Canvas<'_>, sandbox: &Sandbox, selected: Option<u64>, hovered: Option<u64>) {
+pub fn show(canvas: &mut Canvas<'_>, scene: &Scene, selected: Option<u64>, hovered: Option<u64>) {
     let visible = canvas.camera.visible();
     let in_view = |body: &BodyView<'_>| visible.expand(body.radius() * 1.5).contains(body.position().into());
-    let shown: Vec<BodyView<'_>> = sandbox.bodies().filter(in_view).collect();
+    let shown: Vec<BodyView<'_>> = scene.bodies().filter(in_view).collect();
     let mut actors = Vec::new();
     for kin in shown.chunk_by(|a, b| std::ptr::eq(a.kind(), b.kind())) {
         let is_swarm = kin.len() > MAX_DETAILED;
@@ -34,7 +34,7 @@ pub fn show(canvas: &mut Canvas<'_>, sandbox: &Sandbox, selected: Option<u64>, h
             let (centre, radius) = (canvas.at(body.position()), canvas.body_radius(body.radius()));
             if body.shape() == Shape::Ring {
                 // A zone on the edge, such as a goal, ends there.
-                let floor = canvas.camera.rect_to_screen(level::extent(sandbox.full_bounds()));
+                let floor = canvas.camera.rect_to_screen(level::extent(scene.full_bounds()));
                 paint(&canvas.painter.with_clip_rect(floor), &body, centre, radius);
             } else {
                 paint(&canvas.painter, &body, centre, radius);
@@ -55,7 +55,7 @@ pub fn show(canvas: &mut Canvas<'_>, sandbox: &Sandbox, selected: Option<u64>, h
             let is_selected = Some(body.id()) == selected;
             let is_spokesman = is_crowded && place == 0;
             if is_selected || body.is_player() || is_spokesman || !is_crowded {
-                annotate(canvas, sandbox, body, is_selected, is_selected || is_spokesman || kin.len() <= MAX_NAMESAKES);
+                annotate(canvas, scene, body, is_selected, is_selected || is_spokesman || kin.len() <= MAX_NAMESAKES);
             }
         }
     }
@@ -67,9 +67,9 @@ fn is_named(body: &BodyView<'_>) -> bool {
 
 /// The name, colour and number of each sort of bot, if some are too many to be named one by one
 /// and colour tells them apart.
-pub fn roster(sandbox: &Sandbox) -> Vec<(&str, Color32, usize)> {
+pub fn roster(scene: &Scene) -> Vec<(&str, Color32, usize)> {
     let mut sorts: Vec<(&str, Colour, usize)> = Vec::new();
-    for body in sandbox.bodies().filter(BodyView::is_bot) {
+    for body in scene.bodies().filter(BodyView::is_bot) {
         let (kind, colour) = (body.kind(), body.colour());
         match sorts.iter_mut().rfind(|sort| (sort.0, sort.1) == (kind, colour)) {
             Some(sort) => sort.2 += 1,
@@ -120,7 +120,7 @@ fn paint(painter: &Painter, body: &BodyView<'_>, centre: Pos2, radius: f32) {
     }
 }
 
-fn annotate(canvas: &mut Canvas<'_>, sandbox: &Sandbox, body: &BodyView<'_>, is_selected: bool, with_name: bool) {
+fn annotate(canvas: &mut Canvas<'_>, scene: &Scene, body: &BodyView<'_>, is_selected: bool, with_name: bool) {
     let (centre, radius) = (canvas.at(body.position()), canvas.body_radius(body.radius()));
     canvas.labels.keep_clear(centre, radius + 2.0);
     if let Some(health) = body.health() {
@@ -138,7 +138,7 @@ fn annotate(canvas: &mut Canvas<'_>, sandbox: &Sandbox, body: &BodyView<'_>, is_
         label if with_name || body.is_player() => label,
         _ => "",
     };
-    let state = sandbox.world().intent(body.id()).and_then(|intent| intent.state().map(str::to_owned));
+    let state = scene.world().intent(body.id()).and_then(|intent| intent.state().map(str::to_owned));
     let size = body.size().filter(|_| body.is_bot() || body.is_player());
     if name.is_empty() && state.is_none() && size.is_none() {
         return;
@@ -161,11 +161,11 @@ pub fn progress(decision: &Decision) -> Option<f32> {
 }
 
 /// An arc that closes round the bot as a timed state runs out.
-pub fn state_timer(canvas: &Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
+pub fn state_timer(canvas: &Canvas<'_>, scene: &Scene, why: &Explanation) {
     let Some(decision) = &why.decision else { return };
     let Some((done, state)) = progress(decision).zip(decision.current.and_then(|at| decision.states.get(at))) else {
         return;
     };
-    let ring = arc(canvas.at(why.position), canvas.radius_of(sandbox, Some(why.id)) + 4.0, -TAU / 4.0, TAU * done);
+    let ring = arc(canvas.at(why.position), canvas.radius_of(scene, Some(why.id)) + 4.0, -TAU / 4.0, TAU * done);
     canvas.painter.line(ring, Stroke::new(3.5, canvas.colour(&state.name)));
 }

@@ -4,10 +4,10 @@ use std::f32::consts::TAU;
 
 use egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2};
 use tropism::Wall;
-use tropism_sandbox::Sandbox;
+use tropism_sandbox::Scene;
 
-use super::Camera;
 use super::labels::Labels;
+use crate::ui::camera::Camera;
 use crate::ui::theme;
 use crate::ui::view::View;
 
@@ -48,8 +48,8 @@ impl<'a> Canvas<'a> {
     }
 
     /// On screen; 0 if there is no such body.
-    pub fn radius_of(&self, sandbox: &Sandbox, id: Option<u64>) -> f32 {
-        id.and_then(|id| sandbox.body(id)).map_or(0.0, |body| self.body_radius(body.radius()))
+    pub fn radius_of(&self, scene: &Scene, id: Option<u64>) -> f32 {
+        id.and_then(|id| scene.body(id)).map_or(0.0, |body| self.body_radius(body.radius()))
     }
 
     pub fn is_highlighted(&self, name: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use egui::{Pos2, Stroke, Vec2};
 use tropism::trace::{Explanation, Found, Sense};
-use tropism_sandbox::{Sandbox, Shape};
+use tropism_sandbox::{Scene, Shape};
 
 use super::canvas::Canvas;
 use super::labels::{Label, Rank};
@@ -20,7 +20,7 @@ struct Choice<'a> {
     at: Pos2,
 }
 
-pub fn show(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
+pub fn show(canvas: &mut Canvas<'_>, scene: &Scene, why: &Explanation) {
     let mut choices = Vec::new();
     for sense in shown(canvas.view, why) {
         let (colour, is_lit) = (canvas.colour(&sense.name), canvas.is_highlighted(&sense.name));
@@ -32,7 +32,7 @@ pub fn show(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
                 choices.push(Choice { sense, found, at });
             } else if is_lit || sense.picks || (is_entity && sense.range.is_some()) {
                 let ring = Stroke::new(1.0, colour.gamma_multiply(if is_lit { 1.0 } else { 0.6 }));
-                canvas.painter.circle_stroke(at, radius(canvas, sandbox, found) + 2.5, ring);
+                canvas.painter.circle_stroke(at, radius(canvas, scene, found) + 2.5, ring);
             }
         }
     }
@@ -40,20 +40,20 @@ pub fn show(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
     let spots: Vec<&[Choice<'_>]> = choices.chunk_by(|a, b| a.at == b.at).collect();
     for alike in &spots {
         let tether = (spots.len() <= MAX_TETHERS).then(|| canvas.at(why.position));
-        mark(canvas, sandbox, alike, tether);
+        mark(canvas, scene, alike, tether);
     }
 }
 
 /// A zone is marked at its middle.
-fn radius(canvas: &Canvas<'_>, sandbox: &Sandbox, found: &Found) -> f32 {
-    let body = found.value.entity().and_then(|id| sandbox.body(id)).filter(|body| body.shape() != Shape::Ring);
+fn radius(canvas: &Canvas<'_>, scene: &Scene, found: &Found) -> f32 {
+    let body = found.value.entity().and_then(|id| scene.body(id)).filter(|body| body.shape() != Shape::Ring);
     body.map_or(0.0, |body| canvas.body_radius(body.radius())).max(3.0)
 }
 
 /// Senses that chose the same thing share a reticle, and the one written last colours it.
-fn mark(canvas: &mut Canvas<'_>, sandbox: &Sandbox, alike: &[Choice<'_>], tether: Option<Pos2>) {
+fn mark(canvas: &mut Canvas<'_>, scene: &Scene, alike: &[Choice<'_>], tether: Option<Pos2>) {
     let Some(&Choice { sense, found, at }) = alike.last() else { return };
-    let (colour, radius) = (canvas.colour(&sense.name), radius(canvas, sandbox, found) + 5.0);
+    let (colour, radius) = (canvas.colour(&sense.name), radius(canvas, scene, found) + 5.0);
     let is_active = alike.iter().any(|choice| choice.sense.is_active);
     let path = alike.iter().find_map(|choice| path_of(choice.found));
     match (path, tether.filter(|_| is_active)) {

@@ -4,8 +4,8 @@ use egui::{Pos2, Shape, Stroke, Vec2};
 
 use super::canvas::{Canvas, arc};
 use super::labels::{Label, Rank};
+use crate::session::{Ghost, Timeline};
 use crate::ui::theme;
-use crate::workbench::{Ghost, Timeline};
 
 /// The seconds of path that are drawn behind and ahead of the selected bot, and of the others.
 const SELECTED_REACH: [f32; 2] = [10.0, 10.0];
@@ -18,7 +18,7 @@ pub fn show(canvas: &mut Canvas<'_>, timeline: &Timeline, selected: Option<u64>)
     for (&id, ghost) in what_if.ghosts() {
         paths(canvas, timeline, ghost, Some(id) == selected);
     }
-    let is_near = |tick: u64| tick.abs_diff(timeline.tick()) as f32 * timeline.sandbox().dt() <= SELECTED_REACH[0];
+    let is_near = |tick: u64| tick.abs_diff(timeline.tick()) as f32 * timeline.scene().dt() <= SELECTED_REACH[0];
     if let Some(difference) = what_if.difference().filter(|difference| is_near(difference.tick)) {
         let at = canvas.at(difference.position);
         let corners = [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|corner| at + corner * 7.0).to_vec();
@@ -29,7 +29,7 @@ pub fn show(canvas: &mut Canvas<'_>, timeline: &Timeline, selected: Option<u64>)
 }
 
 fn paths(canvas: &mut Canvas<'_>, timeline: &Timeline, ghost: &Ghost, is_selected: bool) {
-    let (now, dt) = (timeline.tick(), timeline.sandbox().dt());
+    let (now, dt) = (timeline.tick(), timeline.scene().dt());
     let [behind, ahead] = if is_selected { SELECTED_REACH } else { OTHERS_REACH }.map(|seconds| (seconds / dt) as u64);
     let [old, new] =
         [&ghost.old, &ghost.new].map(|path| canvas.path(path.within(now.saturating_sub(behind)..now + ahead)));

@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 use egui::epaint::Vertex;
 use egui::{Color32, ColorImage, Context, Mesh, Pos2, Rect, Shape, TextureHandle, TextureOptions, pos2, vec2};
 use tropism::{Bounds, Grid};
-use tropism_sandbox::Sandbox;
+use tropism_sandbox::Scene;
 
 use super::canvas::Canvas;
 use super::heat_scale::HeatScale;
-use super::{Camera, level};
+use super::level;
+use crate::ui::camera::Camera;
 use crate::ui::view::HeatSource;
 use crate::workbench::Workbench;
 
@@ -38,7 +39,7 @@ impl Scores {
         let [columns, rows] = [area.width(), area.height()].map(|side| (side / spacing).ceil().max(2.0) as usize);
         let mut scores = Self { area, columns, values: vec![0.0; columns * rows], is_smooth: true };
         let points: Vec<[f32; 2]> = (0..columns * rows).map(|cell| scores.centre(cell).into()).collect();
-        let samples = bench.sample_field(name, &points)?;
+        let samples = bench.session.sample_field(name, &points)?;
         let of_term = samples.terms.into_iter().find(|(name, _)| Some(name.as_str()) == term);
         scores.values = of_term.map_or(samples.total, |(_, values)| values);
         Some(scores)
@@ -98,20 +99,20 @@ impl Heatmap {
     }
 
     pub fn update(&mut self, ctx: &Context, bench: &Workbench, source: Option<HeatSource>, camera: &Camera) {
-        let Some(sandbox) = bench.sandbox() else { return };
-        let area = level::extent(sandbox.bounds()).intersect(camera.visible().expand(24.0 / camera.zoom()));
+        let Some(scene) = bench.session.scene() else { return };
+        let area = level::extent(scene.bounds()).intersect(camera.visible().expand(24.0 / camera.zoom()));
         let started = Instant::now();
-        let is_resting = !bench.transport().is_paused() && self.rests_until.is_some_and(|end| started < end);
-        if source == self.source && (is_resting || self.made_for == Some((bench.revision(), area))) {
+        let is_resting = !bench.session.transport.is_paused() && self.rests_until.is_some_and(|end| started < end);
+        if source == self.source && (is_resting || self.made_for == Some((bench.session.revision, area))) {
             return;
         }
         let scores = source.as_ref().filter(|_| area.is_positive()).and_then(|source| match source {
             HeatSource::Field { name, term } => Scores::of_field(bench, name, term.as_deref(), area, camera.zoom()),
-            HeatSource::Layer { name, team } => Scores::of_layer(layer(sandbox, name, *team)?),
+            HeatSource::Layer { name, team } => Scores::of_layer(layer(scene, name, *team)?),
         });
         let old = self.picture.take().map(|picture| picture.texture);
-        self.picture = scores.and_then(|scores| Picture::new(ctx, &scores, sandbox.bounds(), old));
-        (self.source, self.made_for) = (source, Some((bench.revision(), area)));
+        self.picture = scores.and_then(|scores| Picture::new(ctx, &scores, scene.bounds(), old));
+        (self.source, self.made_for) = (source, Some((bench.session.revision, area)));
         self.rests_until = Some(started + (started.elapsed() * REST).min(Duration::from_secs(1)));
     }
 
@@ -154,13 +155,13 @@ impl Picture {
     }
 }
 
-fn layer<'a>(sandbox: &'a Sandbox, name: &str, team: Option<u16>) -> Option<&'a Grid> {
-    sandbox.world().layers().find(|layer| layer.name == name && layer.team == team).map(|layer| layer.grid)
+fn layer<'a>(scene: &'a Scene, name: &str, team: Option<u16>) -> Option<&'a Grid> {
+    scene.world().layers().find(|layer| layer.name == name && layer.team == team).map(|layer| layer.grid)
 }
 
 /// The value of the layer's cell that a point is in.
-pub fn layer_at(sandbox: &Sandbox, name: &str, team: Option<u16>, point: [f32; 2]) -> Option<f32> {
-    let grid = layer(sandbox, name, team)?;
+pub fn layer_at(scene: &Scene, name: &str, team: Option<u16>, point: [f32; 2]) -> Option<f32> {
+    let grid = layer(scene, name, team)?;
     let cell = (Pos2::from(point) - Pos2::from(grid.origin)) / grid.cell;
     let is_inside = cell.min_elem() >= 0.0 && cell.x < grid.columns as f32;
     grid.values.get(cell.y as usize * grid.columns as usize + cell.x as usize).copied().filter(|_| is_inside)

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use egui::{Pos2, Rect, Shape, Stroke, Vec2};
 use tropism::Bounds;
-use tropism_sandbox::Sandbox;
+use tropism_sandbox::Scene;
 
 use super::canvas::{Canvas, Triangles, arc};
 use super::labels::{Label, Rank};
@@ -34,28 +34,28 @@ pub fn outline(canvas: &Canvas<'_>, bounds: Bounds) -> Vec<Pos2> {
     }
 }
 
-pub fn floor(canvas: &Canvas<'_>, sandbox: &Sandbox) {
-    if sandbox.bounds() != sandbox.full_bounds() {
+pub fn floor(canvas: &Canvas<'_>, scene: &Scene) {
+    if scene.bounds() != scene.full_bounds() {
         let lost = theme::void().lerp_to_gamma(theme::error(), 0.035);
-        canvas.painter.add(Shape::convex_polygon(outline(canvas, sandbox.full_bounds()), lost, (1.0, theme::line())));
+        canvas.painter.add(Shape::convex_polygon(outline(canvas, scene.full_bounds()), lost, (1.0, theme::line())));
     }
-    canvas.painter.add(Shape::convex_polygon(outline(canvas, sandbox.bounds()), theme::floor(), Stroke::NONE));
+    canvas.painter.add(Shape::convex_polygon(outline(canvas, scene.bounds()), theme::floor(), Stroke::NONE));
 }
 
 /// The grid, the edge and the routes, which go over a heatmap.
-pub fn markings(canvas: &Canvas<'_>, sandbox: &Sandbox) {
-    grid(canvas, sandbox.bounds());
-    canvas.painter.add(Shape::closed_line(outline(canvas, sandbox.bounds()), Stroke::new(1.5, theme::wall())));
-    for route in sandbox.routes() {
+pub fn markings(canvas: &Canvas<'_>, scene: &Scene) {
+    grid(canvas, scene.bounds());
+    canvas.painter.add(Shape::closed_line(outline(canvas, scene.bounds()), Stroke::new(1.5, theme::wall())));
+    for route in scene.routes() {
         let points = canvas.path(&route.points);
         canvas.dashed(&points, Stroke::new(1.0, theme::wall().gamma_multiply(0.8)));
         points.iter().for_each(|&corner| _ = canvas.painter.circle_filled(corner, 2.0, theme::wall()));
     }
 }
 
-pub fn zones(canvas: &mut Canvas<'_>, sandbox: &Sandbox) {
+pub fn zones(canvas: &mut Canvas<'_>, scene: &Scene) {
     let colour = theme::rgb([0xC9, 0xB4, 0x7C]);
-    for (name, bounds, polygon) in sandbox.zones() {
+    for (name, bounds, polygon) in scene.zones() {
         let mut corners = if polygon.is_empty() { outline(canvas, bounds) } else { canvas.path(polygon) };
         canvas.fill(
             &Triangles::of(&[corners.iter().map(|&at| canvas.camera.to_world(at)).collect()]),
@@ -94,12 +94,12 @@ fn grid(canvas: &Canvas<'_>, bounds: Bounds) {
     }
 }
 
-pub fn walls(canvas: &Canvas<'_>, sandbox: &Sandbox) {
+pub fn walls(canvas: &Canvas<'_>, scene: &Scene) {
     // A dark edge first, so that they stand out from a heatmap.
     for (grow, colour) in [(1.2, theme::void()), (0.0, theme::wall().lerp_to_gamma(theme::muted(), 0.3))] {
-        sandbox.walls().for_each(|wall| canvas.wall(wall, grow, colour));
+        scene.walls().for_each(|wall| canvas.wall(wall, grow, colour));
     }
-    for (centre, radius) in sandbox.obstacles() {
+    for (centre, radius) in scene.obstacles() {
         canvas.painter.circle(canvas.at(centre), canvas.length(radius), theme::hover(), (1.5, theme::wall()));
     }
 }

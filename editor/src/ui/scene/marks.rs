@@ -3,14 +3,14 @@
 use egui::{Pos2, Shape, Stroke, Vec2, vec2};
 use tropism::Value;
 use tropism::trace::{Claim, Explanation};
-use tropism_sandbox::{FlashShape, Sandbox};
+use tropism_sandbox::{FlashShape, Scene};
 
 use super::canvas::Canvas;
 use super::labels::{Label, Rank};
 use super::level;
 use super::senses::DIRECTION_LENGTH;
+use crate::session::History;
 use crate::ui::theme;
-use crate::workbench::History;
 
 const TRAIL_SECONDS: f64 = 4.0;
 
@@ -25,9 +25,9 @@ pub fn trail(canvas: &Canvas<'_>, history: &History) {
     }
 }
 
-pub fn flashes(canvas: &mut Canvas<'_>, sandbox: &Sandbox) {
+pub fn flashes(canvas: &mut Canvas<'_>, scene: &Scene) {
     let mut named: Vec<(&str, Pos2)> = Vec::new();
-    for flash in sandbox.flashes() {
+    for flash in scene.flashes() {
         let colour = theme::rgb(flash.colour).gamma_multiply((1.0 - flash.progress).clamp(0.0, 1.0));
         let spread = 1.0 - (1.0 - flash.progress).powi(3);
         match &flash.shape {
@@ -49,7 +49,7 @@ pub fn flashes(canvas: &mut Canvas<'_>, sandbox: &Sandbox) {
             }
         }
     }
-    for event in sandbox.world().events() {
+    for event in scene.world().events() {
         let centre = canvas.at(event.position);
         canvas.painter.circle_stroke(centre, canvas.length(event.range), (1.0, theme::warning().gamma_multiply(0.5)));
         named.push((&event.name, centre));
@@ -64,26 +64,26 @@ pub fn flashes(canvas: &mut Canvas<'_>, sandbox: &Sandbox) {
 }
 
 /// Where a value is, if it is an entity or a place. A vector no longer than 1 is a direction.
-fn place_of(sandbox: &Sandbox, value: &Value) -> Option<[f32; 2]> {
+fn place_of(scene: &Scene, value: &Value) -> Option<[f32; 2]> {
     match *value {
-        Value::Entity(id) => sandbox.body(id).map(|body| body.position()),
+        Value::Entity(id) => scene.body(id).map(|body| body.position()),
         Value::Vector(at) => {
-            (Vec2::from(at).length() > 1.001 && level::contains(sandbox.full_bounds(), at)).then_some(at)
+            (Vec2::from(at).length() > 1.001 && level::contains(scene.full_bounds(), at)).then_some(at)
         }
         _ => None,
     }
 }
 
 /// The value whose name the pointer is on. One that is not a place is drawn as an arrow from the bot.
-pub fn pointed_value(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
+pub fn pointed_value(canvas: &mut Canvas<'_>, scene: &Scene, why: &Explanation) {
     let Some(pointed) = why.values.iter().find(|value| canvas.is_highlighted(&value.name)) else { return };
     let (centre, colour) = (canvas.at(why.position), theme::accent());
-    let at = match (&pointed.value, place_of(sandbox, &pointed.value)) {
+    let at = match (&pointed.value, place_of(scene, &pointed.value)) {
         (_, Some(place)) => {
             let at = canvas.at(place);
             canvas.dashed(&[centre, at], Stroke::new(1.0, colour.gamma_multiply(0.5)));
             canvas.painter.circle_filled(at, 2.5, colour);
-            canvas.reticle(at, canvas.radius_of(sandbox, pointed.value.entity()) + 9.0, colour);
+            canvas.reticle(at, canvas.radius_of(scene, pointed.value.entity()) + 9.0, colour);
             at
         }
         (Value::Path(points), _) if !points.is_empty() => {
@@ -100,14 +100,14 @@ pub fn pointed_value(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanati
     canvas.labels.add(Label::new(Rank::Arrow, &pointed.name, colour, at).beside(Vec2::UP, 13.0));
 }
 
-pub fn memories(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
+pub fn memories(canvas: &mut Canvas<'_>, scene: &Scene, why: &Explanation) {
     for memory in why.memory.iter().filter(|memory| memory.is_declared) {
         let colour = canvas.colour(&memory.name);
         if let Value::Path(points) = &memory.value {
             canvas.dashed(&canvas.path(points), Stroke::new(1.2, colour));
         }
-        let Some(at) = place_of(sandbox, &memory.value).map(|place| canvas.at(place)) else { continue };
-        let radius = canvas.radius_of(sandbox, memory.value.entity()) + 8.0;
+        let Some(at) = place_of(scene, &memory.value).map(|place| canvas.at(place)) else { continue };
+        let radius = canvas.radius_of(scene, memory.value.entity()) + 8.0;
         canvas.dashed(&super::canvas::arc(at, radius, 0.0, std::f32::consts::TAU), Stroke::new(1.4, colour));
         if memory.value.entity().is_none() {
             for corner in [vec2(3.0, 3.0), vec2(3.0, -3.0)] {
@@ -121,11 +121,11 @@ pub fn memories(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
 }
 
 /// A badge on each holder, tied to what it has claimed.
-pub fn claims(canvas: &mut Canvas<'_>, sandbox: &Sandbox, claims: &[Claim]) {
+pub fn claims(canvas: &mut Canvas<'_>, scene: &Scene, claims: &[Claim]) {
     for claim in claims.iter().filter(|_| canvas.view.shown.senses) {
-        let Some(holder) = sandbox.body(claim.holder) else { continue };
+        let Some(holder) = scene.body(claim.holder) else { continue };
         let (centre, colour) = (canvas.at(holder.position()), canvas.colour(&claim.name));
-        let subject = place_of(sandbox, &claim.subject).map(|place| canvas.at(place));
+        let subject = place_of(scene, &claim.subject).map(|place| canvas.at(place));
         let way = subject.filter(|at| at.distance(centre) > 1.0).map_or(Vec2::RIGHT, |at| (at - centre).normalized());
         let badge = centre + way * (canvas.body_radius(holder.radius()) + 7.0);
         let diamond =

@@ -2,7 +2,6 @@
 
 mod art;
 mod bodies;
-mod camera;
 mod canvas;
 mod choices;
 mod crowd;
@@ -21,14 +20,14 @@ mod sight;
 mod steering;
 mod swarm;
 
-use egui::{PointerButton, Pos2, Response, Role, Sense, Ui, WidgetInfo};
-use tropism_sandbox::{BodyView, Sandbox};
+use egui::{PointerButton, Response, Role, Sense, Ui, WidgetInfo};
+use tropism_sandbox::{BodyView, Scene};
 
 pub use bodies::progress;
-pub use camera::Camera;
 pub use heat::layer_at;
 pub use pieces::has_pieces;
 
+use super::camera::body_at;
 use super::level::tools;
 use super::view::Arrows;
 use super::{Desk, theme};
@@ -37,12 +36,9 @@ use canvas::Canvas;
 use crowd::Crowd;
 use heat::Heatmap;
 
-/// A click this many points from a body still picks it.
-const REACH: f32 = 9.0;
-
 /// What the view keeps between frames.
 #[derive(Default)]
-pub struct Scene {
+pub struct ArenaView {
     heatmap: Heatmap,
     crowd: Crowd,
     art: art::Art,
@@ -53,12 +49,12 @@ pub struct Scene {
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let mut scene = std::mem::take(&mut desk.view.scene);
+    let mut scene = std::mem::take(desk.kept.get::<ArenaView>());
     scene.show(ui, desk);
-    desk.view.scene = scene;
+    *desk.kept.get::<ArenaView>() = scene;
 }
 
-impl Scene {
+impl ArenaView {
     /// The point of the arena under the pointer.
     pub fn pointer(&self) -> Option<[f32; 2]> {
         self.pointer
@@ -69,17 +65,17 @@ impl Scene {
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Arena view"));
         ui.painter().rect_filled(rect, 0.0, theme::void());
         let bench = desk.bench;
-        let Some(sandbox) = bench.sandbox() else { return overlays::nothing_running(ui, rect, desk) };
+        let Some(scene) = bench.session.scene() else { return overlays::nothing_running(ui, rect, desk) };
 
-        let selected = bench.focus().id().and_then(|id| sandbox.body(id));
-        let followed = sandbox.player().filter(|_| bench.is_playing()).or(selected);
-        desk.view.camera.frame(rect, level::extent(sandbox.full_bounds()), followed.map(|body| body.position()));
-        let is_building = tools::handle(ui, &response, desk, sandbox);
+        let selected = bench.session.focus.id().and_then(|id| scene.body(id));
+        let followed = scene.player().filter(|_| bench.session.is_playing()).or(selected);
+        desk.view.camera.frame(rect, level::extent(scene.full_bounds()), followed.map(|body| body.position()));
+        let is_building = tools::handle(ui, &response, desk, scene);
         navigate(ui, &response, desk, is_building);
         self.pointer = response.hover_pos().map(|at| desk.view.camera.to_world(at));
-        let is_pointing = !bench.is_playing() && !response.dragged() && !is_building;
+        let is_pointing = !bench.session.is_playing() && !response.dragged() && !is_building;
         let pointer = response.hover_pos().filter(|_| is_pointing);
-        let hovered = pointer.and_then(|at| body_at(sandbox, &desk.view.camera, at));
+        let hovered = pointer.and_then(|at| body_at(scene, &desk.view.camera, at));
         if response.clicked() && is_pointing {
             desk.commands.push(Command::Select(hovered.map(|body| body.id())));
         }
@@ -92,48 +88,48 @@ impl Scene {
 
         let source = desk.view.heat_shown.clone();
         self.heatmap.update(ui.ctx(), bench, source, &desk.view.camera);
-        self.crowd.update(bench, sandbox, &desk.view.camera, desk.view.shown.arrows == Arrows::All);
-        self.art.update(ui.ctx(), bench.project(), sandbox);
-        self.pieces.update(ui.ctx(), sandbox);
+        self.crowd.update(bench, scene, &desk.view.camera, desk.view.shown.arrows == Arrows::All);
+        self.art.update(ui.ctx(), bench.documents.project(), scene);
+        self.pieces.update(ui.ctx(), scene);
         self.reach.update(
             ui.ctx(),
-            sandbox,
-            bench.focus().explanation(),
+            scene,
+            bench.session.focus.explanation(),
             self.pointer.filter(|_| desk.view.shown.ground),
         );
-        let claims = sandbox.world().claims();
+        let claims = scene.world().claims();
         desk.view.palette.learn(claims.iter().map(|claim| claim.name.as_str()));
         let mut canvas = Canvas::new(ui.painter_at(rect), desk.view);
-        self.paint(&mut canvas, desk, sandbox, hovered);
-        marks::claims(&mut canvas, sandbox, &claims);
-        let covered = overlays::show(ui, rect, desk, sandbox, &self.heatmap, &mut self.toast);
+        self.paint(&mut canvas, desk, scene, hovered);
+        marks::claims(&mut canvas, scene, &claims);
+        let covered = overlays::show(ui, rect, desk, scene, &self.heatmap, &mut self.toast);
         canvas.finish(&covered);
-        tools::paint(&ui.painter_at(rect), desk, sandbox, response.hover_pos());
+        tools::paint(&ui.painter_at(rect), desk, scene, response.hover_pos());
         if let Some(at) = pointer.filter(|at| !covered.iter().any(|rect| rect.contains(*at))) {
             probe::show(&response, desk, at, hovered, self.heatmap.source(), self.reach.of_pointer());
         }
     }
 
     /// From the floor up.
-    fn paint(&self, canvas: &mut Canvas<'_>, desk: &Desk<'_>, sandbox: &Sandbox, hovered: Option<BodyView<'_>>) {
-        let (focus, shown) = (desk.bench.focus(), &desk.view.shown);
+    fn paint(&self, canvas: &mut Canvas<'_>, desk: &Desk<'_>, scene: &Scene, hovered: Option<BodyView<'_>>) {
+        let (focus, shown) = (&desk.bench.session.focus, &desk.view.shown);
         let why = focus.explanation();
-        level::floor(canvas, sandbox);
+        level::floor(canvas, scene);
         let has_art = !shown.ground && self.art.paint(canvas);
-        self.heatmap.paint(canvas, sandbox.bounds());
+        self.heatmap.paint(canvas, scene.bounds());
         if !has_art {
-            self.pieces.paint(canvas, sandbox);
+            self.pieces.paint(canvas, scene);
         }
-        level::markings(canvas, sandbox);
-        level::zones(canvas, sandbox);
+        level::markings(canvas, scene);
+        level::zones(canvas, scene);
         if shown.senses {
-            self.crowd.explanations().iter().for_each(|other| senses::cones_of_another(canvas, sandbox, other));
-            why.iter().for_each(|why| senses::reaches(canvas, sandbox, why));
+            self.crowd.explanations().iter().for_each(|other| senses::cones_of_another(canvas, scene, other));
+            why.iter().for_each(|why| senses::reaches(canvas, scene, why));
         }
-        level::walls(canvas, sandbox);
-        pieces::named(canvas, sandbox);
+        level::walls(canvas, scene);
+        pieces::named(canvas, scene);
         if shown.ground {
-            routes::of_all(canvas, sandbox);
+            routes::of_all(canvas, scene);
         }
         if shown.trail {
             marks::trail(canvas, focus.history());
@@ -141,32 +137,34 @@ impl Scene {
         if let Some(why) = why.filter(|_| shown.senses) {
             senses::candidates(canvas, why);
         }
-        if let Some(timeline) = desk.bench.timeline() {
+        if let Some(timeline) = desk.bench.session.timeline() {
             ghosts::show(canvas, timeline, focus.id());
         }
-        bodies::show(canvas, sandbox, focus.id(), hovered.map(|body| body.id()));
-        marks::flashes(canvas, sandbox);
+        bodies::show(canvas, scene, focus.id(), hovered.map(|body| body.id()));
+        marks::flashes(canvas, scene);
         if shown.arrows == Arrows::All {
-            self.crowd.explanations().iter().for_each(|other| steering::of_another(canvas, sandbox, other));
+            self.crowd.explanations().iter().for_each(|other| steering::of_another(canvas, scene, other));
         }
         let Some(why) = why else { return };
-        bodies::state_timer(canvas, sandbox, why);
+        bodies::state_timer(canvas, scene, why);
         if shown.senses {
-            choices::show(canvas, sandbox, why);
-            marks::memories(canvas, sandbox, why);
+            choices::show(canvas, scene, why);
+            marks::memories(canvas, scene, why);
         }
         if shown.arrows != Arrows::Off {
             self.reach.of_selected(canvas, why);
-            steering::of_selected(canvas, sandbox, why, focus.history());
+            steering::of_selected(canvas, scene, why, focus.history());
         }
-        marks::pointed_value(canvas, sandbox, why);
+        marks::pointed_value(canvas, scene, why);
     }
 }
 
 fn navigate(ui: &Ui, response: &Response, desk: &mut Desk<'_>, is_building: bool) {
     let camera = &mut desk.view.camera;
     // While a person plays, the other buttons are the arena's.
-    if response.dragged_by(PointerButton::Middle) || (response.dragged() && !desk.bench.is_playing() && !is_building) {
+    if response.dragged_by(PointerButton::Middle)
+        || (response.dragged() && !desk.bench.session.is_playing() && !is_building)
+    {
         camera.pan(response.drag_delta());
         ui.ctx().set_cursor_icon(egui::CursorIcon::Grabbing);
     }
@@ -174,12 +172,4 @@ fn navigate(ui: &Ui, response: &Response, desk: &mut Desk<'_>, is_building: bool
         camera
             .zoom_about(pointer, ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y * 0.003).exp()));
     }
-}
-
-/// Bots win over other things, so that a pellet or a zone does not get in the way.
-pub fn body_at<'a>(sandbox: &'a Sandbox, camera: &Camera, pointer: Pos2) -> Option<BodyView<'a>> {
-    let gap = |body: &BodyView<'_>| camera.to_screen(body.position()).distance(pointer) - body.radius() * camera.zoom();
-    let is_actor = |body: &BodyView<'_>| body.is_bot() || body.is_player();
-    let near = sandbox.bodies().filter(|body| gap(body) < if is_actor(body) { REACH } else { 1.0 });
-    near.min_by(|a, b| is_actor(b).cmp(&is_actor(a)).then(gap(a).total_cmp(&gap(b))))
 }

@@ -5,14 +5,15 @@ use egui::{
     Align2, Color32, FontId, Mesh, Painter, Rect, RichText, Role, Sense, TextFormat, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 use tropism::trace::Explanation;
-use tropism_sandbox::Sandbox;
+use tropism_sandbox::Scene;
 
 use super::heat::Heatmap;
 use super::{bodies, senses, steering};
+use crate::documents::file_name;
 use crate::ui::view::{Arrows, View};
 use crate::ui::widgets::{self, fitted, number, put};
 use crate::ui::{Desk, palette, theme};
-use crate::workbench::{Workbench, file_name};
+use crate::workbench::Workbench;
 
 const INSET: f32 = 10.0;
 const TOAST_SECONDS: f64 = 3.0;
@@ -24,16 +25,9 @@ const MAX_LEGENDS: usize = 4;
 pub struct Toast(u64, f64);
 
 /// Returns the parts of the view that it covers.
-pub fn show(
-    ui: &Ui,
-    view: Rect,
-    desk: &Desk<'_>,
-    sandbox: &Sandbox,
-    heatmap: &Heatmap,
-    toast: &mut Toast,
-) -> Vec<Rect> {
+pub fn show(ui: &Ui, view: Rect, desk: &Desk<'_>, scene: &Scene, heatmap: &Heatmap, toast: &mut Toast) -> Vec<Rect> {
     let (painter, inside) = (ui.painter_at(view), view.shrink(INSET));
-    let mut covered = vec![title(ui, &painter, inside, sandbox)];
+    let mut covered = vec![title(ui, &painter, inside, scene)];
     let mut corner = inside.left_bottom();
     let mut add_legend = |title: &str, ends: [f32; 2], colour: &dyn Fn(f32) -> Color32| {
         let rect = Align2::LEFT_BOTTOM.anchor_size(corner, LEGEND);
@@ -47,7 +41,7 @@ pub fn show(
         let colour = |share: f32| scale.colour(egui::lerp(scale.low..=scale.high, share));
         add_legend(&source.title(), [scale.low, scale.high], &colour);
     }
-    if let Some(why) = desk.bench.focus().explanation().filter(|_| desk.view.shown.senses) {
+    if let Some(why) = desk.bench.session.focus.explanation().filter(|_| desk.view.shown.senses) {
         for (range, names) in score_scales(desk.view, why) {
             let title = match names[..] {
                 [name] => format!("{name} candidates"),
@@ -57,13 +51,13 @@ pub fn show(
         }
     }
     if desk.view.shown.arrows != Arrows::Off
-        && desk.bench.focus().explanation().is_some_and(|why| !why.steering.ring.is_empty())
+        && desk.bench.session.focus.explanation().is_some_and(|why| !why.steering.ring.is_empty())
     {
         covered.push(ring_key(ui, &painter, inside));
     }
-    covered.extend(roster(ui, &painter, inside.with_min_x(covered[0].right() + 6.0), sandbox));
+    covered.extend(roster(ui, &painter, inside.with_min_x(covered[0].right() + 6.0), scene));
     let mut y = covered[0].bottom() + 6.0;
-    for (text, colour) in banners(ui, desk.bench, sandbox, toast) {
+    for (text, colour) in banners(ui, desk.bench, scene, toast) {
         let job = LayoutJob::simple(text, theme::BODY, colour, inside.width() - 30.0);
         let rect = chip(ui, &painter, pos2(inside.center().x, y), Align2::CENTER_TOP, job, colour.gamma_multiply(0.45));
         y = rect.bottom() + 6.0;
@@ -113,24 +107,24 @@ fn chip(ui: &Ui, painter: &Painter, at: egui::Pos2, anchor: Align2, job: LayoutJ
     rect
 }
 
-fn title(ui: &Ui, painter: &Painter, inside: Rect, sandbox: &Sandbox) -> Rect {
+fn title(ui: &Ui, painter: &Painter, inside: Rect, scene: &Scene) -> Rect {
     let mut job = LayoutJob::default();
     job.wrap.max_width = inside.width() - 20.0;
     job.append(
-        sandbox.arena().name(),
+        scene.arena().name(),
         0.0,
         TextFormat::simple(theme::strong(ui.ctx(), theme::BODY.size), theme::bright()),
     );
-    for line in sandbox.hud() {
+    for line in scene.hud() {
         job.append(&line, 14.0, TextFormat::simple(theme::BODY, theme::muted()));
     }
     chip(ui, painter, inside.left_top(), Align2::LEFT_TOP, job, theme::line())
 }
 
-fn roster(ui: &Ui, painter: &Painter, room: Rect, sandbox: &Sandbox) -> Option<Rect> {
+fn roster(ui: &Ui, painter: &Painter, room: Rect, scene: &Scene) -> Option<Rect> {
     let wrap = egui::text::TextWrapping::truncate_at_width(room.width() - 20.0);
     let mut job = LayoutJob { wrap, ..LayoutJob::default() };
-    for (kind, colour, count) in bodies::roster(sandbox) {
+    for (kind, colour, count) in bodies::roster(scene) {
         job.append("●", if job.is_empty() { 0.0 } else { 12.0 }, TextFormat::simple(theme::BODY, colour));
         job.append(kind, 4.0, TextFormat::simple(theme::BODY, theme::text()));
         job.append(&count.to_string(), 4.0, TextFormat::simple(theme::BODY, theme::muted()));
@@ -174,24 +168,24 @@ fn legend(ui: &Ui, painter: &Painter, rect: Rect, title: &str, [low, high]: [f32
     }
 }
 
-fn banners(ui: &Ui, bench: &Workbench, sandbox: &Sandbox, toast: &mut Toast) -> Vec<(String, Color32)> {
+fn banners(ui: &Ui, bench: &Workbench, scene: &Scene, toast: &mut Toast) -> Vec<(String, Color32)> {
     let mut banners = Vec::new();
-    let open = bench.library().file(sandbox.arena().path());
+    let open = bench.documents.library().file(scene.arena().path());
     if let Some(problem) =
         open.iter().flat_map(|file| file.problems.iter()).find(|it| it.severity == tropism::Severity::Error)
     {
         let file = file_name(&problem.place.file);
         banners.push((format!("{file} has an error. Its last good version is running."), theme::error()));
     }
-    if bench.is_playing() {
-        let controls = sandbox.arena().controls().iter().map(|it| {
+    if bench.session.is_playing() {
+        let controls = scene.arena().controls().iter().map(|it| {
             format!("{}: {}", it.key.replace("MouseLeft", "Click").replace("MouseRight", "Right-click"), it.label)
         });
         let keys: Vec<String> =
             ["WASD: Move".to_owned()].into_iter().chain(controls).chain(["Esc: Stop".to_owned()]).collect();
         banners.push((keys.join("  ·  "), theme::text()));
     }
-    if let Some(message) = bench.log().latest() {
+    if let Some(message) = bench.session.log.latest() {
         let now = ui.input(|input| input.time);
         if toast.0 != message.number {
             // What happened before the window opened is no news.
@@ -208,7 +202,7 @@ fn banners(ui: &Ui, bench: &Workbench, sandbox: &Sandbox, toast: &mut Toast) -> 
 
 pub fn nothing_running(ui: &mut Ui, view: Rect, desk: &mut Desk<'_>) {
     let bench = desk.bench;
-    let (heading, advice) = match bench.arena_path() {
+    let (heading, advice) = match bench.documents.arena_path() {
         Some(_) => ("This cannot run yet", "Mend the errors and save, and it will start by itself."),
         None => (
             "No arenas or behaviours here",
@@ -220,10 +214,10 @@ pub fn nothing_running(ui: &mut Ui, view: Rect, desk: &mut Desk<'_>) {
         widgets::card().inner_margin(18).show(ui, |ui| {
             ui.label(RichText::new(heading).font(theme::strong(ui.ctx(), 15.0)).color(theme::bright()));
             ui.weak(advice);
-            if let Some(root) = bench.project().root().filter(|_| bench.arena_path().is_none())
+            if let Some(root) = bench.documents.project().root().filter(|_| bench.documents.arena_path().is_none())
                 && ui.button("Start a project here").clicked()
             {
-                desk.view.departure = Some(crate::ui::shell::Departure::Start(root.to_owned()));
+                desk.view.departure = Some(crate::ui::view::Departure::Start(root.to_owned()));
             }
         });
     });

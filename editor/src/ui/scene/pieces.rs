@@ -3,7 +3,7 @@
 use egui::{Color32, ColorImage, Context, Pos2, Rect, Stroke, TextureHandle, TextureOptions, Vec2, pos2};
 use tropism::Wall;
 use tropism::level::{Blocks, Piece, Shape, Tiles};
-use tropism_sandbox::Sandbox;
+use tropism_sandbox::Scene;
 
 use super::canvas::{Canvas, Triangles};
 use super::labels::{Label, Rank};
@@ -28,13 +28,13 @@ enum Figure {
     Wall(Wall),
 }
 
-pub fn has_pieces(sandbox: &Sandbox) -> bool {
-    !sandbox.world().level().pieces.is_empty() || sandbox.named_pieces().next().is_some()
+pub fn has_pieces(scene: &Scene) -> bool {
+    !scene.world().level().pieces.is_empty() || scene.named_pieces().next().is_some()
 }
 
 impl Pieces {
-    pub fn update(&mut self, ctx: &Context, sandbox: &Sandbox) {
-        let pieces = sandbox.world().level().pieces;
+    pub fn update(&mut self, ctx: &Context, scene: &Scene) {
+        let pieces = scene.world().level().pieces;
         let source = (pieces.as_ptr().addr(), pieces.len());
         if std::mem::replace(&mut self.source, source) != source {
             let figures =
@@ -47,12 +47,12 @@ impl Pieces {
         }
     }
 
-    pub fn paint(&self, canvas: &Canvas<'_>, sandbox: &Sandbox) {
-        let pieces = sandbox.world().level().pieces;
+    pub fn paint(&self, canvas: &Canvas<'_>, scene: &Scene) {
+        let pieces = scene.world().level().pieces;
         if let Some(floor) =
             self.figures.first().map(|it| &pieces[it.0]).filter(|it| matches!(it.shape, Shape::Floor(_)))
         {
-            let outline = level::outline(canvas, sandbox.bounds());
+            let outline = level::outline(canvas, scene.bounds());
             canvas.painter.add(egui::Shape::convex_polygon(outline, colour_of(floor.blocks, 1.0), Stroke::NONE));
         }
         for (index, figure) in &self.figures {
@@ -124,8 +124,8 @@ fn colour_of(blocks: Blocks, cost: f32) -> Color32 {
 }
 
 /// They are drawn over any artwork, which cannot show whether they are on.
-pub fn named(canvas: &mut Canvas<'_>, sandbox: &Sandbox) {
-    for piece in sandbox.named_pieces() {
+pub fn named(canvas: &mut Canvas<'_>, scene: &Scene) {
+    for piece in scene.named_pieces() {
         let is_door = piece.blocks.intersects(Blocks::WALKING);
         let colour = if is_door { theme::rgb([0xD9, 0x8E, 0x48]) } else { colour_of(piece.blocks, piece.cost) };
         let (corners, colour) = match &piece.shape {

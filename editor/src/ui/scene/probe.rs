@@ -20,7 +20,7 @@ pub fn show(
     heat: Option<&HeatSource>,
     reach: Option<&str>,
 ) {
-    let Some(sandbox) = desk.bench.sandbox() else { return };
+    let Some(scene) = desk.bench.session.scene() else { return };
     let point = desk.view.camera.to_world(at);
     if let Some(body) = body {
         let (name, value) = (body.kind(), format!("#{}", body.id()));
@@ -32,16 +32,16 @@ pub fn show(
     if let Some(reach) = reach {
         return card(arena, 250.0, |ui| _ = ui.label(reach));
     }
-    match heat.filter(|_| level::contains(sandbox.bounds(), point)) {
+    match heat.filter(|_| level::contains(scene.bounds(), point)) {
         Some(HeatSource::Field { name, .. }) => {
-            let Some(samples) = desk.bench.sample_field(name, &[point]) else { return };
+            let Some(samples) = desk.bench.session.sample_field(name, &[point]) else { return };
             card(arena, 250.0, |ui| {
                 heading(ui, name, steady(samples.total[0]));
                 terms(ui, desk, samples.terms.iter().map(|(term, scores)| (term.as_str(), scores[0])).collect());
             });
         }
         Some(source @ HeatSource::Layer { name, team }) => {
-            if let Some(value) = heat::layer_at(sandbox, name, *team, point).filter(|&value| value != 0.0) {
+            if let Some(value) = heat::layer_at(scene, name, *team, point).filter(|&value| value != 0.0) {
                 card(arena, 230.0, |ui| heading(ui, &source.title(), steady(value)));
             }
         }
@@ -71,7 +71,7 @@ fn terms(ui: &mut Ui, desk: &mut Desk<'_>, scores: Vec<(&str, f32)>) {
 }
 
 fn candidate_at<'a>(desk: &Desk<'a>, at: Pos2) -> Option<(&'a Sense, &'a Candidate)> {
-    let why = desk.bench.focus().explanation().filter(|_| desk.view.shown.senses)?;
+    let why = desk.bench.session.focus.explanation().filter(|_| desk.view.shown.senses)?;
     let shown = senses::shown(desk.view, why).into_iter();
     let all = shown.flat_map(|sense| sense.candidates.iter().map(move |candidate| (sense, candidate)));
     let placed = all.filter(|(_, it)| it.found.value.entity().is_none());

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use egui::{Context, Pos2, Stroke, Vec2};
 use tropism::trace::Explanation;
-use tropism_sandbox::Sandbox;
+use tropism_sandbox::Scene;
 
 use super::canvas::Canvas;
 use super::labels::{Label, Rank};
@@ -28,7 +28,7 @@ pub struct Reach {
 }
 
 impl Reach {
-    pub fn update(&mut self, ctx: &Context, sandbox: &Sandbox, why: Option<&Explanation>, pointer: Option<[f32; 2]>) {
+    pub fn update(&mut self, ctx: &Context, scene: &Scene, why: Option<&Explanation>, pointer: Option<[f32; 2]>) {
         let Some(why) = why else { return *self = Self::default() };
         let (question, now) = ((why.id, why.tick, pointer), ctx.input(|input| input.time));
         match self.asked {
@@ -38,7 +38,7 @@ impl Reach {
             }
             _ => self.asked = Some((question, now)),
         }
-        let (ground, terms) = (sandbox.world().ground(), &why.steering.terms);
+        let (ground, terms) = (scene.world().ground(), &why.steering.terms);
         let hindrances = terms.iter().filter(|term| term.falls_short).map(|term| {
             // A goal in something solid has already been moved out of it.
             let cause =
@@ -49,7 +49,7 @@ impl Reach {
         let radius = terms
             .iter()
             .find_map(|term| term.clearance)
-            .or(sandbox.body(why.id).map(|body| body.radius()))
+            .or(scene.body(why.id).map(|body| body.radius()))
             .unwrap_or(0.0);
         self.of_pointer = pointer.and_then(|point| match ground.route(why.position, point, radius) {
             Some(route) => Some(format!("#{} can get here by a way {:.1} long.", why.id, route.length)),
@@ -89,9 +89,9 @@ impl Reach {
     }
 }
 
-pub fn of_all(canvas: &Canvas<'_>, sandbox: &Sandbox) {
-    for body in sandbox.bodies().filter(|body| body.is_bot()).take(MAX_ROUTES) {
-        let Some(intent) = sandbox.world().intent(body.id()) else { continue };
+pub fn of_all(canvas: &Canvas<'_>, scene: &Scene) {
+    for body in scene.bodies().filter(|body| body.is_bot()).take(MAX_ROUTES) {
+        let Some(intent) = scene.world().intent(body.id()) else { continue };
         let corners = thinned([body.position()].into_iter().chain(intent.route()).map(|at| canvas.at(at)).collect());
         let colour = if intent.falls_short() { theme::error() } else { theme::accent() };
         canvas.painter.line(corners, Stroke::new(1.0, colour.gamma_multiply(0.25)));

@@ -6,11 +6,12 @@ use egui::{Color32, Pos2, Stroke, Vec2};
 use tropism::Value;
 use tropism::level::Blocks;
 use tropism::trace::{Explanation, Found, Sense};
-use tropism_sandbox::Sandbox;
+use tropism_sandbox::Scene;
 
 use super::canvas::{Canvas, arc, fan};
 use super::labels::{Label, Rank};
-use super::{Camera, level, sight};
+use super::{level, sight};
+use crate::ui::camera::Camera;
 use crate::ui::view::View;
 use crate::ui::widgets::number;
 use crate::ui::{palette, theme};
@@ -61,7 +62,7 @@ pub fn colour_of_score(sense: &Sense, found: &Found) -> Option<Color32> {
 }
 
 /// Ranges and cones.
-pub fn reaches(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
+pub fn reaches(canvas: &mut Canvas<'_>, scene: &Scene, why: &Explanation) {
     let (centre, mut drawn) = (canvas.at(why.position), Vec::new());
     for sense in shown(canvas.view, why).into_iter().filter(|sense| sense.range.is_some() || sense.cone.is_some()) {
         let shape = (sense.range, sense.cone, sense.needs_sight);
@@ -72,7 +73,7 @@ pub fn reaches(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
         let colour = canvas.colour(&sense.name);
         let strength = if canvas.is_highlighted(&sense.name) { 2.0 } else { 1.0 };
         let rim = if sense.cone.is_some() || sense.needs_sight {
-            cone(canvas, sandbox, why, sense, colour, strength)
+            cone(canvas, scene, why, sense, colour, strength)
         } else {
             let rim = arc(centre, canvas.length(sense.range.unwrap_or(0.0)), -TAU / 4.0, TAU);
             canvas.dashed(&rim, Stroke::new(1.0, colour.gamma_multiply(0.42 * strength)));
@@ -89,31 +90,31 @@ pub fn reaches(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
     }
 }
 
-pub fn cones_of_another(canvas: &Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
-    let colour = sandbox.body(why.id).map_or(theme::text(), |body| theme::rgb(body.colour()));
+pub fn cones_of_another(canvas: &Canvas<'_>, scene: &Scene, why: &Explanation) {
+    let colour = scene.body(why.id).map_or(theme::text(), |body| theme::rgb(body.colour()));
     if let Some(sense) = why.senses.iter().find(|sense| sense.cone.is_some() && sense.is_active) {
-        cone(canvas, sandbox, why, sense, colour, 0.5);
+        cone(canvas, scene, why, sense, colour, 0.5);
     }
 }
 
 /// Returns its far edge.
 fn cone(
     canvas: &Canvas<'_>,
-    sandbox: &Sandbox,
+    scene: &Scene,
     why: &Explanation,
     sense: &Sense,
     colour: Color32,
     strength: f32,
 ) -> Vec<Pos2> {
-    let range = sense.range.unwrap_or_else(|| level::extent(sandbox.full_bounds()).size().length());
+    let range = sense.range.unwrap_or_else(|| level::extent(scene.full_bounds()).size().length());
     let mut walls = Vec::new();
     if sense.needs_sight {
-        sandbox.world().ground().walls_near([why.position; 2], range, Blocks::SIGHT, |_, wall| walls.push(wall));
+        scene.world().ground().walls_near([why.position; 2], range, Blocks::SIGHT, |_, wall| walls.push(wall));
     }
     let angle = sense.cone.unwrap_or(TAU).min(TAU);
     let (centre, rim) =
         (canvas.at(why.position), canvas.path(&sight::rim(why.position, sense.looking, angle, range, &walls)));
-    let painter = canvas.painter.with_clip_rect(canvas.camera.rect_to_screen(level::extent(sandbox.full_bounds())));
+    let painter = canvas.painter.with_clip_rect(canvas.camera.rect_to_screen(level::extent(scene.full_bounds())));
     let fill = if angle < TAU { strength } else { strength * 0.3 };
     painter.add(fan(centre, &rim, [0.2, 0.08].map(|alpha| colour.gamma_multiply(alpha * fill))));
     let eye = &[centre][..usize::from(angle < TAU)];

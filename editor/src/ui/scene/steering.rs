@@ -4,12 +4,12 @@ use std::f32::consts::TAU;
 
 use egui::{Color32, Pos2, Shape, Stroke, Vec2};
 use tropism::trace::{Explanation, Steering};
-use tropism_sandbox::Sandbox;
+use tropism_sandbox::Scene;
 
 use super::canvas::{Canvas, arc};
 use super::labels::{Label, Rank};
+use crate::session::{History, SeriesKind};
 use crate::ui::theme;
-use crate::workbench::{History, SeriesKind};
 
 /// The longest arrow on the selected bot and on others, in points.
 const LONGEST: f32 = 88.0;
@@ -48,12 +48,12 @@ fn recent_peak(history: &History, now: f64) -> f32 {
     points.map(|&(time, strength)| strength * (1.0 - (now - time) / (2.0 * SCALE_MEMORY)) as f32).fold(0.0, f32::max)
 }
 
-pub fn of_selected(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation, history: &History) {
+pub fn of_selected(canvas: &mut Canvas<'_>, scene: &Scene, why: &Explanation, history: &History) {
     let steering = &why.steering;
     let hub = Hub {
         centre: canvas.at(why.position),
-        radius: canvas.radius_of(sandbox, Some(why.id)) + 5.0,
-        points_per_unit: LONGEST / strongest(steering).max(recent_peak(history, sandbox.time())),
+        radius: canvas.radius_of(scene, Some(why.id)) + 5.0,
+        points_per_unit: LONGEST / strongest(steering).max(recent_peak(history, scene.time())),
     };
     ring(canvas, &hub, steering);
     // The result is a broad arrow under the terms, so it shows even when it is one term's alone.
@@ -87,10 +87,10 @@ pub fn of_selected(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation
     }
 }
 
-pub fn of_another(canvas: &mut Canvas<'_>, sandbox: &Sandbox, why: &Explanation) {
+pub fn of_another(canvas: &mut Canvas<'_>, scene: &Scene, why: &Explanation) {
     let hub = Hub {
         centre: canvas.at(why.position),
-        radius: canvas.radius_of(sandbox, Some(why.id)) + 1.0,
+        radius: canvas.radius_of(scene, Some(why.id)) + 1.0,
         points_per_unit: LONGEST_ON_OTHERS / strongest(&why.steering),
     };
     if let Some((from, to, way)) = hub.ends(why.steering.result) {

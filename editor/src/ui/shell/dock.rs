@@ -3,45 +3,12 @@
 use egui::{Color32, RichText, Stroke, Ui, Visuals, WidgetText};
 use egui_tiles::{Behavior, ResizeState, SimplificationOptions, TabState, Tabs, Tile, TileId, Tiles, Tree, UiResponse};
 
-use super::layout::Layout;
-use crate::ui::panels::{ARENA, Home, PANELS, Panel};
+use crate::ui::panels::{Home, PANELS, Panel};
+use crate::ui::settings::Layout;
+use crate::ui::tabs::ARENA;
 use crate::ui::{Desk, theme};
 
 type Title = &'static str;
-
-/// Which panels are up, and what has been asked of them.
-#[derive(Default)]
-pub struct Docking {
-    open: Vec<Title>,
-    in_front: Vec<Title>,
-    /// Each with whether to open it.
-    requests: Vec<(Title, bool)>,
-    pub wants_reset: bool,
-}
-
-impl Docking {
-    /// Whether it has a tab, in front or not.
-    pub fn is_open(&self, title: &str) -> bool {
-        self.open.contains(&title)
-    }
-
-    pub fn is_in_front(&self, title: &str) -> bool {
-        self.in_front.contains(&title)
-    }
-
-    pub fn set_open(&mut self, title: Title, is_open: bool) {
-        self.requests.push((title, is_open));
-    }
-
-    pub fn close_drawer(&mut self) {
-        self.requests
-            .extend(PANELS.iter().filter(|panel| panel.home == Home::Drawer).map(|panel| (panel.title, false)));
-    }
-
-    pub fn has_requests(&self) -> bool {
-        self.wants_reset || !self.requests.is_empty()
-    }
-}
 
 pub struct Dock(Tree<Title>);
 
@@ -59,6 +26,12 @@ impl Dock {
         let docking = &mut desk.view.docking;
         if std::mem::take(&mut docking.wants_reset) {
             *self = Self::new(None);
+        }
+        if std::mem::take(&mut docking.wants_drawer_closed) {
+            PANELS
+                .iter()
+                .filter(|panel| panel.home == Home::Drawer)
+                .for_each(|panel| docking.set_open(panel.title, false));
         }
         let tree = &mut self.0;
         for (title, is_open) in docking.requests.drain(..) {

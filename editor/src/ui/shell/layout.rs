@@ -1,26 +1,9 @@
 //! An arrangement of panels, in a form that can be saved and outlives changes to the list of them.
 
 use egui_tiles::{Container, Linear, LinearDir, Tabs, Tile, TileId, Tiles, Tree};
-use serde::{Deserialize, Serialize};
 
 use crate::ui::panels::{Home, PANELS, Panel};
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Layout {
-    Panel {
-        title: String,
-        is_open: bool,
-    },
-    Tabs {
-        tabs: Vec<Layout>,
-        front: usize,
-    },
-    /// Each part with its share of the room.
-    Split {
-        is_column: bool,
-        parts: Vec<(f32, Layout)>,
-    },
-}
+use crate::ui::settings::Layout;
 
 impl Default for Layout {
     fn default() -> Self {

@@ -2,12 +2,13 @@
 
 use egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Theme, Ui, gui_zoom};
 
-use super::Departure;
-use super::dialogs::{Dialog, Errand};
-use super::export::Export;
-use crate::ui::panels::{ARENA, LEVEL, PANELS, TEXT};
+use crate::documents::FileCommand;
+use crate::ui::dialogs::{self, Errand};
+use crate::ui::panels::PANELS;
+use crate::ui::tabs::{ARENA, LEVEL, TEXT};
+use crate::ui::view::Departure;
 use crate::ui::{Desk, adding, text, theme};
-use crate::workbench::{Command, FileCommand};
+use crate::workbench::Command;
 
 /// Something that has a place in a menu, and keys that work while typing too.
 pub struct Item {
@@ -20,9 +21,9 @@ const fn item(name: &'static str, key: Key, act: fn(&mut Desk<'_>)) -> Item {
     Item { name, keys: KeyboardShortcut::new(Modifiers::COMMAND, key), act }
 }
 
-const OPEN: Item = item("Open…", Key::O, |desk| desk.view.dialog = Some(Dialog::folder(Errand::Open)));
-const SAVE: Item = item("Save", Key::S, save);
-const EXPORT: Item = item("Export…", Key::E, |desk| desk.view.dialog = Some(Dialog::Export(Export::new(desk))));
+const OPEN: Item = item("Open…", Key::O, |desk| dialogs::ask_for_folder(desk, Errand::Open));
+const SAVE: Item = item("Save", Key::S, dialogs::save);
+const EXPORT: Item = item("Export…", Key::E, dialogs::export);
 const QUIT: Item = item("Quit", Key::Q, |desk| desk.view.departure = Some(Departure::Quit));
 const UNDO: Item = item("Undo", Key::Z, |desk| desk.commands.push(Command::File(FileCommand::Undo)));
 const REDO: Item = item("Redo", Key::Y, |desk| desk.commands.push(Command::File(FileCommand::Redo)));
@@ -31,17 +32,9 @@ const SHOW_TEXT: Item = item("Show or hide the text", Key::T, |desk| desk.view.t
 
 pub const ITEMS: &[Item] = &[OPEN, SAVE, EXPORT, UNDO, REDO, ADD, SHOW_TEXT, QUIT];
 
-/// Files that have no folder need one first.
-pub fn save(desk: &mut Desk<'_>) {
-    match desk.bench.needs_folder() {
-        false => desk.commands.push(Command::File(FileCommand::SaveAll)),
-        true => desk.view.dialog = Some(Dialog::folder(Errand::SaveAs)),
-    }
-}
-
 pub fn shortcuts(ctx: &Context, desk: &mut Desk<'_>) {
     // A small field has its own undo.
-    if desk.view.dialog.is_some() || (ctx.text_edit_focused() && !text::has_focus(ctx)) {
+    if desk.dialog.is_some() || (ctx.text_edit_focused() && !text::has_focus(ctx)) {
         return;
     }
     let also_redo = Item { keys: KeyboardShortcut::new(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z), ..REDO };
@@ -76,13 +69,13 @@ fn entry(ui: &mut Ui, desk: &mut Desk<'_>, item: &Item, text: &str, is_enabled: 
 
 fn file(ui: &mut Ui, desk: &mut Desk<'_>) {
     if ui.button("New project…").clicked() {
-        desk.view.dialog = Some(Dialog::folder(Errand::Start));
+        dialogs::ask_for_folder(desk, Errand::Start);
     }
     if ui.button("New behaviour…").clicked() {
-        desk.view.dialog = Some(Dialog::new_behaviour(None));
+        dialogs::ask_for_name(desk, dialogs::Naming::Behaviour { parent: None }, "");
     }
     if ui.button("New arena…").clicked() {
-        desk.view.dialog = Some(Dialog::new_arena());
+        dialogs::ask_for_name(desk, dialogs::Naming::Arena, "");
     }
     ui.separator();
     entry(ui, desk, &OPEN, OPEN.name, true);
@@ -99,13 +92,13 @@ fn file(ui: &mut Ui, desk: &mut Desk<'_>) {
         desk.view.departure = Some(Departure::Open(None));
     }
     ui.separator();
-    entry(ui, desk, &SAVE, SAVE.name, desk.bench.drafts().next().is_some());
+    entry(ui, desk, &SAVE, SAVE.name, desk.bench.documents.drafts().next().is_some());
     if ui
         .button("Save as a project…")
         .on_hover_text("Copy every arena, behaviour and check into a new folder")
         .clicked()
     {
-        desk.view.dialog = Some(Dialog::folder(Errand::SaveAs));
+        dialogs::ask_for_folder(desk, Errand::SaveAs);
     }
     entry(ui, desk, &EXPORT, EXPORT.name, true);
     if ui.button("Link a running game…").clicked() {
@@ -116,7 +109,7 @@ fn file(ui: &mut Ui, desk: &mut Desk<'_>) {
 }
 
 fn edit(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let history = desk.bench.undo();
+    let history = desk.bench.documents.undo();
     for (item, step) in [(&UNDO, history.next_undo()), (&REDO, history.next_redo())] {
         entry(ui, desk, item, format!("{} {}", item.name, step.unwrap_or_default()).trim_end(), step.is_some());
     }
@@ -124,7 +117,7 @@ fn edit(ui: &mut Ui, desk: &mut Desk<'_>) {
     let selected = desk.behaviour().map(|behaviour| behaviour.path().to_owned());
     entry(ui, desk, &ADD, ADD.name, selected.is_some());
     if ui.add_enabled(selected.is_some(), Button::new("New personality…")).clicked() {
-        desk.view.dialog = Some(Dialog::new_behaviour(selected));
+        dialogs::ask_for_name(desk, dialogs::Naming::Behaviour { parent: selected }, "");
     }
     for (text, panel) in [("Compare personalities", "Compare"), ("Edit the level", LEVEL), ("Edit the text", TEXT)] {
         if ui.button(text).clicked() {

@@ -2,23 +2,23 @@
 
 use egui::{Align, Frame, Label, Layout, Margin, Panel, RichText, Ui};
 
-use super::menus;
+use crate::documents::{FileCommand, Trouble, file_name};
 use crate::ui::{Desk, theme, widgets};
-use crate::workbench::{Command, FileCommand, Trouble, file_name};
+use crate::workbench::Command;
 
 /// More would push the panels out of the window. The rest show as these are settled.
 const MAX_STRIPS: usize = 3;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     let bench = desk.bench;
-    if bench.needs_folder() {
+    if bench.documents.needs_folder() {
         strip(ui, "no folder", "These files are not in a folder, so your changes are not saved yet.", |ui| {
             if ui.button("Save as a project…").clicked() {
-                menus::save(desk);
+                crate::ui::dialogs::save(desk);
             }
         });
     }
-    let troubles = bench.drafts().filter_map(|(path, draft)| Some((path, draft.trouble.as_ref()?)));
+    let troubles = bench.documents.drafts().filter_map(|(path, draft)| Some((path, draft.trouble.as_ref()?)));
     for (path, trouble) in troubles.take(MAX_STRIPS) {
         let (name, discard) = (file_name(path), FileCommand::Discard(path.to_owned()));
         let keep = FileCommand::KeepMine(path.to_owned());
@@ -42,7 +42,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
                     desk.commands.push(Command::File(command));
                 }
             }
-            if let Some((Trouble::Conflict(Some(theirs)), mine)) = Some(trouble).zip(bench.text(path)) {
+            if let Some((Trouble::Conflict(Some(theirs)), mine)) = Some(trouble).zip(bench.documents.text(path)) {
                 ui.menu_button("Compare", |ui| differences(ui, mine, theirs));
             }
         });

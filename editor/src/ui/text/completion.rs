@@ -2,10 +2,11 @@
 
 use egui::{Area, Event, Frame, Id, Key, Modifiers, Order, Rect, Ui};
 
+use crate::documents::Completions;
+use crate::documents::syntax::Splice;
 use crate::ui::theme;
 use crate::ui::widgets::{self, Row};
-use crate::workbench::syntax::Splice;
-use crate::workbench::{Completions, Workbench};
+use crate::workbench::Workbench;
 
 const MAX_ROWS: usize = 8;
 
@@ -61,7 +62,7 @@ impl Popup {
             |(at, _): (usize, Rect)| self.offer.as_ref().is_some_and(|(offer, _)| offer.word.end != at);
         match caret {
             Some((at, place)) if self.is_asked_for || is_typing(ui) || is_left_behind((at, place)) => {
-                let offer = bench.completions(path, text, at);
+                let offer = bench.documents.completions(path, text, at);
                 let is_wanted = self.is_asked_for || (is_typing(ui) && !offer.is_unprompted(text));
                 (self.offer, self.chosen) = ((is_wanted && !offer.choices.is_empty()).then_some((offer, place)), 0);
             }

@@ -11,11 +11,11 @@ use egui::{Align, Context, Event, Frame, Id, Key, Label, Layout, Margin, Rect, R
 
 pub use colours::coloured;
 
-use super::shell::menus;
 use super::widgets::{self, toggle};
 use super::{Desk, theme};
-use crate::workbench::syntax::{self, Splice};
-use crate::workbench::{Command, FileCommand, FileKind};
+use crate::documents::syntax::{self, Splice};
+use crate::documents::{FileCommand, FileKind};
+use crate::workbench::Command;
 
 /// Laying out more at each key would stall the window.
 const MAX_BYTES: usize = 200_000;
@@ -38,12 +38,6 @@ pub struct Text {
     completion: completion::Popup,
 }
 
-impl Text {
-    pub fn go_to(&mut self, path: &str, line: Option<u32>) {
-        (self.pinned, self.marked) = (Some(path.to_owned()), line.map(|line| (line, false)));
-    }
-}
-
 fn id() -> Id {
     Id::unique("text editor")
 }
@@ -53,16 +47,20 @@ pub fn has_focus(ctx: &Context) -> bool {
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+    if let Some((path, line)) = desk.view.line_to_show.take() {
+        let text = desk.kept.get::<Text>();
+        (text.pinned, text.marked) = (Some(path), line.map(|line| (line, false)));
+    }
     let bench = desk.bench;
-    let followed = desk.behaviour().map(|it| it.path()).or(bench.arena_path());
-    let Some(path) = desk.view.text.pinned.clone().or(followed.map(str::to_owned)) else {
+    let followed = desk.behaviour().map(|it| it.path()).or(bench.documents.arena_path());
+    let Some(path) = desk.kept.get::<Text>().pinned.clone().or(followed.map(str::to_owned)) else {
         return widgets::panel_body(ui, "no text", |ui| widgets::note(ui, "Double-click a file to edit it."));
     };
     Frame::new().inner_margin(Margin::symmetric(10, 3)).show(ui, |ui| ui.horizontal(|ui| header(ui, desk, &path)));
     if past::show(ui, desk, &path) {
         return;
     }
-    match bench.text(&path) {
+    match bench.documents.text(&path) {
         Some(text) if text.len() <= MAX_BYTES => body(ui, desk, &path, syntax::for_typing(text)),
         Some(_) => widgets::note(ui, "This file is too long to edit here. Saves from any other editor still load."),
         None => widgets::note(ui, "This file cannot be read."),
@@ -71,23 +69,24 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
 
 fn header(ui: &mut Ui, desk: &mut Desk<'_>, path: &str) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        let is_following = desk.view.text.pinned.is_none();
+        let is_following = desk.kept.get::<Text>().pinned.is_none();
         if toggle(ui, is_following, "Follow the bot", "Show the file of whichever bot is selected") {
-            (desk.view.text.pinned, desk.view.text.marked) = (is_following.then(|| path.to_owned()), None);
+            (desk.kept.get::<Text>().pinned, desk.kept.get::<Text>().marked) =
+                (is_following.then(|| path.to_owned()), None);
         }
-        if let Some(file) = desk.bench.project().locate(path)
+        if let Some(file) = desk.bench.documents.project().locate(path)
             && toggle(ui, false, "Copy path", "To open it in another editor")
         {
             ui.ctx().copy_text(file.display().to_string());
         }
-        let is_unsaved = desk.bench.draft(path).is_some();
+        let is_unsaved = desk.bench.documents.draft(path).is_some();
         if is_unsaved && toggle(ui, false, "Revert", "Go back to the saved text") {
             desk.commands.push(Command::File(FileCommand::Discard(path.to_owned())));
         }
         if is_unsaved
             && ui.button("Save").on_hover_text("What you type runs at once, and is written when you save").clicked()
         {
-            menus::save(desk);
+            super::dialogs::save(desk);
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.add(Label::new(RichText::new(path).font(theme::CODE).color(theme::text())).truncate());
@@ -99,14 +98,16 @@ fn header(ui: &mut Ui, desk: &mut Desk<'_>, path: &str) {
 }
 
 fn body(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, mut text: String) {
-    let (bench, state) = (desk.bench, &mut desk.view.text);
-    let problems: Vec<_> = bench.library().problems().iter().filter(|it| it.place.file == path).collect();
+    let (bench, state) = (desk.bench, desk.kept.get::<Text>());
+    let problems: Vec<_> = bench.documents.library().problems().iter().filter(|it| it.place.file == path).collect();
     margins::first_problem(ui, &problems, state);
     let whole = ui.available_rect_before_wrap();
     ui.painter().rect_filled(whole, 0.0, theme::well());
-    let live = bench.live_values(path);
-    let margins =
-        margins::Margins::within(whole, bench.library().file(path).is_some_and(|it| it.kind == FileKind::Behaviour));
+    let live = crate::debugger::live_values(&bench.session, &bench.documents, path);
+    let margins = margins::Margins::within(
+        whole,
+        bench.documents.library().file(path).is_some_and(|it| it.kind == FileKind::Behaviour),
+    );
 
     // An undo or a slider has changed it, so the caret goes to see.
     let jump = (state.last.0 == path && state.last.1 != text && has_focus(ui.ctx())).then(|| {
@@ -136,8 +137,10 @@ fn body(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, mut text: String) {
                 .font(theme::CODE)
                 .event_filter(filter)
                 .frame(Frame::new().inner_margin(4));
-            let editor =
-                editor.desired_width(f32::INFINITY).min_size(ui.available_size()).interactive(bench.is_editable(path));
+            let editor = editor
+                .desired_width(f32::INFINITY)
+                .min_size(ui.available_size())
+                .interactive(bench.documents.is_editable(path));
             let output = editor.layouter(&mut layouter).show(ui);
             let rect_at =
                 |at: usize| output.galley.pos_from_cursor(cursor_at(&text, at)).translate(output.galley_pos.to_vec2());

@@ -3,14 +3,14 @@
 use egui::{Align, Frame, Label, Margin, RichText, ScrollArea, Ui};
 
 use super::{Text, cursor_at};
+use crate::documents::syntax;
 use crate::ui::widgets::toggle;
 use crate::ui::{Desk, theme};
-use crate::workbench::syntax;
 
 /// Returns whether it has taken the place of the text editor.
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, path: &str) -> bool {
-    let (Some(old), state) = (desk.bench.older_text(path), &mut desk.view.text) else {
-        desk.view.text.prefers_present = false;
+    let (Some(old), state) = (desk.bench.session.older_text(path), desk.kept.get::<Text>()) else {
+        desk.kept.get::<Text>().prefers_present = false;
         return false;
     };
     Frame::new().inner_margin(Margin::symmetric(10, 2)).show(ui, |ui| {

@@ -4,16 +4,17 @@ use egui::{Align, ComboBox, DragValue, Label, Layout, PopupCloseBehavior, RichTe
 
 use super::saving::{Dialog, Job};
 use super::{ask, clock};
+use crate::session::{Cap, Life, SessionKind, TimeCommand, Timeline};
 use crate::ui::widgets::{divider, toggle};
 use crate::ui::{Desk, theme};
-use crate::workbench::{Cap, Command, Life, TimeCommand, Timeline};
+use crate::workbench::Command;
 
 const MEGABYTE: usize = 1_000_000;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
     ui.spacing_mut().button_padding.x = 7.0;
     bot_picker(ui, desk, timeline);
-    ui.add_enabled_ui(desk.bench.focus().id().is_some(), |ui| {
+    ui.add_enabled_ui(desk.bench.session.focus.id().is_some(), |ui| {
         if toggle(ui, false, "‹ Decision", "Back to the selected bot's last decision  ([)") {
             ask(desk, TimeCommand::PreviousDecision);
         }
@@ -39,15 +40,16 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
             ask(desk, TimeCommand::SetRange(None));
         }
     }
-    if desk.view.timeline.zoom.is_zoomed() && toggle(ui, false, "Show all", "Fit the whole past on the timeline") {
-        desk.view.timeline.zoom.fit();
+    if desk.kept.get::<super::TimelineView>().zoom.is_zoomed()
+        && toggle(ui, false, "Show all", "Fit the whole past on the timeline")
+    {
+        desk.kept.get::<super::TimelineView>().zoom.fit();
     }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         recording_menu(ui, desk);
         memory_menu(ui, desk, timeline);
         divider(ui);
-        let end_name =
-            if desk.bench.is_recording_open() && !timeline.is_live() { "To the end" } else { "To the present" };
+        let end_name = if timeline.kind() == SessionKind::Recording { "To the end" } else { "To the present" };
         if timeline.is_in_past() && toggle(ui, false, end_name, "Go to the last tick  (End)") {
             ask(desk, TimeCommand::Seek(u64::MAX));
         }
@@ -57,12 +59,12 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
 
 /// Every bot that the timeline holds. Choosing one that is not here goes to where it is.
 fn bot_picker(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
-    let (focus, now) = (desk.bench.focus(), timeline.tick());
+    let (focus, now) = (&desk.bench.session.focus, timeline.tick());
     let menu =
         ComboBox::from_id_salt("bot").width(150.0).truncate().selected_text(focus.name().unwrap_or("Choose a bot"));
     let menu = menu.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
         ui.set_min_width(250.0);
-        let filter = &mut desk.view.timeline.bot_filter;
+        let filter = &mut desk.kept.get::<super::TimelineView>().bot_filter;
         ui.add(TextEdit::singleline(filter).hint_text(crate::ui::widgets::hint("Find by name or id, or type “gone”")));
         let title = |id: u64, life: &Life| match life.ticks() {
             ticks if ticks.end <= now => format!("{} #{id}, gone at {}", life.kind, clock(timeline, ticks.end)),
@@ -135,12 +137,12 @@ fn recording_menu(ui: &mut Ui, desk: &mut Desk<'_>) {
     egui::Popup::menu(&button).show(|ui| {
         for job in [Job::Save, Job::Gif, Job::Open] {
             if ui.button(format!("{}…", job.title())).clicked() {
-                desk.view.timeline.dialog = Some(Dialog::new(job, desk.bench));
+                desk.kept.get::<super::TimelineView>().dialog = Some(Dialog::new(job, desk.bench));
             }
         }
         ui.separator();
         let again = ui.add_enabled(
-            desk.bench.timeline().is_some_and(Timeline::is_in_past),
+            desk.bench.session.timeline().is_some_and(Timeline::is_in_past),
             egui::Button::new("Simulate again from here"),
         );
         if again.on_hover_text("A what-if with no change, to check that the future repeats").clicked() {
@@ -153,23 +155,24 @@ fn recording_menu(ui: &mut Ui, desk: &mut Desk<'_>) {
 fn status(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
     let percent = |share: f32| format!("{:.0}%", 100.0 * share);
     let (held, extent) = (timeline.ticks(), timeline.extent());
-    let (text, colour) = if let Some(progress) = desk.view.timeline.film.as_ref().map(|film| film.progress()) {
-        if ui.button("Cancel").clicked() {
-            desk.view.timeline.film = None;
-        }
-        (format!("Making the GIF: {}", percent(progress)), theme::accent())
-    } else if let Some(progress) = desk.bench.saving_progress() {
-        (format!("Saving: {}", percent(progress)), theme::accent())
-    } else if timeline.is_loading() && !timeline.is_live() && timeline.what_if().is_none() {
-        let share = (held.end - held.start) as f32 / (extent.end - extent.start).max(1) as f32;
-        (format!("Reading the recording: {}", percent(share)), theme::accent())
-    } else if !desk.bench.log().warnings().is_empty() {
-        (desk.bench.log().warnings().join(". "), theme::warning())
-    } else if timeline.is_in_past() && timeline.what_if().is_none() && !desk.bench.follows_game() {
-        ("In the past: change a param or a file to see another future".to_owned(), theme::faint())
-    } else {
-        return;
-    };
+    let (text, colour) =
+        if let Some(progress) = desk.kept.get::<super::TimelineView>().film.as_ref().map(|film| film.progress()) {
+            if ui.button("Cancel").clicked() {
+                desk.kept.get::<super::TimelineView>().film = None;
+            }
+            (format!("Making the GIF: {}", percent(progress)), theme::accent())
+        } else if let Some(progress) = desk.bench.session.saving_progress() {
+            (format!("Saving: {}", percent(progress)), theme::accent())
+        } else if timeline.is_loading() && !timeline.is_live() && timeline.what_if().is_none() {
+            let share = (held.end - held.start) as f32 / (extent.end - extent.start).max(1) as f32;
+            (format!("Reading the recording: {}", percent(share)), theme::accent())
+        } else if !desk.bench.session.log.warnings().is_empty() {
+            (desk.bench.session.log.warnings().join(". "), theme::warning())
+        } else if timeline.is_in_past() && timeline.what_if().is_none() && !desk.bench.follows_game() {
+            ("In the past: change a param or a file to see another future".to_owned(), theme::faint())
+        } else {
+            return;
+        };
     ui.add_space(6.0);
     ui.add(Label::new(RichText::new(text).font(theme::SMALL).color(colour)).truncate());
 }

@@ -9,8 +9,10 @@ use egui::{ColorImage, Context, Rect};
 use image::RgbaImage;
 
 use super::ask;
+use crate::platform::GifWriter;
+use crate::session::{TimeCommand, Timeline};
 use crate::ui::Desk;
-use crate::workbench::{Command, GifWriter, TimeCommand, Timeline};
+use crate::workbench::Command;
 
 /// Frames for the dialog to fade and the trail to be gathered, before the first picture.
 const SETTLING_FRAMES: u32 = 12;
@@ -32,7 +34,7 @@ pub struct Film {
 impl Film {
     pub fn new(path: PathBuf, ticks: Range<u64>, timeline: &Timeline, speed: f32) -> Result<Self, String> {
         let writer = GifWriter::create(&path).map_err(|cause| format!("Cannot save {}: {cause}", path.display()))?;
-        let stride = f64::from(GifWriter::FRAME_SECONDS * speed / timeline.sandbox().dt());
+        let stride = f64::from(GifWriter::FRAME_SECONDS * speed / timeline.scene().dt());
         let return_to = timeline.tick();
         Ok(Self { path, writer, ticks, stride, asked: 0, received: 0, pictures: channel(), frames: 0, return_to })
     }
@@ -51,7 +53,7 @@ impl Film {
 }
 
 pub fn roll(ctx: &Context, desk: &mut Desk<'_>, timeline: &Timeline) {
-    let Some(mut film) = desk.view.timeline.film.take() else { return };
+    let Some(mut film) = desk.kept.get::<super::TimelineView>().film.take() else { return };
     ctx.request_repaint();
     if film.writer.is_over() {
         let path = film.path.display();
@@ -83,7 +85,7 @@ pub fn roll(ctx: &Context, desk: &mut Desk<'_>, timeline: &Timeline) {
             None => ask(desk, TimeCommand::Seek(next)),
         }
     }
-    desk.view.timeline.film = Some(film);
+    desk.kept.get::<super::TimelineView>().film = Some(film);
 }
 
 fn crop(window: &ColorImage, area: Rect) -> RgbaImage {

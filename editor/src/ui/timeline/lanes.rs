@@ -5,9 +5,9 @@ use std::ops::Range;
 use egui::{Align2, Color32, Painter, Pos2, Rangef, Rect, pos2};
 
 use super::axis::Axis;
+use crate::session::Life;
 use crate::ui::palette::Palette;
 use crate::ui::{theme, widgets};
-use crate::workbench::Life;
 
 pub struct Lane<'a> {
     pub painter: &'a Painter,

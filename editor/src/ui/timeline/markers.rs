@@ -6,8 +6,8 @@ use egui::{Color32, Painter, Pos2, Rangef, Shape, Stroke, pos2};
 
 use super::axis::Axis;
 use super::clock;
+use crate::session::{Marker, MarkerKind, TimeCommand, Timeline};
 use crate::ui::theme;
-use crate::workbench::{Marker, MarkerKind, TimeCommand, Timeline};
 
 /// A pointer this many points from a marker is on it.
 const REACH: f32 = 5.0;

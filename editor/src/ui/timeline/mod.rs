@@ -12,7 +12,8 @@ mod what_if_bar;
 use egui::{Frame, Margin, Panel, Ui};
 
 use super::{Desk, theme};
-use crate::workbench::{Command, TimeCommand, Timeline};
+use crate::session::{TimeCommand, Timeline};
+use crate::workbench::Command;
 
 const BAR_HEIGHT: f32 = 32.0;
 
@@ -29,7 +30,7 @@ pub struct TimelineView {
 
 /// Adds its own panel at the bottom of what is left of `ui`.
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let Some(timeline) = desk.bench.timeline() else { return };
+    let Some(timeline) = desk.bench.session.timeline() else { return };
     let bars = if timeline.what_if().is_some() { 2.0 } else { 1.0 };
     let height = bars * BAR_HEIGHT + strip::height(timeline) + 4.0;
     let frame = Frame::new().fill(theme::bar()).inner_margin(Margin::symmetric(12, 0));
@@ -57,8 +58,8 @@ pub fn ask(desk: &mut Desk<'_>, command: TimeCommand) {
 
 /// The game's seconds at a tick. In a game whose steps vary in length, it is exact at the playhead.
 fn seconds(timeline: &Timeline, tick: u64) -> f64 {
-    let sandbox = timeline.sandbox();
-    (sandbox.time() + (tick as f64 - sandbox.tick() as f64) * f64::from(sandbox.dt())).max(0.0)
+    let scene = timeline.scene();
+    (scene.time() + (tick as f64 - scene.tick() as f64) * f64::from(scene.dt())).max(0.0)
 }
 
 /// As in "1:05.3".

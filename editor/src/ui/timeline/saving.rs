@@ -7,9 +7,11 @@ use egui::{Align, Button, Context, Key, Layout, RichText, TextEdit};
 
 use super::filming::Film;
 use super::{ask, clock};
-use crate::ui::shell::Departure;
+use crate::documents::file_stem;
+use crate::session::{RECORDING_EXTENSION, TimeCommand, Timeline};
+use crate::ui::view::Departure;
 use crate::ui::{Desk, theme};
-use crate::workbench::{RECORDING_EXTENSION, TimeCommand, Timeline, Workbench, file_stem};
+use crate::workbench::Workbench;
 
 /// With no range picked, a GIF is of this much before the playhead.
 const GIF_SECONDS: f32 = 5.0;
@@ -43,8 +45,9 @@ pub struct Dialog {
 
 impl Dialog {
     pub fn new(job: Job, bench: &Workbench) -> Self {
-        let folder = bench.project().root().map(Path::to_owned).or(std::env::current_dir().ok()).unwrap_or_default();
-        let stem = bench.sandbox().map_or("run", |sandbox| file_stem(sandbox.arena().path()));
+        let folder =
+            bench.documents.project().root().map(Path::to_owned).or(std::env::current_dir().ok()).unwrap_or_default();
+        let stem = bench.session.scene().map_or("run", |scene| file_stem(scene.arena().path()));
         let mut names = (1..10_000).map(|number| folder.join(format!("{stem}-{number}.{}", job.extension())));
         let path = if job == Job::Open { None } else { names.find(|path| !path.exists()) };
         Self { job, path: path.unwrap_or(folder.join("")).display().to_string(), is_new: true }
@@ -58,7 +61,7 @@ impl Dialog {
     }
 
     fn ticks(&self, timeline: &Timeline) -> Range<u64> {
-        let (held, length) = (timeline.ticks(), (GIF_SECONDS / timeline.sandbox().dt()).round() as u64);
+        let (held, length) = (timeline.ticks(), (GIF_SECONDS / timeline.scene().dt()).round() as u64);
         let start = timeline.tick().saturating_sub(length).max(held.start);
         let ticks = timeline.range().unwrap_or(if self.job == Job::Gif { start..start + length } else { held.clone() });
         ticks.start.min(held.end)..ticks.end.min(held.end)
@@ -77,7 +80,7 @@ impl Dialog {
 }
 
 pub fn show(ctx: &Context, desk: &mut Desk<'_>, timeline: &Timeline) {
-    let Some(mut dialog) = desk.view.timeline.dialog.take() else { return };
+    let Some(mut dialog) = desk.kept.get::<super::TimelineView>().dialog.take() else { return };
     let (mut is_confirmed, mut is_cancelled) = (false, false);
     let frame = egui::Frame::popup(&ctx.global_style()).inner_margin(20);
     let modal = egui::Modal::new(egui::Id::unique("recording file")).frame(frame).show(ctx, |ui| {
@@ -111,12 +114,14 @@ pub fn show(ctx: &Context, desk: &mut Desk<'_>, timeline: &Timeline) {
     });
     match dialog.job {
         _ if is_cancelled || modal.should_close() => {}
-        _ if !is_confirmed => desk.view.timeline.dialog = Some(dialog),
+        _ if !is_confirmed => desk.kept.get::<super::TimelineView>().dialog = Some(dialog),
         Job::Save => ask(desk, TimeCommand::Save(dialog.file())),
         Job::Open => desk.view.departure = Some(Departure::Open(Some(dialog.file()))),
-        Job::Gif => match Film::new(dialog.file(), dialog.ticks(timeline), timeline, desk.bench.transport().speed()) {
-            Ok(film) => desk.view.timeline.film = Some(film),
-            Err(cause) => ask(desk, TimeCommand::Report(Err(cause))),
-        },
+        Job::Gif => {
+            match Film::new(dialog.file(), dialog.ticks(timeline), timeline, desk.bench.session.transport.speed()) {
+                Ok(film) => desk.kept.get::<super::TimelineView>().film = Some(film),
+                Err(cause) => ask(desk, TimeCommand::Report(Err(cause))),
+            }
+        }
     }
 }

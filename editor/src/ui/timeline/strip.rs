@@ -8,8 +8,8 @@ use egui::{
 
 use super::axis::Axis;
 use super::{ask, clock, lanes, markers, seconds};
+use crate::session::{TimeCommand, Timeline};
 use crate::ui::{Desk, theme, widgets};
-use crate::workbench::{TimeCommand, Timeline};
 
 const LABEL_WIDTH: f32 = 58.0;
 const RULER: f32 = 17.0;
@@ -28,8 +28,13 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
     let rect = whole.with_min_x(whole.left() + LABEL_WIDTH);
     let response = ui.interact(rect, ui.scope_id().with("strip"), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Timeline"));
-    let may_grow = !desk.bench.is_recording_open() || timeline.is_live();
-    let axis = desk.view.timeline.zoom.axis(&timeline.extent(), may_grow, timeline.tick(), rect.x_range().shrink(6.0));
+    let may_grow = timeline.kind() != crate::session::SessionKind::Recording;
+    let axis = desk.kept.get::<super::TimelineView>().zoom.axis(
+        &timeline.extent(),
+        may_grow,
+        timeline.tick(),
+        rect.x_range().shrink(6.0),
+    );
 
     let painter = ui.painter_at(rect);
     let mut top = rect.top() + RULER;
@@ -40,7 +45,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
         rows
     };
     let marker_rows = lane("Events", MARKERS);
-    let id = desk.bench.focus().id();
+    let id = desk.bench.session.focus.id();
     let (own, rows) = (id.and_then(|id| timeline.life(id)), [lane("State", STATES), lane("Actions", ACTIONS)]);
     let others = id.map(|id| timeline.other_lives_of(id)).unwrap_or_default();
     let mut lives: Vec<_> = others.into_iter().map(|life| (Some(life), timeline.ticks(), rows, true)).collect();
@@ -72,7 +77,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
         );
     }
     gaps(&painter, &axis, Rangef::new(marker_rows.min, rect.bottom()), timeline);
-    let all = desk.bench.markers();
+    let all: Vec<_> = timeline.markers().into_iter().chain(desk.bench.debugger.markers()).collect();
     let pointed = markers::paint(&painter, &axis, marker_rows, &all, id, pointer);
     tips.extend(markers::describe(timeline, &pointed));
     playhead(&painter, rect, axis.x(timeline.tick()));
@@ -103,10 +108,10 @@ fn navigate(ui: &Ui, response: &Response, desk: &mut Desk<'_>, axis: &Axis, time
         let dragged = if response.dragged_by(PointerButton::Middle) { response.drag_delta().x } else { 0.0 };
         let (factor, pan) = (zoom * (scroll.y * 0.004).exp(), scroll.x + dragged);
         if (factor, pan) != (1.0, 0.0) {
-            desk.view.timeline.zoom.adjust(axis, at.x, factor, pan);
+            desk.kept.get::<super::TimelineView>().zoom.adjust(axis, at.x, factor, pan);
         }
     }
-    let anchor = desk.view.timeline.range_anchor.take();
+    let anchor = desk.kept.get::<super::TimelineView>().range_anchor.take();
     let Some(tick) = response.interact_pointer_pos().map(|at| axis.tick(at.x).min(timeline.extent().end)) else {
         return;
     };
@@ -120,9 +125,11 @@ fn navigate(ui: &Ui, response: &Response, desk: &mut Desk<'_>, axis: &Axis, time
     });
     if anchor.is_some() || is_secondary || is_shifted && is_primary {
         let anchor = anchor.or(origin.map(|at| axis.tick(at.x))).unwrap_or(tick);
-        desk.view.timeline.range_anchor = (is_primary || is_secondary).then_some(anchor);
+        desk.kept.get::<super::TimelineView>().range_anchor = (is_primary || is_secondary).then_some(anchor);
         ask(desk, TimeCommand::SetRange((anchor != tick).then(|| anchor.min(tick)..anchor.max(tick))));
-    } else if (is_primary || response.clicked()) && (tick != timeline.tick() || !desk.bench.transport().is_paused()) {
+    } else if (is_primary || response.clicked())
+        && (tick != timeline.tick() || !desk.bench.session.transport.is_paused())
+    {
         ask(desk, TimeCommand::Seek(tick));
     }
 }
@@ -161,8 +168,8 @@ fn gaps(painter: &Painter, axis: &Axis, lanes: Rangef, timeline: &Timeline) {
 
 fn ruler(painter: &Painter, axis: &Axis, rect: Rect, timeline: &Timeline) {
     const STEPS: [f64; 13] = [0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 15.0, 30.0, 60.0, 120.0, 300.0, 600.0];
-    let dt = f64::from(timeline.sandbox().dt());
-    let (start, length) = (timeline.sandbox().time() + (axis.start - timeline.tick() as f64) * dt, axis.length * dt);
+    let dt = f64::from(timeline.scene().dt());
+    let (start, length) = (timeline.scene().time() + (axis.start - timeline.tick() as f64) * dt, axis.length * dt);
     let least = length * f64::from(FIGURE_GAP / axis.screen.span().max(1.0));
     let step = STEPS.into_iter().find(|&step| step >= least).unwrap_or((least / 600.0).ceil() * 600.0);
     for count in (start / step - 0.01).ceil() as u64..=((start + length) / step) as u64 {

@@ -3,9 +3,9 @@
 use egui::{Align, Button, Label, Layout, RichText, Ui};
 
 use super::{ask, clock};
+use crate::session::{TimeCommand, Timeline, WhatIf};
 use crate::ui::widgets::divider;
 use crate::ui::{Desk, theme};
-use crate::workbench::{TimeCommand, Timeline, WhatIf};
 
 const GAME_LIMIT: &str =
     "The game's physics is not run again: bodies go where they went, and this shows only where decisions would differ.";
@@ -17,7 +17,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline, what_if: &Wha
     ui.label(RichText::new("What if").font(theme::strong(ui.ctx(), 12.5)).color(theme::warning()));
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         if ui.button("Drop").on_hover_text("Go back to the old future, and put the files back as they were").clicked() {
-            ask(desk, TimeCommand::DropWhatIf);
+            desk.commands.push(crate::workbench::Command::DropWhatIf);
         }
         let keep = Button::new(RichText::new("Keep").color(theme::floor())).fill(theme::accent());
         let tip = match timeline.is_of_game() {

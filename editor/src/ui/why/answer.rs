@@ -4,11 +4,12 @@ use egui::{Align, Button, Frame, Label, Layout, Margin, RichText, Role, ScrollAr
 use tropism::trace::Explanation;
 
 use super::tree::{self, describe, inset};
+use crate::debugger::{DebugCommand, Flip, Inquiry, Question, Verdict};
+use crate::documents::{Edit, file_name};
 use crate::ui::icons::Icon;
 use crate::ui::widgets::{self, prose};
 use crate::ui::{Desk, theme};
-use crate::workbench::debugger::{DebugCommand, Flip, Inquiry, Question, Verdict};
-use crate::workbench::{Command, Edit, file_name};
+use crate::workbench::Command;
 
 /// Changes shown before "Other changes" is unfolded.
 const FEW: usize = 2;
@@ -21,11 +22,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation, inquiry: &Inqui
         title(ui, desk, inquiry.question());
         ui.spacing_mut().interact_size.y = 16.0;
         ScrollArea::vertical().id_salt("answer").max_height(tallest).auto_shrink([false, true]).show(ui, |ui| {
-            for (at, obstacle) in inquiry.obstacles().iter().enumerate() {
-                inset(ui, |ui| ui.label(prose(&obstacle.text, theme::text())));
-                ui.push_id(at, |ui| tree::formulas(ui, desk, why, &obstacle.formulas));
-                tree::jump(ui, desk, why, "The cause is", obstacle.since);
-                if let Some(place) = &obstacle.place {
+            for (at, hindrance) in inquiry.hindrances().iter().enumerate() {
+                inset(ui, |ui| ui.label(prose(&hindrance.text, theme::text())));
+                ui.push_id(at, |ui| tree::formulas(ui, desk, why, &hindrance.formulas));
+                tree::jump(ui, desk, why, "The cause is", hindrance.since);
+                if let Some(place) = &hindrance.place {
                     let text = RichText::new(format!("{}, line {}", file_name(&place.file), place.line));
                     if inset(ui, |ui| ui.link(text.font(theme::SMALL))).clicked() {
                         desk.view.show_place(place);
@@ -61,7 +62,7 @@ fn remedies(ui: &mut Ui, desk: &mut Desk<'_>, inquiry: &Inquiry) {
     let (text, ink) = match inquiry.verdict() {
         Verdict::Happens => ("It does, in this step.".to_owned(), theme::accent()),
         Verdict::AwaitsDecision => ("Nothing needs changing.".to_owned(), theme::accent()),
-        Verdict::Searching if !desk.bench.transport().is_paused() => {
+        Verdict::Searching if !desk.bench.session.transport.is_paused() => {
             ("Pause to look for a change that would flip it.".to_owned(), theme::muted())
         }
         Verdict::Searching => (format!("Trying param {} of {all}…", tried + 1), theme::muted()),
@@ -89,7 +90,7 @@ fn remedies(ui: &mut Ui, desk: &mut Desk<'_>, inquiry: &Inquiry) {
 }
 
 fn offer(ui: &mut Ui, desk: &mut Desk<'_>, flip: &Flip) {
-    let Some(behaviour) = desk.bench.sandbox().and_then(|sandbox| desk.bench.focus().behaviour(sandbox)) else {
+    let Some(behaviour) = desk.bench.session.scene().and_then(|scene| desk.bench.session.focus.behaviour(scene)) else {
         return;
     };
     ui.add_space(4.0);

@@ -10,18 +10,16 @@ use tropism::trace::{Decision, Explanation, Outcome};
 
 use super::widgets::{self, Row, number, steady};
 use super::{Desk, theme};
-use crate::workbench::debugger::{self, Question};
+use crate::debugger::{self, Question};
 use tree::Node;
 pub use tree::describe;
 
-pub const TITLE: &str = "Why";
-
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     let bench = desk.bench;
-    let Some(why) = bench.focus().explanation() else {
+    let Some(why) = bench.session.focus.explanation() else {
         return widgets::panel_body(ui, "why", |ui| widgets::note(ui, "Click a bot in the arena to ask it why."));
     };
-    if let Some(inquiry) = bench.debugger().inquiry() {
+    if let Some(inquiry) = bench.debugger.inquiry() {
         answer::show(ui, desk, why, inquiry);
     }
     widgets::panel_body(ui, "why", |ui| {

@@ -7,9 +7,9 @@ use tropism::trace::{Candidate, Explanation, Sense};
 use egui::Ui;
 
 use super::tree::{self, Node, describe};
+use crate::debugger::{Definition, Question, one_line, steered_by};
 use crate::ui::Desk;
 use crate::ui::widgets::{self, Row, number};
-use crate::workbench::debugger::{Definition, Question, one_line, steered_by};
 
 /// Candidates shown before "All n" is unfolded.
 const FEW: usize = 4;
@@ -104,7 +104,7 @@ fn candidate(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation, sense: &Sense,
 
 /// The nearest things that a sense cannot reach, which are not among its candidates.
 fn beyond_range(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation, sense: &Sense) {
-    let Some((range, world)) = sense.range.zip(desk.bench.sandbox().map(|sandbox| sandbox.world())) else { return };
+    let Some((range, world)) = sense.range.zip(desk.bench.session.scene().map(|scene| scene.world())) else { return };
     let known = sense.candidates.first().map(|first| first.found.value.entity().and_then(|id| world.entity(id)));
     if matches!(known, Some(None)) {
         return;

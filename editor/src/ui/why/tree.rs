@@ -4,11 +4,13 @@ use egui::{Align2, Frame, Label, Margin, Rect, RichText, Role, Sense, Ui, Widget
 use tropism::trace::{Explanation, Formula, Memory};
 use tropism::{Place, Value};
 
+use crate::debugger::{DebugCommand, Definition, Question, filled_in, one_line};
+use crate::documents::{file_name, file_stem};
+use crate::session::TimeCommand;
 use crate::ui::icons::Icon;
 use crate::ui::widgets::{self, Mark, Row};
 use crate::ui::{Desk, theme};
-use crate::workbench::debugger::{DebugCommand, Definition, Question, filled_in, one_line};
-use crate::workbench::{Command, TimeCommand, file_name, file_stem};
+use crate::workbench::Command;
 
 const LINE_LINK: f32 = 30.0;
 const MAX_STEM: usize = 10;
@@ -91,7 +93,7 @@ fn line_link(ui: &Ui, desk: &mut Desk<'_>, rect: Rect, row: egui::Id, name: &str
 fn ask_button(ui: &Ui, desk: &mut Desk<'_>, rect: Rect, row: egui::Id, name: &str, question: Question) {
     let response = ui.interact(rect, row.with("ask"), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Why not {name}?")));
-    let (fill, ink) = match (desk.bench.debugger().question() == Some(&question), response.hovered()) {
+    let (fill, ink) = match (desk.bench.debugger.question() == Some(&question), response.hovered()) {
         (true, _) => (theme::selected(), theme::accent()),
         (false, true) => (theme::hover(), theme::bright()),
         (false, false) => (theme::raised(), theme::muted()),
@@ -115,7 +117,7 @@ pub fn jump(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation, what: &str, tic
         return widgets::note(ui, &format!("{what} in this step"));
     }
     let text = RichText::new(format!("{what} at tick {tick}")).font(theme::SMALL);
-    let is_kept = desk.bench.timeline().is_some_and(|timeline| timeline.ticks().start <= tick);
+    let is_kept = desk.bench.session.timeline().is_some_and(|timeline| timeline.ticks().start <= tick);
     let link = inset(ui, |ui| ui.add_enabled(is_kept, egui::Link::new(text)));
     if link.on_hover_text("Go to that tick").on_disabled_hover_text("That is before the recording begins").clicked() {
         desk.commands.push(Command::Time(TimeCommand::Visit { tick, bot: why.id }));
@@ -124,7 +126,7 @@ pub fn jump(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation, what: &str, tic
 
 /// A value for people: an entity goes by its kind.
 pub fn describe(desk: &Desk<'_>, value: &Value) -> String {
-    match value.entity().and_then(|id| desk.bench.sandbox()?.body(id)) {
+    match value.entity().and_then(|id| desk.bench.session.scene()?.body(id)) {
         Some(body) => format!("{} {value}", body.kind()),
         None => value.to_string(),
     }
@@ -142,7 +144,7 @@ pub fn formulas(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation, formulas: &
 pub fn formula(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation, formula: &Formula, starts_open: bool) {
     let (text, definition) = (one_line(&formula.text), Definition::of(why, formula));
     let is_labelled = !formula.name.is_empty() && formula.name != text;
-    let behaviour = desk.bench.sandbox().and_then(|sandbox| desk.bench.focus().behaviour(sandbox));
+    let behaviour = desk.bench.session.scene().and_then(|scene| desk.bench.session.focus.behaviour(scene));
     let place = match definition.filter(|_| !is_labelled) {
         Some(Definition::Param(name)) => {
             behaviour.and_then(|it| it.params().iter().find(|it| it.name == name)).map(|it| &it.place)

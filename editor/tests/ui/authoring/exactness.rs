@@ -1,10 +1,9 @@
 //! Only the changed text changes, however the file is laid out and saved.
 
-use fastrand::Rng;
-use tropism_editor::workbench::syntax::{self, Key};
-use tropism_editor::workbench::{Command, Workbench};
-
 use super::*;
+use fastrand::Rng;
+use tropism_editor::documents::syntax::{self, Key};
+use tropism_editor::workbench::{Command, Workbench};
 
 const GAPS: [&str; 9] =
     ["", " ", "\n", "\r\n", "\t", "\n    ", " /* \"p0\": 1, ) */ ", " // é, \"p1\": 2 }\n", " /* a /* b */ */"];

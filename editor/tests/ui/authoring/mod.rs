@@ -6,9 +6,9 @@ mod safety;
 mod structure;
 mod tutorial;
 
-use tropism_editor::workbench::{Command, Edit, FileCommand, Workbench};
-
 use crate::support::Folder;
+use tropism_editor::documents::{Edit, FileCommand};
+use tropism_editor::workbench::{Command, Workbench};
 
 fn read(folder: &Folder, path: &str) -> String {
     std::fs::read_to_string(folder.path(path)).unwrap()
@@ -23,5 +23,5 @@ fn file(bench: &mut Workbench, command: FileCommand) {
 }
 
 fn said(bench: &Workbench) -> &str {
-    &bench.log().latest().unwrap().text
+    &bench.session.log.latest().unwrap().text
 }

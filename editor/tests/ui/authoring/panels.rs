@@ -47,7 +47,7 @@ fn typed_text_is_checked_at_once_and_quitting_asks_about_it() {
     assert!(window.has("Not saved: fox.ron"));
     window.click("Cancel");
     window.press_with(Modifiers::COMMAND, Key::Z);
-    assert_eq!(window.bench().drafts().count(), 0);
+    assert_eq!(window.bench().documents.drafts().count(), 0);
 }
 
 #[test]

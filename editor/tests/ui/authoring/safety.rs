@@ -2,18 +2,17 @@
 
 use std::fs;
 
-use tropism_editor::workbench::Trouble;
-
 use super::*;
 use crate::support::*;
+use tropism_editor::documents::Trouble;
 
 fn type_over(bench: &mut Workbench, path: &str, old: &str, new: &str) {
-    let text = bench.text(path).unwrap().replace(old, new);
+    let text = bench.documents.text(path).unwrap().replace(old, new);
     file(bench, FileCommand::Type { path: path.to_owned(), text });
 }
 
 fn trouble<'a>(bench: &'a Workbench, path: &str) -> Option<&'a Trouble> {
-    bench.draft(path)?.trouble.as_ref()
+    bench.documents.draft(path)?.trouble.as_ref()
 }
 
 #[test]
@@ -21,16 +20,16 @@ fn a_drag_acts_at_once_is_written_on_release_and_is_one_step() {
     let folder = Folder::yard();
     let (mut bench, before) = (folder.open(""), read(&folder, CHILD));
     for value in [70.0, 80.0] {
-        file(&mut bench, FileCommand::Drag(param(CHILD, "speed", value)));
+        bench.apply(Command::Drag(param(CHILD, "speed", value)));
         assert_eq!((speed(&mut bench), read(&folder, CHILD)), (value, before.clone()));
     }
-    file(&mut bench, FileCommand::Release);
+    bench.apply(Command::Release);
     assert_eq!(read(&folder, CHILD), before.replace("3 }", "3, \"speed\": 80 }"));
     file(&mut bench, FileCommand::Undo);
-    assert_eq!((speed(&mut bench), read(&folder, CHILD), bench.undo().next_undo()), (60.0, before, None));
+    assert_eq!((speed(&mut bench), read(&folder, CHILD), bench.documents.undo().next_undo()), (60.0, before, None));
     file(&mut bench, FileCommand::Redo);
-    file(&mut bench, FileCommand::Drag(param(CHILD, "speed", 10.0)));
-    file(&mut bench, FileCommand::CancelDrag);
+    bench.apply(Command::Drag(param(CHILD, "speed", 10.0)));
+    bench.apply(Command::CancelDrag);
     assert_eq!(speed(&mut bench), 80.0);
 }
 
@@ -44,7 +43,7 @@ fn a_change_on_disk_under_typed_text_waits_for_a_choice() {
     assert!(matches!(trouble(&bench, PARENT), Some(Trouble::Conflict(Some(_)))));
     assert!(read(&folder, PARENT).contains(": 62"));
     file(&mut bench, FileCommand::KeepMine(PARENT.to_owned()));
-    assert!(read(&folder, PARENT).contains(": 61") && bench.draft(PARENT).is_none());
+    assert!(read(&folder, PARENT).contains(": 61") && bench.documents.draft(PARENT).is_none());
     file(&mut bench, FileCommand::Undo);
     assert!(read(&folder, PARENT).contains(": 62"));
 }
@@ -77,7 +76,7 @@ fn a_read_only_file_keeps_the_edit_until_it_can_be_written() {
     assert!(speed(&mut bench) == 99.0 && !read(&folder, PARENT).contains("99"));
     fs::set_permissions(folder.path(PARENT), writable).unwrap();
     file(&mut bench, FileCommand::SaveAll);
-    assert!(read(&folder, PARENT).contains("99") && bench.draft(PARENT).is_none());
+    assert!(read(&folder, PARENT).contains("99") && bench.documents.draft(PARENT).is_none());
 }
 
 #[cfg(unix)]
@@ -109,15 +108,15 @@ fn typed_text_survives_a_crash_until_it_is_saved() {
     assert!(said(&bench).contains("Recovered") && speed(&mut bench) == 61.0);
     file(&mut bench, FileCommand::SaveAll);
     folder.edit(PARENT, ": 61", ": 62");
-    assert_eq!(reopen().drafts().count(), 0);
+    assert_eq!(reopen().documents.drafts().count(), 0);
 }
 
 #[test]
 fn the_built_in_samples_can_be_tweaked_and_saved_as_a_project() {
     let (mut bench, folder, path) = (Workbench::open_embedded(), Folder::empty(), "behaviours/survival/tactician.ron");
     bench.apply(Command::Edit(param(path, "caution", 2.75)));
-    assert!(bench.needs_folder());
-    bench.save_as_project(&folder.path("mine")).unwrap();
+    assert!(bench.documents.needs_folder());
+    bench.documents.save_as_project(&folder.path("mine")).unwrap();
     assert!(read(&folder, &format!("mine/{path}")).contains("2.75"));
-    assert!(bench.save_as_project(&folder.path("mine")).unwrap_err().contains("there already"));
+    assert!(bench.documents.save_as_project(&folder.path("mine")).unwrap_err().contains("there already"));
 }

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use tropism::{Behaviour, Query};
-use tropism_documents::{Style, highlight};
-use tropism_editor::workbench::catalogue::{self, Form};
-use tropism_editor::workbench::syntax::{Key, Lineage};
-use tropism_editor::workbench::{Rewrite, Space, curves};
-
 use super::*;
 use crate::support::*;
+use tropism::{Behaviour, Query};
+use tropism_documents::{Style, highlight};
+use tropism_editor::documents::catalogue::{self, Form};
+use tropism_editor::documents::syntax::{Key, Lineage};
+use tropism_editor::documents::{Rewrite, Space, curves};
 
 fn rename(file: &str, keys: &[&str], to: &str) -> Edit {
     Edit::Rename { file: file.to_owned(), keys: Key::path(keys), to: to.to_owned() }
@@ -32,7 +31,7 @@ fn a_rename_reaches_every_use_and_nothing_else() {
     bench.apply(Command::Edit(rename(CHILD, &["params", "speed"], "pace")));
     expected.iter().for_each(|(path, text)| assert_eq!(read(&folder, path), *text, "{}", said(&bench)));
     for taken in ["hunger", "ramp", "two words"] {
-        assert!(bench.try_edit(&rename(CHILD, &["params", "pace"], taken)).is_err(), "{taken}");
+        assert!(bench.documents.try_edit(&rename(CHILD, &["params", "pace"], taken)).is_err(), "{taken}");
     }
 }
 
@@ -69,8 +68,12 @@ fn removing_marks_what_is_inherited_and_refuses_what_is_used() {
 fn everything_in_the_palette_loads_as_it_is_offered() {
     let folder = Folder::yard();
     let bench = folder.open("");
-    let lineage = bench.lineage(CHILD).unwrap();
-    let attempt = |item| Form::new(item, &lineage, &bench.tags()).edit(&lineage).and_then(|edit| bench.try_edit(&edit));
+    let lineage = bench.documents.lineage(CHILD).unwrap();
+    let attempt = |item| {
+        Form::new(item, &lineage, &bench.documents.tags())
+            .edit(&lineage)
+            .and_then(|edit| bench.documents.try_edit(&edit))
+    };
     let items = catalogue::items();
     let failures: Vec<_> = items.iter().filter_map(|item| Some((&item.title, attempt(item).err()?))).collect();
     assert_eq!(failures, []);
@@ -84,7 +87,7 @@ fn a_curve_is_drawn_as_the_runtime_works_it_out() {
     folder.edit(CHILD, "params:", written);
     let mut bench = folder.open("");
     step(&mut bench, 1);
-    let lineage = bench.lineage(CHILD).unwrap();
+    let lineage = bench.documents.lineage(CHILD).unwrap();
     let mut ask =
         |formula: &str| Query::new(formula).evaluate(game(&bench).world(), why(&bench).id, 0.1).unwrap().number();
     let all = curves::all(&lineage);
@@ -115,7 +118,10 @@ fn completion_knows_where_it_is_in_a_half_typed_file() {
     ];
     for (typed, first) in cases {
         let text = format!("Behaviour(extends: \"animal.ron\", {typed}");
-        assert_eq!(bench.completions(CHILD, &text, text.len()).choices.first().map(|it| it.name.as_str()), Some(first));
+        assert_eq!(
+            bench.documents.completions(CHILD, &text, text.len()).choices.first().map(|it| it.name.as_str()),
+            Some(first)
+        );
     }
 }
 
@@ -144,11 +150,14 @@ fn a_rename_reaches_the_checks_that_can_only_mean_it() {
     ] {
         bench.apply(Command::Edit(rename(CHILD, &keys, to)));
     }
-    assert_eq!((read(&folder, CHECK), bench.library().error_count()), (check(["pace", "meal", "hunt", "yip"]), 0));
+    assert_eq!(
+        (read(&folder, CHECK), bench.documents.library().error_count()),
+        (check(["pace", "meal", "hunt", "yip"]), 0)
+    );
 
     folder.write("behaviours/hen.ron", r#"Behaviour(params: { "pace": 1 }, motion: Heading(speed: "pace"))"#);
     folder.edit(ARENA, "tags: \"hen\"", "tags: \"hen\", behaviour: \"../behaviours/hen.ron\"");
-    let texts = folder.open("").try_edit(&rename(CHILD, &["params", "pace"], "gait")).unwrap();
+    let texts = folder.open("").documents.try_edit(&rename(CHILD, &["params", "pace"], "gait")).unwrap();
     assert!(texts.contains_key(PARENT) && !texts.contains_key(CHECK));
 }
 
@@ -180,14 +189,14 @@ fn a_shared_name_is_renamed_in_every_behaviour_arena_and_check() {
         (Folder::empty(), ["pack", "vigour", "howl", "bite"], ["canine", "energy", "call", "snap"]);
     files(old).iter().for_each(|(path, text)| folder.write(path, text));
     let mut bench = folder.open("");
-    assert_eq!(bench.library().problems(), []);
+    assert_eq!(bench.documents.library().problems(), []);
     for ((space, name), to) in [Space::Tag, Space::Attribute, Space::Event, Space::Action].into_iter().zip(old).zip(new)
     {
         bench.apply(Command::Edit(Edit::RenameShared { space, name: name.to_owned(), to: to.to_owned() }));
     }
     files(new).iter().for_each(|(path, text)| assert_eq!(read(&folder, path), *text, "{}", said(&bench)));
     let clash = Edit::RenameShared { space: Space::Action, name: "snap".to_owned(), to: "bolt".to_owned() };
-    assert!(bench.try_edit(&clash).is_err());
+    assert!(bench.documents.try_edit(&clash).is_err());
 }
 
 #[test]
@@ -196,11 +205,11 @@ fn a_broken_file_keeps_its_colours_outline_and_completion() {
     let text = r#"Behaviour(extends: "animal.ron", params: { "zeal": 1 "greed": }, values: { "mood": "zeal + " } states: { "nap": () })"#;
     folder.write(CHILD, text);
     let bench = folder.open("");
-    assert!(bench.library().error_count() >= 3, "{:?}", bench.library().problems());
-    assert_eq!(bench.lineage(CHILD).unwrap().names(&Key::path(&["states"])), ["chase", "rest", "nap"]);
+    assert!(bench.documents.library().error_count() >= 3, "{:?}", bench.documents.library().problems());
+    assert_eq!(bench.documents.lineage(CHILD).unwrap().names(&Key::path(&["states"])), ["chase", "rest", "nap"]);
     let styles = highlight(text);
     let style_of = |word: &str| styles.iter().find(|(bytes, _)| text[bytes.clone()] == *word).map(|it| it.1);
     assert_eq!(["\"nap\"", "1", "+"].map(style_of), [Style::Label, Style::Number, Style::Plain].map(Some));
-    let offered = bench.completions(CHILD, text, text.find("al + ").unwrap()).choices;
+    let offered = bench.documents.completions(CHILD, text, text.find("al + ").unwrap()).choices;
     assert_eq!(offered[0].name, "zeal");
 }

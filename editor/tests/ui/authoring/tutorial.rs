@@ -60,7 +60,7 @@ fn an_empty_folder_becomes_a_hawk_that_hunts_in_a_changed_level() {
     let effect = TUTORIAL.lines().find(|line| line.starts_with("\"snatch\"")).unwrap();
     folder.edit("arenas/yard.ron", "effects: {", &format!("effects: {{ {effect}"));
     let mut bench = folder.open("");
-    assert_eq!(bench.library().problems(), []);
+    assert_eq!(bench.documents.library().problems(), []);
     bench.run_to(3600, None).unwrap();
     // A hawk that only wanders blunders into one or two.
     assert!(game(&bench).stats().effects["snatch"] >= 6, "{:?}", game(&bench).stats().effects);

@@ -1,6 +1,5 @@
-use tropism_editor::workbench::debugger::{Breakpoint, Trigger};
-
 use super::*;
+use tropism_editor::debugger::{Breakpoint, Trigger};
 
 const SENTRY: &str = r#"
     reads: { "hp": 100 },

@@ -1,7 +1,6 @@
-use tropism_editor::workbench::debugger::{FaultKind, Faults};
-use tropism_sandbox::PlayerInput;
-
 use super::*;
+use tropism_editor::debugger::{FaultKind, Faults};
+use tropism_sandbox::PlayerInput;
 
 fn watch(game: &mut Game, ticks: u32) -> Faults {
     let mut faults = Faults::default();

@@ -1,11 +1,12 @@
 //! Breakpoints, questions and faults in a workbench, where time can be stopped and rewound.
 
-use tropism::Value;
-use tropism_editor::workbench::debugger::{DebugCommand, FaultKind, Question, Trigger, Verdict};
-use tropism_editor::workbench::{Command, Edit, MarkerKind, TimeCommand, Workbench};
-
 use super::{DT, meadow};
 use crate::support::*;
+use tropism::Value;
+use tropism_editor::debugger::{DebugCommand, FaultKind, Question, Trigger, Verdict};
+use tropism_editor::documents::Edit;
+use tropism_editor::session::{MarkerKind, TimeCommand};
+use tropism_editor::workbench::{Command, Workbench};
 
 fn add(bench: &mut Workbench, trigger: Trigger, bot: Option<u64>) {
     bench.apply(Command::Debug(DebugCommand::AddBreakpoint { trigger, bot }));
@@ -13,17 +14,17 @@ fn add(bench: &mut Workbench, trigger: Trigger, bot: Option<u64>) {
 
 /// Plays for this many ticks, and gives the tick at which a breakpoint stopped it, if one did.
 fn play(bench: &mut Workbench, ticks: u32) -> Option<u64> {
-    if bench.transport().is_paused() {
+    if bench.session.transport.is_paused() {
         bench.apply(Command::TogglePause);
     }
     (0..ticks).find_map(|_| {
         bench.advance(DT);
-        bench.transport().is_paused().then(|| game(bench).tick())
+        bench.session.transport.is_paused().then(|| game(bench).tick())
     })
 }
 
 fn hits(bench: &Workbench) -> Vec<u64> {
-    bench.debugger().breakpoints().flat_map(|it| it.hits()).map(|hit| hit.tick).collect()
+    bench.debugger.breakpoints().flat_map(|it| it.hits()).map(|hit| hit.tick).collect()
 }
 
 fn set_fear(bench: &mut Workbench, value: f32) {
@@ -74,7 +75,7 @@ fn searching_the_past_finds_the_ticks_that_playing_stops_at() {
     bench.apply(Command::Debug(DebugCommand::SearchPast(0)));
     bench.finish_work();
     assert_eq!(hits(&bench), stops);
-    assert_eq!(bench.markers().iter().filter(|it| it.kind == MarkerKind::Breakpoint).count(), 2);
+    assert_eq!(bench.debugger.markers().filter(|it| it.kind == MarkerKind::Breakpoint).count(), 2);
 }
 
 #[test]
@@ -84,10 +85,10 @@ fn faults_are_found_in_a_what_if_and_go_when_it_is_dropped() {
     bench.run_to(420, None).unwrap();
     bench.apply(Command::Time(TimeCommand::Seek(10)));
     set_fear(&mut bench, 2.0);
-    let kinds = |bench: &Workbench| bench.debugger().faults().found().iter().map(|it| it.kind).collect::<Vec<_>>();
+    let kinds = |bench: &Workbench| bench.debugger.faults().found().iter().map(|it| it.kind).collect::<Vec<_>>();
     assert!(kinds(&bench).contains(&FaultKind::Dithering));
-    assert!(bench.markers().iter().any(|it| it.kind == MarkerKind::Fault && it.label.ends_with("graze, flee")));
-    bench.apply(Command::Time(TimeCommand::DropWhatIf));
+    assert!(bench.debugger.markers().any(|it| it.kind == MarkerKind::Fault && it.label.ends_with("graze, flee")));
+    bench.apply(Command::DropWhatIf);
     bench.finish_work();
     assert_eq!(kinds(&bench), []);
 }
@@ -100,13 +101,13 @@ fn a_question_about_a_held_choice_goes_to_the_step_that_made_it() {
     let value = Value::Entity(all(&bench, "farmer")[0].id());
     bench.apply(Command::Debug(DebugCommand::Ask(Some(Question::Candidate { sense: "prey".into(), value }))));
     bench.finish_work();
-    let inquiry = bench.debugger().inquiry().unwrap();
+    let inquiry = bench.debugger.inquiry().unwrap();
     assert_eq!((game(&bench).tick(), inquiry.verdict()), (0, Verdict::NoSingleChange));
-    assert!(inquiry.obstacles()[0].text.contains("does not consider it"));
+    assert!(inquiry.hindrances()[0].text.contains("does not consider it"));
 
     bench.apply(Command::SelectNextBot);
     bench.finish_work();
-    assert!(bench.debugger().inquiry().is_none());
+    assert!(bench.debugger.inquiry().is_none());
 }
 
 #[test]
@@ -116,7 +117,7 @@ fn a_real_games_recording_is_searched_and_questioned() {
     let (mut real, folder) = (super::Game::new(sections), Folder::empty());
     real.world.start_recording(tropism::record::Options::default());
     (0..240).for_each(|_| real.step());
-    let file = format!("game.{}", tropism_editor::workbench::RECORDING_EXTENSION);
+    let file = format!("game.{}", tropism_editor::session::RECORDING_EXTENSION);
     folder.write(&file, real.world.take_recording());
 
     let mut bench = folder.open(&file);
@@ -127,6 +128,6 @@ fn a_real_games_recording_is_searched_and_questioned() {
     bench.apply(Command::Debug(DebugCommand::Ask(Some(Question::State("hunt".into())))));
     bench.finish_work();
     assert_eq!(hits(&bench).len(), 8);
-    assert_eq!(bench.debugger().faults().found()[0].kind, FaultKind::Dithering);
-    assert_eq!(bench.debugger().inquiry().unwrap().flips()[0].to, 1.01);
+    assert_eq!(bench.debugger.faults().found()[0].kind, FaultKind::Dithering);
+    assert_eq!(bench.debugger.inquiry().unwrap().flips()[0].to, 1.01);
 }

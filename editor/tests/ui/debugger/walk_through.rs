@@ -2,13 +2,12 @@
 
 use std::fs;
 
-use egui::Key;
-use tropism_editor::workbench::Workbench;
-use tropism_editor::workbench::debugger::FaultKind;
-
 use super::meadow;
 use crate::support::*;
 use crate::window::Window;
+use egui::Key;
+use tropism_editor::debugger::FaultKind;
+use tropism_editor::workbench::Workbench;
 
 const DOC: &str = include_str!("../../../../docs/debugging.md");
 
@@ -23,11 +22,11 @@ fn see(window: &mut Window, text: &str) {
 }
 
 fn deaths(bench: &Workbench) -> usize {
-    bench.timeline().unwrap().lives().len() - all(bench, "rabbit").len()
+    bench.session.timeline().unwrap().lives().len() - all(bench, "rabbit").len()
 }
 
 fn faults(bench: &Workbench) -> Vec<FaultKind> {
-    bench.debugger().faults().found().iter().map(|fault| fault.kind).collect()
+    bench.debugger.faults().found().iter().map(|fault| fault.kind).collect()
 }
 
 #[test]
@@ -72,8 +71,8 @@ fn the_rabbit_that_walks_into_the_fox_is_found_out_and_mended() {
     eventually(|| {
         window.0.step();
         let bench = window.bench();
-        let is_worked_out = bench.timeline().unwrap().what_if().is_some_and(|what_if| what_if.is_finished());
-        is_worked_out && bench.debugger().fault_search_progress().is_none() && faults(bench).is_empty()
+        let is_worked_out = bench.session.timeline().unwrap().what_if().is_some_and(|what_if| what_if.is_finished());
+        is_worked_out && bench.debugger.fault_search_progress().is_none() && faults(bench).is_empty()
     });
     window.click("Keep");
     assert_eq!(deaths(window.bench()), 0);

@@ -1,6 +1,5 @@
-use tropism_editor::workbench::debugger::{Definition, filled_in, steered_by};
-
 use super::*;
+use tropism_editor::debugger::{Definition, filled_in, steered_by};
 
 fn hunter() -> Game {
     let sections = r#"

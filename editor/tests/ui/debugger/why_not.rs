@@ -1,7 +1,6 @@
-use tropism::Value;
-use tropism_editor::workbench::debugger::{Inquiry, Question, Verdict};
-
 use super::*;
+use tropism::Value;
+use tropism_editor::debugger::{Inquiry, Question, Verdict};
 
 #[track_caller]
 fn ask(game: &Game, question: Question) -> Inquiry {
@@ -23,7 +22,7 @@ fn candidate(id: u64) -> Question {
 }
 
 fn reasons(inquiry: &Inquiry) -> Vec<&str> {
-    inquiry.obstacles().iter().map(|obstacle| obstacle.text.as_str()).collect()
+    inquiry.hindrances().iter().map(|hindrance| hindrance.text.as_str()).collect()
 }
 
 fn remedies(inquiry: &Inquiry) -> Vec<String> {
@@ -103,7 +102,7 @@ fn between_decisions_it_answers_for_a_decision_made_now() {
     assert_eq!(ask(&game, state("flee")).flips()[0].to, 1.63);
     game.set(BOT, "hp", 20.0);
     let inquiry = ask(&game, state("flee"));
-    assert_eq!((inquiry.verdict(), inquiry.obstacles()[0].since), (Verdict::AwaitsDecision, Some(0)));
+    assert_eq!((inquiry.verdict(), inquiry.hindrances()[0].since), (Verdict::AwaitsDecision, Some(0)));
 }
 
 #[test]
@@ -155,7 +154,7 @@ fn an_action_names_its_clause_its_state_its_cooldown_or_its_luck() {
     assert!(reasons(&ask(&game, action("yawn")))[0].starts_with("The bot is in `hunt`"));
     let bark = ask(&game, action("bark"));
     assert_eq!(reasons(&bark), ["It is cooling down for another 4.98 s, since `bark` fired."]);
-    assert_eq!((bark.obstacles()[0].since, bark.verdict()), (Some(0), Verdict::NoSingleChange));
+    assert_eq!((bark.hindrances()[0].since, bark.verdict()), (Some(0), Verdict::NoSingleChange));
     assert!(reasons(&ask(&game, action("sneeze")))[0].contains("did not come up"));
 }
 
@@ -199,5 +198,5 @@ fn a_held_choice_points_to_the_tick_that_made_it() {
     let mut game = Game::new(sections).with(2, "hen", [100.0, 0.0]);
     game.step();
     let game = game.with(3, "hen", [5.0, 0.0]);
-    assert_eq!(ask(&game, candidate(3)).obstacles()[0].since, Some(0));
+    assert_eq!(ask(&game, candidate(3)).hindrances()[0].since, Some(0));
 }

@@ -87,6 +87,6 @@ fn a_seed_gives_the_run_that_it_gives_without_a_window_even_if_the_arena_is_mend
     let mut bench = folder.open(ARENA);
     bench.start_with_seed(41).unwrap();
     folder.edit(ARENA, "wach:", "watch:");
-    poll_until(&mut bench, |bench| bench.sandbox().is_some());
+    poll_until(&mut bench, |bench| bench.session.scene().is_some());
     assert_eq!(game(&bench).seed(), 41);
 }

@@ -30,7 +30,7 @@ fn a_person_scrubs_back_saves_an_edit_and_drops_it() {
     assert!(window.has("keenness 3 → -9"));
     window.click("Drop");
     assert!(!window.has("What if") && window.has("as another program saved it"));
-    assert!(window.bench().text(CHILD).unwrap().contains("\"keenness\": -9"));
+    assert!(window.bench().documents.text(CHILD).unwrap().contains("\"keenness\": -9"));
     window.press(Key::End);
     assert_eq!((game(window.bench()).tick(), state(window.bench())), (600, "chase"));
 }

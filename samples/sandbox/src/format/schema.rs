@@ -3,21 +3,9 @@
 use tropism_text::schema::Role::{Declares, Sets, Uses};
 use tropism_text::schema::Shape::{Either, File, Formula, Many, Map, Name, Number, Point, Switch, Text, Whole};
 use tropism_text::schema::Unit::{Any, Condition, Count, Degrees, Length, Seconds, Share, Speed};
-use tropism_text::schema::{Choice, Form, HEADER, Setting, Shape, Space, Unit};
+use tropism_text::schema::{Choice, Form, HEADER, Setting, Shape, Space, Unit, needed, optional, section};
 
 use crate::space::FARTHEST;
-
-const fn needed(name: &'static str, shape: Shape, doc: &'static str) -> Setting {
-    Setting::needed(name, shape, doc)
-}
-
-const fn optional(name: &'static str, shape: Shape, default: &'static str, doc: &'static str) -> Setting {
-    Setting::optional(name, shape, default, doc)
-}
-
-const fn section(name: &'static str, space: Space, entry: &'static Shape, doc: &'static str) -> Setting {
-    optional(name, Map(space, Declares, entry), "", doc)
-}
 
 const fn rule(name: &'static str, form: &'static Form) -> Setting {
     optional(name, Shape::Form(form), "", form.doc)

@@ -42,13 +42,6 @@ impl Capsule {
         (offset.length_squared() <= self.radius * self.radius).then(|| (outward(), self.radius - offset.length()))
     }
 
-    /// A quick test that a box is nowhere near.
-    pub fn is_clear_of(&self, min: Vec2, max: Vec2, margin: f32) -> bool {
-        let reach = self.radius + margin;
-        let (low, high) = (self.from.min(self.to) - reach, self.from.max(self.to) + reach);
-        low.x > max.x || low.y > max.y || high.x < min.x || high.y < min.y
-    }
-
     /// Follows the whole move, so that no speed carries a point through. A point that starts
     /// inside may leave, but not go deeper.
     pub fn sweep(&self, start: Vec2, travel: Vec2) -> Option<Contact> {

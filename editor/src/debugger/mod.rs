@@ -1,0 +1,22 @@
+//! Why, why not, breakpoints and faults. All but `watching` and `live_values` need only a [`tropism::World`], so it
+//! works on a game's recording as it does in the sandbox.
+
+mod breakpoints;
+mod choice;
+mod faults;
+mod flip;
+mod formulas;
+mod hindrances;
+mod inquiry;
+mod live_values;
+mod watching;
+
+pub use breakpoints::{Breakpoint, Sighting, Trigger};
+pub use choice::{goes_by_order, has_weight, reason};
+pub use faults::{Fault, FaultKind, Faults, NeverWon};
+pub use flip::Flip;
+pub use formulas::{Definition, filled_in, one_line, steered_by};
+pub use hindrances::{Hindrance, Question, find as find_hindrances};
+pub use inquiry::{Inquiry, Verdict};
+pub use live_values::live_values;
+pub use watching::{DebugCommand, Debugger};

@@ -1,0 +1,91 @@
+//! What a claim is on, and what formulas can ask about one.
+
+use tropism_text::Span;
+use tropism_text::formula::Expr;
+
+use super::Compiler;
+use super::path::Path;
+use super::scope::Scope;
+use crate::graph::{Column, Native, NodeId, Slot, ZERO};
+use crate::hashing::text_code;
+use crate::program::Typed;
+use crate::signature::Type;
+
+impl<'s> Compiler<'s> {
+    /// Laid out as [`claim`] says.
+    pub(super) fn claim_slots(&mut self, name: &str) -> Slot {
+        let layout = &mut self.program.layout;
+        let first = layout.slot(name);
+        layout.entity_slot(&format!("{name} entity"));
+        for part in ["x", "y", "team", "subject"] {
+            layout.slot(&format!("{name} {part}"));
+        }
+        first
+    }
+
+    pub(super) fn find_claim(&self, name: &str, span: &Span) -> Option<usize> {
+        self.find("claim", name, span, self.spec.claims.iter().map(|claim| claim.name.as_str()))
+    }
+
+    /// What the claim is on: its own `on`, unless another is given.
+    pub(super) fn claim_subject(
+        &mut self,
+        index: usize,
+        given: Option<(&'s Expr, &Scope<'s>)>,
+        used_at: &Span,
+    ) -> Typed {
+        let (claim, root) = (&self.spec.claims[index], Scope::default());
+        let Some((expr, scope)) = given.or(claim.item.on.as_ref().map(|on| (on, &root))) else {
+            return Typed::new(Type::Nothing, &[]);
+        };
+        let value = self.deeper(used_at, |compiler| compiler.lower(expr, scope)).unwrap_or_else(Typed::invalid);
+        let value = if value.kind == Type::Entity { value } else { self.point(value, &expr.span) };
+        self.guard(value.bare(), &Path::Claim(&claim.name).key())
+    }
+
+    /// The entity, x, y and team of a claim's key.
+    pub(super) fn subject_key(&mut self, index: usize, subject: &Typed) -> [NodeId; 4] {
+        let own = self.graph.own();
+        let team = if self.spec.claims[index].item.per_team {
+            self.graph.attribute(Column::TEAM, own)
+        } else {
+            self.graph.constant(-1.0)
+        };
+        match subject.kind {
+            Type::Entity => [subject.scalar(), ZERO, ZERO, team],
+            _ => [ZERO, subject.pair()[0], subject.pair()[1], team],
+        }
+    }
+
+    /// `holds`, `claimed` or `holders`.
+    pub(super) fn ask_claim(
+        &mut self,
+        form: &str,
+        index: usize,
+        on: Option<&'s Expr>,
+        span: &Span,
+        scope: &Scope<'s>,
+    ) -> Typed {
+        let code = text_code(&self.spec.claims[index].name);
+        let first = self.claim_slots("held claim");
+        let (held, wanted) = (self.graph.load(first), self.graph.constant(code));
+        let holds = self.graph.equal(held, wanted);
+        if form == "holds" {
+            return Typed::boolean(holds);
+        }
+        let subject = self.claim_subject(index, on.map(|on| (on, scope)), span);
+        if form == "holders" {
+            let key = self.subject_key(index, &subject);
+            return Typed::number(self.graph.call(Native::Holders(code as u32), &key)[0]).only_if(subject.present);
+        }
+        match subject.kind {
+            Type::Entity => {
+                let entity = self.graph.load(first + 1);
+                let is_there = self.graph.is_positive(entity);
+                Typed::new(Type::Entity, &[entity]).only_if(self.graph.and(holds, is_there))
+            }
+            Type::Vector => Typed::vector(self.graph.load_pair(first + 2)).only_if(holds),
+            other => Typed::absent(other),
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! The passes that plan what a bot does with its formulas. Each uses the [`Compiler`] to lower them, and none is called by it.
+
+mod actions;
+mod combine;
+mod journeys;
+mod layers;
+mod motion;
+mod states;
+mod steering;
+mod term;
+
+use super::Compiler;
+
+/// In the order that they run, on which the numbering of slots depends.
+pub(super) const PASSES: [fn(&mut Compiler<'_>); 4] =
+    [layers::compile_layers, states::compile_states, motion::compile_moves, actions::compile_actions];

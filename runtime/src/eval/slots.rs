@@ -1,0 +1,123 @@
+use std::ops::{Index, IndexMut};
+
+use super::Bots;
+use crate::clock::{Moment, Nanos};
+use crate::graph::{Clock, Slot};
+use crate::nav::Journey;
+use crate::program::{BotSlots, Stamp, Timer, slot};
+use crate::store::Page;
+
+/// The slots and clocks of a batch of bots. Index it by bot and slot.
+pub(crate) struct BatchSlots<'a> {
+    slots: &'a mut [f32],
+    clocks: &'a mut [Nanos],
+    journeys: &'a mut [Journey],
+    stride: usize,
+    count: usize,
+}
+
+impl<'a> BatchSlots<'a> {
+    pub fn new(page: &'a mut Page, count: usize) -> Self {
+        Self {
+            stride: page.stride,
+            slots: &mut page.slots,
+            clocks: &mut page.clocks,
+            journeys: &mut page.journeys,
+            count,
+        }
+    }
+
+    pub fn view(&self, bot: u8) -> BotSlots<'_> {
+        BotSlots::new(self.slots, self.clocks, self.stride, bot.into())
+    }
+
+    #[inline(always)]
+    pub fn column(&self, slot: Slot) -> &[f32] {
+        &self.slots[slot as usize * self.stride..][..self.count]
+    }
+
+    #[inline(always)]
+    pub fn column_mut(&mut self, slot: Slot) -> &mut [f32] {
+        &mut self.slots[slot as usize * self.stride..][..self.count]
+    }
+
+    pub fn fill(&mut self, bots: Bots, slot: Slot, number: f32) {
+        let column = self.column_mut(slot);
+        if bots == Bots::first(column.len()) {
+            column.fill(number);
+        } else {
+            bots.iter().for_each(|bot| column[usize::from(bot)] = number);
+        }
+    }
+
+    /// Writes neighbouring slots of one bot.
+    pub fn write(&mut self, bot: u8, first: Slot, numbers: impl IntoIterator<Item = f32>) {
+        (first..).zip(numbers).for_each(|(slot, number)| self[(bot, slot)] = number);
+    }
+
+    /// The bots of the batch whose slot passes a test.
+    #[inline(always)]
+    pub fn whose(&self, slot: Slot, passes: impl Fn(f32) -> bool) -> Bots {
+        Bots::passing(self.column(slot), passes)
+    }
+
+    /// The bots of the batch whose clock passes a test.
+    #[inline(always)]
+    pub fn whose_clock(&self, clock: Clock, passes: impl Fn(Nanos) -> bool) -> Bots {
+        Bots::passing(&self.clocks[clock as usize * self.stride..][..self.count], passes)
+    }
+
+    pub fn due(&self, timer: &Timer, moment: Moment) -> Bots {
+        self.past(timer.deadline, moment)
+    }
+
+    /// The bots whose deadline has come.
+    pub fn past(&self, deadline: Clock, moment: Moment) -> Bots {
+        self.whose_clock(deadline, |deadline| moment.is_due(deadline))
+    }
+
+    pub fn clock(&self, bot: u8, clock: Clock) -> Nanos {
+        self.clocks[clock as usize * self.stride + usize::from(bot)]
+    }
+
+    pub fn set_clock(&mut self, bot: u8, clock: Clock, value: Nanos) {
+        self.clocks[clock as usize * self.stride + usize::from(bot)] = value;
+    }
+
+    pub fn stamp(&mut self, bot: u8, stamp: Stamp, moment: Moment) {
+        self.set_clock(bot, stamp.0, moment.now);
+        self.set_clock(bot, stamp.0 + 1, moment.tick as Nanos);
+    }
+
+    /// Counts wrap before an `f32` would stop telling them apart.
+    pub fn count(&mut self, bots: Bots, slot: Slot) {
+        let (column, next) = (self.column_mut(slot), |count: f32| if count < 16_777_215.0 { count + 1.0 } else { 0.0 });
+        if bots == Bots::first(column.len()) {
+            column.iter_mut().for_each(|count| *count = next(*count));
+        } else {
+            bots.iter().map(usize::from).for_each(|bot| column[bot] = next(column[bot]));
+        }
+    }
+
+    pub fn journey(&mut self, bot: u8, index: usize) -> &mut Journey {
+        &mut self.journeys[index * self.stride + usize::from(bot)]
+    }
+
+    pub fn state(&self, bot: u8) -> Option<usize> {
+        (self[(bot, slot::STATE)] as usize).checked_sub(1)
+    }
+}
+
+impl Index<(u8, Slot)> for BatchSlots<'_> {
+    type Output = f32;
+
+    fn index(&self, (bot, slot): (u8, Slot)) -> &f32 {
+        &self.slots[slot as usize * self.stride + usize::from(bot)]
+    }
+}
+
+impl IndexMut<(u8, Slot)> for BatchSlots<'_> {
+    fn index_mut(&mut self, (bot, slot): (u8, Slot)) -> &mut f32 {
+        &mut self.slots[slot as usize * self.stride + usize::from(bot)]
+    }
+}
