@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use tropism_text::{Disk, Document, Files, Problems, Report, Severity, SourceFile, Span};
+use tropism_text::{Disk, Files, Problems, Report, Severity, SourceFile, Span};
 
 use crate::compile::QuerySpec;
 use crate::format::{Input, Named, Param};
@@ -23,30 +23,27 @@ struct Loaded {
 }
 
 impl Behaviour {
-    /// Reads a file, and the files that it extends, from disk.
+    /// Reads a file, and the files that it extends and uses, from disk.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Problems> {
         Self::load_from(&Disk, &path.as_ref().to_string_lossy())
     }
 
-    /// Compiles text that extends nothing. `path` names it in messages.
+    /// Compiles text that needs no other file. `path` names it in messages.
     pub fn parse(path: &str, text: &str) -> Result<Self, Problems> {
         Self::load_from(&as_files(vec![(tropism_text::normalise_path(path), text.to_owned())]), path)
     }
 
-    /// Reads a file, and the files that it extends, from anywhere.
+    /// The same, from anywhere.
     pub fn load_from(files: &dyn Files, path: &str) -> Result<Self, Problems> {
         let report = Report::default();
-        let Some(document) = Document::load(files, path, format::BEHAVIOUR, &report) else {
-            return Err(report.into_problems());
-        };
-        let spec = format::read(&document.root, &report);
+        let Some((spec, sources)) = format::load(files, path, &report) else { return Err(report.into_problems()) };
         let program = Arc::new(compile::compile(&spec, None, &report));
         if report.has_errors() {
             return Err(report.into_problems());
         }
         let params = spec.params.into_iter().map(|param| param.item).collect();
         let warnings = report.into_problems();
-        Ok(Self(Arc::new(Loaded { sources: document.sources(), doc: spec.doc, params, program, warnings })))
+        Ok(Self(Arc::new(Loaded { sources, doc: spec.doc, params, program, warnings })))
     }
 
     /// Its program with one more formula, which may also use these attributes and globals.
@@ -58,13 +55,13 @@ impl Behaviour {
             span: span.clone(),
             item: Input { kind, default: crate::Value::Nothing },
         };
-        let query = QuerySpec {
-            formula: tropism_text::formula::parse(text, &span, tropism_text::formula::Dialect::Behaviour, &report),
-            inputs: inputs.iter().map(input).collect(),
-        };
-        let document = Document::load(&as_files(self.owned_sources()), self.path(), format::BEHAVIOUR, &report);
-        let program =
-            document.map(|document| compile::compile(&format::read(&document.root, &report), Some(&query), &report));
+        let program = format::load(&as_files(self.owned_sources()), self.path(), &report).map(|(spec, _)| {
+            let query = QuerySpec {
+                formula: spec.parts.parse(text, &span, &report),
+                inputs: inputs.iter().map(input).collect(),
+            };
+            compile::compile(&spec, Some(&query), &report)
+        });
         let program = program.filter(|_| !report.has_errors()).map(Arc::new);
         program.ok_or_else(|| {
             report.into_problems().into_iter().filter(|problem| problem.severity == Severity::Error).collect()
@@ -104,7 +101,7 @@ impl Behaviour {
         &self.0.doc
     }
 
-    /// The path and text of the file, then of each file that it extends.
+    /// The path and text of the file, then of each file that it extends, then of the parts that it uses, once for each use.
     pub fn sources(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.sources.iter().map(|source| (source.path(), source.text()))
     }
@@ -119,7 +116,7 @@ impl Behaviour {
         &self.0.params
     }
 
-    /// The names of its states, in written order.
+    /// The full names of its states at every level, in written order.
     pub fn states(&self) -> impl Iterator<Item = &str> {
         self.program().states.iter().map(|state| state.name.as_str())
     }
@@ -127,6 +124,22 @@ impl Behaviour {
     /// The names of the actions that it can fire.
     pub fn actions(&self) -> impl Iterator<Item = &str> {
         self.program().action_groups.iter().flat_map(|group| &group.actions).map(|action| action.name.as_str())
+    }
+
+    /// The names of its presets.
+    pub fn presets(&self) -> impl Iterator<Item = &str> {
+        self.program().presets.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// What a preset sets one of its params to, if anything.
+    pub fn preset_value(&self, preset: &str, param: &str) -> Option<f32> {
+        let (_, values) = self.program().presets.iter().find(|(name, _)| name == preset)?;
+        values.iter().find(|(index, _)| self.0.params[*index].name == param).map(|(_, value)| *value)
+    }
+
+    /// The names of the orders that it can be given.
+    pub fn orders(&self) -> impl Iterator<Item = &str> {
+        self.program().orders.iter().flat_map(|plan| &plan.kinds).map(|kind| kind.name.as_str())
     }
 
     /// The names of its fields.

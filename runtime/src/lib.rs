@@ -45,12 +45,13 @@ pub use tropism_text::{Disk, Files, Place, Problem, Problems, Severity};
 pub use value::Value;
 #[cfg(feature = "watch")]
 pub use watcher::Watcher;
-pub use world::{Crossing, FiredAction, Intent, World};
+pub use world::{Attempt, Crossing, FiredAction, Intent, Order, OrderReport, World};
 
 /// For the editor, which is released with this crate. Its types are `tropism-text`'s, and as unstable.
 #[doc(hidden)]
 pub mod schema {
-    pub use crate::format::schema::{BEHAVIOUR, RATES};
+    pub use crate::format::read_param;
+    pub use crate::format::schema::{BEHAVIOUR, PARAMS, PRESETS, RATES};
 }
 
 /// Rises whenever a release changes any result.

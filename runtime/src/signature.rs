@@ -72,6 +72,18 @@ impl Input {
 }
 
 impl Type {
+    /// As a file writes it.
+    pub(crate) fn called(word: &str) -> Self {
+        match word {
+            "Number" => Self::Number,
+            "Bool" => Self::Bool,
+            "Vector" => Self::Vector,
+            "Entity" => Self::Entity,
+            "Path" => Self::Path,
+            _ => Self::Invalid,
+        }
+    }
+
     pub(crate) fn public(self) -> ValueType {
         match self {
             Self::Number => ValueType::Number,

@@ -31,8 +31,13 @@ pub struct Explanation {
     pub memory: Vec<Memory>,
     /// The `senses` section.
     pub senses: Vec<Sense>,
-    /// `None` if the behaviour has no states.
+    /// Among its outermost states. `None` if it has none.
     pub decision: Option<Decision>,
+    /// Among the states inside each state, and among those of each track, whether or not the bot is there. Each comes before
+    /// those inside it.
+    pub levels: Vec<Decision>,
+    /// The one that it is to carry out now, then those that wait.
+    pub orders: Vec<Order>,
     /// The active terms and their result.
     pub steering: Steering,
     /// The settings of the active motion, such as `speed`, and `facing` and `destination`.
@@ -41,6 +46,37 @@ pub struct Explanation {
     pub actions: Vec<Action>,
     /// Non-finite terms and exceeded budgets.
     pub notices: Vec<Notice>,
+}
+
+impl Explanation {
+    /// The decision of every level, the outermost first.
+    pub fn decisions(&self) -> impl Iterator<Item = &Decision> {
+        self.decision.iter().chain(&self.levels)
+    }
+
+    /// That of the level whose state steers the bot, or else the outermost.
+    pub fn innermost(&self) -> Option<&Decision> {
+        self.levels.iter().rfind(|level| !level.is_track && level.current.is_some()).or(self.decision.as_ref())
+    }
+}
+
+impl Decision {
+    /// The one that the bot is in.
+    pub fn state(&self) -> Option<&State> {
+        self.states.get(self.current?)
+    }
+}
+
+/// Something that a bot has been told to do.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Order {
+    /// Which.
+    pub name: String,
+    /// Counts up from 1 for each bot.
+    pub number: u32,
+    /// What came with it.
+    pub values: Vec<(String, Value)>,
 }
 
 /// A formula with its value, unfolded into the values of its pieces.
@@ -60,6 +96,8 @@ pub struct Formula {
     pub parts: Vec<Formula>,
     /// Set if the text is the name of something defined elsewhere in the behaviour.
     pub refers_to: Option<Section>,
+    /// The full name of that, which in a part is not the name that is written.
+    pub definition: Option<String>,
 }
 
 /// The part of a behaviour that defines a name.
@@ -189,6 +227,14 @@ pub struct Sample {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Decision {
+    /// The full name of the state or track that holds these states. Empty for the outermost.
+    pub name: String,
+    /// The state that the bot must be in for them to count.
+    pub inside: Option<String>,
+    /// Whether they are steps, which are taken in order.
+    pub is_sequence: bool,
+    /// Whether they are in a track, and so do not steer.
+    pub is_track: bool,
     /// The state that the bot is in after this step, as an index into `states`.
     pub current: Option<usize>,
     /// Why it is that one.
@@ -235,13 +281,19 @@ pub enum Reason {
     AwaitingClaim,
     /// No state is allowed.
     NoneAllowed,
+    /// It has just ended, and has more runs to go.
+    Repeated,
+    /// The bot has come back to it after an interruption.
+    Resumed,
+    /// The bot is not in the state that holds this level.
+    Outside,
 }
 
 /// One state's case for being chosen.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct State {
-    /// Its name.
+    /// Its full name.
     pub name: String,
     /// Where it is declared.
     pub place: Place,
@@ -261,8 +313,18 @@ pub struct State {
     pub is_claim_full: bool,
     /// Whether it is only entered from another state's `then`.
     pub only_follows: bool,
-    /// The state that follows it.
+    /// The first of `followers`.
     pub then: Option<String>,
+    /// The states that its `then` names.
+    pub followers: Vec<String>,
+    /// Its `until` clauses.
+    pub until: Vec<Formula>,
+    /// Its `fails_when` clauses.
+    pub fails_when: Vec<Formula>,
+    /// The actions whose outcome it waits for.
+    pub awaits: Vec<String>,
+    /// If it repeats: how many runs are left, the present one included.
+    pub runs_left: Option<u32>,
 }
 
 /// The active steering terms, and what they come to.
@@ -331,6 +393,10 @@ pub struct Action {
     pub outcome: Outcome,
     /// Its group's `when` clauses, then its own.
     pub conditions: Vec<Formula>,
+    /// If there are any of either, it fires only as one of these states is entered.
+    pub on_enter: Vec<String>,
+    /// Or as one of these is left.
+    pub on_exit: Vec<String>,
     /// Its chance of firing in this step, if it has one.
     pub chance: Option<f32>,
     /// Seconds of cooldown left before this step.
@@ -357,6 +423,12 @@ pub enum Outcome {
     Unlucky,
     /// It has no weight, or another action of its group was picked.
     NotPicked,
+    /// It takes time, and its last attempt is not over.
+    Running,
+    /// The bot has just given that attempt up.
+    Cancelled,
+    /// It fires only as a state is entered or left, and none of its own is.
+    NotCalledFor,
 }
 
 /// A field's scores at some points, as one bot sees it.

@@ -58,6 +58,10 @@ impl ProjectFile {
         matches!(self.content, Content::Broken)
     }
 
+    fn has_warning_as_arena(&self) -> bool {
+        self.arena().is_some() && !self.problems.is_empty()
+    }
+
     pub fn behaviour(&self) -> Option<&Behaviour> {
         if let Content::Behaviour(behaviour) = &self.content { Some(behaviour) } else { None }
     }
@@ -143,9 +147,14 @@ impl Analysis {
         paths: impl IntoIterator<Item = &'p str>,
         wider: &dyn Fn(&str) -> Option<(&'p Index, String)>,
     ) -> Problems {
-        let files: Vec<_> = paths.into_iter().filter_map(|path| self.file(path)).collect();
-        let read: BTreeSet<&String> = files.iter().flat_map(|file| &file.reads).collect();
-        let of_loading: Vec<&Problem> = files.iter().flat_map(|file| file.problems.iter()).collect();
+        let files: Vec<_> = paths.into_iter().filter_map(|path| Some((path, self.file(path)?))).collect();
+        let read: BTreeSet<&String> = files.iter().flat_map(|(_, file)| &file.reads).collect();
+        // An arena's children may supply what it lacks, and those that do not have the same warnings.
+        let is_a_base = |path: &str| {
+            self.index.is_extended(path) || wider(path).is_some_and(|(index, path)| index.is_extended(&path))
+        };
+        let judged = files.iter().filter(|(path, file)| !(file.has_warning_as_arena() && is_a_base(path)));
+        let of_loading: Vec<&Problem> = judged.flat_map(|(_, file)| file.problems.iter()).collect();
         // One place gets one message, and the first is the likeliest cause.
         let mut places: BTreeSet<_> = of_loading.iter().map(|problem| &problem.place).collect();
         let warnings = read.into_iter().filter_map(|path| Some((path, self.file(path)?))).flat_map(|(path, file)| {
@@ -162,7 +171,9 @@ impl Analysis {
     pub fn in_doubt(&self) -> impl Iterator<Item = &str> {
         let is_in_doubt = |path: &str, it: &Warning| it.can_be_answered() && it.stands(&self.index, path);
         self.all()
-            .filter(move |(path, file)| file.warnings.iter().any(|it| is_in_doubt(path, it)))
+            .filter(move |(path, file)| {
+                file.has_warning_as_arena() || file.warnings.iter().any(|it| is_in_doubt(path, it))
+            })
             .map(|(path, _)| path)
     }
 

@@ -1,8 +1,8 @@
 //! What can be added to a behaviour, and the text that each addition becomes.
 
 use tropism::schema::BEHAVIOUR;
-use tropism_text::quoted;
 use tropism_text::schema::{self, Setting, Shape, Space};
+use tropism_text::{LIBRARY, quoted};
 
 use crate::Edit;
 use crate::syntax::{self, Key, Lineage, value_text};
@@ -86,8 +86,38 @@ fn items_of(section: &'static Setting) -> Vec<Item> {
         Some(Space::Attribute | Space::Global) => whole("default", "0"),
         Some(Space::Value | Space::Function) => whole("formula", "ramp(10)"),
         Some(Space::Curve) => [whole("points", "[(0, 1), (200, 0)]"), of_forms()].concat(),
+        Some(Space::Order) => whole("values", "{ \"place\": Vector }"),
+        Some(Space::Preset) => whole("params", "{}"),
+        Some(Space::Need) => whole("type", "Entity"),
+        Some(Space::Part) => {
+            let stock = |(path, text): (&'static str, &'static str)| {
+                let (title, doc) =
+                    (path.trim_start_matches(LIBRARY).to_owned(), text.split('"').nth(1).unwrap_or_default());
+                let file = schema::needed("file", Shape::Text, "Its path, or one of the library.").such_as(path);
+                let given =
+                    forms(shape)[0].settings().filter(|it| it.name == "with" && !needs_of(path).is_empty()).copied();
+                Item { title, doc, head: Some(""), settings: [file].into_iter().chain(given).collect(), ..bare.clone() }
+            };
+            tropism::library::parts().map(stock).collect()
+        }
         _ => of_forms(),
     }
+}
+
+/// The name and type of each need of one of the library's parts.
+fn needs_of(path: &str) -> Vec<(String, String)> {
+    let root = tropism::library::part(path).and_then(syntax::parse);
+    let needs = root.iter().filter_map(|root| root.get("needs")).flat_map(|it| it.entries());
+    needs.map(|it| (it.name.clone(), it.value.name().to_owned())).collect()
+}
+
+/// A `with` that meets those needs from what the behaviour has.
+fn offered_to(path: &str, lineage: &Lineage) -> String {
+    let given = |(need, kind): &(String, String)| {
+        let names = lineage.names(&Key::path(&[if kind == "Action" { "actions" } else { "senses" }]));
+        Some(format!("{need:?}: {:?}", names.iter().find(|it| *it == need).or(names.first())?))
+    };
+    format!("{{ {} }}", Vec::from_iter(needs_of(path).iter().filter_map(given)).join(", "))
 }
 
 /// Those that have every word of `search`, with matches in the title first.
@@ -124,6 +154,7 @@ impl Form {
     pub fn new(item: &Item, lineage: &Lineage, tags: &[String]) -> Self {
         let has_source = item.settings.iter().any(|setting| setting.name == "from" && !setting.example.is_empty());
         let value = |setting: &Setting| match setting.example {
+            "" if item.section == "uses" => offered_to(item.settings[0].example, lineage),
             "" if setting.default.is_none() || setting.name == "tag" && !has_source => choices(setting, lineage, tags)
                 .into_iter()
                 .next()
@@ -169,7 +200,7 @@ impl Form {
         let keys = match section {
             _ if !self.item.is_named => Key::path(&[section]),
             "fields" => Key::name(name).after(&Key::path(&[section, parent])),
-            "steering" if !parent.is_empty() => Key::path(&["states", parent, section, name]),
+            "steering" if !parent.is_empty() => [lineage.state(parent), Key::path(&[section, name])].concat(),
             _ => Key::path(&[section, name]),
         };
         let mut settings = self.item.settings.iter().zip(&self.values);

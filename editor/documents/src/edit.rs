@@ -194,6 +194,9 @@ impl<'a> Rewrite<'a> {
         let lineage = self.lineage(file)?;
         let (entry, long) = (Key::path(&["params", name]), Key::path(&["params", name, "value"]));
         let Some(old) = lineage.get(&long).or(lineage.get(&entry)) else {
+            if let Some((keys, value)) = self.for_param_of_part(&lineage, name, value) {
+                return self.rewrite(file, |text| syntax::set(text, &keys, &value));
+            }
             let hint = did_you_mean(name, lineage.names(&entry[..1]).iter().map(String::as_str));
             return Err(format!("{} has no param called {}; {hint}", file_name(file), quoted(name)));
         };
@@ -210,6 +213,22 @@ impl<'a> Rewrite<'a> {
         };
         let is_long = lineage.own(&entry).is_some_and(|node| matches!(node.kind, NodeKind::Struct(..)));
         self.rewrite(file, |text| syntax::set(text, if is_long { &long } else { &entry }, &written))
+    }
+
+    /// Where it goes and what to write: in the `with` that gives it now, or else under `params`.
+    fn for_param_of_part(&self, lineage: &Lineage, name: &str, value: f32) -> Option<(Vec<Key>, String)> {
+        let behaviour = tropism::Behaviour::load_from(self, lineage.path()).ok()?;
+        let param = behaviour.params().iter().find(|param| param.name == name).filter(|_| value.is_finite())?;
+        let mut keys = Key::path(&["params", name]);
+        crate::walk::walk(lineage.own(&[])?, crate::FileKind::Behaviour, &mut |site| {
+            if site.setting == "with"
+                && matches!(site.node.kind, NodeKind::Number(_) | NodeKind::Bool(_))
+                && site.node.span.place() == param.place
+            {
+                keys = site.keys.to_vec();
+            }
+        });
+        Some((keys, if param.is_switch { (value != 0.0).to_string() } else { syntax::number_text(value) }))
     }
 
     /// A range or a doc that the file gives stays.

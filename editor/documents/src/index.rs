@@ -42,7 +42,8 @@ impl Reading {
         self.files.iter().filter_map(|(setting, path)| match *setting {
             "extends" => Some((path.as_str(), self.kind)),
             "arena" => Some((path, FileKind::Arena)),
-            "behaviour" | "behaviours" | "use" => Some((path, FileKind::Behaviour)),
+            "file" if self.kind == FileKind::Behaviour => Some((path, FileKind::Behaviour)),
+            "behaviour" | "behaviours" | "use" | "uses" | "is" => Some((path, FileKind::Behaviour)),
             _ => None,
         })
     }
@@ -68,7 +69,9 @@ impl Index {
             if index.readings.contains_key(&path) || is_map_file(&path) {
                 continue;
             }
-            let Ok(text) = files.read(&path) else { continue };
+            let Some(text) = tropism::library::part(&path).map(str::to_owned).or_else(|| files.read(&path).ok()) else {
+                continue;
+            };
             let same = old.readings.get(&path).filter(|it| it.tree.file().text() == text).cloned();
             let reading = same.unwrap_or_else(|| Arc::new(Reading::new(&path, &text, kind)));
             for (named, kind) in reading.named() {
@@ -88,17 +91,25 @@ impl Index {
         self.readings.values().map(Arc::as_ref)
     }
 
+    pub fn is_extended(&self, path: &str) -> bool {
+        self.named_by
+            .get(path)
+            .into_iter()
+            .flatten()
+            .any(|other| self.get(other).and_then(Reading::parent) == Some(path))
+    }
+
     /// The file, then its parent, and so on.
     pub fn lineage<'a>(&'a self, first: &'a Reading) -> Vec<&'a Reading> {
         self.closure(first, |reading| Vec::from_iter(reading.parent()))
     }
 
-    /// The file, and all that it extends or runs.
+    /// The file, and all that it extends, uses or runs.
     pub fn reach<'a>(&'a self, first: &'a Reading) -> Vec<&'a Reading> {
         self.closure(first, |reading| reading.named().map(|(path, _)| path).collect())
     }
 
-    /// The file, and all that extend or run it.
+    /// The file, and all that extend, use or run it.
     pub fn dependants<'a>(&'a self, first: &'a Reading) -> Vec<&'a Reading> {
         self.closure(first, |reading| {
             self.named_by.get(reading.path()).into_iter().flatten().map(String::as_str).collect()

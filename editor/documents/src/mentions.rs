@@ -26,10 +26,18 @@ impl Mention {
     /// Whether it is of that name, in a space that has some of its names in common with that one.
     pub fn is_of(&self, space: Space, name: &str) -> bool {
         let is_shared = |one: Space, other: Space| match one {
-            Space::Timed => matches!(other, Space::Memory | Space::Action),
+            Space::Timed => matches!(other, Space::Memory | Space::Action | Space::Timed),
+            // Any of these may start a full name.
+            Space::State => matches!(other, Space::State | Space::Part | Space::Track),
             _ => one == other || one.is_definition() && other.is_definition(),
         };
         self.name == name && (is_shared(self.space, space) || is_shared(space, self.space))
+    }
+
+    /// Whether it is a word of a formula that a dot follows, as a part's name is in `stun.time`.
+    pub fn leads_a_name(&self) -> bool {
+        matches!(self.space, Space::Definition | Space::Attribute)
+            && self.span.file().text()[self.span.bytes().end..].starts_with('.')
     }
 
     /// Whether it is an entry of `reads` or `globals`, which the game is to supply.
@@ -67,7 +75,21 @@ impl Collector<'_> {
         let span =
             within.map_or_else(|| around.inside_quotes(), |start| Span::new(around.file(), start..start + name.len()));
         let (name, section, entry) = (name.to_owned(), self.section, self.entry.clone());
-        self.found.push(Mention { space, role, name, span, section, entry });
+        let whole = Mention { space, role, name, span, section, entry };
+        if (space == Space::State || space.is_definition())
+            && whole.name.contains('.')
+            && whole.span.text() == whole.name
+        {
+            // A full name mentions each state on the way.
+            let (mut start, role) = (whole.span.bytes().start, if role == Role::Observes { role } else { Role::Uses });
+            let outer = whole.name.split('.').take(whole.name.split('.').count() - usize::from(space != Space::State));
+            for name in outer {
+                let span = Span::new(around.file(), start..start + name.len());
+                self.found.push(Mention { space: Space::State, role, name: name.to_owned(), span, ..whole.clone() });
+                start += name.len() + 1;
+            }
+        }
+        self.found.push(whole);
     }
 
     fn site(&mut self, site: &Site<'_, '_>) {
@@ -96,6 +118,13 @@ impl Collector<'_> {
                         (Space::Param, FileKind::Check) => {
                             self.add(space, role, entry.name.rsplit('.').next().unwrap_or_default(), &entry.name_span);
                         }
+                        // What a part is given may be an action.
+                        (Space::Given, _) => match &entry.value.kind {
+                            NodeKind::Text(name) if formula::is_name(name) => {
+                                self.add(Space::Timed, Role::Uses, name, &entry.value.span)
+                            }
+                            _ => {}
+                        },
                         _ => self.add(space, role, &entry.name, &entry.name_span),
                     }
                 }
@@ -168,7 +197,8 @@ impl Collector<'_> {
                 for (side, other) in [(&sides[0], &sides[1]), (&sides[1], &sides[0])] {
                     let ExprKind::Text(name) = &side.kind else { continue };
                     let is_of_another = matches!(&other.kind, ExprKind::Detail(bot, it) if it.text == "state" && bot.as_name() != Some("self"));
-                    self.add(Space::State, if is_of_another { Role::Observes } else { Role::Uses }, name, &side.span);
+                    let space = if other.as_name() == Some("order") { Space::Order } else { Space::State };
+                    self.add(space, if is_of_another { Role::Observes } else { Role::Uses }, name, &side.span);
                 }
             }
             _ => {}
@@ -189,6 +219,10 @@ impl Collector<'_> {
                 ("claim", ExprKind::Text(name) | ExprKind::Name(name)) => (Space::Claim, name),
                 ("memory", ExprKind::Text(name) | ExprKind::Name(name)) => (Space::Memory, name),
                 ("name", ExprKind::Text(name) | ExprKind::Name(name)) => (Space::Timed, name),
+                ("outcome_of", ExprKind::Text(name) | ExprKind::Name(name)) => {
+                    self.add(Space::State, Role::Uses, name, &argument.span);
+                    (Space::Timed, name)
+                }
                 _ => {
                     self.in_behaviour(argument);
                     continue;
@@ -200,6 +234,13 @@ impl Collector<'_> {
 
     fn in_arena(&mut self, expr: &Expr, is_counting: bool) {
         match &expr.kind {
+            ExprKind::Detail(body, name) if body.as_name() == Some("action") => {
+                return self.add(Space::Payload, Role::Uses, &name.text, &name.span);
+            }
+            ExprKind::Detail(body, _) if body.as_name().is_none() => {}
+            ExprKind::Name(name) if !is_counting && !tropism_sandbox::WORDS.contains(&name.as_str()) => {
+                self.add(Space::Definition, Role::Uses, name, &expr.span);
+            }
             ExprKind::Detail(_, name) => return self.add(Space::Attribute, Role::Uses, &name.text, &name.span),
             ExprKind::Name(name) if is_counting && name != "it" && !tropism_sandbox::WORDS.contains(&name.as_str()) => {
                 self.add(Space::Attribute, Role::Uses, name, &expr.span);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tropism::Files;
 use tropism_text::schema::{Role, Shape, Space};
-use tropism_text::{Span, formula, quoted, resolve_path};
+use tropism_text::{LIBRARY, Span, formula, quoted, resolve_path};
 
 use crate::syntax::{Key, Lineage, Splice, entries, find};
 use crate::walk::walk;
@@ -48,7 +48,11 @@ pub fn entry(
             file.mentions.iter().any(|it| it.is_of(space, name))
         }
     };
-    let dependants = index.dependants(ancestry.iter().rfind(knows).unwrap_or(&ancestry[0]));
+    let first = ancestry.iter().rfind(knows).unwrap_or(&ancestry[0]);
+    // Those that use it as a part have names of their own.
+    let is_heir = |file: &Reading| index.lineage(file).iter().any(|it| it.path() == first.path());
+    let mut dependants = index.dependants(first);
+    dependants.retain(|file| file.kind != FileKind::Behaviour || is_heir(file));
     let (family, others): (Vec<&Reading>, Vec<_>) =
         dependants.into_iter().partition(|file| file.kind == FileKind::Behaviour);
     for file in &family {
@@ -79,7 +83,15 @@ pub fn shared(files: &dyn Files, project: &[String], space: Space, name: &str, t
 fn is_shared(space: Space) -> bool {
     matches!(
         space,
-        Space::Tag | Space::Attribute | Space::Event | Space::Action | Space::Global | Space::Claim | Space::List
+        Space::Tag
+            | Space::Attribute
+            | Space::Event
+            | Space::Action
+            | Space::Global
+            | Space::Claim
+            | Space::List
+            | Space::Order
+            | Space::Preset
     )
 }
 
@@ -157,8 +169,20 @@ impl<'a> Renaming<'a> {
     /// Renames the mentions in one file that are `wanted`.
     fn take(&mut self, file: &'a Reading, wanted: impl Fn(&Mention) -> bool) -> Result<(), String> {
         self.check_whole(file)?;
-        let uses: Vec<&Mention> =
-            file.mentions.iter().filter(|it| it.is_of(self.space, self.name) && wanted(it)).collect();
+        let is_a_value = |it: &Mention| {
+            it.name == self.name && (it.is_input() || it.space.is_definition() && it.role == Role::Declares)
+        };
+        let leads = matches!(self.space, Space::State | Space::Part)
+            && !self
+                .index
+                .reach(file)
+                .iter()
+                .filter(|it| !it.path().starts_with(LIBRARY))
+                .flat_map(|it| &it.mentions)
+                .any(is_a_value);
+        let is_use =
+            |it: &Mention| it.is_of(self.space, self.name) || leads && it.name == self.name && it.leads_a_name();
+        let uses: Vec<&Mention> = file.mentions.iter().filter(|it| is_use(it) && wanted(it)).collect();
         if !uses.is_empty() || !self.space.is_definition() || !is_shared(self.space) && file.kind == FileKind::Behaviour
         {
             self.index.lineage(file).into_iter().try_for_each(|file| self.check_free(file))?;
@@ -197,7 +221,10 @@ impl<'a> Renaming<'a> {
         if self.space == Space::State && !is_ambiguous {
             let name = self.name;
             for stranger in strangers {
-                let observations = stranger.mentions.iter().filter(|it| it.role == Role::Observes && it.name == name);
+                let observations = stranger
+                    .mentions
+                    .iter()
+                    .filter(|it| it.role == Role::Observes && it.name == name && !stranger.path().starts_with(LIBRARY));
                 observations.for_each(|it| self.replace(stranger, &it.span, self.to));
             }
         }
@@ -211,16 +238,20 @@ impl<'a> Renaming<'a> {
             let keys = arena.through_likes(kind, &Key::path(&["behaviour"]))?;
             Some(family.contains(resolve_path(arena.get(&keys)?.span.file().path(), arena.text(&keys)?).as_str()))
         };
-        self.index
-            .lineage(file)
-            .into_iter()
-            .try_for_each(|file| self.take(file, |it| it.space == Space::Param && runs_family(&it.entry) == Some(true)))
+        self.index.lineage(file).into_iter().try_for_each(|file| {
+            self.take(file, |it| {
+                it.section == "kinds" && it.space == Space::Param && runs_family(&it.entry) == Some(true)
+            })
+        })
     }
 
     fn everywhere(&mut self) -> Result<Texts, String> {
         let (index, space, name) = (self.index, self.space, self.name);
         for file in index.all() {
             self.check_unreserved(file)?;
+            if file.path().starts_with(LIBRARY) {
+                continue;
+            }
             let reaches =
                 |test: &dyn Fn(&Mention) -> bool| index.reach(file).iter().flat_map(|it| &it.mentions).any(test);
             // The same word may be a param in one behaviour and a global in another, or be built in unless it is read.
@@ -259,8 +290,15 @@ impl<'a> Renaming<'a> {
         Ok(self.texts())
     }
 
-    /// The sandbox's rules know some names, and would not follow.
+    /// The sandbox's rules and the library know some names, and would not follow.
     fn check_unreserved(&self, file: &Reading) -> Result<(), String> {
+        let is_of_the_game = !matches!(self.space, Space::Action | Space::Claim);
+        if is_of_the_game
+            && file.path().starts_with(LIBRARY)
+            && file.mentions.iter().any(|it| it.is_of(self.space, self.name))
+        {
+            return Err(format!("the part {} knows {} by that name", file.path(), quoted(self.name)));
+        }
         let is_reserved = |name: &str| match self.space {
             Space::Attribute => {
                 tropism_sandbox::RULE_ATTRIBUTES.contains(&name)

@@ -16,6 +16,13 @@ pub struct DecisionLine {
     facing: [f32; 2],
     destination: Option<[f32; 2]>,
     state: Option<String>,
+    /// Unless `state` says it all: every state that it is in, those of tracks too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    states: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    orders: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    cancelled: Vec<String>,
     weights: ByName<f32>,
     decided: bool,
     values: ByName<Plain>,
@@ -52,7 +59,7 @@ struct Probe {
 impl DecisionLine {
     pub fn of(why: &Explanation) -> Self {
         let decision = why.decision.as_ref();
-        let states = decision.map_or(&[][..], |decision| &decision.states);
+        let current = why.decisions().filter(|_| !why.levels.is_empty()).filter_map(|it| it.state());
         let holds_entities = |sense: &&Sense| sense.held.iter().all(|found| found.value.entity().is_some());
         let (of_entities, of_others): (Vec<&Sense>, Vec<&Sense>) = why.senses.iter().partition(holds_entities);
         let ids = |sense: &Sense| sense.held.iter().filter_map(|found| found.value.entity()).collect();
@@ -72,8 +79,16 @@ impl DecisionLine {
             velocity: why.velocity,
             facing: why.facing,
             destination: why.destination,
-            state: decision.and_then(|decision| states.get(decision.current?)).map(|state| state.name.clone()),
-            weights: states.iter().map(|state| (&state.name, state.weight)).collect(),
+            state: why.innermost().and_then(|it| it.state()).map(|state| state.name.clone()),
+            states: current.map(|state| state.name.clone()).collect(),
+            orders: why.orders.iter().map(|order| order.name.clone()).collect(),
+            cancelled: why
+                .actions
+                .iter()
+                .filter(|it| it.outcome == Outcome::Cancelled)
+                .map(|it| it.name.clone())
+                .collect(),
+            weights: why.decisions().flat_map(|it| &it.states).map(|state| (&state.name, state.weight)).collect(),
             decided: decision.is_some_and(|decision| decision.decided),
             values: results(why.values.iter()),
             memory: memory.map(|memory| (&memory.name, Plain(memory.value.clone()))).collect(),
@@ -103,6 +118,7 @@ impl DecisionLine {
             FiredAction { name: action.name().to_owned(), payload: ByName(payload.collect()) }
         });
         self.actions = fired.collect();
+        self.cancelled = intent.cancelled().map(|attempt| attempt.action.to_owned()).collect();
     }
 
     /// For a step of no length, in which nothing is decided or fired.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use tropism::record::Recording;
-use tropism::trace::{Explanation, Formula, Outcome};
+use tropism::trace::{Decision, Explanation, Formula, Outcome, Reason};
 use tropism::{Behaviour, Error, Value, World};
 
 use super::decision_line::DecisionLine;
@@ -114,7 +114,8 @@ fn in_words(why: &Explanation, why_not: &WhyNot<'_>, behaviour: &Behaviour, time
     });
     let unfired = why.actions.iter().filter(|action| action.outcome != Outcome::Fired);
     let unfired = unfired.flat_map(|action| under(&action.name, why_not(Question::Action(action.name.clone()))));
-    let sections: [(&str, Rows); 7] = [
+    let sections: [(&str, Rows); 8] = [
+        ("orders", why.orders.iter().map(|order| (order.name.clone(), crate::debugger::order_text(order))).collect()),
         ("states", states(why, why_not)),
         ("steering", steering(why)),
         ("senses", senses(why)),
@@ -149,7 +150,10 @@ fn sentence(hindrance: &Hindrance) -> String {
 }
 
 fn states(why: &Explanation, why_not: &WhyNot<'_>) -> Rows {
-    let Some(decision) = &why.decision else { return Vec::new() };
+    why.decisions().filter(|it| it.reason != Reason::Outside).flat_map(|decision| level(decision, why_not)).collect()
+}
+
+fn level(decision: &Decision, why_not: &WhyNot<'_>) -> Rows {
     let rows = decision.states.iter().enumerate().flat_map(|(at, state)| {
         let mut text = Value::Number(state.weight).to_string();
         let reasons = if decision.current == Some(at) {

@@ -35,7 +35,10 @@ pub struct Run {
     /// The seed of all randomness [default: the arena's]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// Set a param in every behaviour that has it, or in one, as in `grazer.threat_weight=4`
+    /// Play on a preset, such as a difficulty
+    #[arg(long, value_name = "NAME")]
+    preset: Option<String>,
+    /// Set a param in the arena and every behaviour that has it, or in one, as in `grazer.threat_weight=4`
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = parse_setting)]
     settings: Vec<(String, f32)>,
     /// Write a recording, for `replay`, `explain` and the editor
@@ -73,6 +76,9 @@ impl Run {
         output::warn(&arena.warnings());
         let arena = if self.record.is_some() { portable(&arena) } else { arena };
         let mut sandbox = Sandbox::new(&arena, self.seed.unwrap_or(arena.seed()));
+        if self.preset.is_some() {
+            sandbox.set_preset(self.preset.as_deref()).map_err(|error| Failure::WrongCall(error.to_string()))?;
+        }
         for (name, value) in &self.settings {
             sandbox.set_param(name, *value).map_err(|error| Failure::WrongCall(error.to_string()))?;
         }
@@ -139,8 +145,11 @@ fn table(behaviours: &BTreeMap<String, BehaviourStats>) -> String {
     let mut lines = vec![format!("{:width$}  spawns  deaths   kills  mean life{last_heading}", "behaviour")];
     for (name, stats) in behaviours {
         let BehaviourStats { spawns, deaths, kills, mean_life, .. } = stats;
-        let shares =
-            listed(&stats.seconds_in_state, |seconds| format!("{:.0}%", 100.0 * seconds / stats.seconds_alive));
+        let is_inner =
+            |state: &str| state.match_indices('.').any(|(at, _)| stats.seconds_in_state.contains_key(&state[..at]));
+        let mut outermost = stats.seconds_in_state.clone();
+        outermost.retain(|state, _| !is_inner(state));
+        let shares = listed(&outermost, |seconds| format!("{:.0}%", 100.0 * seconds / stats.seconds_alive));
         let line = format!("{name:width$}  {spawns:6}  {deaths:6}  {kills:6}  {mean_life:7.1} s  {shares}");
         lines.push(line.trim_end().to_owned());
     }

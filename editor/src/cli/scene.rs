@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 use serde_json::Value as Json;
 use tropism::contract::{Contract, InputKind, ValueType};
-use tropism::{Behaviour, Bounds, Error, Event, Spawn, Value, Wall, World};
+use tropism::{Behaviour, Bounds, Error, Event, Order, Spawn, Value, Wall, World};
 use tropism_text::{did_you_mean, quoted};
 
 use super::run::MAX_TICKS;
@@ -31,6 +31,7 @@ pub struct Scene {
     seed: Whole<u64>,
     #[serde(default)]
     params: Entries,
+    preset: Option<String>,
     #[serde(default)]
     probes: Vec<Point>,
     #[serde(default)]
@@ -61,6 +62,17 @@ struct Entity {
     attrs: Entries,
     #[serde(default)]
     memory: Entries,
+    /// The first is in force, and the rest wait.
+    #[serde(default)]
+    orders: Vec<SceneOrder>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an order, like {\"name\": \"go\", \"with\": {\"place\": [0, 0]}}")]
+struct SceneOrder {
+    name: String,
+    #[serde(default)]
+    with: Entries,
 }
 
 #[derive(Deserialize)]
@@ -108,6 +120,7 @@ impl Scene {
         let agents = self.check()?;
         let mut world = World::new(self.seed.0);
         let id = world.add_behaviour(behaviour);
+        world.set_preset(self.preset.as_deref()).map_err(at("preset"))?;
         for (name, json) in &self.params.0 {
             let number = match value_like(Some(ValueType::Number), name, json)? {
                 Value::Bool(is_on) => f32::from(is_on),
@@ -248,6 +261,13 @@ impl Entity {
         }
         for (name, json) in &self.memory.0 {
             world.set_memory(self.id.0, name, value_like(None, name, json)?).map_err(at(name))?;
+        }
+        for SceneOrder { name, with } in &self.orders {
+            let values = with.0.iter().map(|(key, json)| Ok((key.as_str(), value_like(None, key, json)?)));
+            let values = &values.collect::<Result<Vec<_>, Mistake>>()?;
+            world
+                .order(self.id.0, Order { name, values, is_queued: true, ..Order::default() })
+                .map_err(at("orders"))?;
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use tropism::{Behaviour, Disk, Files};
+use tropism::{Behaviour, Disk, Files, Param};
 use tropism_sandbox::Arena;
 use tropism_text::{did_you_mean, quoted};
 
@@ -10,11 +10,12 @@ use super::output::{self, Failure};
 use super::run::parse_setting;
 use crate::documents::syntax::number_text;
 use crate::documents::{Edit, FileKind, Rewrite};
+use crate::lab::{full_name, params_of};
 use crate::platform::saving;
 
 #[derive(clap::Args)]
 pub struct Set {
-    /// A behaviour, or an arena to reach the behaviours that it uses
+    /// A behaviour, or an arena to reach its own params and the behaviours that it uses
     file: PathBuf,
     /// A param and its new value, as in `speed=120` or `grazer.threat_weight=4`
     #[arg(value_name = "NAME=VALUE", required = true, value_parser = parse_setting)]
@@ -27,22 +28,21 @@ pub struct Set {
 impl Set {
     pub fn execute(self) -> Result<(), Failure> {
         let _turn = saving::wait_for_turn();
-        let behaviours = self.behaviours()?;
+        let params = self.params()?;
         let (mut rewrite, mut lines) = (Rewrite::new(&Disk, &[]), Vec::new());
         for &(ref name, value) in &self.settings {
-            let params = behaviours.iter().flat_map(|it| it.params().iter().map(move |param| (it, param)));
-            let spelled = params.map(|(it, param)| match name.contains('.') {
-                true => (format!("{}.{}", it.name(), param.name), it, param),
-                false => (param.name.clone(), it, param),
-            });
-            let (meant, others): (Vec<_>, Vec<_>) = spelled.partition(|(spelling, ..)| spelling == name);
+            let is_meant = |(owner, param): &&(String, Param)| param.name == *name || full_name(owner, param) == *name;
+            let meant: Vec<_> = params.iter().filter(is_meant).collect();
             if meant.is_empty() {
-                let hint = did_you_mean(name, others.iter().map(|(spelling, ..)| spelling.as_str()));
+                let spell = |(owner, param): &(String, Param)| {
+                    if name.contains('.') { full_name(owner, param) } else { param.name.clone() }
+                };
+                let hint = did_you_mean(name, Vec::from_iter(params.iter().map(spell)).iter().map(String::as_str));
                 let file = self.file.display();
                 return Err(Failure::WrongCall(format!("{file} has no param called {}; {hint}", quoted(name))));
             }
-            for (_, behaviour, param) in meant {
-                let file = if self.in_parent { &param.place.file } else { behaviour.path() };
+            for (owner, param) in meant {
+                let file = if self.in_parent && !param.name.contains('.') { &param.place.file } else { owner };
                 let edit = Edit::SetParam { file: file.to_owned(), name: param.name.clone(), value };
                 rewrite.apply(&edit).map_err(Failure::WrongCall)?;
                 let [old, new] = [param.value, value]
@@ -55,15 +55,19 @@ impl Set {
         lines.iter().try_for_each(output::print)
     }
 
-    fn behaviours(&self) -> Result<Vec<Behaviour>, Failure> {
+    /// Each with the path of its behaviour or arena.
+    fn params(&self) -> Result<Vec<(String, Param)>, Failure> {
         let path = self.file.to_string_lossy();
         Ok(match Disk.read(&path).ok().and_then(|text| FileKind::declared_by(&text)) {
             Some(FileKind::Arena) => {
                 let arena = Arena::load(&Disk, &path)?;
                 output::warn_of_overrides(&arena, self.settings.iter().map(|(name, _)| name));
-                arena.behaviours().to_vec()
+                params_of(&arena).map(|(owner, param)| (owner.to_owned(), param.clone())).collect()
             }
-            _ => vec![Behaviour::load(&self.file)?],
+            _ => {
+                let behaviour = Behaviour::load(&self.file)?;
+                behaviour.params().iter().map(|param| (behaviour.path().to_owned(), param.clone())).collect()
+            }
         })
     }
 }

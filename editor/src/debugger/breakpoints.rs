@@ -135,7 +135,7 @@ impl Breakpoint {
         let those = |test: &dyn Fn(&Intent<'_>) -> bool| intents.iter().filter(|it| test(it)).map(Intent::id).collect();
         let (meeting, problem) = match &self.trigger {
             Trigger::Enters(state) => (
-                those(&|intent| intent.state() == Some(state)),
+                those(&|intent| intent.states().any(|it| it == state)),
                 unknown("state", state, behaviours().flat_map(Behaviour::states).collect()),
             ),
             Trigger::Fires(action) => (

@@ -15,7 +15,7 @@ pub enum Definition<'a> {
 impl<'a> Definition<'a> {
     /// `None` unless the whole formula is one name.
     pub fn of(why: &'a Explanation, formula: &Formula) -> Option<Self> {
-        Self::find(why, formula.refers_to?, names_in(&formula.text).next()?)
+        Self::find(why, formula.refers_to?, formula.definition.as_deref()?)
     }
 
     fn find(why: &'a Explanation, section: Section, name: &str) -> Option<Self> {
@@ -39,7 +39,8 @@ pub fn steered_by(why: &Explanation) -> Vec<Definition<'_>> {
         let sections = [Section::Senses, Section::Memory, Section::Values];
         let named =
             names_in(&formula.text).filter_map(|name| sections.iter().find_map(|&it| Definition::find(why, it, name)));
-        for definition in named {
+        // In a part, the name that is written is not the whole name.
+        for definition in named.chain(Definition::of(why, formula).filter(|it| !matches!(it, Definition::Param(_)))) {
             if !found.contains(&definition) {
                 found.push(definition);
                 if let Definition::Value(value) = definition {

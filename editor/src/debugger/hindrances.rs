@@ -49,10 +49,7 @@ impl Hindrance {
 /// has nothing of that name.
 pub fn find(question: &Question, world: &World, why: &Explanation, deciding: &Explanation) -> Option<Vec<Hindrance>> {
     Some(match question {
-        Question::State(name) => {
-            let (now, deciding) = (why.decision.as_ref()?, deciding.decision.as_ref()?);
-            of_state(now, deciding, deciding.states.iter().position(|state| state.name == *name)?)
-        }
+        Question::State(name) => at_every_level(why, deciding, name)?,
         Question::Action(name) => of_action(why, why.actions.iter().find(|action| action.name == *name)?),
         Question::Candidate { sense, value } => {
             of_candidate(world, why, why.senses.iter().find(|it| it.name == *sense)?, value)
@@ -71,6 +68,22 @@ fn failed(conditions: &[Formula]) -> impl Iterator<Item = Hindrance> {
     })
 }
 
+fn at_every_level(why: &Explanation, deciding: &Explanation, name: &str) -> Option<Vec<Hindrance>> {
+    let mut levels = why.decisions().zip(deciding.decisions());
+    let (now, level, index) =
+        levels.find_map(|(now, it)| Some((now, it, it.states.iter().position(|state| state.name == name)?)))?;
+    let Some(outer) = level.inside.as_ref().filter(|_| level.reason == Reason::Outside) else {
+        return Some(of_state(now, level, index));
+    };
+    let text = format!("It is inside `{outer}`, which the bot is not in.");
+    let of_outer = at_every_level(why, deciding, outer)?.into_iter().map(|it| match it.text.strip_prefix("It ") {
+        Some(rest) => Hindrance { text: format!("`{outer}` {rest}"), ..it },
+        None => it,
+    });
+    let state = &level.states[index];
+    Some([Hindrance::new(text).at(&state.place)].into_iter().chain(of_outer).chain(failed(&state.conditions)).collect())
+}
+
 fn of_state(now: &Decision, deciding: &Decision, index: usize) -> Vec<Hindrance> {
     let state = &deciding.states[index];
     if deciding.current == Some(index) {
@@ -82,10 +95,21 @@ fn of_state(now: &Decision, deciding: &Decision, index: usize) -> Vec<Hindrance>
     let is_allowed = hindrances.is_empty();
     let Some(rival) = deciding.current.map(|current| &deciding.states[current]) else { return hindrances };
     let name = &rival.name;
+    if deciding.is_sequence {
+        let text = if deciding.current < Some(index) { "comes after" } else { "came before" };
+        hindrances
+            .push(Hindrance::new(format!("It is a step that {text} `{name}`, which the bot is in.")).at(&state.place));
+    }
     let hold = match deciding.reason {
         Reason::MinTime => Some(format!("`{name}` is held by its `min_time`.")),
+        Reason::Unfinished if !rival.awaits.is_empty() => {
+            Some(format!("`{name}` waits for the outcome of `{}`.", rival.awaits.join("` and `")))
+        }
+        Reason::Repeated => Some(format!("`{name}` runs again, which comes before any weight.")),
+        Reason::Resumed => Some(format!("The bot is back in `{name}`, where it left off.")),
         Reason::Unfinished => Some(match deciding.ends_in {
             Some(left) => format!("`{name}` runs to its end, which is at most {left:.2} s away."),
+            None if rival.until.is_empty() => format!("`{name}` runs to its end."),
             None => format!("`{name}` runs until its `until` holds."),
         }),
         Reason::Interrupted => Some(format!("`{name}` has just interrupted, which comes before any weight.")),
@@ -95,7 +119,7 @@ fn of_state(now: &Decision, deciding: &Decision, index: usize) -> Vec<Hindrance>
     };
     let is_held = hold.is_some();
     hindrances.extend(hold.map(|text| Hindrance::new(text).at(&rival.place).since(deciding.entered_at)));
-    if is_allowed && (!is_held || state.live_weight < rival.live_weight) {
+    if is_allowed && !deciding.is_sequence && (!is_held || state.live_weight < rival.live_weight) {
         hindrances.push(contest(deciding, state, rival));
     }
     hindrances
@@ -105,7 +129,7 @@ fn of_state(now: &Decision, deciding: &Decision, index: usize) -> Vec<Hindrance>
 fn bars_to_entry(decision: &Decision, state: &State) -> Vec<Hindrance> {
     let mut hindrances: Vec<Hindrance> = failed(&state.conditions).collect();
     if state.only_follows {
-        let leaders = decision.states.iter().filter(|other| other.then.as_ref() == Some(&state.name));
+        let leaders = decision.states.iter().filter(|other| other.followers.contains(&state.name));
         let leaders: Vec<String> = leaders.map(|leader| format!("`{}`", leader.name)).collect();
         hindrances.push(Hindrance::new(format!("It only comes after {}.", leaders.join(" or "))).at(&state.place));
     } else if hindrances.is_empty() && state.live_weight <= 0.0 {
@@ -151,12 +175,23 @@ fn of_action(why: &Explanation, action: &Action) -> Vec<Hindrance> {
     let sisters =
         || why.actions.iter().filter(|it| it.name == action.name || it.group.is_some() && it.group == action.group);
     if action.outcome == Outcome::WrongState {
-        let state = why.decision.as_ref().and_then(|it| it.states.get(it.current?));
-        let state = state.map_or("no state".to_owned(), |state| format!("`{}`", state.name));
+        let state = why
+            .innermost()
+            .and_then(Decision::state)
+            .map_or("no state".to_owned(), |state| format!("`{}`", state.name));
         let text = format!("The bot is in {state}, which is not among the action's `during` states.");
-        hindrances
-            .push(Hindrance::new(text).at(&action.place).since(why.decision.as_ref().and_then(|it| it.entered_at)));
+        hindrances.push(Hindrance::new(text).at(&action.place).since(why.innermost().and_then(|it| it.entered_at)));
     }
+    let moments =
+        [("entered", &action.on_enter), ("left", &action.on_exit)].into_iter().filter(|(_, states)| !states.is_empty());
+    let moments = Vec::from_iter(moments.map(|(verb, states)| format!("`{}` is {verb}", states.join("` or `"))));
+    let progress = match action.outcome {
+        Outcome::NotCalledFor => Some(format!("It fires only as {}.", moments.join(", or "))),
+        Outcome::Running => Some("Its last attempt is not over: the game has yet to report on it.".to_owned()),
+        Outcome::Cancelled => Some("The bot has just left its state, which cancels it.".to_owned()),
+        _ => None,
+    };
+    hindrances.extend(progress.map(|text| Hindrance::new(text).at(&action.place).since(action.fired_at)));
     if action.cooldown > 0.0 {
         let last = sisters().max_by_key(|it| it.fired_at).unwrap_or(action);
         let text = format!("It is cooling down for another {:.2} s, since `{}` fired.", action.cooldown, last.name);

@@ -9,9 +9,7 @@ use super::hindrances::{self, Hindrance, Question};
 impl Question {
     fn has_happened(&self, why: &Explanation) -> bool {
         match self {
-            Self::State(name) => {
-                why.decision.as_ref().and_then(|it| it.states.get(it.current?)).is_some_and(|it| it.name == *name)
-            }
+            Self::State(name) => why.decisions().filter_map(|it| it.state()).any(|it| it.name == *name),
             Self::Action(name) => outcome(why, name) == Some(Outcome::Fired),
             Self::Candidate { sense, value } => why
                 .senses
@@ -29,7 +27,7 @@ fn outcome(why: &Explanation, action: &str) -> Option<Outcome> {
 
 /// A state with a claim is entered a step after it wins, once the claim is granted.
 fn is_asking_for(why: &Explanation, state: &str) -> bool {
-    let Some(decision) = why.decision.as_ref().filter(|it| it.reason == Reason::AwaitingClaim && !it.is_random) else {
+    let Some(decision) = why.decisions().find(|it| it.reason == Reason::AwaitingClaim && !it.is_random) else {
         return false;
     };
     let open = decision.states.iter().filter(|it| it.claim.is_some() && !it.is_claim_full && it.cooldown <= 0.0);

@@ -71,11 +71,15 @@ impl Lines<'_> {
             self.note(&memory.place, memory.value.to_string());
             memory.rule.iter().for_each(|formula| self.formula(formula));
         }
-        if let Some(decision) = &why.decision {
+        for decision in why.decisions() {
             for (index, state) in decision.states.iter().enumerate() {
                 let now = if decision.current == Some(index) { "now, " } else { "" };
                 self.note(&state.place, format!("{now}weighs {}", Value::Number(state.live_weight)));
-                state.conditions.iter().chain([&state.formula]).for_each(|formula| self.formula(formula));
+                [&state.conditions, &state.until, &state.fails_when]
+                    .into_iter()
+                    .flatten()
+                    .chain([&state.formula])
+                    .for_each(|formula| self.formula(formula));
             }
         }
         for term in &why.steering.terms {
@@ -86,6 +90,7 @@ impl Lines<'_> {
             let outcome = match action.outcome {
                 Outcome::Fired => "fires",
                 Outcome::CoolingDown => "cooling down",
+                Outcome::Running => "under way",
                 Outcome::WrongState => "not in this state",
                 _ => "does not fire",
             };

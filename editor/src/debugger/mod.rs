@@ -12,7 +12,7 @@ mod live_values;
 mod watching;
 
 pub use breakpoints::{Breakpoint, Sighting, Trigger};
-pub use choice::{goes_by_order, has_weight, reason};
+pub use choice::{goes_by_order, has_weight, levels_in, order_text, own_name, reason};
 pub use faults::{Fault, FaultKind, Faults, NeverWon};
 pub use flip::Flip;
 pub use formulas::{Definition, filled_in, one_line, steered_by};

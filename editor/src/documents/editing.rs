@@ -46,7 +46,11 @@ impl Documents {
     /// A file's text as it stands in the editor, saved or not.
     pub fn text(&self, path: &str) -> Option<&str> {
         let dragged = self.drag.as_ref().and_then(|(_, texts)| texts.get(path));
-        dragged.or(self.draft(path).map(|draft| &draft.text)).map(String::as_str).or(self.library.text(path))
+        dragged
+            .or(self.draft(path).map(|draft| &draft.text))
+            .map(String::as_str)
+            .or(self.library.text(path))
+            .or(tropism::library::part(path))
     }
 
     /// A file as it stands in the editor, with all that it extends. `None` if one does not parse.
@@ -55,9 +59,9 @@ impl Documents {
         self.lineages.borrow_mut().entry(path.to_owned()).or_insert_with(load).clone()
     }
 
-    /// The bare stage is not: it is made afresh for its behaviour.
+    /// The library is not, and nor is the bare stage, which is made afresh for its behaviour.
     pub fn is_editable(&self, path: &str) -> bool {
-        path != stage::PATH
+        path != stage::PATH && tropism::library::part(path).is_none()
     }
 
     /// The texts that an edit would give, or why it cannot be made. It may not break a file that loads.

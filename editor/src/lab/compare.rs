@@ -1,4 +1,4 @@
-//! Two behaviours in the same seat, on the same seeds.
+//! Two behaviours in the same seat, or two presets, on the same seeds.
 
 use std::collections::BTreeMap;
 
@@ -109,6 +109,14 @@ impl Comparison {
             seated.flat_map(|kind| [kind.name, kind.behaviour.name()]).chain(versions.iter().map(Behaviour::name));
         let aliases = aliases.map(str::to_owned).collect();
         Ok(Self { trials, seat, aliases, statistics, seeds })
+    }
+
+    /// Looks at every statistic.
+    pub fn of_presets(files: &dyn Files, recipe: &Recipe, presets: [&str; 2], seeds: u64) -> Result<Self, Refusal> {
+        let trial = |preset: &str| Trial::load(files, &Recipe { preset: Some(preset.to_owned()), ..recipe.clone() });
+        let trials = [trial(presets[0])?, trial(presets[1])?];
+        let statistics = trials[0].names.iter().filter(|name| !name.contains(".state.")).cloned().collect();
+        Ok(Self { trials, seat: Vec::new(), aliases: Vec::new(), statistics, seeds })
     }
 
     /// Looks at these statistics and no others.

@@ -33,9 +33,9 @@ pub use measure::Measure;
 pub(crate) use paths::portable;
 pub use runs::local_recipe;
 pub use survey::{Footprints, MapGrid, Survey};
-pub use sweep::{Axis, Cell, Row, Shard, Sweep, Table, is_sheet, parse_range};
+pub use sweep::{Axis, Cell, Row, Shard, Sweep, Table, is_sheet, parse_range, preset_at};
 pub use tournament::{Standing, Tournament};
-pub use trial::{MAX_SECONDS, MAX_SEEDS, Recipe, Refusal, Trial, is_made_up};
+pub use trial::{MAX_SECONDS, MAX_SEEDS, Recipe, Refusal, Trial, full_name, is_made_up, params_of};
 pub use tuning::{Adjustment, Pick, Proposal, Tuning};
 
 use crate::documents::{Documents, FileKind, Tone};

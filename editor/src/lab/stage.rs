@@ -58,6 +58,13 @@ impl Stage {
         }
     }
 
+    pub fn set_preset(&mut self, name: &str) -> Result<(), String> {
+        match self {
+            Self::Sandbox(sandbox) => sandbox.set_preset(Some(name)).map_err(|error| error.to_string()),
+            Self::Game(player, _) => player.diverge().set_preset(Some(name)).map_err(|error| error.to_string()),
+        }
+    }
+
     /// False at the end of a game's recording.
     pub fn step(&mut self) -> bool {
         match self {

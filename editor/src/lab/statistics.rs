@@ -62,6 +62,10 @@ fn of_behaviour(blank: &BehaviourStats, own: &BehaviourStats) -> Vec<(String, Op
     }
     let fired = |action: &String| Some(own.actions.get(action).copied().unwrap_or(0) as f64);
     list.extend(blank.actions.keys().map(|action| (format!("action.{action}"), fired(action))));
+    list.extend(
+        [("damage_dealt", own.damage_dealt), ("damage_taken", own.damage_taken)]
+            .map(|(name, hp)| (name.to_owned(), Some(hp))),
+    );
     list
 }
 

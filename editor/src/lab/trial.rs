@@ -12,6 +12,7 @@ use super::Measure;
 use super::bots::Bots;
 use super::paths::private_part;
 use super::statistics::{self, Values};
+use super::sweep::preset_at;
 use crate::documents::syntax::string_text;
 use crate::documents::{FileKind, file_stem};
 use crate::platform::{Crew, stable_hash};
@@ -25,6 +26,7 @@ pub struct Recipe {
     pub arena: String,
     /// Kinds, and the behaviours that they run in place of their own.
     pub cast: Vec<(String, String)>,
+    pub preset: Option<String>,
     pub settings: Vec<(String, f32)>,
     /// Each as `NAME=WAY(WHO: FORMULA)`.
     pub measures: Vec<String>,
@@ -101,6 +103,9 @@ impl Trial {
         }
         let arena = recast(files, Arena::load(files, &recipe.arena)?, &recipe.cast)?;
         let mut sandbox = Sandbox::new(&arena, arena.seed());
+        if recipe.preset.is_some() {
+            sandbox.set_preset(recipe.preset.as_deref()).map_err(|error| error.to_string())?;
+        }
         for (name, value) in &recipe.settings {
             sandbox.set_param(name, *value).map_err(|error| error.to_string())?;
         }
@@ -118,11 +123,11 @@ impl Trial {
         statistics::find(&self.names, name).map_err(|(message, hint)| with_hint(&message, &hint))
     }
 
-    /// Each param that a name means, as `--set` reads it.
-    pub(super) fn params(&self, name: &str) -> Result<Vec<(&Behaviour, &Param)>, String> {
+    /// Each param that a name means, as `--set` reads it, with the path of its behaviour or arena.
+    pub(super) fn params(&self, name: &str) -> Result<Vec<(&str, &Param)>, String> {
         Sandbox::new(&self.arena, 0).set_param(name, 0.0).map_err(|error| error.to_string())?;
-        let all = self.arena.behaviours().iter().flat_map(|it| it.params().iter().map(move |param| (it, param)));
-        Ok(all.filter(|(it, param)| param.name == name || format!("{}.{}", it.name(), param.name) == name).collect())
+        let is_meant = |&(path, param): &(&str, &Param)| param.name == name || full_name(path, param) == name;
+        Ok(params_of(&self.arena).filter(is_meant).collect())
     }
 
     pub fn ticks(&self) -> u64 {
@@ -132,8 +137,12 @@ impl Trial {
     /// At tick 0. `varied` must name params that exist.
     pub fn start(&self, seed: u64, varied: &[(String, f32)]) -> Sandbox {
         let mut sandbox = Sandbox::new(&self.arena, seed);
+        self.recipe.preset.iter().for_each(|preset| _ = sandbox.set_preset(Some(preset)));
         for (name, value) in self.recipe.settings.iter().chain(varied) {
-            sandbox.set_param(name, *value).ok();
+            match preset_at(name, *value) {
+                None => sandbox.set_param(name, *value).ok(),
+                preset => sandbox.set_preset(preset).ok(),
+            };
         }
         sandbox
     }
@@ -173,9 +182,23 @@ impl Trial {
         let Recipe { settings, measures, cast, .. } = &self.recipe;
         let cast: Vec<_> = cast.iter().map(|(kind, path)| (kind, file_stem(path))).collect();
         let options = format!("{settings:?} {measures:?} {cast:?} {} {}", self.ticks(), tropism::SEMANTICS_VERSION);
+        let options = options + self.recipe.preset.as_deref().unwrap_or_default();
         // The letter stops a spreadsheet from taking it for a number.
         format!("v{:08x}", stable_hash(&files.chain([options]).collect::<String>()) >> 32)
     }
+}
+
+/// The arena's own and those of its behaviours, each with the path of the one that has it.
+pub fn params_of(arena: &Arena) -> impl Iterator<Item = (&str, &Param)> {
+    // One that only gives kinds other behaviours is no place to write to.
+    let own = arena.sources().map(|(path, _)| path).find(|path| !is_made_up(path)).unwrap_or_default();
+    let of_bots = arena.behaviours().iter().flat_map(|it| it.params().iter().map(|param| (it.path(), param)));
+    arena.params().iter().map(move |param| (own, param)).chain(of_bots)
+}
+
+/// As in `grazer.threat_weight`.
+pub fn full_name(owner: &str, param: &Param) -> String {
+    format!("{}.{}", file_stem(owner), param.name)
 }
 
 const MADE_UP: &str = " (trial).ron";

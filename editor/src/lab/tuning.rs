@@ -83,12 +83,13 @@ impl Knob {
             .ok_or_else(|| format!("{} needs a range to search, as in `{name}=0..10`", quoted(name)))?;
         let (mut changes, mut reaches) = (Vec::new(), Vec::new());
         for (owner, param) in params {
-            let (file, value) = (owner.path().to_owned(), param.value);
+            let (file, value) = (owner.to_owned(), param.value);
             // The edit will also reach whoever inherits the value, so the search must too.
             let heirs = trial.arena.behaviours().iter().filter(|other| {
                 other.sources().any(|(path, _)| path == file) && other.params().iter().any(|it| it.place == param.place)
             });
             reaches.extend(heirs.map(|heir| format!("{}.{}", heir.name(), param.name)));
+            reaches.extend(trial.arena.params().contains(param).then(|| super::full_name(owner, param)));
             changes.push(Adjustment { file, param: param.name.clone(), from: value, to: value });
         }
         Ok(Self { range: [from.min(to), from.max(to)], changes, reaches })

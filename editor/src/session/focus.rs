@@ -226,7 +226,7 @@ impl Focus {
     fn explain(&mut self, scene: &Scene) {
         let before = self.explanation.take();
         self.explanation = self.id().and_then(|id| scene.world().explain(id, scene.dt()).ok());
-        let state = |why: &Option<Explanation>| why.as_ref()?.decision.as_ref()?.current;
+        let state = |why: &Option<Explanation>| Some(why.as_ref()?.innermost()?.state()?.name.clone());
         if state(&before) != state(&self.explanation) {
             self.read_at.clear();
         }

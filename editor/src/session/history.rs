@@ -49,7 +49,7 @@ impl History {
         self.moments.push_back(Moment {
             time,
             position: why.position,
-            state: decision.and_then(|it| it.states.get(it.current?)).map(|state| state.name.clone()),
+            state: why.innermost().and_then(|it| it.state()).map(|state| state.name.clone()),
             decided: decision.is_some_and(|it| it.decided),
             fired: fired.map(|action| action.name.clone()).collect(),
         });

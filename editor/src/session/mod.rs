@@ -133,7 +133,11 @@ impl Session {
     pub(crate) fn restart(&mut self, seed: u64) {
         match self.timeline() {
             Some(old) if old.is_of_game() => self.move_playhead(0),
-            Some(old) => self.begin_again(Timeline::new(old.newest_files(), seed)),
+            Some(old) => {
+                let preset = old.scene().preset().map(str::to_owned);
+                self.begin_again(Timeline::new(old.newest_files(), seed));
+                preset.into_iter().for_each(|name| self.change(Change::Preset(Some(name))));
+            }
             None => {}
         }
     }

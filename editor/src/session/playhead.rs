@@ -113,7 +113,7 @@ impl Session {
             }
             let Some(why) = self.focus.explanation() else { return };
             let decision = why.decision.as_ref();
-            let has_turned = decision.is_some_and(|it| it.entered_at == Some(why.tick));
+            let has_turned = why.decisions().any(|it| it.entered_at == Some(why.tick));
             let is_reached = match decision.filter(|decision| decision.next_in.is_some()) {
                 Some(decision) => decision.decided || has_turned,
                 None => has_turned || fired(why).iter().any(|action| !firing.contains(action)),

@@ -160,7 +160,11 @@ fn line(ui: &mut Ui, name: &str, value: &mut String, hint: &str, choices: &[Stri
     let label = ui.label(name);
     ui.horizontal(|ui| {
         ui.add(
-            TextEdit::singleline(value).font(theme::CODE).hint_text(widgets::hint(hint)).margin(5).desired_width(290.0),
+            TextEdit::singleline(value)
+                .font(theme::CODE)
+                .hint_text(widgets::hint(&hint.replace('`', "")))
+                .margin(5)
+                .desired_width(290.0),
         )
         .labelled_by(label.id);
         if !choices.is_empty() {

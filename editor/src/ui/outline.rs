@@ -14,14 +14,8 @@ use crate::documents::syntax::{Key, Lineage};
 use crate::documents::{Edit, Space, file_stem};
 use crate::workbench::Command;
 
-/// The sections that come first, each with the setting that holds its entries' own entries: `""` if they are held directly.
-const LEADING: [(&str, Option<&str>); 5] = [
-    ("states", Some("steering")),
-    ("steering", None),
-    ("senses", None),
-    ("actions", Some("actions")),
-    ("fields", Some("")),
-];
+/// The sections that come first.
+const LEADING: [&str; 7] = ["states", "tracks", "uses", "steering", "senses", "actions", "fields"];
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     widgets::panel_body(ui, "outline", |ui| {
@@ -42,26 +36,28 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             }
         });
         ui.add_space(4.0);
-        let others = BEHAVIOUR.settings().filter(|it| LEADING.iter().all(|(name, _)| *name != it.name));
-        for (section, inner) in LEADING.into_iter().chain(others.map(|it| (it.name, None))) {
-            let names = lineage.names(&Key::path(&[section]));
-            if names.is_empty() {
-                continue;
+        let others = BEHAVIOUR.settings().map(|it| it.name).filter(|name| !LEADING.contains(name));
+        for section in LEADING.into_iter().chain(others) {
+            let keys = Key::path(&[section]);
+            if !lineage.names(&keys).is_empty() {
+                widgets::section(ui, section, "", |ui| entries(ui, desk, &lineage, &keys, 0));
             }
-            widgets::section(ui, section, "", |ui| {
-                for keys in names.iter().map(|name| Key::path(&[section, name])) {
-                    entry(ui, desk, &lineage, &keys);
-                    let Some(inner) = inner else { continue };
-                    let within = if inner.is_empty() { keys } else { Key::setting(inner).after(&keys) };
-                    lineage
-                        .names(&within)
-                        .iter()
-                        .for_each(|name| entry(ui, desk, &lineage, &Key::name(name).after(&within)));
-                }
-            });
         }
         shared_names(ui, desk, behaviour.path());
     });
+}
+
+/// Each with those that it holds.
+fn entries(ui: &mut Ui, desk: &mut Desk<'_>, lineage: &Lineage, within: &[Key], depth: usize) {
+    for keys in lineage.names(within).iter().map(|name| Key::name(name).after(within)) {
+        entry(ui, desk, lineage, &keys, depth);
+        if within[0].text() == "fields" && depth == 0 {
+            entries(ui, desk, lineage, &keys, 1);
+        }
+        for inner in ["steering", "states", "steps", "tracks", "actions"] {
+            entries(ui, desk, lineage, &Key::setting(inner).after(&keys), depth + 1);
+        }
+    }
 }
 
 /// Those that have no entry of their own.
@@ -76,7 +72,7 @@ fn shared_names(ui: &mut Ui, desk: &mut Desk<'_>, path: &str) {
         }
         widgets::section(ui, title, "", |ui| {
             for (name, span) in named {
-                let line = Line { name, span, file: path, is_inner: false, actions: &[(Icon::Pencil, "Rename")] };
+                let line = Line { name, span, file: path, depth: 0, actions: &[(Icon::Pencil, "Rename")] };
                 if ui.push_id((title, name), |ui| line.show(ui, desk)).inner.is_some() {
                     dialogs::ask_for_name(desk, Naming::Shared(space, name.to_owned()), name);
                 }
@@ -85,19 +81,19 @@ fn shared_names(ui: &mut Ui, desk: &mut Desk<'_>, path: &str) {
     }
 }
 
-fn entry(ui: &mut Ui, desk: &mut Desk<'_>, lineage: &Lineage, keys: &[Key]) {
+fn entry(ui: &mut Ui, desk: &mut Desk<'_>, lineage: &Lineage, keys: &[Key], depth: usize) {
     let Some((node, name)) = lineage.get(keys).zip(keys.last().map(Key::text)) else { return };
-    let (file, is_state) = (lineage.path(), matches!(keys, [section, _] if section.text() == "states"));
+    let (file, is_state) = (lineage.path(), keys.iter().step_by(2).all(|it| matches!(it.text(), "states" | "steps")));
+    let full_name = Vec::from_iter(keys.iter().skip(1).step_by(2).map(Key::text)).join(".");
     let actions = [(Icon::Close, "Remove"), (Icon::Pencil, "Rename"), (Icon::Plus, "Add a term to")];
-    let line =
-        Line { name, span: &node.span, file, is_inner: keys.len() > 2, actions: &actions[..2 + usize::from(is_state)] };
+    let line = Line { name, span: &node.span, file, depth, actions: &actions[..2 + usize::from(is_state)] };
     let (file, keys) = (file.to_owned(), keys.to_vec());
     match ui.push_id(&keys, |ui| line.show(ui, desk)).inner {
         Some(Icon::Close) => desk.commands.push(Command::Edit(Edit::Remove { file, keys })),
         Some(Icon::Pencil) => {
             dialogs::ask_for_name(desk, Naming::Rename { file, keys }, name.split('(').next().unwrap_or(name))
         }
-        Some(_) => adding::open(desk, "", name),
+        Some(_) => adding::open(desk, "", &full_name),
         None => {}
     }
 }
@@ -107,7 +103,7 @@ struct Line<'a> {
     span: &'a Span,
     /// The behaviour's own.
     file: &'a str,
-    is_inner: bool,
+    depth: usize,
     actions: &'a [(Icon, &'a str)],
 }
 
@@ -126,7 +122,7 @@ impl Line<'_> {
                 format!("↑ {}", file_stem(writer))
             },
             value_colour: Some(theme::faint()),
-            indent: if self.is_inner { 15.0 } else { 0.0 },
+            indent: 15.0 * self.depth as f32,
             reserved: if is_pointed_at { 60.0 } else { 0.0 },
             ..Row::default()
         };

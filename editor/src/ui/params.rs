@@ -1,4 +1,4 @@
-//! The selected bot's params, as sliders that write to its file.
+//! The params of the selected bot and of the arena, as sliders that write to their files.
 
 use egui::{Align, DragValue, Frame, Label, Layout, Margin, RichText, Sense, Slider, SliderClamping, Ui};
 use tropism::Param;
@@ -11,21 +11,52 @@ use crate::workbench::Command;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     widgets::panel_body(ui, "params", |ui| {
-        let Some(behaviour) = desk.behaviour() else { return widgets::note(ui, "Select a bot to tune its params.") };
-        let lineage = desk.bench.documents.lineage(behaviour.path());
-        destination(ui, desk, behaviour.path(), behaviour.sources().nth(1).is_some());
-        if behaviour.params().is_empty() {
-            widgets::note(ui, "This behaviour has no params. Add one from its outline.");
-        }
-        let in_force = desk.bench.session.focus.explanation().map_or(&[][..], |why| &why.params);
-        for param in behaviour.params() {
-            let value = in_force.iter().find(|(name, _)| *name == param.name).map_or(param.value, |it| it.1);
-            let tuning = Tuning::of(desk, behaviour.path(), lineage.as_deref(), param);
-            // If the selection moves on in the middle of a drag, the drag must not move with it.
-            ui.push_id((behaviour.path(), &param.name), |ui| {
-                Frame::new().inner_margin(Margin::symmetric(5, 4)).show(ui, |ui| row(ui, desk, param, value, &tuning));
-            });
-        }
+        preset(ui, desk);
+        of_bot(ui, desk);
+        let Some(scene) = desk.bench.session.scene().filter(|scene| !scene.arena().params().is_empty()) else { return };
+        widgets::section(ui, "Arena", file_name(scene.arena().path()), |ui| {
+            scene.params().for_each(|(param, value)| tune(ui, desk, scene.arena().path(), param, value));
+        });
+    });
+}
+
+fn preset(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let Some(scene) = desk.bench.session.scene() else { return };
+    let (presets, mut chosen) = (scene.arena().presets(), scene.preset().map(str::to_owned));
+    if presets.is_empty() {
+        return;
+    }
+    ui.horizontal(|ui| {
+        ui.add_space(5.0);
+        ui.label("Preset");
+        // A game that is linked picks its own.
+        ui.add_enabled_ui(!scene.is_of_game(), |ui| {
+            if widgets::choose_preset(ui, "Preset in force", &mut chosen, &presets) {
+                desk.commands.push(Command::SetPreset(chosen));
+            }
+        });
+    });
+}
+
+fn of_bot(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let Some(behaviour) = desk.behaviour() else { return widgets::note(ui, "Select a bot to tune its params.") };
+    let has_parent = desk.bench.documents.lineage(behaviour.path()).is_some_and(|it| it.paths().nth(1).is_some());
+    destination(ui, desk, behaviour.path(), has_parent);
+    if behaviour.params().is_empty() {
+        widgets::note(ui, "This behaviour has no params. Add one from its outline.");
+    }
+    let in_force = desk.bench.session.focus.explanation().map_or(&[][..], |why| &why.params);
+    for param in behaviour.params() {
+        let value = in_force.iter().find(|(name, _)| *name == param.name).map_or(param.value, |it| it.1);
+        tune(ui, desk, behaviour.path(), param, value);
+    }
+}
+
+fn tune(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, param: &Param, value: f32) {
+    let tuning = Tuning::of(desk, path, desk.bench.documents.lineage(path).as_deref(), param);
+    // If the selection moves on in the middle of a drag, the drag must not move with it.
+    ui.push_id((path, &param.name), |ui| {
+        Frame::new().inner_margin(Margin::symmetric(5, 4)).show(ui, |ui| row(ui, desk, param, value, &tuning));
     });
 }
 
@@ -54,8 +85,8 @@ pub fn destination(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, has_parent: boo
 /// Where a param's value comes from, and where a new one goes.
 struct Tuning {
     file: String,
-    /// Set if the bot's kind overrides it in the arena.
-    in_arena: Option<Vec<Key>>,
+    /// Set if the bot's kind overrides it in the arena, or the preset does.
+    overridden_at: Option<Vec<Key>>,
     origin: String,
     explanation: String,
     is_inherited: bool,
@@ -67,7 +98,7 @@ impl Tuning {
         let (name, writer) = (&param.name, &param.place.file);
         let own = Self {
             file: path.to_owned(),
-            in_arena: None,
+            overridden_at: None,
             origin: String::new(),
             explanation: format!("Set in {}.", file_name(writer)),
             is_inherited: false,
@@ -76,14 +107,28 @@ impl Tuning {
         let body = desk.bench.session.scene().zip(desk.bench.session.focus.id()).and_then(|(scene, id)| scene.body(id));
         if let Some((body, arena)) =
             body.zip(desk.bench.documents.arena_path().and_then(|path| desk.bench.documents.lineage(path)))
+            && arena.path() != path
             && let Some(keys) = arena.through_likes(body.kind(), &Key::path(&["params", name]))
         {
             let (file, back) = (arena.path().to_owned(), number_text(param.value));
             let reset = Some((back, Edit::Remove { file: file.clone(), keys: keys.clone() }));
             let explanation = format!("The arena overrides it for the kind {}.", keys[1].text());
-            return Self { file, in_arena: Some(keys), origin: "arena".to_owned(), explanation, reset, ..own };
+            return Self { file, overridden_at: Some(keys), origin: "arena".to_owned(), explanation, reset, ..own };
         }
-        if writer != path {
+        if let Some(preset) = desk.bench.session.scene().and_then(|scene| scene.preset())
+            && let keys = Key::name(name).after(&Key::path(&["presets", preset]))
+            && let Some(written) = lineage.and_then(|lineage| lineage.get(&keys))
+        {
+            let file = if desk.view.edits_parents { written.span.file().path().to_owned() } else { own.file.clone() };
+            let explanation =
+                format!("The preset {preset} sets it. A change is written to that, in {}.", file_name(&file));
+            return Self { file, overridden_at: Some(keys), origin: preset.to_owned(), explanation, ..own };
+        }
+        if writer != path && name.contains('.') {
+            let explanation =
+                format!("From the part {}. A change is written to {}.", file_name(writer), file_name(path));
+            return Self { explanation, is_inherited: true, ..own };
+        } else if writer != path {
             let file = if desk.view.edits_parents { writer.clone() } else { own.file.clone() };
             let explanation =
                 format!("Inherited from {}. A change is written to {}.", file_name(writer), file_name(&file));
@@ -96,7 +141,7 @@ impl Tuning {
     }
 
     fn edit(&self, param: &Param, value: f32) -> Edit {
-        match self.in_arena.clone() {
+        match self.overridden_at.clone() {
             Some(keys) if param.is_switch => {
                 Edit::Set { file: self.file.clone(), keys, value: (value != 0.0).to_string() }
             }
@@ -132,7 +177,7 @@ fn row(ui: &mut Ui, desk: &mut Desk<'_>, param: &Param, before: f32, tuning: &Tu
             if name.on_hover_text(format!("{} Click to see the line.", tuning.explanation)).clicked() {
                 desk.view.show_place(&param.place);
             }
-            let ink = if tuning.in_arena.is_some() { theme::warning() } else { theme::faint() };
+            let ink = if tuning.overridden_at.is_some() { theme::warning() } else { theme::faint() };
             ui.add(Label::new(RichText::new(&tuning.origin).font(theme::SMALL).color(ink)).truncate());
         });
     };

@@ -240,3 +240,18 @@ pub fn sentence(reason: &str) -> String {
     let text = if is_plain_word { reason[..1].to_uppercase() + &reason[1..] } else { reason.to_owned() };
     if text.ends_with(['.', '?']) { text } else { text + "." }
 }
+
+/// Shows nothing if there are no presets. Returns whether the choice changed.
+pub fn choose_preset(ui: &mut Ui, name: &str, chosen: &mut Option<String>, presets: &[&str]) -> bool {
+    const NONE: &str = "no preset";
+    if presets.is_empty() {
+        return false;
+    }
+    let before = chosen.clone();
+    let list = egui::ComboBox::from_id_salt(name).selected_text(before.as_deref().unwrap_or(NONE)).show_ui(ui, |ui| {
+        ui.selectable_value(chosen, None, NONE);
+        presets.iter().for_each(|&preset| _ = ui.selectable_value(chosen, Some(preset.to_owned()), preset));
+    });
+    named(list.response, name);
+    *chosen != before
+}

@@ -26,6 +26,7 @@ pub enum Command {
     /// Mutes every other term of the selected bot, or undoes that.
     ToggleSolo(String),
     UnmuteAll,
+    SetPreset(Option<String>),
     /// Takes over the arena's player, or hands it back.
     SetPlaying(bool),
     Time(TimeCommand),
@@ -69,6 +70,7 @@ impl Workbench {
             Command::SelectNextBot => session.select(session.scene().and_then(|scene| session.focus.next_bot(scene))),
             Command::ToggleMute(term) => session.toggle_mute(term),
             Command::ToggleSolo(term) => session.toggle_solo(&term),
+            Command::SetPreset(name) => session.change(crate::session::Change::Preset(name)),
             Command::UnmuteAll => session.set_muted(Vec::new()),
             Command::SetPlaying(is_playing) => session.set_playing(is_playing),
             Command::Debug(command) => debugger.apply(command, session),

@@ -15,7 +15,9 @@ impl Workbench {
         }
         let mut rewrite = Rewrite::new(self.documents.project(), &[]);
         let texts = rewrite.apply(&edit).map(|()| rewrite.texts()).unwrap_or_default();
-        if let Edit::SetParam { file, name, value } = &edit {
+        if let Edit::SetParam { file, name, value } = &edit
+            && running.sources().all(|(path, _)| path != file)
+        {
             // Far cheaper to run and to record than a reload.
             self.override_param(file, name, Some(*value));
         } else {
@@ -46,7 +48,7 @@ impl Workbench {
         let is_reached = |behaviour: &&Behaviour| {
             let writer = behaviour.params().iter().find(|param| param.name == name).map(|param| &param.place.file);
             let mut from_file_up = behaviour.sources().skip_while(|(path, _)| *path != file);
-            writer.is_some_and(|writer| from_file_up.any(|(path, _)| path == writer))
+            writer.is_some_and(|writer| from_file_up.any(|(path, _)| path == writer || name.contains('.')))
         };
         let reached = self.session.running_files().into_iter().flat_map(Arena::behaviours).filter(is_reached);
         for behaviour in reached.map(|it| it.path().to_owned()).collect::<Vec<_>>() {

@@ -13,6 +13,7 @@ mod levels;
 mod limits;
 mod manual;
 mod outputs;
+mod parts;
 mod recordings;
 mod rules;
 mod run;

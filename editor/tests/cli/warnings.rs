@@ -103,11 +103,12 @@ fn a_constant_that_makes_no_sense() {
                 "c": All(tag: "hen", cone: "pi / 2"), //! radians
                 "d": All(tag: "hen, fox"), //! ["hen", "fox"]
                 "e": All(tag: ["hen", "fox"], cone: 5, within: 0),
+                "f": All(from: "e", cone: "60 + 30 * sin(time * 2 * pi)"),
             },
             actions: {
                 "cluck": (chance: 25), //! write 0.25
                 "flap": (chance: "odds"), //! write 0.3
-                "peck": (chance: 1, when: "any(a) or any(b) or any(c) or any(d) or any(e)"),
+                "peck": (chance: 1, when: "any(a) or any(b) or any(c) or any(d) or any(f)"),
             })"#,
     )]);
 }
@@ -147,12 +148,33 @@ fn what_a_parent_leaves_for_its_children_is_no_mistake_even_if_it_is_checked_alo
 }
 
 #[test]
+fn an_arena_can_leave_things_for_its_children_too() {
+    let base = r#"Arena(kinds: { "crate": () }, effects: { "rot": (by: "crate", on: Every(1), do: Damage(amount: 1, who: Self)) },
+        spawns: { "near": (kind: "crate", at: (1500, 900)),
+            "far": (kind: "crate", at: Near(point: (5000, 5), within: 9)) }) //! outside"#;
+    let child =
+        r#"Arena(extends: "base.ron", bounds: Box(size: (2000, 2000)), kinds: { "crate": (attributes: { "hp": 5 }) })"#;
+    only_warns(&[("base.ron", base), ("large.ron", child)]);
+}
+
+#[test]
+fn a_lost_quote_is_one_mistake() {
+    for line in
+        [r#""chase: (when: "age > 1"),"#, r#"chase": (when: "age > 1"),"#, r#""chase": (when: "age > 1, then: "eat"),"#]
+    {
+        let text = format!("Behaviour(states: {{\n{line} //! quote\n\"eat\": (when: \"age > 2\"),\n}})");
+        assert_eq!(check(&[("bot.ron", &text)], "."), 1);
+    }
+}
+
+#[test]
 fn an_oddity_can_be_marked_as_meant() {
     only_warns(&[(
         "bot.ron",
         r#"Behaviour(params: {
             "read_by_the_game": 1, // meant
-            // Meant: the menu shows it.
+            // Meant: the menu
+            // shows it.
             "difficulty": 2,
             "spare": 3, // meantime, unused //! nothing uses
         })"#,

@@ -86,6 +86,7 @@ fn a_moment_of_another_game_is_checked_with_todays_files() {
 
 fn sweep(seconds: f64, seeds: u64) -> LabCommand {
     let recipe = Recipe {
+        preset: None,
         arena: ARENA.to_owned(),
         seconds,
         measures: vec!["pace=max(self.speed)".to_owned()],

@@ -1,27 +1,47 @@
 // Builds the C ABI for WebAssembly, and puts it in dist/ with the licences.
-import { execFileSync, spawnSync } from "node:child_process";
-import { copyFileSync, mkdirSync, readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
+import binaryen from "binaryen";
 
 // In bytes, gzipped.
 const CEILING = 620_000;
 
+// A panic reaches JavaScript as a bare trap, so the code that words one is of no use.
+const PANICS = /4core9panicking|(_fail|_failed|capacity_overflow|raw_vec12handle_error|panic_already\w+)17h/;
+
 /** @param {string} line */
-const cargo = (line) => execFileSync("cargo", line.split(" "), { stdio: ["ignore", "pipe", "inherit"] });
+function cargo(line) {
+  const env = { ...process.env, CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: "--cfg tropism_without_docs" };
+  return execFileSync("cargo", line.split(" "), { env, stdio: ["ignore", "pipe", "inherit"] });
+}
+
+/** @param {Uint8Array} bytes */
+function shrink(bytes) {
+  const [module, { Features }] = [binaryen.readBinary(bytes), binaryen];
+  const memory = Features.BulkMemory | Features.BulkMemoryOpt | Features.MutableGlobals;
+  module.setFeatures(
+    memory | Features.SignExt | Features.NontrappingFPToInt | Features.Multivalue | Features.ReferenceTypes,
+  );
+  for (let index = 0; index < module.getNumFunctions(); index++) {
+    const found = module.getFunctionByIndex(index);
+    const { name } = binaryen.getFunctionInfo(found);
+    if (!name.includes("tropism") && PANICS.test(name)) binaryen.Function.setBody(found, module.unreachable());
+  }
+  binaryen.setOptimizeLevel(2);
+  binaryen.setShrinkLevel(0);
+  // Inlining saves bytes, but costs more in gzip. That also gains from having copies of a function side by side.
+  binaryen.setOneCallerInlineMaxSize(0);
+  module.optimize();
+  module.runPasses(["reorder-functions-by-name", "strip-producers"]);
+  return module.emitBinary();
+}
+
 cargo("build --locked -p tropism-c --profile wasm --target wasm32-unknown-unknown");
 const target = JSON.parse(cargo("metadata --no-deps --format-version 1").toString()).target_directory;
 
 mkdirSync("dist", { recursive: true });
-const built = `${target}/wasm32-unknown-unknown/wasm/tropism_c.wasm`;
-// Binaryen's inlining saves bytes, but costs more in gzip.
-const passes = ["-O2", "--one-caller-inline-max-function-size=0"];
-const features = ["bulk-memory", "sign-ext", "nontrapping-float-to-int", "multivalue", "reference-types"];
-if (spawnSync("wasm-opt", ["--version"]).error) {
-  console.warn("warning: Binaryen's wasm-opt is not installed, so tropism.wasm is a twentieth larger");
-  copyFileSync(built, "dist/tropism.wasm");
-} else {
-  execFileSync("wasm-opt", [...features.map((it) => `--enable-${it}`), ...passes, built, "-o", "dist/tropism.wasm"]);
-}
+writeFileSync("dist/tropism.wasm", shrink(readFileSync(`${target}/wasm32-unknown-unknown/wasm/tropism_c.wasm`)));
 for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(`../../../${licence}`, `dist/${licence}`);
 
 const gzipped = gzipSync(readFileSync("dist/tropism.wasm"), { level: 9 }).length;

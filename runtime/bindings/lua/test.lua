@@ -95,6 +95,19 @@ local corners = { at(0, 0), at(70, 0), at(70, 60), at(0, 60) }
 world:set_level({ { shape = "floor", points = corners, blocks = { "walking" } } })
 assert(same(ending(), { 65, true }))
 
+world:set_behaviour(BOT, "errand")
+world:set_preset("hard")
+local order = world:order(BOT, "fetch", { way = at(0, 1) })
+assert(step(world).velocity.y == 30 and same(world:states(BOT), { "fetch", "fetch.lift" }))
+world:finish(world:attempts()[1], true)
+step(world)
+assert(same(world:order_reports(), { { id = BOT, number = order, has_succeeded = true } }))
+world:order(BOT, "fetch", nil, true)
+step(world)
+world:clear_orders(BOT)
+step(world)
+assert(world:cancelled()[1].action == "lift")
+
 local function refusal(...) return select(2, pcall(...)) end
 assert(refusal(world.spawn, world, 3, { behaviour = "ecoh" }):find("did you mean `echo`"))
 assert(refusal(world.set_think_interval, world, BOT, 3601):find("is 3601"))

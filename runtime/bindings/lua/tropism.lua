@@ -95,7 +95,7 @@ local function out(name) return ffi.new(name .. "[1]") end
 for _, name in ipairs({
     "despawn", "step", "set_heading", "set_facing", "set_radius", "set_team", "set_behaviour", "set_box_bounds",
     "set_circle_bounds", "clear_bounds", "set_param", "clear_param", "set_bot_param", "clear_bot_param", "refuse",
-    "set_think_interval", "stop_recording", "remove_piece", "set_planning_budget",
+    "set_think_interval", "stop_recording", "remove_piece", "set_planning_budget", "set_preset", "clear_orders",
 }) do
     local symbol = "tropism_" .. name
     World[name] = function(self, ...) check(C[symbol](self.handle[0], ...)) end
@@ -237,6 +237,46 @@ function World:actions()
     local items, count = out("const TropismAction *"), out("size_t")
     check(C.tropism_actions(self.handle[0], items, count))
     return list_of(items[0], count[0], from_action)
+end
+
+function World:states(id)
+    local items, count = out("const char *const *"), out("size_t")
+    check(C.tropism_states(self.handle[0], id, items, count))
+    return list_of(items[0], count[0], ffi.string)
+end
+
+-- The attempts that began in the last step, and those that were given up. Each has `id`, `action` and `number`.
+for _, name in ipairs({ "attempts", "cancelled" }) do
+    World[name] = function(self)
+        local items, count = out("const TropismAttempt *"), out("size_t")
+        check(C["tropism_" .. name](self.handle[0], items, count))
+        return list_of(items[0], count[0], function(it)
+            return { id = tonumber(it.id), action = ffi.string(it.action), number = it.number }
+        end)
+    end
+end
+
+function World:finish(attempt, has_succeeded)
+    check(C.tropism_finish(self.handle[0], attempt.id, attempt.action, attempt.number, has_succeeded and 1 or 0))
+end
+
+-- `values` are by name. It gives the order's number.
+function World:order(id, name, values, is_queued)
+    local keys, number = {}, out("uint32_t")
+    for key in pairs(values or {}) do table.insert(keys, key) end
+    local raw, points = ffi.new("TropismValue[?]", #keys), {}
+    for index, key in ipairs(keys) do raw[index - 1], points[index] = to_value(values[key]) end
+    check(C.tropism_order(self.handle[0], id, name, (strings(keys)), raw, #keys, is_queued and 1 or 0, number))
+    keep(keys, points)
+    return number[0]
+end
+
+function World:order_reports()
+    local items, count = out("const TropismOrderReport *"), out("size_t")
+    check(C.tropism_order_reports(self.handle[0], items, count))
+    return list_of(items[0], count[0], function(it)
+        return { id = tonumber(it.id), number = it.number, has_succeeded = it.has_succeeded ~= 0 }
+    end)
 end
 
 function World:action_value(id, action, key)

@@ -23,7 +23,7 @@ pub(super) struct Arguments<'s> {
 impl<'s> Compiler<'s> {
     pub(super) fn call(&mut self, function: &'s Name, arguments: &'s [Expr], span: &Span, scope: &Scope<'s>) -> Typed {
         let name = function.text.as_str();
-        let definition = self.definition(name, scope).filter(|definition| definition.is_callable());
+        let definition = self.definition(name, &function.span, scope).filter(|definition| definition.is_callable());
         if let Some(Definition::Function(index)) = definition {
             return self.call_function(index, arguments, span, scope);
         }
@@ -110,7 +110,7 @@ impl<'s> Compiler<'s> {
         } else if library::find_source(name).is_some() {
             message = format!("`{name}` gives a list, and one value is needed here");
             format!("go over it, as in `min(point in {name}(…): …)`")
-        } else if let Some(definition) = self.definition(name, scope) {
+        } else if let Some(definition) = self.definition(name, &function.span, scope) {
             format!("it is {}: leave out the brackets", definition.noun())
         } else if closest(name, known.iter().copied()).is_some() {
             did_you_mean(name, known)
@@ -174,7 +174,7 @@ impl<'s> Compiler<'s> {
     pub(super) fn call_curve(&mut self, curve: &'s Expr, scope: &Scope<'s>, input: Typed, span: &Span) -> Typed {
         let (curve, scope) = scope.resolve(curve);
         if let Some(name) = curve.as_name() {
-            if let Some(definition) = self.definition(name, &scope) {
+            if let Some(definition) = self.definition(name, &curve.span, &scope) {
                 return self.call_definition(definition, input, &curve.span);
             }
             let callables = self.definitions.iter().filter(|(_, definition)| definition.is_callable());

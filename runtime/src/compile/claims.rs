@@ -67,9 +67,15 @@ impl<'s> Compiler<'s> {
         scope: &Scope<'s>,
     ) -> Typed {
         let code = text_code(&self.spec.claims[index].name);
-        let first = self.claim_slots("held claim");
-        let (held, wanted) = (self.graph.load(first), self.graph.constant(code));
-        let holds = self.graph.equal(held, wanted);
+        let wanted = self.graph.constant(code);
+        let holdings: Vec<(Slot, NodeId)> = (self.levels_with_claim(index).into_iter())
+            .map(|level| {
+                let first = self.claim_slots(&self.level_key(level, "held claim"));
+                let held = self.graph.load(first);
+                (first, self.graph.equal(held, wanted))
+            })
+            .collect();
+        let holds = holdings.iter().fold(ZERO, |any, &(_, holds)| self.graph.or(any, holds));
         if form == "holds" {
             return Typed::boolean(holds);
         }
@@ -78,14 +84,38 @@ impl<'s> Compiler<'s> {
             let key = self.subject_key(index, &subject);
             return Typed::number(self.graph.call(Native::Holders(code as u32), &key)[0]).only_if(subject.present);
         }
+        let [entity, x, y] = [1, 2, 3].map(|part| {
+            let first = self.graph.load(holdings[0].0 + part);
+            holdings[1..].iter().fold(first, |so_far, &(first, holds)| {
+                let own = self.graph.load(first + part);
+                self.graph.select(holds, own, so_far)
+            })
+        });
         match subject.kind {
             Type::Entity => {
-                let entity = self.graph.load(first + 1);
                 let is_there = self.graph.is_positive(entity);
                 Typed::new(Type::Entity, &[entity]).only_if(self.graph.and(holds, is_there))
             }
-            Type::Vector => Typed::vector(self.graph.load_pair(first + 2)).only_if(holds),
+            Type::Vector => Typed::vector([x, y]).only_if(holds),
             other => Typed::absent(other),
         }
+    }
+
+    /// The claim that a state has to ask for. One that an outer state needs is already held.
+    pub(super) fn claim_of(&self, state: usize) -> Option<usize> {
+        let spec = self.spec;
+        let named =
+            |state: usize| spec.states[state].item.claim.as_ref().map(|it| spec.parts.qualify(&it.name, &it.span));
+        let own = named(state)
+            .filter(|own| spec.outward_from(state).skip(1).all(|outer| named(outer).as_ref() != Some(own)))?;
+        spec.claims.iter().position(|claim| claim.name == own)
+    }
+
+    /// The first level is always among them.
+    fn levels_with_claim(&self, claim: usize) -> Vec<usize> {
+        let has_it = |level: &usize| {
+            *level == 0 || self.spec.levels[*level].states.iter().any(|&it| self.claim_of(it) == Some(claim))
+        };
+        (0..self.spec.levels.len()).filter(has_it).collect()
     }
 }

@@ -75,7 +75,9 @@ impl<'s> Compiler<'s> {
         let is_constant = value.nodes().iter().all(|&node| self.graph.as_constant(node).is_some());
         let is_trivial = is_constant || expr.as_name() == Some("self");
         if !scope.in_library && !is_trivial && self.is_per_bot(&value) {
-            let refers_to = expr.as_name().and_then(|name| self.definition(name, scope)?.section());
+            let defined =
+                expr.as_name().filter(|name| scope.get(name).is_none()).and_then(|name| self.defined(name, &expr.span));
+            let refers_to = defined.and_then(|(name, definition)| Some((definition.section()?, name.to_owned())));
             self.context.notes.push(Note { refers_to, ..Note::new("", &expr.span, &value, parts) });
         } else if !scope.in_library {
             self.context.notes.extend(parts);

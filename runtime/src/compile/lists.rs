@@ -70,7 +70,7 @@ impl Branch {
 
 impl<'s> Compiler<'s> {
     fn list_sense(&self, expr: &Expr, scope: &Scope) -> Option<usize> {
-        let Definition::Sense(index) = self.definition(expr.as_name()?, scope)? else { return None };
+        let Definition::Sense(index) = self.definition(expr.as_name()?, &expr.span, scope)? else { return None };
         let sense = &self.spec.senses[index].item;
         (sense.pick == Pick::All || sense.keep.is_some()).then_some(index)
     }
@@ -78,7 +78,9 @@ impl<'s> Compiler<'s> {
     fn source_of(&self, expr: &Expr, scope: &Scope) -> Option<&'static Builtin> {
         match &expr.kind {
             ExprKind::Stock(index, _) => Some(library::at(*index)).filter(|it| it.family() == Family::Source),
-            ExprKind::Call(name, _) if !self.definition(&name.text, scope).is_some_and(Definition::is_callable) => {
+            ExprKind::Call(name, _)
+                if !self.definition(&name.text, &name.span, scope).is_some_and(Definition::is_callable) =>
+            {
                 library::find_source(&name.text)
             }
             _ => None,

@@ -15,6 +15,7 @@ mod operators;
 mod passes;
 mod path;
 mod picks;
+mod progress;
 mod scope;
 mod scores;
 mod senses;
@@ -24,6 +25,7 @@ mod storage;
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
 use tropism_text::{Report, Span};
 
 use self::memory::MemoryProgress;
@@ -55,18 +57,21 @@ pub(crate) fn compile(spec: &Spec, query: Option<&QuerySpec>, report: &Report) -
         values: spec.values.iter().map(|_| None).collect(),
         senses: spec.senses.iter().map(|_| None).collect(),
         memories: spec.memory.iter().map(|_| MemoryProgress::default()).collect(),
-        held_by_terms: BTreeMap::new(),
-        slot_owners: BTreeMap::new(),
-        clock_owners: BTreeMap::new(),
+        held_by_terms: FxHashMap::default(),
+        slot_owners: FxHashMap::default(),
+        clock_owners: FxHashMap::default(),
         call_site: None,
         steps: 0,
         depth: 0,
         is_exhausted: false,
     };
     compiler.declare_names();
+    compiler.lay_out_orders();
+    compiler.check_needs();
     compiler.compile_definitions();
     passes::PASSES.iter().for_each(|pass| pass(&mut compiler));
     query.into_iter().for_each(|query| compiler.compile_query(query));
+    passes::link_outcomes(&mut compiler);
     compiler.finish()
 }
 
@@ -85,9 +90,9 @@ struct Compiler<'s> {
     senses: Vec<Option<SenseView>>,
     memories: Vec<MemoryProgress>,
     /// What stock terms remember. A term for every state is lowered once for each, but has one memory.
-    held_by_terms: BTreeMap<String, MemoryStore>,
-    slot_owners: BTreeMap<u32, CellId>,
-    clock_owners: BTreeMap<u32, CellId>,
+    held_by_terms: FxHashMap<String, MemoryStore>,
+    slot_owners: FxHashMap<u32, CellId>,
+    clock_owners: FxHashMap<u32, CellId>,
     /// Where to report a mistake that shows up inside a built-in.
     call_site: Option<Span>,
     steps: usize,

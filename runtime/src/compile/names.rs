@@ -1,12 +1,12 @@
 //! What a name means. Locals come first, then the designer's definitions, then built-ins.
 
-use tropism_text::{Span, closest, did_you_mean, quoted};
+use tropism_text::{Span, closest, did_you_mean, quoted, quoted_list};
 
 use super::Compiler;
 use super::path::Path;
 use super::scope::{Binding, Scope};
 use super::stage::Fault;
-use crate::format::Named;
+use crate::format::{Members, Named, Need};
 use crate::graph::{GLOBALS_ROW, NodeId};
 use crate::library::{self, Family};
 use crate::program::{Cell, Typed, ValuePlan};
@@ -104,8 +104,15 @@ impl<'s> Compiler<'s> {
         }
     }
 
-    pub(super) fn definition(&self, name: &str, scope: &Scope) -> Option<Definition> {
-        self.definitions.get(name).copied().filter(|_| !scope.in_library && scope.get(name).is_none())
+    /// A part sees its own names and the globals, and none of its user's.
+    pub(super) fn defined(&self, name: &str, span: &Span) -> Option<(&'s str, Definition)> {
+        let find = |name: &str| self.definitions.get_key_value(name).map(|(name, definition)| (*name, *definition));
+        find(&self.spec.parts.qualify(name, span))
+            .or_else(|| find(name).filter(|it| matches!(it.1, Definition::Global(_))))
+    }
+
+    pub(super) fn definition(&self, name: &str, span: &Span, scope: &Scope) -> Option<Definition> {
+        if scope.in_library || scope.get(name).is_some() { None } else { Some(self.defined(name, span)?.1) }
     }
 
     /// Runs `lower` unless `name` is already being lowered, which is reported as a cycle.
@@ -133,7 +140,7 @@ impl<'s> Compiler<'s> {
             Some(Binding::Deferred(expr, outer)) => return self.lower(expr, outer),
             None => {}
         }
-        match self.definition(name, scope) {
+        match self.definition(name, span, scope) {
             Some(Definition::Param(index)) => {
                 let value = self.graph.load(self.program.params[index]);
                 if self.spec.params[index].item.is_switch {
@@ -174,15 +181,23 @@ impl<'s> Compiler<'s> {
 
     fn unknown_name(&self, name: &str, span: &Span, scope: &Scope<'s>) -> Typed {
         let constants = library::family(Family::Constant).map(|builtin| builtin.name());
-        let known: Vec<&str> = scope.names().chain(self.definitions.keys().copied()).chain(constants).collect();
+        let prefix = self.spec.parts.qualify("", span);
+        let own = self.definitions.keys().filter_map(|name| name.strip_prefix(&*prefix));
+        let known: Vec<&str> = scope.names().chain(own).chain(constants).collect();
+        let of_part =
+            || known.iter().copied().filter(|it| it.strip_prefix(name).is_some_and(|rest| rest.starts_with('.')));
         let hint = if name == "it" {
             "`it` is the candidate or point being judged, and there is none here".to_owned()
         } else if self.spec.reads.iter().any(|read| read.name == name) {
             format!("it belongs to an entity: write `self.{name}`")
+        } else if of_part().next().is_some() {
+            format!("it is a part, which has {}", quoted_list(of_part()))
         } else if closest(name, known.iter().copied()).is_some() {
             did_you_mean(name, known)
         } else if self.spec.states.iter().any(|state| state.name == name) {
             format!("a state's name goes in quotes: `state == '{name}'`")
+        } else if self.spec.parts.is_in_part(span) {
+            "define it in this part, or list it under `needs`".to_owned()
         } else {
             "define it under `params`, `values`, `senses` or `memory`".to_owned()
         };
@@ -235,6 +250,11 @@ impl<'s> Compiler<'s> {
         span: &Span,
         known: impl Iterator<Item = &'k str> + Clone,
     ) -> Option<usize> {
+        let name = &*if what == "state" {
+            self.spec.parts.qualify_state(name, span)
+        } else {
+            self.spec.parts.qualify(name, span)
+        };
         let found = known.clone().position(|other| other == name);
         if found.is_none() {
             let hint = did_you_mean(name, known);
@@ -246,5 +266,53 @@ impl<'s> Compiler<'s> {
 
     pub(super) fn find_state(&self, name: &str, span: &Span) -> Option<usize> {
         self.find("state", name, span, self.spec.states.iter().map(|state| state.name.as_str()))
+    }
+
+    /// One of the same level, by its own name or in full.
+    pub(super) fn find_neighbour(&self, level: usize, name: &str, span: &Span) -> Option<usize> {
+        let (spec, level) = (self.spec, &self.spec.levels[level]);
+        let own_name = |state: usize| {
+            spec.states[state].name[level.name.len()..].strip_prefix(if level.name.is_empty() { "" } else { "." })
+        };
+        let full = spec.parts.qualify_state(name, span);
+        let among = |is_it: &dyn Fn(usize) -> bool| level.states.iter().copied().find(|&state| is_it(state));
+        let found =
+            among(&|state| spec.states[state].name == full).or_else(|| among(&|state| own_name(state) == Some(name)));
+        if found.is_none() {
+            let place = if spec.levels.len() > 1 { " beside this one" } else { "" };
+            let hint = did_you_mean(name, level.states.iter().filter_map(|&state| own_name(state)));
+            self.error(span, format!("there is no state called {}{place}", quoted(name)), hint);
+        }
+        found
+    }
+
+    /// The group that has this name, or has an action that does; and that action.
+    pub(super) fn action_called(&self, name: &str, span: &Span) -> Option<(usize, Option<usize>)> {
+        let name = self.spec.parts.qualify(name, span);
+        self.spec.actions.iter().enumerate().find_map(|(index, group)| match &group.item.members {
+            _ if group.name == name => Some((index, None)),
+            Members::OneOf(actions) => Some((index, Some(actions.iter().position(|it| it.name == name)?))),
+            Members::Lone(_) => None,
+        })
+    }
+
+    pub(super) fn check_needs(&mut self) {
+        for Need { name, kind, given_at } in &self.spec.parts.needs {
+            let (word, root) = (name.as_name().unwrap_or_default(), Scope::default());
+            let is_defined = self.defined(word, &name.span).is_some();
+            let is_met = match *kind {
+                "Action" => self.action_called(word, &name.span).is_some_and(|(_, member)| member.is_none()),
+                "List" => matches!(self.defined(word, &name.span), Some((_, Definition::Sense(_)))),
+                _ if !is_defined || self.is_list(name, &root) => false,
+                _ => match (self.apart("", |compiler| compiler.lower(name, &root)).1.kind, Type::called(kind)) {
+                    (Type::Invalid | Type::Nothing, _) | (Type::Entity, Type::Vector) => true,
+                    (given, needed) => given == needed,
+                },
+            };
+            if !is_met {
+                let message = format!("this part needs {} to be {}", quoted(word), crate::format::noun_of_need(kind));
+                self.error(given_at, message, "give it one under `with`");
+            }
+        }
     }
 }

@@ -2,7 +2,8 @@ use tropism_text::Span;
 
 use super::Compiler;
 use super::scope::Scope;
-use crate::graph::{Binary, NodeId, ONE, Unary};
+use crate::graph::{Binary, Native, NodeId, ONE, Unary};
+use crate::hashing::text_code;
 use crate::program::Typed;
 use crate::signature::Type;
 use tropism_text::formula::{Expr, ExprKind, Operator};
@@ -30,8 +31,9 @@ impl<'s> Compiler<'s> {
         match operator {
             Operator::Fallback => self.choose(a.present, a, b, &operands[1].span),
             Operator::Equal | Operator::NotEqual => {
-                self.check_state_name(operands, scope);
-                let equal = self.equality(a, b, &operands[1].span);
+                let equal = self
+                    .is_in_state(operands, [&a, &b], scope)
+                    .unwrap_or_else(|| self.equality(a, b, &operands[1].span));
                 Typed::boolean(if operator == Operator::Equal { equal } else { self.graph.not(equal) })
             }
             Operator::Less | Operator::LessOrEqual | Operator::Greater | Operator::GreaterOrEqual => {
@@ -62,17 +64,36 @@ impl<'s> Compiler<'s> {
         }
     }
 
-    fn check_state_name(&self, operands: &[Expr; 2], scope: &Scope<'s>) {
-        let is_own_state = |expr: &Expr| {
-            expr.as_name() == Some("state") && scope.get("state").is_none() && self.definition("state", scope).is_none()
+    /// For a comparison of a state with a name, which also holds in the states inside the one of that name.
+    fn is_in_state(&mut self, operands: &[Expr; 2], values: [&Typed; 2], scope: &Scope<'s>) -> Option<NodeId> {
+        let side = operands.iter().position(|it| matches!(it.kind, ExprKind::Text(_)))?;
+        let (Expr { kind: ExprKind::Text(name), span }, other, value) =
+            (&operands[side], &operands[1 - side], values[1 - side])
+        else {
+            return None;
         };
-        for (one, other) in [(&operands[0], &operands[1]), (&operands[1], &operands[0])] {
-            if let ExprKind::Text(name) = &other.kind
-                && is_own_state(one)
-            {
-                self.find_state(name, &other.span);
-            }
+        let is_built_in = |word| {
+            other.as_name() == Some(word)
+                && scope.get(word).is_none()
+                && self.definition(word, &other.span, scope).is_none()
+        };
+        if is_built_in("state") {
+            let state = self.find_state(name, span)?;
+            let slot = self.level_slot(self.spec.states[state].item.level, "state");
+            let (code, wanted) = (self.graph.load(slot), self.text(&self.spec.states[state].name));
+            return Some(self.graph.equal(code, wanted));
+        } else if is_built_in("order") {
+            self.find_order(name, span);
         }
+        let is_of_a_bot =
+            matches!(&other.kind, ExprKind::Detail(_, it) if it.text == "state") && value.kind == Type::Text;
+        is_of_a_bot.then(|| {
+            // In a part it may be one of the part's own, and then other bots are taken to use it by the same name.
+            let own = self.spec.parts.qualify_state(name, span);
+            let name = if self.spec.states.iter().any(|state| state.name == own) { &own } else { name.as_str() };
+            let is_within = self.graph.call(Native::IsWithin(text_code(name) as u32), &value.parts)[0];
+            self.graph.and(is_within, value.present)
+        })
     }
 
     fn arithmetic(&mut self, operator: Operator, [a, b]: [Typed; 2], operands: &[Expr; 2], span: &Span) -> Typed {

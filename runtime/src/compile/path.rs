@@ -9,6 +9,7 @@ pub(super) enum Path<'a> {
     Field(&'a str),
     Claim(&'a str),
     State(&'a str),
+    Track(&'a str),
     Action(&'a str),
     Term(&'a str),
     TermOfState {
@@ -29,6 +30,7 @@ impl Path<'_> {
             Self::Field(name) => format!("field `{name}`"),
             Self::Claim(name) => format!("claim `{name}`"),
             Self::State(name) => format!("state `{name}`"),
+            Self::Track(name) => format!("track `{name}`"),
             Self::Action(name) => format!("action `{name}`"),
             Self::Term(name) => format!("steering `{name}`"),
             Self::TermOfState { term, state } => format!("steering `{term}` of state `{state}`"),

@@ -13,6 +13,8 @@ use crate::program::{SPAWNED, Typed, slot};
 use crate::signature::Type;
 use tropism_text::formula::{Expr, ExprKind};
 
+const NAMING_FORMS: [&str; 8] = ["since", "prev", "holds", "claimed", "holders", "running", "succeeded", "failed"];
+
 impl<'s> Compiler<'s> {
     /// Those whose first argument is the name of something, not a value.
     pub(super) fn special_form(
@@ -23,7 +25,7 @@ impl<'s> Compiler<'s> {
         scope: &Scope<'s>,
     ) -> Option<Typed> {
         let form = builtin.name();
-        if builtin.family() != Family::Function || !matches!(form, "since" | "prev" | "holds" | "claimed" | "holders") {
+        if builtin.family() != Family::Function || !NAMING_FORMS.contains(&form) {
             return None;
         }
         let named = (*given.first()?)?;
@@ -34,6 +36,7 @@ impl<'s> Compiler<'s> {
         let value = match form {
             "since" => self.moment(name, &named.span).map(|clock| self.since(clock)),
             "prev" => self.find_memory(name, &named.span).map(|index| self.previous(index, &named.span)),
+            "running" | "succeeded" | "failed" => self.ask_outcome(form, name, &named.span),
             _ => self
                 .find_claim(name, &named.span)
                 .map(|index| self.ask_claim(form, index, given.get(1).copied().flatten(), span, scope)),
@@ -47,7 +50,7 @@ impl<'s> Compiler<'s> {
 
     /// When the memory of this name was set, or the action fired.
     fn moment(&mut self, name: &str, span: &Span) -> Option<Clock> {
-        if let Some(&Definition::Memory(index)) = self.definitions.get(name) {
+        if let Some((name, Definition::Memory(index))) = self.defined(name, span) {
             self.memory(index, span);
             return Some(self.program.layout.stamp(&format!("{} set", Path::Memory(name).key())).0);
         }
@@ -62,7 +65,7 @@ impl<'s> Compiler<'s> {
             span,
             actions.chain(spec.memory.iter().map(|memory| memory.name.as_str())),
         )?;
-        Some(self.fired_stamp(name).0)
+        Some(self.fired_stamp(&spec.parts.qualify(name, span)).0)
     }
 
     pub(super) fn special(&mut self, name: &str, scope: &Scope<'s>, span: &Span) -> Typed {
@@ -75,11 +78,15 @@ impl<'s> Compiler<'s> {
                 Typed::new(Type::Text, &[code]).only_if(self.graph.is_positive(code))
             }
             "state_time" => {
-                let entered = self.program.layout.stamp("state entered");
-                let index = self.graph.load(slot::STATE);
+                let (entered, index) = match self.context.level {
+                    Some(level) => (self.level_key(level, "state entered"), self.level_slot(level, "state index")),
+                    None => ("state entered".to_owned(), slot::STATE),
+                };
+                let (entered, index) = (self.program.layout.stamp(&entered), self.graph.load(index));
                 let (has_state, elapsed) = (self.graph.is_positive(index), self.since(entered.0));
                 Typed::number(self.graph.select(has_state, elapsed.scalar(), ZERO))
             }
+            "order" => self.present_order(span),
             "route_left" | "falls_short" => {
                 let [journey, left, is_short] = [0, 1, 2].map(|part| self.graph.load(slot::JOURNEY + part));
                 let (is_led, has_route) =

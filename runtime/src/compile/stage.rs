@@ -50,6 +50,8 @@ pub(super) struct Context {
     pub luck: Luck,
     /// Of the pieces of the formula being lowered.
     pub notes: Vec<Note>,
+    /// The level of states that `state_time` is of, unless it is the innermost.
+    pub level: Option<usize>,
     /// The memory whose rule this is. Its own name means what it held before.
     pub own_memory: Option<usize>,
     /// Fields that are read inside more loops than this are recorded as samples.
@@ -75,6 +77,7 @@ impl Context {
             blamed: subject.into(),
             luck: Luck::new(graph, subject),
             notes: Vec::new(),
+            level: None,
             own_memory: None,
             sample_depth: None,
             samples: Vec::new(),

@@ -17,6 +17,8 @@ pub struct Contract {
     pub actions: Vec<Action>,
     /// The senses that [`Intent::target`](crate::Intent::target) can be asked for.
     pub targets: Vec<(String, ValueType)>,
+    /// What it can be told with [`World::order`](crate::World::order), each with its values.
+    pub orders: Vec<(String, Vec<(String, ValueType)>)>,
 }
 
 /// Something that a bot can ask the game to do.
@@ -29,6 +31,8 @@ pub struct Action {
     pub payload: Vec<(String, ValueType)>,
     /// The event that other bots hear when it fires. The game need not emit that one.
     pub shout: Option<String>,
+    /// Whether the game is to report its outcome with [`World::finish`](crate::World::finish).
+    pub takes_time: bool,
 }
 
 impl Behaviour {
@@ -46,13 +50,20 @@ impl Behaviour {
         let mut inputs: Vec<Input> = program.inputs.iter().cloned().chain(tags).chain(layers).collect();
         sorting::sort_by(&mut inputs, |one, other| (one.kind, &one.name).cmp(&(other.kind, &other.name)));
         inputs.dedup();
-        let actions = program.action_groups.iter().flat_map(|group| &group.actions).map(|plan| Action {
+        let actions =
+            program.action_groups.iter().flat_map(|group| group.actions.iter().map(move |plan| (group, plan)));
+        let actions = actions.map(|(group, plan)| Action {
+            takes_time: group.takes_time && plan.order.is_none(),
             name: plan.name.clone(),
             payload: plan.payload.iter().map(|(note, _)| (note.name.clone(), note.value.kind.public())).collect(),
             shout: plan.shout.as_ref().map(|(event, _)| event.clone()),
         });
         let picking = program.senses.iter().filter(|sense| sense.cell.is_some());
         let targets = picking.map(|sense| (sense.name.clone(), sense.record.kind.public())).collect();
-        Contract { inputs, actions: actions.collect(), targets }
+        let orders = program.orders.iter().flat_map(|plan| &plan.kinds);
+        let orders = orders.map(|it| {
+            (it.name.clone(), it.values.iter().map(|(name, kind, _)| (name.clone(), kind.public())).collect())
+        });
+        Contract { inputs, actions: actions.collect(), targets, orders: orders.collect() }
     }
 }

@@ -1,14 +1,20 @@
-use super::{Batch, Bots};
+use super::{Batch, Bots, GivenOrder};
 use crate::Event;
+use crate::clock::Nanos;
 use crate::graph::greater;
-use crate::program::{ActionGroupPlan, ActionPlan, slot};
+use crate::program::{ActionGroupPlan, status};
 
 impl Batch<'_> {
     pub(super) fn act(&mut self, all: Bots) {
-        for group in &self.program.action_groups {
-            let (kept, moment) = (&self.around.kept, self.around.moment);
-            let mut able =
-                (all & kept.past(group.ready, moment)).filter(|bot| group.during[kept[(bot, slot::STATE)] as usize]);
+        for (index, group) in self.program.action_groups.iter().enumerate() {
+            let in_season = self.in_season(group, all);
+            if let Some(tracer) = self.tracer.as_mut().filter(|_| !in_season.is_empty()) {
+                tracer.in_season.push(index);
+            }
+            let mut able = in_season & self.around.kept.past(group.ready, self.around.moment);
+            if let Some(progress) = group.progress {
+                able = able - self.around.kept.whose(progress.status, |it| it == status::RUNNING);
+            }
             if let Some(stage) = group.luck.filter(|_| !able.is_empty()) {
                 self.run(stage, able);
                 able = able.selected(self.output(stage, 0));
@@ -24,7 +30,7 @@ impl Batch<'_> {
             for (lane, bot) in able.iter().enumerate().filter(|&(_, bot)| firing.contains(bot)) {
                 let choice = self.output(group.stage, group.choice).get(lane);
                 self.around.kept[(bot, group.fired)] = choice;
-                self.fire(group, &group.actions[choice as usize - 1], bot, lane);
+                self.fire(index, choice as usize - 1, bot, lane);
             }
             self.around.kept.count(firing, group.count);
             let fired = |batch: &Self, index: usize| {
@@ -36,10 +42,57 @@ impl Batch<'_> {
             for (index, action) in group.actions.iter().enumerate() {
                 self.settle(&action.assignments, fired(self, index));
             }
+            if group.progress.is_some() {
+                self.mark_stale(firing);
+            }
         }
     }
 
-    fn fire(&mut self, group: &ActionGroupPlan, action: &ActionPlan, bot: u8, lane: usize) {
+    /// The bots whose states let it fire in this step. An attempt whose state is over is cancelled.
+    fn in_season(&mut self, group: &ActionGroupPlan, all: Bots) -> Bots {
+        let during = group
+            .during
+            .iter()
+            .map(|&state| self.in_state(state))
+            .reduce(|one, other| one | other)
+            .map_or(all, |it| it & all);
+        if !group.during.is_empty() {
+            self.cancel(group, all - during);
+        }
+        if group.on_enter.is_empty() && group.on_exit.is_empty() {
+            return during;
+        }
+        let visits = self
+            .visits
+            .iter()
+            .filter(|it| if it.is_entry { &group.on_enter } else { &group.on_exit }.contains(&it.state));
+        // A state that was left again within the step has nothing left to do.
+        let visits = visits.map(|it| if it.is_entry { it.bots & self.in_state(it.state) } else { it.bots });
+        let called = visits.fold(Bots::default(), |one, other| one | other);
+        if let Some(progress) = group.progress.filter(|_| !called.is_empty()) {
+            // Unless it fires, a state that waits for it must not take an earlier outcome for its own.
+            self.cancel(group, called);
+            self.around.kept.fill(called, progress.status, status::FAILED);
+            self.mark_stale(called);
+        }
+        called & during
+    }
+
+    pub(super) fn cancel(&mut self, group: &ActionGroupPlan, bots: Bots) {
+        let Some(progress) = group.progress else { return };
+        let (running, kept) =
+            (bots & self.around.kept.whose(progress.status, |it| it == status::RUNNING), &mut self.around.kept);
+        for bot in running.iter() {
+            (kept[(bot, progress.status)], kept[(bot, progress.cancelled)]) =
+                (status::FAILED, kept[(bot, progress.member)]);
+            kept.set_clock(bot, progress.cancelled_attempt, kept.clock(bot, progress.attempt));
+        }
+        self.mark_stale(running);
+    }
+
+    fn fire(&mut self, index: usize, member: usize, bot: u8, lane: usize) {
+        let group = &self.program.action_groups[index];
+        let action = &group.actions[member];
         let (moment, cooldown) = (self.around.moment, self.output(group.stage, group.cooldown).get(lane));
         let kept = &mut self.around.kept;
         for part in 0..2 {
@@ -47,7 +100,20 @@ impl Batch<'_> {
         }
         kept.stamp(bot, action.fired, moment);
         kept.set_clock(bot, group.ready, moment.next_deadline(kept.clock(bot, group.ready), cooldown));
-
+        if let Some(progress) = group.progress {
+            kept[(bot, progress.status)] = if group.takes_time { status::RUNNING } else { status::SUCCEEDED };
+            kept[(bot, progress.member)] = member as f32 + 1.0;
+            kept.set_clock(bot, progress.attempt, moment.tick as Nanos);
+        }
+        if let Some(order) = &action.order {
+            let [to, within] = self.outputs(group.stage, order.outs, lane);
+            self.outbox.orders.push(GivenOrder {
+                giver: self.around.id(bot),
+                group: index,
+                to: self.around.shared.entities.id_of(to),
+                within,
+            });
+        }
         if let Some((name, first)) = &action.shout {
             let [range, value, has_place, x, y] = self.outputs(group.stage, *first, lane);
             let (entities, row) = (&self.around.shared.entities, self.around.row(bot));

@@ -1,25 +1,27 @@
 //! Which state one bot takes, given what the weights stage has just found.
 
-use super::decision::finished;
 use super::{Batch, Bots};
-use crate::program::{ClaimSlots, DecisionPlan, claim};
+use crate::program::{ClaimOuts, ClaimSlots, DecisionPlan, claim, finished};
 use crate::store::ClaimKey;
 use crate::trace::Reason;
+
+/// A claim's index, and where its level's weights stage has it.
+type Needed = (usize, ClaimOuts);
 
 pub(super) struct Choice {
     pub state: Option<usize>,
     pub reason: Reason,
     /// The claim to ask for.
-    pub wanted: Option<usize>,
+    pub wanted: Option<Needed>,
 }
 
 /// How a state stands with its claim.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Access {
     /// It needs none, or the bot has it.
     Open,
-    MustAsk(usize),
-    Full(usize),
+    MustAsk(Needed),
+    Full(Needed),
     NoSubject,
 }
 
@@ -43,19 +45,19 @@ impl Batch<'_> {
         interrupting: &[Bots],
     ) -> Option<Choice> {
         let (states, kept) = (&self.program.states, &self.around.kept);
-        let (state, ending) = (kept.state(bot), kept[(bot, plan.finished)]);
+        let (state, ending) = (plan.current(kept.view(bot)), kept[(bot, plan.finished)]);
         let chooser = Chooser { batch: self, plan, bot, lane, current: state.filter(|_| ending == finished::NO) };
+        let can_take =
+            |index: usize, follows| matches!(chooser.access(index, follows), Access::Open | Access::MustAsk(_));
         let can_interrupt = |index: &usize| {
-            interrupting.get(*index).is_some_and(|bots| bots.contains(bot))
+            plan.states.binary_search(index).is_ok_and(|at| interrupting.get(at).is_some_and(|bots| bots.contains(bot)))
                 && chooser.is_eligible(*index)
-                && matches!(chooser.access(*index, false), Access::Open | Access::MustAsk(_))
+                && can_take(*index, false)
         };
-
-        let interrupts = |by: usize, other: usize| {
-            by != other && states[by].interrupts.as_ref().is_some_and(|(_, targets)| targets[other])
-        };
+        let interrupts = |by: usize, other: usize| by != other && states[by].interrupts(other);
         let is_blocked = |index: usize| {
-            (0..interrupting.len()).any(|by| interrupts(by, index) && !interrupts(index, by) && can_interrupt(&by))
+            let rivals = &plan.states[..interrupting.len()];
+            rivals.iter().any(|&by| interrupts(by, index) && !interrupts(index, by) && can_interrupt(&by))
         };
 
         if let Some(current) = chooser.current {
@@ -70,11 +72,36 @@ impl Batch<'_> {
         if !is_free {
             return None;
         }
-        let follower = state.and_then(|state| states[state].then).filter(|_| ending == finished::ENDED);
-        if let Some(next) = follower.filter(|&next| chooser.is_allowed(next) && !is_blocked(next))
-            && matches!(chooser.access(next, true), Access::Open | Access::MustAsk(_))
+        let is_open = |next: &usize| !is_blocked(*next) && can_take(*next, true);
+        let has_runs_left = |&it: &usize| {
+            ending == finished::ENDED && states[it].runs_left.is_some_and(|slot| kept[(bot, slot)] >= 1.0)
+        };
+        if let Some(again) = state.filter(has_runs_left).filter(is_open) {
+            return Some(chooser.take(again, Reason::Repeated, true));
+        }
+        let left_at = plan.left_at.map(|slot| kept[(bot, slot)]).filter(|&code| code != 0.0 && state.is_none());
+        let left_at = left_at.and_then(|code| plan.states.iter().copied().find(|&it| states[it].code == code));
+        if let Some(old) =
+            left_at.filter(|&it| plan.is_sequence || chooser.output(states[it].outs) != 0.0).filter(is_open)
         {
+            return Some(chooser.take(old, Reason::Resumed, false));
+        }
+        let followers = state
+            .filter(|_| ending == finished::ENDED || ending == finished::FAILED)
+            .map_or(&[][..], |it| &states[it].then);
+        let mut followers =
+            followers.iter().filter(|(_, holds)| holds.is_none_or(|out| chooser.output(out) != 0.0)).map(|it| it.0);
+        let can_follow = |next: &usize| chooser.is_allowed(*next) && is_open(next);
+        if let Some(next) = followers.find(can_follow) {
             return Some(chooser.take(next, Reason::Followed, true));
+        } else if plan.is_sequence {
+            let mut later = plan
+                .states
+                .iter()
+                .copied()
+                .filter(|&it| state.is_none() || Some(it) > state && ending == finished::ENDED);
+            let none = Choice { state: None, reason: Reason::NoneAllowed, wanted: None };
+            return Some(later.find(can_follow).map_or(none, |next| chooser.take(next, Reason::Followed, true)));
         }
         let is_candidate = |index: usize| chooser.is_eligible(index) && !is_blocked(index);
         let queued = chooser.pick(is_candidate).and_then(|(first, _)| {
@@ -90,10 +117,14 @@ impl Batch<'_> {
     }
 
     /// Whether the subject is there, its key, how many slots there are, and the bot's priority.
-    fn claim_outputs(&self, plan: &DecisionPlan, index: usize, lane: usize) -> (bool, [f32; claim::WIDTH], f32, f32) {
-        let wanted = &self.program.claims[index];
-        let [is_there, entity, x, y, team, slots, priority] = self.outputs(plan.weights, wanted.outs, lane);
-        (is_there != 0.0, [wanted.code, entity, x, y, team, wanted.subject], slots, priority)
+    fn claim_outputs(
+        &self,
+        plan: &DecisionPlan,
+        (index, outs): Needed,
+        lane: usize,
+    ) -> (bool, [f32; claim::WIDTH], f32, f32) {
+        let [is_there, entity, x, y, team, slots, priority] = self.outputs(plan.weights, outs.first, lane);
+        (is_there != 0.0, [self.program.claims[index].code, entity, x, y, team, outs.subject], slots, priority)
     }
 
     /// `is_leaving` says whether the state that the bot was in is over.
@@ -116,7 +147,7 @@ impl Batch<'_> {
         let needed = choice
             .state
             .and_then(|state| self.program.states[state].claim)
-            .map(|index| self.program.claims[index].code);
+            .map(|(index, _)| self.program.claims[index].code);
         if is_waiting && !is_leaving {
             return;
         }
@@ -148,7 +179,7 @@ impl Chooser<'_, '_> {
     }
 
     fn is_eligible(&self, index: usize) -> bool {
-        self.weight(index) > 0.0 && self.is_allowed(index) && self.access(index, false) != Access::NoSubject
+        self.weight(index) > 0.0 && self.is_allowed(index) && !matches!(self.access(index, false), Access::NoSubject)
     }
 
     /// A claim passes from a state that is over only to the one that follows it.
@@ -177,13 +208,13 @@ impl Chooser<'_, '_> {
 
     /// A tie goes to the earlier.
     fn highest(&self, is_candidate: impl Fn(usize) -> bool) -> Option<usize> {
-        let candidates = (0..self.batch.program.states.len()).filter(|&index| is_candidate(index));
+        let candidates = self.plan.states.iter().copied().filter(|&index| is_candidate(index));
         candidates.reduce(|best, other| if self.weight(other) > self.weight(best) { other } else { best })
     }
 
     fn pick(&self, is_candidate: impl Fn(usize) -> bool) -> Option<(usize, Reason)> {
         if let Some(roll) = self.plan.roll {
-            let candidates = || (0..self.batch.program.states.len()).filter(|&index| is_candidate(index));
+            let candidates = || self.plan.states.iter().copied().filter(|&index| is_candidate(index));
             let mut left = self.output(roll) * candidates().fold(0.0, |total, index| total + self.weight(index));
             let is_hit = |&index: &usize| {
                 left -= self.weight(index);

@@ -1,74 +1,127 @@
-//! When bots decide, and what leaving and entering a state does. `choice` says which state wins.
+//! When bots decide, level by level. `choice` says which state wins, and `visits` what entering and leaving one does.
 
 use super::choice::Choice;
+use super::visits::Ending;
 use super::{Batch, Bots};
 use crate::clock::NEVER;
-use crate::program::{DecisionPlan, claim, slot};
+use crate::program::{DecisionPlan, StatePlan, claim, finished, order, status};
 use crate::trace::Reason;
 
-/// The values of [`DecisionPlan::finished`].
-pub(super) mod finished {
-    pub const NO: f32 = 0.0;
-    /// It ran to its end, so its `then` may follow.
-    pub const ENDED: f32 = 1.0;
-    /// What its claim was on is gone.
-    pub const BROKEN: f32 = 2.0;
+/// The bots for which a sequence has no step left, and those among them for which it has failed.
+#[derive(Clone, Copy, Default)]
+struct RunOut {
+    all: Bots,
+    failed: Bots,
 }
 
 impl Batch<'_> {
-    /// Those whose time to decide has come. This is counted first of all, so that senses that are
+    /// Those whose time to decide has come. For the first level this is counted before all else, so that senses that are
     /// held until a decision choose again before anything reads them.
-    pub(super) fn due_to_decide(&mut self, all: Bots) -> Bots {
+    pub(super) fn due_to_decide(&mut self, level: usize, all: Bots) -> Bots {
+        let (plan, kept, moment) = (&self.program.levels[level], &self.around.kept, self.around.moment);
         let mut due = all;
-        if let Some(plan) = &self.program.decision {
-            let (kept, moment) = (&self.around.kept, self.around.moment);
+        if !plan.states.is_empty() {
             let is_time = plan.timer.as_ref().map_or(all, |(_, timer)| kept.due(timer, moment));
-            let is_stateless = self.in_state(0).filter(|bot| kept.clock(bot, plan.entered.0) != NEVER);
+            let is_stateless =
+                kept.whose(plan.state, |state| state == 0.0).filter(|bot| kept.clock(bot, plan.entered.0) != NEVER);
             due = (all & (is_time | is_stateless))
                 .filter(|bot| plan.lock(self.program, kept.view(bot), moment).is_none());
         }
-        self.around.kept.count(due, slot::DECISIONS);
+        self.around.kept.count(due, plan.decisions);
         due
     }
 
     pub(super) fn decide(&mut self, all: Bots, due: Bots) {
-        let Some(plan) = &self.program.decision else { return };
-        let moment = self.around.moment;
+        self.visits.clear();
+        self.decide_from(0, all, due);
+        for track in (1..self.program.levels.len()).filter(|&level| self.program.levels[level].owner.is_none()) {
+            let due = self.due_to_decide(track, all);
+            self.decide_from(track, all, due);
+        }
+    }
+
+    /// This level, and then those inside it.
+    fn decide_from(&mut self, level: usize, all: Bots, due: Bots) -> RunOut {
+        let plan = &self.program.levels[level];
+        if plan.states.is_empty() {
+            return RunOut::default();
+        }
         let ended = self.finish_states(plan, all);
+        let (run_out, entered) = self.decide_level(level, all, due, ended);
+        // What follows a sequence starts in the same step. One that is over as soon as it starts waits for the next.
+        let ended = self.decide_inside(plan, all) - entered;
+        if ended.is_empty() {
+            return run_out;
+        }
+        let (later, _) = self.decide_level(level, ended, Bots::default(), ended);
+        self.decide_inside(plan, ended);
+        RunOut { all: run_out.all | later.all, failed: run_out.failed | later.failed }
+    }
+
+    /// Gives the bots whose state has ended with its steps.
+    fn decide_inside(&mut self, plan: &DecisionPlan, all: Bots) -> Bots {
+        let (mut ended, mut rest) = (Bots::default(), all);
+        if self.program.levels.len() > 1 {
+            rest = rest & self.around.kept.whose(plan.finished, |it| it == finished::NO);
+            while let Some((index, mut bots)) = self.next_state(plan.state, &mut rest) {
+                for &level in index.iter().flat_map(|&index| &self.program.states[index].inner) {
+                    let due = self.due_to_decide(level, bots);
+                    let RunOut { all: over, failed } = self.decide_from(level, bots, due);
+                    index.into_iter().for_each(|index| self.finish(index, [over - failed, failed, Bots::default()]));
+                    (ended, bots) = (ended | over, bots - over);
+                }
+            }
+        }
+        ended
+    }
+
+    /// Also gives the bots that have entered a state.
+    fn decide_level(&mut self, level: usize, all: Bots, due: Bots, ended: Bots) -> (RunOut, Bots) {
+        let (plan, moment) = (&self.program.levels[level], self.around.moment);
         if !ended.is_empty() {
-            self.around.kept.count(ended - due, slot::DECISIONS);
+            self.around.kept.count(ended - due, plan.decisions);
             self.mark_stale(ended);
         }
         let mut answered = Bots::default();
-        if let Some(claims) = plan.claims {
+        if plan.claims.is_some() || self.program.orders.is_some() || self.program.levels.len() > 1 {
             let (kept, is_set) = (&self.around.kept, |slot: f32| slot != 0.0);
-            let has_news = kept.whose(slot::MUST_DECIDE, is_set) | kept.whose(claims.granted, is_set);
+            let is_granted = plan.claims.map_or(Bots::default(), |claims| kept.whose(claims.granted, is_set));
+            let has_news = kept.whose(plan.must_decide, is_set) | is_granted;
             answered = (all & has_news).filter(|bot| plan.lock(self.program, kept.view(bot), moment).is_none());
         }
         let free = due | ended | answered;
         let [mut interrupting, mut entering] = std::mem::take(self.states);
-        let threatened = self.interruptions(plan, all, free, &mut interrupting);
-
-        let weighed = free | threatened;
-
+        let weighed = free | self.interruptions(plan, all, free, &mut interrupting);
         if !weighed.is_empty() {
             self.run(plan.weights, weighed);
         }
-        let mut decided = Bots::default();
+        let (mut decided, mut changing, mut run_out) = (Bots::default(), Bots::default(), RunOut::default());
         for (lane, bot) in weighed.iter().enumerate() {
             let Some(choice) = self.choose(plan, bot, lane, free.contains(bot), &interrupting) else { continue };
             decided.insert(bot);
-            if self.apply(plan, bot, lane, &choice) {
-                entering.resize(self.program.states.len() + 1, Bots::default());
-                entering[choice.state.map_or(0, |state| state + 1)].insert(bot);
+            if plan.is_sequence && choice.state.is_none() {
+                let last = self.around.kept[(bot, plan.finished)];
+                run_out.all.insert(bot);
+                // With no step allowed at all, it has not done what it is for.
+                run_out.failed.insert_if(bot, last != finished::ENDED);
+            }
+            if self.apply(level, bot, lane, &choice) {
+                changing.insert(bot);
+                entering.resize(plan.states.len() + 1, Bots::default());
+                entering[choice.state.and_then(|state| plan.states.binary_search(&state).ok()).map_or(0, |at| at + 1)]
+                    .insert(bot);
             }
         }
         if let Some(claims) = plan.claims {
             (claims.granted..).take(claim::WIDTH).for_each(|slot| self.around.kept.fill(all, slot, 0.0));
         }
-        self.around.kept.count(decided - free, slot::DECISIONS);
-        for (index, bots) in entering.drain(..).enumerate().filter(|(_, bots)| !bots.is_empty()) {
-            self.enter(plan, index.checked_sub(1), bots);
+        self.around.kept.count(decided - free, plan.decisions);
+        let mut leaving = changing.filter(|bot| self.around.kept[(bot, plan.finished)] == finished::NO);
+        while let Some((index, bots)) = self.next_state(plan.state, &mut leaving) {
+            index.into_iter().for_each(|index| self.leave(index, bots, Ending::Interrupted { is_resumable: false }));
+        }
+        for (at, bots) in entering.drain(..).enumerate().filter(|(_, bots)| !bots.is_empty()) {
+            self.enter(plan, at.checked_sub(1).map(|at| plan.states[at]), bots);
         }
         *self.states = [interrupting, entering];
         if let Some((stage, timer)) = plan.timer.as_ref().filter(|_| !decided.is_empty()) {
@@ -79,117 +132,91 @@ impl Batch<'_> {
                 self.restart(timer, *stage, timed, timed);
             }
         }
+        (run_out, changing)
     }
 
     /// Gives the bots whose state is over as of this step.
     fn finish_states(&mut self, plan: &DecisionPlan, all: Bots) -> Bots {
-        let (mut ended, moment) = (Bots::default(), self.around.moment);
-        if !self.program.states.iter().any(|state| state.runs_to_an_end() || state.claim.is_some()) {
-            return ended;
-        }
-        let running = all & self.around.kept.whose(plan.finished, |finished| finished == finished::NO);
-        for (index, state) in self.program.states.iter().enumerate() {
-            let bots = running & self.in_state(index + 1);
-            let kept = &self.around.kept;
-            let broken = state.claim.zip(plan.claims).map_or(Bots::default(), |(needed, claims)| {
-                let is_held = |bot| kept[(bot, claims.held)] == self.program.claims[needed].code;
-                bots.filter(|bot| !is_held(bot) || claim::has_lost_its_subject(kept.view(bot), claims.held))
-            });
-            let mut over = bots.filter(|bot| state.lasts && moment.is_due(kept.clock(bot, plan.ends)));
-            let asked = (bots - over - broken).filter(|bot| moment.is_due(kept.clock(bot, plan.held_until)));
-            if let Some(stage) = state.until.filter(|_| !asked.is_empty()) {
-                self.run(stage, asked);
-                over = over | asked.selected(self.output(stage, 0));
+        let mut ended = Bots::default();
+        let mut rest = all & self.around.kept.whose(plan.finished, |finished| finished == finished::NO);
+        while let Some((index, bots)) = self.next_state(plan.state, &mut rest) {
+            let Some((index, state)) = index.map(|index| (index, &self.program.states[index])) else { continue };
+            if state.runs_to_an_end || state.claim.is_some() || state.obeyed.is_some() {
+                let endings = self.endings(plan, state, bots);
+                self.finish(index, endings);
+                ended = endings.into_iter().fold(ended, |all, some| all | some);
             }
-            for bot in (over | broken).iter() {
-                self.start_cooldown(plan, bot);
-                self.around.kept[(bot, plan.finished)] =
-                    if broken.contains(bot) { finished::BROKEN } else { finished::ENDED };
-            }
-            ended = ended | over | broken;
         }
         ended
     }
 
-    /// Gives the bots that may be interrupted now, and lists for each state those for which it would do so.
+    /// Those for which the state has succeeded, has failed, and has lost its point.
+    fn endings(&mut self, plan: &DecisionPlan, state: &StatePlan, bots: Bots) -> [Bots; 3] {
+        let (kept, moment, program) = (&self.around.kept, self.around.moment, self.program);
+        let mut broken = state.claim.zip(plan.claims).map_or(Bots::default(), |((needed, _), claims)| {
+            let is_held = |bot| kept[(bot, claims.held)] == program.claims[needed].code;
+            bots.filter(|bot| !is_held(bot) || claim::has_lost_its_subject(kept.view(bot), claims.held))
+        });
+        if let Some((obeyed, orders)) = state.obeyed.zip(program.orders.as_ref()) {
+            broken = broken | bots.filter(|bot| kept[(bot, obeyed)] != kept[(bot, orders.first + order::NUMBER)]);
+        }
+        let bots = bots - broken;
+        let (mut over, mut failed) =
+            (bots.filter(|bot| state.lasts && moment.is_due(kept.clock(bot, plan.ends))), Bots::default());
+        if !state.awaits.is_empty() {
+            let statuses =
+                || state.awaits.iter().filter_map(|&group| program.action_groups[group].progress).map(|it| it.status);
+            let done = statuses().fold(bots, |done, slot| done & kept.whose(slot, |it| it == status::SUCCEEDED));
+            let refused =
+                statuses().fold(Bots::default(), |any, slot| any | kept.whose(slot, |it| it == status::FAILED));
+            (over, failed) = (done, (over | bots & refused) - done);
+        }
+        let asked = (bots - over - failed).filter(|bot| moment.is_due(kept.clock(bot, plan.held_until)));
+        if let Some(stage) = state.until.filter(|_| !asked.is_empty()) {
+            self.run(stage, asked);
+            over = over | asked.selected(self.output(stage, 0));
+            failed = failed | (asked.selected(self.output(stage, 1)) - over);
+        }
+        [over, failed, broken]
+    }
+
+    /// Gives the bots that may be interrupted now, and lists for each state of the level those for which it would do so.
     fn interruptions(&mut self, plan: &DecisionPlan, all: Bots, free: Bots, interrupting: &mut Vec<Bots>) -> Bots {
         interrupting.clear();
         let Some(stage) = plan.interrupts else { return Default::default() };
         self.run(stage, all);
         let mut threatened = Bots::default();
-        interrupting.resize(self.program.states.len(), Bots::default());
-        for (index, state) in self.program.states.iter().enumerate() {
-            let Some((out, targets)) = &state.interrupts else { continue };
-            interrupting[index] = all.selected(self.output(stage, *out));
+        interrupting.resize(plan.states.len(), Bots::default());
+        for (bots, &index) in interrupting.iter_mut().zip(&plan.states) {
+            let state = &self.program.states[index];
+            let Some((out, _)) = &state.interrupts else { continue };
+            *bots = all.selected(self.output(stage, *out));
             let is_target =
-                |bot| self.around.kept.state(bot).is_some_and(|current| current != index && targets[current]);
-            threatened = threatened | (interrupting[index] - free).filter(is_target);
+                |bot| plan.current(self.around.kept.view(bot)).is_some_and(|it| it != index && state.interrupts(it));
+            threatened = threatened | (*bots - free).filter(is_target);
         }
         threatened
     }
 
-    fn start_cooldown(&mut self, plan: &DecisionPlan, bot: u8) {
-        let kept = &mut self.around.kept;
-        if let Some(state) = kept.state(bot).filter(|_| kept[(bot, plan.finished)] == finished::NO) {
-            let ready = self.around.moment.after(kept[(bot, plan.coming_cooldown)]);
-            kept.set_clock(bot, self.program.states[state].ready, ready);
-        }
-    }
-
     /// Records a choice, and says whether the bot has a state to enter.
-    fn apply(&mut self, plan: &DecisionPlan, bot: u8, lane: usize, choice: &Choice) -> bool {
-        for state in &self.program.states {
+    fn apply(&mut self, level: usize, bot: u8, lane: usize, choice: &Choice) -> bool {
+        let plan = &self.program.levels[level];
+        for state in plan.states.iter().map(|&index| &self.program.states[index]) {
             self.around.kept[(bot, state.last_weight)] = self.output(plan.weights, state.outs + 1).get(lane);
         }
         if let Some(tracer) = &mut self.tracer {
-            tracer.reason = Some(choice.reason);
+            tracer.reasons.insert(level, choice.reason);
         }
         let is_waiting = choice.reason == Reason::AwaitingClaim;
         let kept = &mut self.around.kept;
         let is_finished = kept[(bot, plan.finished)] != finished::NO;
-        let changes = !is_waiting && (choice.state != kept.state(bot) || is_finished);
-        kept[(bot, slot::DECIDED)] = 1.0;
-        kept[(bot, slot::MUST_DECIDE)] = is_waiting.into();
-        kept.stamp(bot, plan.decided, self.around.moment);
+        let changes = !is_waiting && (choice.state != plan.current(kept.view(bot)) || is_finished);
+        kept[(bot, plan.decided)] = 1.0;
+        kept[(bot, plan.must_decide)] = is_waiting.into();
+        kept.stamp(bot, plan.decided_at, self.around.moment);
         if let Some(claims) = plan.claims {
             self.settle_claims(plan, claims, bot, lane, choice, changes || is_finished);
         }
-        if changes {
-            self.start_cooldown(plan, bot);
-        }
         changes
-    }
-
-    fn enter(&mut self, plan: &DecisionPlan, index: Option<usize>, bots: Bots) {
-        let (state, moment) = (index.map(|index| &self.program.states[index]), self.around.moment);
-        for bot in bots.iter() {
-            let kept = &mut self.around.kept;
-            let lasted = kept.state(bot).is_some_and(|old| self.program.states[old].lasts);
-            kept[(bot, slot::STATE)] = index.map_or(0.0, |index| index as f32 + 1.0);
-            kept[(bot, slot::STATE_CODE)] = state.map_or(0.0, |state| state.code);
-            // What follows a timed state starts from the moment that one ended, so a sequence keeps its pace.
-            let ends = kept.clock(bot, plan.ends);
-            let ran_out = kept[(bot, plan.finished)] == finished::ENDED && lasted && moment.is_due(ends);
-            kept.set_clock(bot, plan.ends, if ran_out { ends } else { NEVER });
-            kept[(bot, plan.finished)] = finished::NO;
-            kept.stamp(bot, plan.entered, moment);
-
-            if let Some(commit) = &self.program.moves[index.map_or(0, |index| index + 1)].commit {
-                kept.set_clock(bot, commit.timer.deadline, NEVER);
-            }
-        }
-        self.mark_stale(bots);
-        let Some(state) = state else { return };
-        self.around.kept.count(bots, state.entries);
-        self.run(state.enter, bots);
-        for (lane, bot) in bots.iter().enumerate() {
-            let [lasts, min_time, cooldown] = self.outputs(state.enter, 0, lane);
-            let kept = &mut self.around.kept;
-            kept.set_clock(bot, plan.ends, moment.next_deadline(kept.clock(bot, plan.ends), lasts));
-            kept.set_clock(bot, plan.held_until, moment.after(min_time));
-            kept[(bot, plan.coming_cooldown)] = cooldown;
-        }
-        self.assign(&state.assignments, state.enter, bots, bots);
-        self.settle(&state.assignments, bots);
     }
 }

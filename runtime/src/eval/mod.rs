@@ -15,6 +15,7 @@ mod slots;
 mod sources;
 mod surroundings;
 mod tracer;
+mod visits;
 
 use std::sync::{Mutex, PoisonError};
 
@@ -26,7 +27,7 @@ use self::picks::Picker;
 use self::slots::BatchSlots;
 use self::surroundings::{Searches, Surroundings};
 use crate::clock::{Moment, NEVER};
-use crate::graph::lesser;
+use crate::graph::{Slot, lesser};
 use crate::hashing::{mix, unit};
 use crate::program::{Cell, CellId, Out, Program, StageId, Timer, slot};
 use crate::store::{Binding, Mark, Page, Row, Shared};
@@ -42,8 +43,9 @@ pub(crate) struct Scratch {
     fresh: Vec<Bots>,
     picker: Picker,
     searches: Searches,
-    /// For each state: the bots for which it would interrupt, and those that are entering it.
+    /// For each state of a level: the bots for which it would interrupt, and those that are entering it.
     states: [Vec<Bots>; 2],
+    visits: Vec<visits::Visit>,
 }
 
 /// Scratch that may be kept in something that threads share. A copy starts empty.
@@ -68,6 +70,17 @@ pub(crate) struct Outbox {
     pub notices: Vec<Notice>,
     pub shouts: Vec<Event>,
     pub marks: Vec<Mark>,
+    pub orders: Vec<GivenOrder>,
+    /// The giver and the errand of each order that has been carried out.
+    pub errands_done: Vec<(f32, f32)>,
+}
+
+/// An action has fired that gives an order.
+pub(crate) struct GivenOrder {
+    pub giver: u64,
+    pub group: usize,
+    pub to: Option<u64>,
+    pub within: f32,
 }
 
 impl Outbox {
@@ -76,6 +89,8 @@ impl Outbox {
         self.notices.extend(other.notices);
         self.shouts.extend(other.shouts);
         self.marks.extend(other.marks);
+        self.orders.extend(other.orders);
+        self.errands_done.extend(other.errands_done);
         self
     }
 }
@@ -88,6 +103,7 @@ pub(crate) struct Batch<'a> {
     fresh: &'a mut Vec<Bots>,
     picker: &'a mut Picker,
     states: &'a mut [Vec<Bots>; 2],
+    visits: &'a mut Vec<visits::Visit>,
     outbox: &'a mut Outbox,
     /// Set when a batch of one is being explained.
     pub tracer: Option<&'a mut Tracer>,
@@ -104,22 +120,34 @@ impl<'a> Batch<'a> {
         scratch: &'a mut Scratch,
         outbox: &'a mut Outbox,
     ) -> Self {
-        let (program, Scratch { machine, spare_machine, fresh, picker, searches, states }) =
+        let (program, Scratch { machine, spare_machine, fresh, picker, searches, states, visits }) =
             (&*binding.program, scratch);
 
         let around = Surroundings::new(shared, binding, moment, rows, BatchSlots::new(page, rows.len()), searches);
-        Self { program, around, machine, spare_machine, fresh, picker, states, outbox, tracer: None, profiler: None }
+        Self {
+            program,
+            around,
+            machine,
+            spare_machine,
+            fresh,
+            picker,
+            states,
+            visits,
+            outbox,
+            tracer: None,
+            profiler: None,
+        }
     }
 
     pub fn step(&mut self) {
-        let (all, fired) = (self.wake(), self.program.action_groups.iter().map(|group| group.fired));
-        fired.chain([slot::DECIDED]).for_each(|slot| self.around.kept.column_mut(slot).fill(0.0));
+        let all = self.wake();
+        self.program.one_step_slots().for_each(|slot| self.around.kept.column_mut(slot).fill(0.0));
         self.mark_all_stale();
         if all.is_empty() {
             return;
         }
         self.begin_memories(all);
-        let due = self.due_to_decide(all);
+        let due = self.due_to_decide(0, all);
         for memory in self.program.memories.iter().filter(|memory| memory.is_declared) {
             self.ensure(memory.cell, all);
         }
@@ -249,8 +277,17 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// The bots that are in the state of one entry of [`Program::moves`].
+    /// Takes out of `rest` some that all have one state in this slot. States that no bot is in cost nothing.
+    fn next_state(&self, slot: Slot, rest: &mut Bots) -> Option<(Option<usize>, Bots)> {
+        let number = self.around.kept[(rest.iter().next()?, slot)];
+        let bots = *rest & self.around.kept.whose(slot, |state| state == number);
+        *rest = *rest - bots;
+        Some(((number as usize).checked_sub(1), bots))
+    }
+
     fn in_state(&self, index: usize) -> Bots {
-        self.around.kept.whose(slot::STATE, |state| state == index as f32)
+        self.around
+            .kept
+            .whose(self.program.levels[self.program.states[index].level].state, |it| it == index as f32 + 1.0)
     }
 }

@@ -6,12 +6,9 @@ use crate::store::Mark;
 
 impl Batch<'_> {
     pub(super) fn travel(&mut self, all: Bots) {
-        let moment = self.around.moment;
-        for (index, plan) in self.program.moves.iter().enumerate() {
-            let bots = if self.program.states.is_empty() { all } else { all & self.in_state(index) };
-            if bots.is_empty() {
-                continue;
-            }
+        let (moment, mut rest) = (self.around.moment, all);
+        while let Some((state, bots)) = self.next_state(slot::STATE, &mut rest) {
+            let plan = &self.program.moves[state.map_or(0, |index| index + 1)];
             if let Some(commit) = &plan.commit {
                 let due = bots & self.around.kept.due(&commit.timer, moment);
                 self.around.kept.count(due, commit.timer.count);

@@ -12,6 +12,9 @@ use crate::store::{ClaimKey, Row};
 use crate::tape::row_of;
 use crate::terrain::Blocks;
 
+/// Deeper than a file can be. The codes of two behaviours' states could chance to make a loop.
+const MAX_NESTING: usize = 64;
+
 impl Surroundings<'_> {
     pub(super) fn native(&mut self, native: Native, bot: u8, args: &[f32], results: &mut [f32]) {
         let (shared, row) = (self.shared, self.row(bot));
@@ -29,6 +32,11 @@ impl Surroundings<'_> {
                 give(&[flag(
                     entities.has_any_tag(row_of(args[0]) as Row, &self.binding.program.tag_sets[set as usize]),
                 )]);
+            }
+            Native::IsWithin(outer) => {
+                let mut outward =
+                    std::iter::successors(Some(args[0] as u32), |code| shared.outer_states.get(code).copied());
+                give(&[flag(outward.by_ref().take(MAX_NESTING).any(|code| code == outer))]);
             }
             Native::Barrier => {
                 let contact = level.contact(args[0] as usize, point(1));

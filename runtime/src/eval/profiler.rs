@@ -53,7 +53,7 @@ impl Batch<'_> {
         let steers =
             |plan: &crate::program::MovePlan| plan.commit.as_ref().map_or(plan.stage, |commit| commit.stage) == stage;
         let mut timings = Vec::new();
-        for (state, plan) in self.program.moves.iter().enumerate().filter(|(_, plan)| steers(plan)) {
+        for (state, plan) in self.program.moves.iter().enumerate().filter(|(_, plan)| steers(plan)).take(1) {
             for (index, term) in plan.terms.iter().enumerate() {
                 let part = Part::Term(state, index);
                 let tape = profiler

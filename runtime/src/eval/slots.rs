@@ -4,7 +4,7 @@ use super::Bots;
 use crate::clock::{Moment, Nanos};
 use crate::graph::{Clock, Slot};
 use crate::nav::Journey;
-use crate::program::{BotSlots, Stamp, Timer, slot};
+use crate::program::{BotSlots, Stamp, Timer};
 use crate::store::Page;
 
 /// The slots and clocks of a batch of bots. Index it by bot and slot.
@@ -101,10 +101,6 @@ impl<'a> BatchSlots<'a> {
 
     pub fn journey(&mut self, bot: u8, index: usize) -> &mut Journey {
         &mut self.journeys[index * self.stride + usize::from(bot)]
-    }
-
-    pub fn state(&self, bot: u8) -> Option<usize> {
-        (self[(bot, slot::STATE)] as usize).checked_sub(1)
     }
 }
 

@@ -1,6 +1,6 @@
 //! For a bot that is being explained, each stage also runs a tape of all that is worth showing.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::{Batch, Bots};
 use crate::graph::NodeId;
@@ -16,9 +16,11 @@ const NEAREST_SHOWN: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct Tracer {
-    pub stages: BTreeMap<StageId, StageTrace>,
-    /// Set if the bot decided.
-    pub reason: Option<Reason>,
+    pub stages: FxHashMap<StageId, StageTrace>,
+    /// For each level that decided.
+    pub reasons: FxHashMap<usize, Reason>,
+    /// The groups of actions that their states allowed to fire.
+    pub in_season: Vec<usize>,
 }
 
 #[derive(Default)]
@@ -26,7 +28,7 @@ pub(crate) struct StageTrace {
     /// One for each of the stage's watched nodes.
     pub values: Vec<f32>,
     /// For each emitting node, the values of each time that it ran.
-    pub emitted: BTreeMap<NodeId, Vec<Vec<f32>>>,
+    pub emitted: FxHashMap<NodeId, Vec<Vec<f32>>>,
 }
 
 impl Sink for StageTrace {

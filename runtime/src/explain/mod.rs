@@ -108,8 +108,7 @@ impl Inspector<'_> {
                 self.after.slots[slot as usize] = value;
             }
         }
-        if let Some((_, timer)) = program.decision.as_ref().and_then(|plan| plan.timer.as_ref()).filter(|_| decides_now)
-        {
+        for (_, timer) in program.levels.iter().filter_map(|plan| plan.timer.as_ref()).filter(|_| decides_now) {
             let deadline = &mut self.after.clocks[timer.deadline as usize];
             *deadline = self.moment.now.min(*deadline);
         }
@@ -127,7 +126,8 @@ impl Inspector<'_> {
             let values = program.values.iter().map(|value| value.stage);
             let declared = program.memories.iter().filter(|memory| memory.is_declared);
             let rules = declared.filter_map(|memory| Some(memory.rule.as_ref()?.stage));
-            let weights = program.decision.iter().map(|decision| decision.weights);
+            let weights = program.levels.iter().filter(|level| !level.states.is_empty()).map(|level| level.weights);
+            let weights = weights.chain(program.states.iter().filter_map(|state| state.until));
             let committed = moving.commit.iter().map(|commit| commit.stage).chain([moving.stage]);
             let actions = program.action_groups.iter().map(|group| group.stage);
             senses

@@ -55,10 +55,12 @@ impl<'a> Reader<'a> {
             values: program.values.iter().map(|value| self.formula(value.stage, &value.note)).collect(),
             memory: declared.into_iter().chain(in_use).map(|memory| self.memory(memory)).collect(),
             senses: program.senses.iter().map(|sense| self.sense(sense)).collect(),
-            decision: program.decision.as_ref().map(|plan| self.decision(plan)),
+            decision: (!program.levels[0].states.is_empty()).then(|| self.decision(0)),
+            levels: (1..program.levels.len()).map(|level| self.decision(level)).collect(),
+            orders: self.orders(),
             steering: self.steering(moving),
             motion: self.formulas(moving.stage, &moving.notes),
-            actions: program.action_groups.iter().flat_map(|group| self.actions(group)).collect(),
+            actions: (0..program.action_groups.len()).flat_map(|group| self.actions(group)).collect(),
             notices: self.inspector.notices.clone(),
         }
     }
@@ -126,7 +128,8 @@ impl<'a> Reader<'a> {
             place: note.span.place(),
             value: self.value(stage, &note.value),
             parts: self.formulas(stage, &note.parts),
-            refers_to: note.refers_to,
+            refers_to: note.refers_to.as_ref().map(|it| it.0),
+            definition: note.refers_to.as_ref().map(|it| it.1.clone()),
         }
     }
 

@@ -1,6 +1,6 @@
 use tropism_text::{Fields, Node};
 
-use super::{Action, ActionGroup, Members, Reader, Shout, schema};
+use super::{Action, ActionGroup, Members, Order, Reader, Shout, schema};
 
 impl Reader<'_> {
     pub(super) fn action_group(&self, node: &Node) -> ActionGroup {
@@ -15,6 +15,9 @@ impl Reader<'_> {
         };
         ActionGroup {
             during: self.names(fields.get("during")),
+            on_enter: self.names(fields.get("on_enter")),
+            on_exit: self.names(fields.get("on_exit")),
+            takes_time: fields.is_on("takes_time"),
             when: self.clauses(fields.get("when")),
             chance: self.optional(fields.get("chance")),
             cooldown: self.optional(fields.get("cooldown")),
@@ -33,6 +36,25 @@ impl Reader<'_> {
             with: self.labelled(fields.get("with"), |node| self.formula(node)),
             set: self.labelled(fields.get("set"), |node| self.formula(node)),
             shout: fields.get("shout").map(|node| self.shout(node)),
+            order: fields.get("order").map(|node| self.order(node)),
+        }
+    }
+
+    fn order(&self, node: &Node) -> Order {
+        let fields = node.fields(&schema::ORDER, self.report);
+        if fields.get("to").is_some() == fields.get("tag").is_some() {
+            self.report.error(
+                &node.span,
+                "an order goes either `to` one bot, or to those with a `tag`",
+                "give one of the two",
+            );
+        }
+        Order {
+            name: self.name(fields.get("name")).map(|order| order.name).unwrap_or_default(),
+            to: self.optional(fields.get("to")),
+            tags: self.names(fields.get("tag")).into_iter().map(|tag| tag.name).collect(),
+            within: self.optional(fields.get("within")),
+            is_queued: fields.is_on("queue"),
         }
     }
 

@@ -4,12 +4,12 @@ use tropism_text::{Fields, Node, NodeKind};
 
 use super::{Blend, Clauses, Named, Period, Reader, Score, schema};
 use crate::library::{self, Family, Kind};
-use tropism_text::formula::{self, Dialect, Expr, ExprKind};
+use tropism_text::formula::{Expr, ExprKind};
 
 impl Reader<'_> {
     pub(super) fn formula(&self, node: &Node) -> Expr {
         let kind = match &node.kind {
-            NodeKind::Text(source) => return formula::parse(source, &node.span, Dialect::Behaviour, self.report),
+            NodeKind::Text(source) => return self.parts.parse(source, &node.span, self.report),
             NodeKind::Number(number) => Some(ExprKind::Number(*number as f32)),
             NodeKind::Bool(value) => Some(ExprKind::Bool(*value)),
             NodeKind::Tuple(name, _) if name.starts_with("Per") => Some(self.stock(node, Family::Rate).0.kind),

@@ -4,14 +4,24 @@
 mod actions;
 mod formulas;
 mod like;
+mod namespaces;
+mod params;
+mod parts;
 pub(crate) mod schema;
 mod senses;
 mod spec;
 mod states;
 
-use tropism_text::schema::{Choice, HEADER};
-use tropism_text::{DocumentKind, Entry, Fields, Node, NodeKind, Report, quoted};
+use std::sync::Arc;
 
+use tropism_text::schema::{Choice, HEADER};
+use tropism_text::{
+    Document, DocumentKind, Entry, Fields, Files, Node, NodeKind, Report, SourceFile, Span, did_you_mean, quoted,
+};
+
+pub(crate) use namespaces::{Need, Parts};
+pub use params::read_param;
+pub(crate) use parts::noun as noun_of_need;
 pub use spec::Param;
 pub(crate) use spec::*;
 
@@ -21,22 +31,36 @@ use crate::library::Family;
 pub(crate) use crate::signature::Type;
 use tropism_text::formula::{self, Dialect, Expr, ExprKind, is_name};
 
-pub(crate) const BEHAVIOUR: DocumentKind = DocumentKind { root: "Behaviour", format: 1 };
+const BEHAVIOUR: DocumentKind = DocumentKind { root: "Behaviour", format: 1 };
 
 /// In any one section or list.
 const MAX_ENTRIES: usize = 500;
 
-pub(crate) fn read(root: &Node, report: &Report) -> Spec {
-    let reader = Reader { report };
+/// The file, merged with its parents and its parts. `None` if one of them is too broken to go on with.
+pub(crate) fn load(files: &dyn Files, path: &str, report: &Report) -> Option<(Spec, Vec<Arc<SourceFile>>)> {
+    let document = Document::load(files, path, BEHAVIOUR, report)?;
+    let own = document.sources();
+    let (root, parts) = parts::expand(document, files, report)?;
+    let sources = own.into_iter().chain(parts.sources()).collect();
+    Some((read(&root, parts, report), sources))
+}
+
+fn read(root: &Node, parts: Parts, report: &Report) -> Spec {
+    let reader = Reader { report, parts: &parts };
     let file = root.fields(&schema::BEHAVIOUR, report);
     let senses = file.get("senses").map(|senses| like::expand(senses, report));
+    let states::Levels { levels, states } = reader.levels(&file);
+    let order_value = |node: &Node| reader.type_name(node, &schema::ORDER_VALUE);
+    let preset_value =
+        |node: &Node| if let NodeKind::Bool(on) = node.kind { on.into() } else { node.number(report).unwrap_or(0.0) };
     Spec {
         span: root.name_span(),
-        fingerprint: fingerprint(root, &file),
+        fingerprint: parts.mixed_into(fingerprint(root, &file)),
         doc: file.text("doc").unwrap_or_default().to_owned(),
         reads: reader.definitions(file.get("reads"), |node| reader.input(node)),
         globals: reader.definitions(file.get("globals"), |node| reader.input(node)),
-        params: reader.entries(file.get("params"), |entry| reader.check_name(entry).map(|()| reader.param(entry))),
+        params: reader
+            .entries(file.get("params"), |entry| reader.check_name(entry).map(|()| read_param(entry, report))),
         curves: reader.definitions(file.get("curves"), |node| reader.curve(node)),
         functions: reader.functions(file.get("functions")),
         senses: reader.definitions(senses.as_ref(), |node| reader.sense(node)),
@@ -45,14 +69,17 @@ pub(crate) fn read(root: &Node, report: &Report) -> Spec {
         fields: reader.definitions(file.get("fields"), |node| reader.score(node)),
         layers: reader.definitions(file.get("layers"), |node| reader.layer(node)),
         claims: reader.definitions(file.get("claims"), |node| reader.claim(node)),
-        decide: reader.decide(file.get("decide")),
-        states: reader.labelled(file.get("states"), |node| reader.state(node)),
+        levels,
+        states,
+        orders: reader.labelled(file.get("orders"), |node| reader.definitions(Some(node), order_value)),
+        presets: reader.labelled(file.get("presets"), |node| reader.labelled(Some(node), preset_value)),
         movement: reader.movement(&file),
         actions: reader.labelled(file.get("actions"), |node| reader.action_group(node)),
+        parts,
     }
 }
 
-/// Equal for behaviours that differ only in their params' values and their docs.
+/// Equal for behaviours that differ only in their params' values, presets and docs.
 fn fingerprint(root: &Node, file: &Fields) -> u64 {
     fn of_entries(hash: u64, entries: &[Entry]) -> u64 {
         entries
@@ -72,7 +99,8 @@ fn fingerprint(root: &Node, file: &Fields) -> u64 {
     }
     // Saves hold it, so a section that the first format lacked counts only where it is written.
     const FIRST_SECTIONS: usize = 18;
-    let sections = schema::BEHAVIOUR.settings().skip(HEADER.len()).filter(|section| section.name != "params");
+    let sections =
+        schema::BEHAVIOUR.settings().skip(HEADER.len()).filter(|section| !matches!(section.name, "params" | "presets"));
     sections.enumerate().fold(mix_text(0, root.name()), |hash, (index, section)| match file.get(section.name) {
         Some(node) => of_node(mix(hash, 1), node),
         None if index < FIRST_SECTIONS => mix(hash, 0),
@@ -82,6 +110,7 @@ fn fingerprint(root: &Node, file: &Fields) -> u64 {
 
 struct Reader<'a> {
     report: &'a Report,
+    parts: &'a Parts,
 }
 
 impl Reader<'_> {
@@ -93,8 +122,12 @@ impl Reader<'_> {
         &items[..items.len().min(MAX_ENTRIES)]
     }
 
+    fn named_entries<'n>(&self, map: Option<&'n Node>) -> &'n [Entry] {
+        map.map_or(&[][..], |map| self.limited(map, map.map(self.report)))
+    }
+
     fn entries<T>(&self, map: Option<&Node>, read: impl Fn(&Entry) -> Option<T>) -> Vec<Named<T>> {
-        let entries = map.map_or(&[][..], |map| self.limited(map, map.map(self.report)));
+        let entries = self.named_entries(map);
         let named =
             |entry: &Entry| Some(Named { name: entry.name.clone(), span: entry.name_span.clone(), item: read(entry)? });
         entries.iter().filter_map(named).collect()
@@ -111,8 +144,14 @@ impl Reader<'_> {
     }
 
     fn check_name(&self, entry: &Entry) -> Option<()> {
-        if is_name(&entry.name) && !matches!(entry.name.as_str(), "self" | "it") {
+        if is_name(&entry.name) && !matches!(entry.name.as_str(), "self" | "it")
+            || self.parts.names.contains(&entry.name)
+        {
             return Some(());
+        } else if entry.name.contains('.') && !self.parts.names.is_empty() {
+            let hint = did_you_mean(&entry.name, self.parts.names.iter().map(String::as_str));
+            self.report.error(&entry.name_span, format!("no part has anything called {}", quoted(&entry.name)), hint);
+            return None;
         }
         let hint =
             "use letters, digits and `_`, start with a letter, and avoid the words of formulas such as `if` and `self`";
@@ -140,15 +179,8 @@ impl Reader<'_> {
         node.variant(choice, self.report).map(|form| form.name)
     }
 
-    fn type_name(&self, node: &Node) -> Type {
-        match self.word(node, &schema::TYPE) {
-            Some("Number") => Type::Number,
-            Some("Bool") => Type::Bool,
-            Some("Vector") => Type::Vector,
-            Some("Entity") => Type::Entity,
-            Some("Path") => Type::Path,
-            _ => Type::Invalid,
-        }
+    fn type_name(&self, node: &Node, choice: &Choice) -> Type {
+        self.word(node, choice).map_or(Type::Invalid, Type::called)
     }
 
     fn input(&self, node: &Node) -> Input {
@@ -158,7 +190,7 @@ impl Reader<'_> {
             NodeKind::Tuple(..) | NodeKind::List(_) => {
                 (Type::Vector, node.point(self.report).unwrap_or_default().into())
             }
-            NodeKind::Struct(..) => (self.type_name(node), Value::Nothing),
+            NodeKind::Struct(..) => (self.type_name(node, &schema::TYPE), Value::Nothing),
             _ => {
                 node.mismatch::<()>(
                     "a default such as 100, false or (0, 0), or a type such as Entity or Path",
@@ -170,29 +202,19 @@ impl Reader<'_> {
         Input { kind, default }
     }
 
-    fn param(&self, entry: &Entry) -> Param {
-        let (mut value, mut range, mut doc) = (Some(&entry.value), None, "");
-        if matches!(&entry.value.kind, NodeKind::Struct(name, _) if name.is_empty()) {
-            let fields = entry.value.fields(&schema::PARAM, self.report);
-            (value, range, doc) = (fields.get("value"), fields.point("range"), fields.text("doc").unwrap_or(""));
-            if let Some((node, _)) = fields.get("range").zip(range).filter(|(_, [low, high])| low >= high) {
-                self.report.error(&node.span, "this range is empty", "write the lower number first");
-            }
-        }
-        let switch = value.and_then(|node| if let NodeKind::Bool(on) = node.kind { Some(f32::from(on)) } else { None });
-        Param {
-            name: entry.name.clone(),
-            value: switch.or_else(|| value?.number(self.report)).unwrap_or(0.0),
-            is_switch: switch.is_some(),
-            range,
-            doc: doc.to_owned(),
-            place: value.unwrap_or(&entry.value).span.place(),
-        }
-    }
-
     fn functions(&self, map: Option<&Node>) -> Vec<Named<Function>> {
         let signed = |Named { name, span, item: body }: Named<Expr>| {
-            let signature = formula::parse(&name, &span, Dialect::Behaviour, self.report);
+            let signature = match name.split_once('(').filter(|(head, _)| self.parts.names.contains(*head)) {
+                // The name is longer than what the part has written, whose places it would not fit.
+                Some((head, _)) => formula::parse_among(
+                    &name,
+                    &Span::new(&SourceFile::new("", &*name), 0..name.len()),
+                    Dialect::Behaviour,
+                    self.report,
+                    &|it| it == head,
+                ),
+                None => formula::parse(&name, &span, Dialect::Behaviour, self.report),
+            };
             if let ExprKind::Call(function, arguments) = &signature.kind
                 && let Some(params) = arguments.iter().map(|argument| argument.as_name().map(str::to_owned)).collect()
             {
@@ -222,7 +244,7 @@ impl Reader<'_> {
             );
         }
         Memory {
-            declared_type: start.filter(|_| is_type).map(|start| self.type_name(start)),
+            declared_type: start.filter(|_| is_type).map(|start| self.type_name(start, &schema::TYPE)),
             start: self.optional(start.filter(|_| !is_type)),
             set: self.optional(fields.get("set")),
             when: self.clauses(fields.get("when")),

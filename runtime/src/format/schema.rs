@@ -25,8 +25,8 @@ pub static BEHAVIOUR: Form = Form { noun: "a behaviour", ..Form::named("Behaviou
     &[
         optional("reads", Map(Space::Attribute, Uses, &INPUT), "", "Attributes of entities that the game supplies, each with a default or a type."),
         optional("globals", Map(Space::Global, Uses, &INPUT), "", "Values of the world that the game supplies, likewise."),
-        section("params", Space::Param, &Either(&[Shape::Form(&PARAM), PARAM_VALUE]), "Numbers to tune."),
-        section("curves", Space::Curve, &CURVE, "Lines through points, or stock curves, which formulas call."),
+        PARAMS,
+        section("curves", Space::Curve, &CURVE, "Each is a list of points such as `[(0, 1), (200, 0)]`, or a stock curve. Formulas call them."),
         section("functions", Space::Function, &FORMULA, "Formulas with inputs, each named like `\"menace(foe)\"`."),
         section("senses", Space::Sense, &Shape::Choice(&SENSE), "What the bot notices and picks: targets, places, aims."),
         section("values", Space::Value, &FORMULA, "Formulas with names, for use in others and in the plot."),
@@ -35,22 +35,61 @@ pub static BEHAVIOUR: Form = Form { noun: "a behaviour", ..Form::named("Behaviou
         section("layers", Space::Layer, &Shape::Choice(&LAYER), "Grids that bots mark, and that spread and fade."),
         section("claims", Space::Claim, &Shape::Form(&CLAIM), "Limited slots, for taking turns with others."),
         optional("decide", Shape::Form(&DECIDE), "", "When and how it picks a state."),
-        section("states", Space::State, &Shape::Form(&STATE), "What it can be doing."),
+        section("states", Space::State, &A_STATE, "What it can be doing."),
     ],
     MOVEMENT,
     &[section("actions", Space::Action, &Either(&[Shape::Form(&ACTION), Shape::Choice(&GROUP)]), "What it tells the game to do.")],
+    // Saves hold a digest of the sections in this order, so new ones go last.
+    &[
+        section("tracks", Space::Track, &A_TRACK, "Further sets of states, each decided beside the others. They act and remember, but do not steer."),
+        section("uses", Space::Part, &Either(&[Shape::Form(&USE), Shape::File]),
+            "Other behaviour files to mix in. Each one's names get its own in front, as in `stun.time`."),
+        section("needs", Space::Need, &Shape::Choice(&NEED), "What a behaviour that uses this one as a part must give it."),
+        section("orders", Space::Order, &Map(Space::Label, Declares, &Shape::Choice(&ORDER_VALUE)),
+            "What it can be told to do, each with the values that come with it."),
+        PRESETS,
+    ],
 ]) };
 
-const INPUT: Shape = Either(&[Shape::Choice(&TYPE), Number(Any, f32::MIN, f32::MAX), Switch, Shape::Point]);
+/// An arena has these too.
+pub const PARAMS: Setting =
+    section("params", Space::Param, const { &Either(&[Shape::Form(&PARAM), PARAM_VALUE]) }, "Numbers to tune.");
+/// And these.
+pub const PRESETS: Setting = section(
+    "presets",
+    Space::Preset,
+    &Map(Space::Param, Sets, &PARAM_VALUE),
+    "Sets of params, such as difficulties, that are switched to by name.",
+);
+
+const GIVEN: Setting = optional(
+    "with",
+    Map(Space::Given, Sets, &FORMULA),
+    "",
+    "What the part `needs`, and any of its params and values to replace. A need that is left out takes what has the same name here.",
+);
+
+pub(super) static USE: Form = Form::new(
+    "a part",
+    "Another behaviour file, and what it is given.",
+    &[&[needed("file", Shape::File, "Its path, or one of the library, such as `\"tropism:stun\"`."), GIVEN]],
+);
 
 #[rustfmt::skip]
-pub(super) static TYPE: Choice = Choice { noun: "a type", forms: || const { &[
+static TYPES: [Form; 7] = [
     Form::named("Number", "A number.", &[]),
     Form::named("Bool", "`true` or `false`.", &[]),
     Form::named("Vector", "A point or a direction.", &[]),
     Form::named("Entity", "A bot, or any other thing in the world.", &[]),
     Form::named("Path", "Points in order.", &[]),
-] } };
+    Form::named("List", "The name of a sense.", &[]),
+    Form::named("Action", "The name of an action, for `does`.", &[]),
+];
+pub(super) static ORDER_VALUE: Choice = Choice { noun: "a type for an order", forms: || &TYPES[..4] };
+pub(super) static TYPE: Choice = Choice { noun: "a type", forms: || &TYPES[..5] };
+pub(super) static NEED: Choice = Choice { noun: "a kind of need", forms: || &TYPES };
+
+const INPUT: Shape = Either(&[Shape::Choice(&TYPE), Number(Any, f32::MIN, f32::MAX), Switch, Shape::Point]);
 
 const PARAM_VALUE: Shape = Either(&[Number(Any, f32::MIN, f32::MAX), Switch]);
 
@@ -196,27 +235,56 @@ pub(super) static DECIDE: Form = Form::new("`decide`", "When and how a bot picks
 pub(super) static STATE: Form = Form::new("a state", "A mood with its own steering. The heaviest state whose `when` holds is taken.", &[
     &[
         optional("weight", SCORE, "1",
-            "A score. A state with neither this nor `when`, and that is another's `then`, only follows.").such_as("1"),
+            "A formula, or named terms that add up. A state with neither this nor `when`, and that is another's `then`, only follows.").such_as("1"),
         optional("when", CLAUSES, "always", "Conditions for choosing it. They are tested at decisions, so one that fails does not end the state sooner."),
         optional("min_time", Formula(Seconds), "that of `decide`", "How long before the bot may decide again."),
         optional("lasts", Formula(Seconds), "until outweighed", "It runs for this long, with no decisions in between."),
         optional("until", CLAUSES, "", "It runs until this holds, with no decisions in between."),
-        optional("then", Name(Space::State, Uses), "", "The state that follows when it ends, if that one's `when` and `cooldown` allow. Otherwise the bot decides."),
+        optional("fails_when", CLAUSES, "", "It ends as soon as this holds, and has failed."),
+        optional("does", Many(&Name(Space::Action, Uses)), "",
+            "Actions that fire once on entering, and no longer by themselves. If one `takes_time`, the state runs until its outcome, with `lasts` as a timeout."),
+        optional("obeys", Name(Space::Order, Uses), "", "It is allowed only while this is the bot's order. Its end is reported as the order's outcome."),
+        optional("repeat", Formula(Count), "1", "How many times in a row it runs, unless it fails."),
+        optional("then", Either(&[Name(Space::State, Uses), Map(Space::State, Uses, &Formula(Condition))]), "",
+            "The state beside it that follows when it ends, if that one's `when` and `cooldown` allow. Otherwise the bot decides. Of `{ \"state\": condition }`, the first that holds."),
         optional("cooldown", Formula(Seconds), "0", "From leaving it until it is allowed again."),
         optional("interrupts", Either(&[Switch, STATES]), "false",
             "As soon as its `when` holds it takes over from these states, or from all, however they are held or weighted. They cannot be chosen while it holds."),
         optional("claim", Name(Space::Claim, Uses), "", "A claim that it needs."),
         Setting { doc: "Memories to set on entering.", ..SET },
-        optional("without", Many(&Name(Space::Term, Uses)), "", "Shared steering terms to leave out."),
+        Setting { name: "set_on_exit", doc: "Memories to set on leaving, for whatever reason.", ..SET },
+        optional("without", Many(&Name(Space::Term, Uses)), "", "Steering terms of the behaviour or of an outer state to leave out."),
     ],
     MOVEMENT,
+    &[
+        section("states", Space::State, &A_STATE, "States inside it, among which the bot decides while it is in this one."),
+        optional("decide", Shape::Form(&DECIDE), "", "When and how it picks among those."),
+        section("steps", Space::State, &A_STATE,
+            "In place of `states`: a sequence. Each step is a state, and is skipped if its `when` fails. This state ends after the last, or fails with a step that has no `then`."),
+        optional("resume", Switch, "false", "Whether, when it is taken again after an interruption, it goes back to the state or step that it was in."),
+        section("tracks", Space::Track, &A_TRACK, "Tracks that run while the bot is in this state."),
+        optional("is", Shape::File, "", "A part with one state, which this one starts from. Its own `when` adds to the part's."),
+        GIVEN,
+    ],
 ]);
+
+static A_STATE: Shape = Shape::Form(&STATE);
+static A_TRACK: Shape = Shape::Form(&TRACK);
+
+pub(super) static TRACK: Form = Form::new(
+    "a track",
+    "States that a bot is in at the same time as its others.",
+    &[&[
+        needed("states", Map(Space::State, Declares, &A_STATE), "Those to pick among.").such_as("{ \"idle\": () }"),
+        optional("decide", Shape::Form(&DECIDE), "", "When and how it picks."),
+    ]],
+);
 
 #[rustfmt::skip]
 const MOVEMENT: &[Setting] = &[
     section("steering", Space::Term, const { &Either(&[Shape::Choice(&STEERING), FORMULA]) },
         "Which way it wants to go. A state's terms add to the shared ones, or replace those of the same name."),
-    optional("combine", Shape::Choice(&COMBINE), "Sum", "How the terms come to one vector."),
+    optional("combine", Shape::Choice(&COMBINE), "Sum", "How the terms come to one vector. A state without its own has the behaviour's, as with the next three."),
     optional("motion", Shape::Choice(&MOTIONS), "Velocity(max_speed: 100)", "How that becomes movement."),
     optional("facing", FORMULA, "the way it travels", "An entity to look at, or a direction."),
     optional("destination", FORMULA, "from the strongest term", "A point, for a game that has its own navigation."),
@@ -237,8 +305,12 @@ pub(super) static COMBINE: Choice = Choice { noun: "a way to combine steering", 
 #[rustfmt::skip]
 const GATE: &[Setting] = &[
     optional("when", CLAUSES, "always", "Conditions for firing."),
-    optional("during", STATES, "any state", "The states that it can fire in."),
-    optional("chance", Formula(Share), "certain", "The chance in each step that its conditions hold."),
+    optional("during", STATES, "any state", "The states that it can fire in. An inner one is named in full, as `\"fight.circle\"`."),
+    optional("on_enter", STATES, "", "It fires only as one of these states is entered: once for each visit."),
+    optional("on_exit", STATES, "", "Likewise as one is left."),
+    optional("takes_time", Switch, "false",
+        "It runs until the game reports its outcome, and does not fire meanwhile. Leaving the state that it belongs to cancels it."),
+    optional("chance", Formula(Share), "certain", "The chance in each step that its conditions hold. Write `PerSecond(0.2)` or `PerFrame(0.01)` for one that suits any step."),
     optional("cooldown", Formula(Seconds), "0",
         "Until it can fire again, counted from when it was ready if it fired at once. If the game refuses the action before the next step, there is none; a later refusal only gets a notice.").such_as("1"),
 ];
@@ -247,6 +319,12 @@ const EFFECTS: &[Setting] = &[
     section("with", Space::Payload, &FORMULA, "Values that it carries to the game."),
     SET,
     optional("shout", Shape::Form(&SHOUT), "", "An event that other bots hear in the next step."),
+    optional(
+        "order",
+        Shape::Form(&ORDER),
+        "",
+        "An order for other bots, with the values under `with`. If the action `takes_time`, it ends when they report back.",
+    ),
 ];
 
 pub(super) static ACTION: Form =
@@ -272,6 +350,15 @@ pub(super) static SHOUT: Form = Form::new("a shout", "An event from a bot.", &[&
     needed("range", Formula(Length), "How far it is heard."),
     optional("value", FORMULA, "0", "A number that it carries."),
     optional("place", FORMULA, "nothing", "A point that it tells of."),
+]]);
+
+#[rustfmt::skip]
+pub(super) static ORDER: Form = Form::new("an order to give", "Bots whose behaviours lack it are passed over.", &[&[
+    needed("name", Name(Space::Order, Uses), "Which."),
+    optional("to", FORMULA, "", "The bot that gets it."),
+    optional("tag", Many(&Name(Space::Tag, Uses)), "", "In place of `to`: every other bot of its team with this tag."),
+    optional("within", Formula(Length), "any distance", "Only those that are nearer than this."),
+    optional("queue", Switch, "false", "Whether it waits behind their other orders, and does not replace them."),
 ]]);
 
 #[rustfmt::skip]

@@ -2,7 +2,7 @@
 
 use tropism_text::Span;
 
-use super::Type;
+use super::{Parts, Type};
 use crate::Value;
 use tropism_text::formula::Expr;
 
@@ -22,11 +22,23 @@ pub(crate) struct Spec {
     pub fields: Vec<Named<Score>>,
     pub layers: Vec<Named<Layer>>,
     pub claims: Vec<Named<Claim>>,
-    pub decide: Decide,
+    /// The first is the behaviour's own. Each comes before those inside it.
+    pub levels: Vec<Level>,
+    /// Of every level, with their full names. Each comes just before those inside it.
     pub states: Vec<Named<State>>,
+    pub orders: Vec<Named<Vec<Named<Type>>>>,
+    pub presets: Vec<Named<Vec<Named<f32>>>>,
+    pub parts: Parts,
     /// What holds in every state.
     pub movement: Movement,
     pub actions: Vec<Named<ActionGroup>>,
+}
+
+impl Spec {
+    /// The state, then the one that it is in, and so on.
+    pub fn outward_from(&self, state: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(state), |&state| self.levels[self.states[state].item.level].owner)
+    }
 }
 
 pub(crate) struct Named<T> {
@@ -162,17 +174,38 @@ pub(crate) struct Decide {
     pub min_time: Option<Expr>,
 }
 
+/// States of which a bot is in one at a time.
+pub(crate) struct Level {
+    /// The full name of the state or track that holds them. Empty for the behaviour's own.
+    pub name: String,
+    /// The state that it is inside.
+    pub owner: Option<usize>,
+    pub is_sequence: bool,
+    /// False in a track, however deep.
+    pub steers: bool,
+    pub decide: Decide,
+    pub states: Vec<usize>,
+}
+
 pub(crate) struct State {
+    pub level: usize,
     pub weight: Option<Score>,
     pub when: Clauses,
     pub min_time: Option<Expr>,
     pub lasts: Option<Expr>,
     pub until: Clauses,
-    pub then: Option<Named<()>>,
+    pub fails_when: Clauses,
+    pub does: Vec<Named<()>>,
+    pub obeys: Option<Named<()>>,
+    pub repeat: Option<Expr>,
+    /// Each with its condition.
+    pub then: Vec<Named<Option<Expr>>>,
+    pub resumes: bool,
     pub cooldown: Option<Expr>,
     pub interrupts: Interrupts,
     pub claim: Option<Named<()>>,
     pub set: Vec<Named<Expr>>,
+    pub set_on_exit: Vec<Named<Expr>>,
     pub without: Vec<Named<()>>,
     pub movement: Movement,
 }
@@ -214,6 +247,9 @@ pub(crate) struct Motion {
 /// Actions of which at most one fires at a time. A lone action is a group of one.
 pub(crate) struct ActionGroup {
     pub during: Vec<Named<()>>,
+    pub on_enter: Vec<Named<()>>,
+    pub on_exit: Vec<Named<()>>,
+    pub takes_time: bool,
     pub when: Clauses,
     pub chance: Option<Expr>,
     pub cooldown: Option<Expr>,
@@ -232,6 +268,15 @@ pub(crate) struct Action {
     pub with: Vec<Named<Expr>>,
     pub set: Vec<Named<Expr>>,
     pub shout: Option<Shout>,
+    pub order: Option<Order>,
+}
+
+pub(crate) struct Order {
+    pub name: String,
+    pub to: Option<Expr>,
+    pub tags: Vec<String>,
+    pub within: Option<Expr>,
+    pub is_queued: bool,
 }
 
 pub(crate) struct Shout {

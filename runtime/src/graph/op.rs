@@ -207,13 +207,15 @@ pub(crate) enum Native {
     Layer(u32),
     /// entity, point, team -> how many other bots hold the claim with this name code.
     Holders(u32),
+    /// a state's code -> whether it is the one with this code, or inside that.
+    IsWithin(u32),
 }
 
 impl Native {
     pub fn results(self) -> usize {
         match self {
             Self::Random(_) | Self::HasTag(_) | Self::Clear(_) | Self::PathLength | Self::PathCrosses => 1,
-            Self::Layer(_) | Self::Holders(_) => 1,
+            Self::Layer(_) | Self::Holders(_) | Self::IsWithin(_) => 1,
             Self::Apart | Self::OpenPlace | Self::WallGap | Self::Probe | Self::PathPoint | Self::PathCorner => 2,
             Self::Cast | Self::Route | Self::PathNearest => 4,
             Self::Barrier => 5,

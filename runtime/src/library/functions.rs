@@ -28,8 +28,9 @@ pub(super) static FUNCTIONS: &[Builtin] = &[
     constant("time", "Seconds since the world began.", Body::Uniform(Uniform::Time)),
     constant("dt", "Seconds since the bot last thought: usually the length of a step.", Special),
     constant("age", "Seconds since the bot spawned.", Special),
-    constant("state", "The name of the bot's state, to compare as in `state == 'chase'`.", Special),
-    constant("state_time", "Seconds since it entered that state.", Special),
+    constant("state", "The name of the bot's state, the innermost in full. `state == 'fight'` also holds in any state inside `fight`, and can name a track's state.", Special),
+    constant("state_time", "Seconds since it entered that state. In a state's own `when`, `weight`, `until` and `fails_when`, it is of that level.", Special),
+    constant("order", "The name of the order that it is to carry out now, as in `order == 'go'`. Its values follow a dot: `order.place`.", Special),
     constant("route_left", "The length that was left of its `Travel` or `FollowPath` route when it last moved; nothing if it had none.", Special),
     constant("falls_short", "Whether that route ends short of its goal, which cannot be reached.", Special),
     constant("route_ahead", "", Special),
@@ -149,6 +150,9 @@ pub(super) static FUNCTIONS: &[Builtin] = &[
         Formula("let closing = max(self.speed, target.speed) + max(0, dot(target.vel, direction(target, self)));
                  target.pos + target.vel * min(look_ahead, target.distance / max(closing, 1e-12))")),
 
+    function("running(outcome_of: Any)", "Whether an action that `takes_time` has fired and is not yet over.", Special),
+    function("succeeded(outcome_of: Any)", "Whether an action or a state last ended well. It is false again once that starts anew.", Special),
+    function("failed(outcome_of: Any)", "Whether it last failed, or was refused, cancelled, timed out or interrupted.", Special),
     function("holds(claim: Any)", "Whether the bot holds a claim.", Special),
     function("claimed(claim: Any)", "What it holds the claim on, or nothing.", Special),
     function("holders(claim: Any; on: Thing = nothing)", "How many other bots hold a claim on something: by default, on what its `on` gives now.", Special),

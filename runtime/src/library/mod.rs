@@ -4,6 +4,7 @@
 //! Later releases add to the list, and may reword the docs.
 
 mod functions;
+mod parts;
 mod stock;
 
 use std::sync::OnceLock;
@@ -12,6 +13,9 @@ use tropism_text::{Report, SourceFile, Span};
 
 use crate::graph::{Binary, Native, Unary, Uniform};
 use tropism_text::formula::{self, Dialect, Expr};
+
+pub(crate) use parts::Parts;
+pub use parts::{part, parts};
 
 /// The path that the spans of built-ins' formulas have.
 pub(crate) const BUILT_IN_FILE: &str = "(built in)";
@@ -181,7 +185,7 @@ pub(crate) fn find_source(name: &str) -> Option<&'static Builtin> {
 
 impl Builtin {
     const fn new(family: Family, signature: &'static str, doc: &'static str, body: Body) -> Self {
-        Self { family, signature, doc, body, parts: &[] }
+        Self { family, signature, doc: tropism_text::schema::shipped(doc), body, parts: &[] }
     }
 
     const fn with(self, parts: &'static [(Part, &'static str)]) -> Self {

@@ -1,7 +1,7 @@
 //! A bot is some numbers and some clocks. Each has a name, by which it survives reloads
 //! and snapshots.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use crate::clock::Nanos;
 use crate::graph::{Clock, Slot};
@@ -21,7 +21,7 @@ pub(crate) mod slot {
     pub const DECIDED: Slot = 11;
     /// How many decisions have come due.
     pub const DECISIONS: Slot = 12;
-    pub const MUST_DECIDE: Slot = 13;
+    // 13 is the outermost level's `must_decide`.
     /// How many of the nearest entities the running sense looks at.
     pub const REACH: Slot = 14;
     /// Seconds since the bot last thought, this step included.
@@ -125,8 +125,8 @@ pub(crate) struct Layout {
     pub journeys: Vec<String>,
     /// Slots that hold an entity's row, and so must be cleared when it is gone.
     pub entity_slots: Vec<Slot>,
-    slot_by_name: BTreeMap<String, Slot>,
-    clock_by_name: BTreeMap<String, Clock>,
+    slot_by_name: FxHashMap<String, Slot>,
+    clock_by_name: FxHashMap<String, Clock>,
 }
 
 impl Default for Layout {
@@ -136,8 +136,8 @@ impl Default for Layout {
             clocks: Vec::new(),
             journeys: Vec::new(),
             entity_slots: Vec::new(),
-            slot_by_name: BTreeMap::new(),
-            clock_by_name: BTreeMap::new(),
+            slot_by_name: FxHashMap::default(),
+            clock_by_name: FxHashMap::default(),
         };
         for name in slot::NAMES {
             layout.slot(name);
@@ -147,7 +147,7 @@ impl Default for Layout {
     }
 }
 
-fn find_or_add(names: &mut Vec<String>, by_name: &mut BTreeMap<String, u32>, name: &str) -> u32 {
+fn find_or_add(names: &mut Vec<String>, by_name: &mut FxHashMap<String, u32>, name: &str) -> u32 {
     *by_name.entry(name.to_owned()).or_insert_with(|| {
         names.push(name.to_owned());
         names.len() as u32 - 1

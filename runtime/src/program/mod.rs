@@ -1,5 +1,7 @@
 //! A compiled behaviour: stages of tape, and the plan for running and explaining them.
 
+mod actions;
+mod decisions;
 mod layout;
 mod typed;
 
@@ -7,16 +9,16 @@ use std::sync::{Arc, OnceLock};
 
 use tropism_text::Span;
 
+pub(crate) use actions::{ActionGroupPlan, ActionPlan, OrderKind, OrderToGive, OrdersPlan, Progress, order, status};
+pub(crate) use decisions::{ClaimOuts, ClaimPlan, DecisionPlan, StatePlan, finished};
 pub(crate) use layout::{BotSlots, ClaimSlots, Layout, SPAWNED, Stamp, claim, slot, way};
 pub(crate) use typed::{Note, Typed};
 
 use crate::Value;
-use crate::clock::Moment;
 use crate::format::LayerSettings;
 use crate::graph::{Clock, Graph, NodeId, Pair, Slot};
 use crate::signature::Type;
 use crate::tape::Tape;
-use crate::trace::Reason;
 
 pub(crate) type StageId = usize;
 pub(crate) type CellId = usize;
@@ -52,15 +54,39 @@ pub(crate) struct Program {
     pub layers: Vec<LayerPlan>,
     pub marks: Option<MarksPlan>,
     pub claims: Vec<ClaimPlan>,
-    pub decision: Option<DecisionPlan>,
+    /// As in the spec. The first is there even if it has no states.
+    pub levels: Vec<DecisionPlan>,
     pub states: Vec<StatePlan>,
-    /// For no state, then for each state.
-    pub moves: Vec<MovePlan>,
+    /// Unless that is the first level's own stamp.
+    pub innermost_entered: Option<Stamp>,
+    /// For no state, then for each state. Those of tracks repeat the first.
+    pub moves: Vec<Arc<MovePlan>>,
     /// One for each of the layout's.
     pub journeys: Vec<JourneyPlan>,
     pub action_groups: Vec<ActionGroupPlan>,
+    pub orders: Option<OrdersPlan>,
+    /// Each with the indexes of its params, and their values.
+    pub presets: Vec<(String, Vec<(usize, f32)>)>,
     /// Only for a [`Query`](crate::Query): the stage that outputs its value, and its type.
     pub query: Option<(StageId, Type)>,
+}
+
+impl Program {
+    /// Those that hold only for the step that set them.
+    pub fn one_step_slots(&self) -> impl Iterator<Item = Slot> {
+        let of_actions =
+            self.action_groups.iter().flat_map(|it| it.progress.iter().map(|it| it.cancelled).chain([it.fired]));
+        let of_orders = self.orders.iter().map(|plan| plan.reported);
+        of_actions.chain(self.levels.iter().map(|level| level.decided)).chain(of_orders)
+    }
+
+    pub fn claim_slots(&self) -> impl Iterator<Item = (&DecisionPlan, ClaimSlots)> {
+        self.levels.iter().filter_map(|level| Some((level, level.claims?)))
+    }
+
+    pub fn is_in(&self, state: usize, bot: BotSlots) -> bool {
+        self.levels[self.states[state].level].current(bot) == Some(state)
+    }
 }
 
 /// Which column of a named attribute. A value of another type than expected is simply not found.
@@ -240,82 +266,6 @@ pub(crate) struct MarkPlan {
     pub outs: Out,
 }
 
-pub(crate) struct ClaimPlan {
-    pub name: String,
-    pub code: f32,
-    /// In the weights stage: whether there is a subject, its entity, x, y, team, the slots, the priority.
-    pub outs: Out,
-    /// The entity, x, y, team and slots again, for explanations.
-    pub watched: [NodeId; 5],
-    /// The kind of thing that it is on, as in [`claim`].
-    pub subject: f32,
-    pub last_held: Clock,
-}
-
-pub(crate) struct DecisionPlan {
-    pub weights: StageId,
-    pub margin: Out,
-    pub margin_node: NodeId,
-    /// A draw from 0 to 1, if states are picked at random.
-    pub roll: Option<Out>,
-    pub timer: Option<(StageId, Timer)>,
-    /// Has the `when` of each state that interrupts.
-    pub interrupts: Option<StageId>,
-    pub decided: Stamp,
-    pub entered: Stamp,
-    pub ends: Clock,
-    pub held_until: Clock,
-    pub finished: Slot,
-    /// The cooldown that starts when the present state is left.
-    pub coming_cooldown: Slot,
-    pub claims: Option<ClaimSlots>,
-}
-
-impl DecisionPlan {
-    /// What keeps a bot in its state against anything but an interruption.
-    pub fn lock(&self, program: &Program, mind: BotSlots, moment: Moment) -> Option<Reason> {
-        let state = &program.states[(mind.slot(slot::STATE) as usize).checked_sub(1)?];
-        if mind.slot(self.finished) != 0.0 {
-            None
-        } else if state.runs_to_an_end() {
-            Some(Reason::Unfinished)
-        } else {
-            (!moment.is_due(mind.clock(self.held_until))).then_some(Reason::MinTime)
-        }
-    }
-}
-
-pub(crate) struct StatePlan {
-    pub name: String,
-    pub span: Span,
-    pub code: f32,
-    /// In the weights stage: whether it is allowed, then its weight.
-    pub outs: Out,
-    pub live_weight: NodeId,
-    pub last_weight: Slot,
-    pub only_follows: bool,
-    pub weight_note: Note,
-    pub conditions: Vec<Note>,
-    /// Its output in the interrupts stage, and for each state whether it interrupts it.
-    pub interrupts: Option<(Out, Vec<bool>)>,
-    pub claim: Option<usize>,
-    pub then: Option<usize>,
-    pub lasts: bool,
-    /// Its one output says whether the state is over.
-    pub until: Option<StageId>,
-    /// Its first outputs are `lasts`, `min_time` and `cooldown`.
-    pub enter: StageId,
-    pub assignments: Vec<Assignment>,
-    pub entries: Slot,
-    pub ready: Clock,
-}
-
-impl StatePlan {
-    pub fn runs_to_an_end(&self) -> bool {
-        self.lasts || self.until.is_some()
-    }
-}
-
 pub(crate) struct MovePlan {
     /// Works out the terms and the motion, or only the motion if the terms are committed.
     pub stage: StageId,
@@ -353,37 +303,4 @@ pub(crate) struct TermView {
     pub is_danger: bool,
     pub goal: Typed,
     pub journey: Option<usize>,
-}
-
-pub(crate) struct ActionGroupPlan {
-    pub name: Option<String>,
-    pub stage: StageId,
-    /// Indexed like [`Program::moves`].
-    pub during: Vec<bool>,
-    /// The index plus one of the action to fire, or 0.
-    pub choice: Out,
-    pub cooldown: Out,
-    pub fired: Slot,
-    pub count: Slot,
-    pub ready: Clock,
-    /// What the fired action's stamp was before, in case the game refuses it.
-    pub undo: Stamp,
-    pub conditions: Vec<Note>,
-    pub chance: Typed,
-    pub is_lucky: NodeId,
-    /// Rolls its chance, if it has one. Few pass, so this runs first and by itself.
-    pub luck: Option<StageId>,
-    pub actions: Vec<ActionPlan>,
-}
-
-pub(crate) struct ActionPlan {
-    pub name: String,
-    pub span: Span,
-    pub fired: Stamp,
-    pub conditions: Vec<Note>,
-    /// Each is stored from its slot on.
-    pub payload: Vec<(Note, Slot)>,
-    pub assignments: Vec<Assignment>,
-    /// The event, then: range, value, whether there is a place, its x and y.
-    pub shout: Option<(String, Out)>,
 }

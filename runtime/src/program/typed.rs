@@ -109,7 +109,8 @@ pub(crate) struct Note {
     pub span: Span,
     pub value: Typed,
     pub parts: Vec<Note>,
-    pub refers_to: Option<Section>,
+    /// With the definition's full name.
+    pub refers_to: Option<(Section, String)>,
 }
 
 impl Note {

@@ -1,8 +1,7 @@
 //! Which pieces a point is inside.
 
-use std::collections::BTreeMap;
-
 use glam::Vec2;
+use rustc_hash::FxHashMap;
 
 use super::outline::{self, Side};
 use super::sheet::{COSTLY, FLOOR, marks_of};
@@ -16,7 +15,7 @@ const FEW_SIDES: usize = 32;
 pub(super) struct Areas {
     /// Of the pieces, by index.
     tree: Tree,
-    large: BTreeMap<usize, (Vec<Side>, Tree)>,
+    large: FxHashMap<usize, (Vec<Side>, Tree)>,
 }
 
 impl Areas {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::Vec2;
+use rustc_hash::FxHashMap;
 
 use super::entities::{Entities, Row};
 use crate::graph::Column;
@@ -25,7 +26,7 @@ pub(crate) struct Attributes {
     /// By row and the code of the attribute's name.
     paths: BTreeMap<(Row, u32), Arc<[Vec2]>>,
     /// References to ids that may yet be spawned before the next step.
-    awaited: BTreeMap<(Row, u32), u64>,
+    awaited: FxHashMap<(Row, u32), u64>,
     /// The same by id, so that a spawn need not look through them all.
     awaiting: BTreeSet<(u64, Row, u32)>,
 }
@@ -169,10 +170,9 @@ impl Attributes {
 
     /// Follows entities to their new rows. `moved` does so for one as a tape holds it.
     pub fn follow(&mut self, entities: &mut Entities, new_rows: &[Row], moved: impl Fn(&mut f32)) {
-        self.paths = std::mem::take(&mut self.paths)
-            .into_iter()
-            .map(|((row, code), path)| ((new_rows[row as usize], code), path))
-            .collect();
+        for ((row, code), path) in std::mem::take(&mut self.paths) {
+            self.paths.insert((new_rows[row as usize], code), path);
+        }
         for column in self.entries.iter().filter_map(|entry| entry.columns[Channel::Entity as usize]) {
             entities.columns[column.0 as usize].iter_mut().for_each(&moved);
         }

@@ -1,7 +1,5 @@
 //! The table of entities: a column for each thing that is known of them, and a row for each.
 
-use std::collections::BTreeMap;
-
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 
@@ -31,7 +29,7 @@ pub(crate) struct Entities {
     numbered: Vec<Row>,
     rows: FxHashMap<u64, Row>,
     kinds: Vec<Kind>,
-    kind_by_tags: BTreeMap<Vec<String>, u32>,
+    kind_by_tags: FxHashMap<Vec<String>, u32>,
     /// Despawned, but perhaps still mentioned in a bot's memory.
     pub dead: Vec<Row>,
     free: Vec<Row>,
@@ -66,7 +64,7 @@ impl Default for Entities {
             numbered: Vec::new(),
             rows: FxHashMap::default(),
             kinds: Vec::new(),
-            kind_by_tags: BTreeMap::new(),
+            kind_by_tags: FxHashMap::default(),
             dead: Vec::new(),
             free: Vec::new(),
         }

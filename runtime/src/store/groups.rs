@@ -9,7 +9,7 @@ use crate::clock::{NEVER, Nanos};
 use crate::graph::{Column, Slot};
 use crate::hashing::mix_text;
 use crate::nav::Journey;
-use crate::program::{BotSlots, Layout, Program, slot};
+use crate::program::{BotSlots, Layout, Program, slot, status};
 use crate::sorting;
 use crate::tape::{LANES, MAX_ITEMS, row_of};
 
@@ -127,8 +127,7 @@ impl Page {
     }
 
     pub fn clear_one_step_flags(&mut self, program: &Program) {
-        let fired = program.action_groups.iter().map(|group| group.fired);
-        fired.chain([slot::DECIDED]).for_each(|slot| self.column_mut(slot).fill(0.0));
+        program.one_step_slots().for_each(|slot| self.column_mut(slot).fill(0.0));
     }
 
     /// Carries one bot's slots, clocks and journeys over by name, where the new program also has them. Also
@@ -153,11 +152,40 @@ impl Page {
             }
         }
         let code = new.slots[slot::STATE_CODE as usize];
-        let state = to.states.iter().position(|state| state.code == code);
-        new.slots[slot::STATE as usize] = state.map_or(0.0, |index| index as f32 + 1.0);
-        new.slots[slot::STATE_CODE as usize] = state.map_or(0.0, |_| code);
+        new.find_states(to);
+        let is_lost = code != 0.0 && to.states.iter().all(|state| state.code != code);
+        (new, is_lost)
+    }
 
-        (new, code != 0.0 && state.is_none())
+    /// Goes by their codes. A state stays only as long as the one that it is in does.
+    fn find_states(&mut self, program: &Program) {
+        let innermost = program.states.iter().position(|state| state.code == self.slots[slot::STATE_CODE as usize]);
+        let outward = std::iter::successors(innermost, |&state| program.levels[program.states[state].level].owner);
+        let (outward, mut steering) = (Vec::from_iter(outward), None);
+        for level in &program.levels {
+            let is_it = |state: &&usize| match level.steers && innermost.is_some() {
+                true => outward.contains(state),
+                false => program.states[**state].code == self.slots[level.code as usize],
+            };
+            let is_active = level.owner.is_none_or(|owner| program.is_in(owner, self.view(0)));
+            let state = level.states.iter().find(is_it).copied().filter(|_| is_active);
+            self.slots[level.state as usize] = state.map_or(0.0, |index| index as f32 + 1.0);
+            self.slots[level.code as usize] = state.map_or(0.0, |index| program.states[index].code);
+            steering = state.filter(|_| level.steers).or(steering);
+            if let Some(claims) = level.claims.filter(|_| !is_active) {
+                [claims.held, claims.granted, claims.wanted]
+                    .into_iter()
+                    .for_each(|slot| self.slots[slot as usize] = 0.0);
+            }
+        }
+        self.slots[slot::STATE as usize] = steering.map_or(0.0, |index| index as f32 + 1.0);
+        self.slots[slot::STATE_CODE as usize] = steering.map_or(0.0, |index| program.states[index].code);
+        // Nobody would report on an action that no longer takes time.
+        for (group, progress) in program.action_groups.iter().filter_map(|group| Some((group, group.progress?))) {
+            if !group.takes_time && self.slots[progress.status as usize] == status::RUNNING {
+                self.slots[progress.status as usize] = status::SUCCEEDED;
+            }
+        }
     }
 }
 

@@ -18,6 +18,8 @@ pub(crate) use groups::{Binding, Group, Mind, Page, Seat};
 pub(crate) use indexes::Indexed;
 pub(crate) use layers::{Layers, Mark};
 
+use rustc_hash::FxHashMap;
+
 use self::attributes::Attributes;
 use self::claims::Claims;
 use self::entities::Entities;
@@ -51,6 +53,8 @@ pub(crate) struct Shared {
     pub claims: Claims,
     /// Of every behaviour, since a bot can read the state of any other.
     pub state_names: BTreeSet<String>,
+    /// By the code of each inner one of those, that of the state that it is in.
+    pub outer_states: FxHashMap<u32, u32>,
     indexes: Indexes,
 }
 

@@ -88,6 +88,28 @@ impl World {
         Ok(())
     }
 
+    /// Gives every behaviour, present and future, the params of its preset of this name, or with `None`, those of its file. One
+    /// that lacks the preset has its file's. [`World::set_param`] comes before either.
+    pub fn set_preset(&mut self, name: Option<&str>) -> Result<(), Error> {
+        let known = || self.behaviours().flat_map(|(_, behaviour)| behaviour.presets());
+        if let Some(name) = name.filter(|&name| known().all(|other| other != name)) {
+            let mut known = Vec::from_iter(known());
+            crate::sorting::sort(&mut known);
+            known.dedup();
+            return Err(Error::unknown("preset", name, known));
+        }
+        self.preset = name.map(str::to_owned);
+        let rows: Vec<Row> = self.groups.iter().flat_map(|group| group.rows.iter().copied()).collect();
+        rows.into_iter().for_each(|row| self.write_params(row));
+        self.record(|| Command::Preset(name.map(str::to_owned)));
+        Ok(())
+    }
+
+    /// The one that was last set.
+    pub fn preset(&self) -> Option<&str> {
+        self.preset.as_deref()
+    }
+
     fn rows_running(&self, id: BehaviourId) -> Vec<Row> {
         let group = &self.groups[self.behaviours[id.index()].group];
         group.rows.iter().zip(&group.behaviours).filter(|&(_, &other)| other == id).map(|(&row, _)| row).collect()
@@ -100,6 +122,10 @@ impl World {
         }
         let shared = &mut self.shared;
         shared.state_names.extend(behaviour.states().map(str::to_owned));
+        for state in &program.states {
+            let outer = program.levels[state.level].owner.map(|owner| program.states[owner].code as u32);
+            shared.outer_states.extend(outer.map(|outer| (state.code as u32, outer)));
+        }
         for (name, channel) in &program.attributes {
             let attribute = shared.attributes.handle(name);
             shared.attributes.column(&mut shared.entities, attribute, *channel);

@@ -2,14 +2,14 @@
 
 use super::World;
 use super::behaviours::check_param;
-use crate::clock::{Moment, NEVER};
+use crate::clock::Moment;
 use crate::eval::{Batch, Outbox};
 use crate::graph::Column;
 use crate::program::{BotSlots, SPAWNED, slot};
 use crate::signature::Type;
 use crate::store::{Binding, Group, Mind, Row, Seat};
 use crate::world::recording::Command;
-use crate::{Behaviour, BehaviourId, Error, Notice, NoticeKind, Value};
+use crate::{Behaviour, BehaviourId, Error, Value};
 
 /// A bot, found.
 pub(crate) struct Bot<'w> {
@@ -91,9 +91,7 @@ impl World {
         if !(1..=3600).contains(&steps) {
             return Err(Error::InvalidInput(format!("a think interval must be from 1 to 3600 steps, but is {steps}")));
         }
-        if let Some(seat) = self.seats[row as usize] {
-            self.groups[seat.group as usize].set_slot(seat.index as usize, slot::RESTS, (steps - 1) as f32);
-        }
+        self.set_slot(row, slot::RESTS, (steps - 1) as f32);
         self.record(|| Command::ThinkInterval(id, steps));
         Ok(())
     }
@@ -124,18 +122,8 @@ impl World {
         let declared = || binding.program.memories.iter().enumerate().filter(|(_, memory)| memory.is_declared);
         let unknown = || Error::unknown("memory", name, declared().map(|(_, memory)| memory.name.as_str()));
         let (index, memory) = declared().find(|(_, memory)| memory.name == name).ok_or_else(unknown)?;
-        let stored = match (memory.store.shape.kind, value.clone()) {
-            (_, Value::Nothing) => vec![0.0; memory.store.width],
-            (Type::Number, Value::Number(number)) => vec![1.0, number],
-            (Type::Bool, Value::Bool(value)) => vec![1.0, value.into()],
-            (Type::Vector, Value::Vector([x, y])) => vec![1.0, x, y],
-            (Type::Entity, Value::Entity(id)) => vec![1.0, self.shared.entities.row(id)? as f32],
-            (Type::Text, Value::Text(text)) => vec![1.0, crate::hashing::text_code(&text)],
-            (kind, value) => {
-                return Err(Error::InvalidInput(format!("the memory `{name}` holds {}, not {value}", kind.noun())));
-            }
-        };
-        Error::check_finite(&format!("the memory `{name}`"), &stored)?;
+        let mut stored = self.encode(&format!("the memory `{name}`"), memory.store.shape.kind, &value)?;
+        stored.resize(memory.store.width, 0.0);
         let (mut mind, rows, mut outbox) = (bot.mind(), [row], Outbox::default());
         let moment = Moment { now: self.now, tick: self.tick, dt: 0.0 };
 
@@ -155,28 +143,24 @@ impl World {
         Ok(())
     }
 
-    /// Says that the game did not carry out an action of the last step, so it costs no cooldown
-    /// and `since()` does not count it. Any later, it only gets a notice.
-    pub fn refuse(&mut self, id: u64, action: &str) -> Result<(), Error> {
-        let Bot { row, behaviour, .. } = self.bot(id)?;
-        let program = behaviour.program().clone();
-        let found = program
-            .action_groups
-            .iter()
-            .find_map(|group| Some((group, group.actions.iter().position(|plan| plan.name == action)?)));
-        let (group, index) = found.ok_or_else(|| Error::unknown("action", action, behaviour.actions()))?;
-        if self.bot(id)?.view().slot(group.fired) == index as f32 + 1.0 {
-            self.edit_mind(row, |Mind { clocks, .. }| {
-                clocks[group.ready as usize] = NEVER;
-                let undo = group.undo.0 as usize;
-                clocks.copy_within(undo..undo + 2, group.actions[index].fired.0 as usize);
-            });
-        } else {
-            let subject = format!("action `{action}`").into();
-            self.early_notices.push(Notice { bot: Some(id), kind: NoticeKind::LateRefusal, subject });
+    /// Whether it is present, then its parts. `what` is for the message.
+    pub(super) fn encode(&self, what: &str, kind: Type, value: &Value) -> Result<Vec<f32>, Error> {
+        let stored = match (kind, value) {
+            (_, Value::Nothing) => vec![0.0; 1 + kind.width()],
+            (Type::Number, &Value::Number(number)) => vec![1.0, number],
+            (Type::Bool, &Value::Bool(value)) => vec![1.0, value.into()],
+            (Type::Vector, &Value::Vector([x, y])) => vec![1.0, x, y],
+            (Type::Entity, &Value::Entity(id)) => vec![1.0, self.shared.entities.row(id)? as f32],
+            (Type::Text, Value::Text(text)) => vec![1.0, crate::hashing::text_code(text)],
+            _ => return Err(Error::InvalidInput(format!("{what} holds {}, not {value}", kind.noun()))),
+        };
+        Error::check_finite(what, &stored).map(|()| stored)
+    }
+
+    pub(super) fn set_slot(&mut self, row: Row, slot: crate::graph::Slot, value: f32) {
+        if let Some(seat) = self.seats[row as usize] {
+            self.groups[seat.group as usize].set_slot(seat.index as usize, slot, value);
         }
-        self.record(|| Command::Refuse(id, action.to_owned()));
-        Ok(())
     }
 
     pub(crate) fn bot(&self, id: u64) -> Result<Bot<'_>, Error> {
@@ -234,9 +218,13 @@ impl World {
         let registered = &self.behaviours[group.behaviours[seat.index as usize].index()];
         let own = self.bot_params.get(&self.shared.entities.ids[row as usize]);
 
-        for (param, &slot) in registered.behaviour.params().iter().zip(&registered.behaviour.program().params) {
+        let program = registered.behaviour.program();
+        let preset =
+            program.presets.iter().find(|(name, _)| Some(name) == self.preset.as_ref()).map_or(&[][..], |it| &it.1);
+        for (index, (param, &slot)) in registered.behaviour.params().iter().zip(&program.params).enumerate() {
             let overridden = own.and_then(|own| own.get(&param.name)).or(registered.params.get(&param.name));
-            group.set_slot(seat.index as usize, slot, overridden.copied().unwrap_or(param.value));
+            let value = overridden.or(preset.iter().find(|it| it.0 == index).map(|it| &it.1));
+            group.set_slot(seat.index as usize, slot, value.copied().unwrap_or(param.value));
         }
     }
 }

@@ -2,6 +2,7 @@
 //! evaluation can favour a bot.
 
 use super::World;
+use super::bots::Bot;
 use crate::Value;
 use crate::clock::{Moment, Nanos};
 use crate::graph::Slot;
@@ -24,19 +25,23 @@ struct Request {
 impl World {
     /// The claims that bots hold.
     pub fn claims(&self) -> Vec<Claim> {
-        let claim_of = |row: Row| {
-            let bot = self.bot_at(row)?;
-            let program = bot.group.program();
-            let key: [f32; claim::WIDTH] = bot.view().slots(program.decision.as_ref()?.claims?.held);
-            let name = program.claims.iter().find(|claim| claim.code == key[0])?.name.clone();
+        let claim_at = |bot: &Bot<'_>, first: Slot| {
+            let key: [f32; claim::WIDTH] = bot.view().slots(first);
+            let name = bot.group.program().claims.iter().find(|claim| claim.code == key[0])?.name.clone();
             let subject = match key[claim::SUBJECT as usize] {
                 claim::ON_ENTITY => Value::Entity(self.shared.entities.id_of(key[1])?),
                 claim::ON_POINT => Value::Vector([key[2], key[3]]),
                 _ => Value::Nothing,
             };
-            Some(Claim { name, subject, holder: self.shared.entities.ids[row as usize] })
+            Some(Claim { name, subject, holder: self.shared.entities.ids[bot.row as usize] })
         };
-        let mut claims: Vec<Claim> = self.shared.claims.rows().filter_map(claim_of).collect();
+        let mut rows: Vec<Row> = self.shared.claims.rows().collect();
+        sorting::sort(&mut rows);
+        rows.dedup();
+        let mut claims = Vec::new();
+        for bot in rows.into_iter().filter_map(|row| self.bot_at(row)) {
+            claims.extend(bot.group.program().claim_slots().filter_map(|(_, slots)| claim_at(&bot, slots.held)));
+        }
         sorting::sort_by_key(&mut claims, |claim| claim.holder);
         claims
     }
@@ -44,8 +49,9 @@ impl World {
     pub(super) fn list_claims(&mut self) {
         let claims = &mut self.shared.claims;
         claims.clear();
-        for group in &self.groups {
-            let Some(slots) = group.program().decision.as_ref().and_then(|decision| decision.claims) else { continue };
+        for (group, (_, slots)) in
+            self.groups.iter().flat_map(|group| group.program().claim_slots().map(move |it| (group, it)))
+        {
             for (index, &row) in group.rows.iter().enumerate() {
                 let keys = [slots.held, slots.granted].map(|first| ClaimKey::stored(group.view(index).slots(first)));
                 keys.into_iter().flatten().for_each(|key| claims.add(key, row));
@@ -75,13 +81,10 @@ impl World {
     /// A bot that was turned down stays in the queue until it decides again.
     fn requests(&self, moment: Moment) -> Vec<Request> {
         let mut requests = Vec::new();
-        for group in &self.groups {
+        for (group, (decision, claims)) in
+            self.groups.iter().flat_map(|group| group.program().claim_slots().map(move |it| (group, it)))
+        {
             let program = group.program();
-            let Some((decision, claims)) =
-                program.decision.as_ref().and_then(|decision| Some((decision, decision.claims?)))
-            else {
-                continue;
-            };
             for (index, &row) in group.rows.iter().enumerate() {
                 let mind = group.view(index);
                 let Some(key) = ClaimKey::stored(mind.slots(claims.wanted)) else { continue };

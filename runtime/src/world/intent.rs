@@ -1,9 +1,11 @@
 use super::World;
 use super::bots::Bot;
+use super::outcomes::attempt_number;
+use super::{Attempt, OrderReport};
 use crate::graph::{PATH_WIDTH, Slot};
 use crate::hashing::mix;
 use crate::nav::{Journey, Outcome};
-use crate::program::{ActionPlan, BotSlots, Cell, Program, slot};
+use crate::program::{ActionPlan, BotSlots, Cell, Program, Progress, order, slot, status};
 use crate::signature::Type;
 use crate::store::{Group, Shared};
 use crate::{BehaviourId, Value};
@@ -24,6 +26,8 @@ pub struct Intent<'w> {
 pub struct FiredAction<'w> {
     intent: Intent<'w>,
     plan: &'w ActionPlan,
+    /// If the game is to report on it.
+    progress: Option<Progress>,
 }
 
 /// A link that a bot is taking. See [`Intent::crossing`].
@@ -134,13 +138,43 @@ impl<'w> Intent<'w> {
         Some(Crossing { link, from: from.into(), to: to.into() })
     }
 
-    /// The name of its state.
+    /// The name of its state: the innermost, in full, as in `fight.circle`.
     pub fn state(&self) -> Option<&'w str> {
         let index = (self.mind.slot(slot::STATE) as usize).checked_sub(1)?;
         Some(&self.program.states[index].name)
     }
 
-    /// Whether it chose a state in this step, even the same one again.
+    /// Every state that it is in, each before those inside it. Those of its tracks are among them.
+    pub fn states(&self) -> impl Iterator<Item = &'w str> + use<'w> {
+        let Self { program, mind, .. } = *self;
+        program.levels.iter().filter_map(move |level| Some(program.states[level.current(mind)?].name.as_str()))
+    }
+
+    /// The actions that it gave up in this step, which the game should stop. Handle these before [`Intent::actions`].
+    pub fn cancelled(&self) -> impl Iterator<Item = Attempt<'w>> + use<'w> {
+        let Self { program, mind, .. } = *self;
+        program.action_groups.iter().filter_map(move |group| {
+            let progress = group.progress?;
+            let action = &group.actions.get((mind.slot(progress.cancelled) as usize).checked_sub(1)?)?.name;
+            Some(Attempt { action, number: attempt_number(mind.clock(progress.cancelled_attempt)) })
+        })
+    }
+
+    /// The name and number of the order that it is to carry out now, whether or not it is doing so.
+    pub fn order(&self) -> Option<(&'w str, u32)> {
+        let plan = self.program.orders.as_ref()?;
+        let kind = plan.kinds.iter().find(|kind| kind.code == self.mind.slot(plan.first + order::CODE))?;
+        Some((&kind.name, self.mind.slot(plan.first + order::NUMBER) as u32))
+    }
+
+    /// The order that ended in this step.
+    pub fn order_report(&self) -> Option<OrderReport> {
+        let plan = self.program.orders.as_ref().filter(|plan| self.mind.slot(plan.reported) != 0.0)?;
+        let has_succeeded = self.mind.slot(plan.outcome) == status::SUCCEEDED;
+        Some(OrderReport { number: self.mind.slot(plan.reported) as u32, has_succeeded })
+    }
+
+    /// Whether it chose among its outermost states in this step, even the same one again.
     pub fn decided(&self) -> bool {
         self.mind.slot(slot::DECIDED) != 0.0
     }
@@ -159,7 +193,11 @@ impl<'w> Intent<'w> {
         let intent = *self;
         self.program.action_groups.iter().filter_map(move |group| {
             let plan = group.actions.get((intent.mind.slot(group.fired) as usize).checked_sub(1)?)?;
-            Some(FiredAction { intent, plan })
+            Some(FiredAction {
+                intent,
+                plan,
+                progress: group.progress.filter(|_| group.takes_time && plan.order.is_none()),
+            })
         })
     }
 
@@ -183,6 +221,11 @@ impl<'w> Intent<'w> {
         if let Some(crossing) = self.crossing() {
             hash = crate::hashing::mix_text(hash, crossing.link);
         }
+        let tracks =
+            self.program.levels.iter().filter(|level| !level.steers).map(|level| self.mind.slot(level.code) as u64);
+        let cancelled = self.cancelled().map(|attempt| attempt.number.into());
+        let report = self.order_report().map(|it| u64::from(it.number) << 1 | u64::from(it.has_succeeded));
+        hash = tracks.chain(cancelled).chain(report).fold(hash, mix);
         for action in self.actions() {
             hash = crate::hashing::mix_text(hash, action.name());
             for (_, value) in action.payload() {
@@ -205,6 +248,11 @@ impl<'w> FiredAction<'w> {
     /// Its name in the behaviour.
     pub fn name(&self) -> &'w str {
         &self.plan.name
+    }
+
+    /// For one that `takes_time`: the number to give [`World::finish`] when it is over. It is never 0.
+    pub fn attempt(&self) -> Option<u32> {
+        self.progress.map(|progress| attempt_number(self.intent.mind.clock(progress.attempt)))
     }
 
     /// One of the values under its `with`, or nothing.

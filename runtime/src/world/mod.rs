@@ -6,6 +6,8 @@ mod claims;
 mod inputs;
 mod intent;
 mod level;
+mod orders;
+mod outcomes;
 mod planning;
 mod profile;
 mod reading;
@@ -18,6 +20,10 @@ mod step;
 use std::collections::BTreeMap;
 
 pub use intent::{Crossing, FiredAction, Intent};
+pub use orders::{Order, OrderReport};
+pub use outcomes::Attempt;
+
+use rustc_hash::FxHashMap;
 
 use self::behaviours::Registered;
 pub(crate) use self::behaviours::check_param;
@@ -39,7 +45,8 @@ pub struct World {
     /// For each row.
     seats: Vec<Option<Seat>>,
     /// By bot and name.
-    bot_params: BTreeMap<u64, BTreeMap<String, f32>>,
+    bot_params: FxHashMap<u64, BTreeMap<String, f32>>,
+    preset: Option<String>,
     pub(crate) now: Nanos,
     tick: u64,
     notices: Vec<Notice>,

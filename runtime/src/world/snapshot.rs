@@ -17,7 +17,7 @@ use crate::{Behaviour, BehaviourId, Bounds, Error, Event, Spawn, Value, Wall};
 const MAGIC: &[u8; 8] = b"TROPSNAP";
 const VERSION: u8 = 2;
 
-/// All of format 1. In format 2, a [`SavedLevel`] follows it.
+/// All of format 1. In format 2, a [`SavedLevel`] follows it, and then the preset if there is one.
 #[derive(Serialize, Deserialize)]
 struct Snapshot {
     seed: u64,
@@ -96,6 +96,7 @@ impl World {
         };
         let mut bytes =
             postcard::to_extend(&(snapshot, self.saved_level()), [&MAGIC[..], &[VERSION]].concat()).unwrap_or_default();
+        bytes.extend(self.preset.iter().flat_map(|preset| preset.bytes()));
         bytes.extend(checksum(&bytes).to_le_bytes());
         bytes
     }
@@ -124,8 +125,10 @@ impl World {
             return Err(damaged("it is cut short or has been changed"));
         }
         let (snapshot, rest) = postcard::take_from_bytes(body).map_err(damaged)?;
-        let level = if version == 1 { SavedLevel::default() } else { postcard::from_bytes(rest).map_err(damaged)? };
-        Self::restore(snapshot, level, compiled).map_err(damaged)
+        let (level, preset) =
+            if version == 1 { Default::default() } else { postcard::take_from_bytes(rest).map_err(damaged)? };
+        let preset = (!preset.is_empty()).then(|| String::from_utf8_lossy(preset).into_owned());
+        Self::restore(snapshot, level, preset, compiled).map_err(damaged)
     }
 
     fn saved_attributes(&self, row: Row) -> Vec<(u32, Value)> {
@@ -156,8 +159,13 @@ impl World {
         }
     }
 
-    fn restore(saved: Snapshot, level: SavedLevel, compiled: &mut Vec<Behaviour>) -> Result<Self, Error> {
-        let mut world = Self { now: saved.now, tick: saved.tick, ..Self::new(saved.seed) };
+    fn restore(
+        saved: Snapshot,
+        level: SavedLevel,
+        preset: Option<String>,
+        compiled: &mut Vec<Behaviour>,
+    ) -> Result<Self, Error> {
+        let mut world = Self { now: saved.now, tick: saved.tick, preset, ..Self::new(saved.seed) };
         for name in &saved.attribute_names {
             world.attribute(name);
         }

@@ -124,7 +124,7 @@ impl World {
         for group in &self.groups {
             let directions = [(Column::HEADING, slot::HEADING), (Column::FACING, slot::FACING)];
             let parts = directions.into_iter().flat_map(|(column, slot)| [(column, slot), (column.next(), slot + 1)]);
-            let parts = parts.chain(group.program().decision.as_ref().map(|_| (Column::STATE, slot::STATE_CODE)));
+            let parts = parts.chain(group.program().states.first().map(|_| (Column::STATE, slot::STATE_CODE)));
             for (rows, page) in group.rows.chunks(LANES).zip(&group.pages) {
                 let is_a_run = rows.iter().zip(rows[0]..).fold(true, |all, (&row, next)| all & (row == next));
                 for (column, slot) in parts.clone() {
@@ -138,6 +138,7 @@ impl World {
             }
         }
         self.grant_claims(moment);
+        self.pass_on_orders(outbox.orders, &outbox.errands_done);
         self.plan_routes(moment);
         self.shared.events.clear();
         self.shared.add_events(outbox.shouts);

@@ -16,6 +16,17 @@ const OTHERS: [&str; 8] = ["foe", "foes", "self.route", "'foe'", "true", "slope"
 const PLACES: [[f32; 2]; 8] =
     [[0.0; 2], [0.0; 2], [10.0, 0.0], [40.0, 0.0], [-90.0, 0.0], [300.0, 5.0], [-250.0, 250.0], [7.0, 31.0]];
 
+/// Bots part ways at each level of this, and on its track.
+const ERRAND: &str = r#"orders: { "go": {} },
+    states: {
+        "busy": (when: "exists(foe)", steering: { "in": Seek(target: "foe") }, steps: {
+            "try": (when: "foe.distance > 20", does: "cast", lasts: 0.01, then: "rest"),
+            "rest": (lasts: "random(0, 0.04)", steering: { "out": Flee(target: "foes", weight: 2) }),
+        }),
+        "obey": (obeys: "go"),
+    },
+    tracks: { "eyes": (states: { "blink": (when: "chance(0.5)"), "stare": () }) }"#;
+
 /// Where a built-in is written in a behaviour, with random arguments that may be of the wrong types.
 fn usage(builtin: &Builtin, random: &mut Rng, hints: &[&'static str]) -> String {
     let (name, family) = (builtin.name(), builtin.family());
@@ -23,7 +34,9 @@ fn usage(builtin: &Builtin, random: &mut Rng, hints: &[&'static str]) -> String 
     let named: Vec<_> = given.map(|(param, it)| format!("{}: \"{}\"", param.name, it.trim_matches('\''))).collect();
     let call = if family == Family::Constant { name.to_owned() } else { format!("{name}({})", hints.join(", ")) };
     let stock = format!("{name}({})", named.join(", "));
-    let carrying = |formula: &str| format!(r#"actions: {{ "tell": (with: {{ "it": "{formula}" }}) }}"#);
+    let carrying = |formula: &str| {
+        format!(r#"{ERRAND}, actions: {{ "cast": (takes_time: true), "tell": (with: {{ "it": "{formula}" }}) }}"#)
+    };
     let (senses, fields, rest) = match family {
         Family::Constant | Family::Function => (String::new(), String::new(), carrying(&call)),
         Family::Source => (format!(r#""one": Random(from: {stock})"#), String::new(), carrying("one")),
@@ -60,6 +73,7 @@ fn random_behaviour(builtin: &Builtin, random: &mut Rng) -> Option<tropism::Beha
             "field" | "cost" => "slope",
             "repeat" | "clockwise" => "true",
             "claim" => "post",
+            "outcome_of" => ["cast", "busy"][random.usize(..2)],
             "name" | "memory" => "mood",
             "entity" | "on" => "foe",
             "v" | "vector" | "around" | "ahead" | "point" | "direction" | "normal" | "offset" | "protect" => {

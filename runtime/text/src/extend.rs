@@ -28,13 +28,21 @@ pub struct Document {
 impl Document {
     /// `None` means that the report holds an error that leaves nothing to read.
     pub fn load(files: &dyn Files, path: &str, kind: DocumentKind, report: &Report) -> Option<Self> {
-        let (mut trees, mut generations) = (Vec::new(), Vec::new());
-        let mut next = Some((normalise_path(path), None::<Span>));
+        Self::load_from(files, (normalise_path(path), None), kind, report)
+    }
+
+    fn load_from(
+        files: &dyn Files,
+        first: (String, Option<Span>),
+        kind: DocumentKind,
+        report: &Report,
+    ) -> Option<Self> {
+        let (mut trees, mut generations, mut next) = (Vec::new(), Vec::new(), Some(first));
         while let Some((path, reference)) = next {
             if let Some(reference) = &reference {
                 check_ancestry(&trees, &path, reference, report)?;
             }
-            let file = read(files, &path, reference.as_ref(), report)?;
+            let file = read(files, &path, reference.as_ref(), !trees.is_empty(), report)?;
             let tree = Tree::parse(&file, report);
             let mut root = (tree.state < TreeState::Wrecked).then(|| tree.root.clone())?;
             next = match take_header(&mut root, kind, report)? {
@@ -46,6 +54,17 @@ impl Document {
         }
         let merge_child = |parent, child| Some(merge(parent, child, report));
         Some(Self { root: generations.into_iter().rev().fold(None, merge_child)?, trees })
+    }
+
+    /// For a file that another names at `reference`, where it is reported if it cannot be read.
+    pub fn load_named(
+        files: &dyn Files,
+        path: &str,
+        reference: &Span,
+        kind: DocumentKind,
+        report: &Report,
+    ) -> Option<Self> {
+        Self::load_from(files, (normalise_path(path), Some(reference.clone())), kind, report)
     }
 
     pub fn sources(&self) -> Vec<Arc<SourceFile>> {
@@ -68,7 +87,13 @@ fn check_ancestry(trees: &[Arc<Tree>], path: &str, reference: &Span, report: &Re
     Some(())
 }
 
-fn read(files: &dyn Files, path: &str, reference: Option<&Span>, report: &Report) -> Option<Arc<SourceFile>> {
+fn read(
+    files: &dyn Files,
+    path: &str,
+    reference: Option<&Span>,
+    is_parent: bool,
+    report: &Report,
+) -> Option<Arc<SourceFile>> {
     let within_limit = |text: String| if text.len() > MAX_FILE_BYTES { Err(too_large()) } else { Ok(text) };
     let error = match files.read(path).and_then(within_limit) {
         Ok(text) => return Some(SourceFile::new(path, text.strip_prefix('\u{FEFF}').unwrap_or(&text))),
@@ -79,13 +104,14 @@ fn read(files: &dyn Files, path: &str, reference: Option<&Span>, report: &Report
     match reference {
         Some(span) => {
             let message = format!(
-                "the parent file {} cannot be read: {cause}",
+                "the {} {} cannot be read: {cause}",
+                if is_parent { "parent file" } else { "part" },
                 span.text().chars().take(200).collect::<String>()
             );
             report.error(
                 span,
                 message,
-                "`extends` takes a path from this file's own folder, with its `.ron` and its exact capitals",
+                "write a path from this file's own folder, with its `.ron` and its exact capitals",
             );
         }
         None => report.add(Problem::in_file(path, format!("this file cannot be read: {cause}"))),

@@ -96,6 +96,10 @@ pub fn normalise_path(path: &str) -> String {
 
 /// The path that `reference` means when it is written in the file `from`.
 pub fn resolve_path(from: &str, reference: &str) -> String {
-    let is_absolute = reference.starts_with(['/', '\\']) || reference.get(1..2) == Some(":");
+    let is_absolute =
+        reference.starts_with(['/', '\\']) || reference.get(1..2) == Some(":") || reference.starts_with(LIBRARY);
     if is_absolute { normalise_path(reference) } else { normalise_path(&format!("{from}/../{reference}")) }
 }
+
+/// How the path of a part that is built in starts.
+pub const LIBRARY: &str = "tropism:";

@@ -17,7 +17,9 @@ mod syntax;
 
 pub use extend::{Document, DocumentKind};
 pub use fields::Fields;
-pub use files::{Disk, Files, MAX_FILE_BYTES, MAX_MAP_BYTES, decode_text, is_map_file, normalise_path, resolve_path};
+pub use files::{
+    Disk, Files, LIBRARY, MAX_FILE_BYTES, MAX_MAP_BYTES, decode_text, is_map_file, normalise_path, resolve_path,
+};
 pub use node::{Entry, MAX_NAME, Node, NodeKind};
 pub use problem::{Place, Problem, Problems, Report, Severity, unknown_format};
 pub use source::{Literal, SourceFile, Span};

@@ -86,6 +86,7 @@ pub enum Space {
     Memory,
     Field,
     Layer,
+    Need,
     /// Any of those above, as a formula names it.
     Definition,
     /// An input of a function, or a name from `let` or `in`.
@@ -96,10 +97,17 @@ pub enum Space {
     State,
     Term,
     Action,
-    /// A memory or an action, as `since` names it.
+    /// A memory, an action or a state, as `since` or `succeeded` names it.
     Timed,
     /// A key of an action's `with`.
     Payload,
+    /// An entry of `uses`.
+    Part,
+    /// A key of the `with` that a part is given.
+    Given,
+    Track,
+    Order,
+    Preset,
     Attribute,
     Tag,
     Event,
@@ -132,7 +140,7 @@ pub enum Role {
 
 impl Form {
     pub const fn new(noun: &'static str, doc: &'static str, groups: &'static [&'static [Setting]]) -> Self {
-        Self { name: "", noun, doc, groups, is_positional: false }
+        Self { name: "", noun, doc: shipped(doc), groups, is_positional: false }
     }
 
     pub const fn named(name: &'static str, doc: &'static str, groups: &'static [&'static [Setting]]) -> Self {
@@ -157,8 +165,13 @@ impl Form {
     }
 }
 
+/// Only tools show docs, and the npm package is built without them.
+pub const fn shipped(doc: &'static str) -> &'static str {
+    if cfg!(tropism_without_docs) && !doc.is_empty() { "-" } else { doc }
+}
+
 pub const fn needed(name: &'static str, shape: Shape, doc: &'static str) -> Setting {
-    Setting { name, shape, default: None, doc, example: "" }
+    Setting { name, shape, default: None, doc: shipped(doc), example: "" }
 }
 
 pub const fn optional(name: &'static str, shape: Shape, default: &'static str, doc: &'static str) -> Setting {
@@ -206,6 +219,7 @@ pub fn range_in_words(low: f32, high: f32) -> String {
     match (low, high) {
         (f32::MIN, f32::MAX) => String::new(),
         (ABOVE_ZERO, f32::MAX) => "above 0".to_owned(),
+        (ABOVE_ZERO, _) => format!("above 0, and at most {high}"),
         (_, f32::MAX) => format!("of at least {low}"),
         _ => format!("from {low} to {high}"),
     }

@@ -76,8 +76,9 @@ impl Span {
         self.file.text[start..].lines().next().unwrap_or("")
     }
 
-    /// Whether a comment that starts with `meant` ends its line, or is the line above.
+    /// Whether a comment that starts with `meant` ends its line, or is just above it.
     pub fn is_meant(&self) -> bool {
+        const MAX_COMMENT_LINES: usize = 20;
         let is_mark = |comment: &str| {
             comment
                 .split(|c: char| !c.is_alphabetic())
@@ -85,8 +86,8 @@ impl Span {
                 .is_some_and(|word| word.eq_ignore_ascii_case("meant"))
         };
         let (line, start) = (self.line(), self.file.line_starts[self.line_index()]);
-        let above = self.file.text[..start].lines().next_back().unwrap_or("").trim_start();
-        (above.starts_with("//") && is_mark(above))
+        let above = self.file.text[..start].lines().rev().take(MAX_COMMENT_LINES);
+        above.map(str::trim_start).take_while(|line| line.starts_with("//")).any(is_mark)
             || crate::tokens(line).any(|token| token.kind == crate::TokenKind::Comment && is_mark(&line[token.bytes]))
     }
 

@@ -72,11 +72,17 @@ pub fn is_slip_for(word: &str, meant: &str) -> bool {
     match strsim::osa_distance(&String::from_iter(&one), &String::from_iter(&other)) {
         1 if has_same_letters || longer > 5 => true,
         // Short words that differ by one letter are often both words.
-        1 if shorter == longer => one.iter().zip(&other).any(|(&a, &b)| are_neighbouring_keys(a, b)),
+        1 if shorter == longer => {
+            one.iter().zip(&other).any(|(&a, &b)| are_neighbouring_keys(a, b) || sound_alike(a, b))
+        }
         1 => one[0] == other[0] && longer > 3,
         2 => has_same_letters && shorter >= 7,
         _ => false,
     }
+}
+
+fn sound_alike(one: char, other: char) -> bool {
+    one != other && ["cs", "ck", "sz"].iter().any(|pair| pair.contains(one) && pair.contains(other))
 }
 
 fn are_neighbouring_keys(one: char, other: char) -> bool {

@@ -1,8 +1,9 @@
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
 use tropism::level::{Level, Piece, Shape};
-use tropism::{Behaviour, Files, Problems};
+use tropism::{Behaviour, Files, Param, Problems};
 use tropism_maps::Map;
 
 use crate::Control;
@@ -91,6 +92,17 @@ impl Arena {
         bots.flat_map(|(kind, behaviour)| {
             kind.params.iter().map(move |(name, value)| (&*kind.name, behaviour, &**name, *value))
         })
+    }
+
+    /// Its own params, which its formulas use.
+    pub fn params(&self) -> &[Param] {
+        &self.setup.params
+    }
+
+    /// The names of its own presets and those of its behaviours, each once, in written order.
+    pub fn presets(&self) -> Vec<&str> {
+        let (own, mut seen) = (self.setup.presets.iter().map(|(name, _)| name.as_str()), BTreeSet::new());
+        own.chain(self.behaviours.iter().flat_map(Behaviour::presets)).filter(|name| seen.insert(*name)).collect()
     }
 
     /// Each behaviour that a kind runs, once.

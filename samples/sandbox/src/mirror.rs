@@ -62,6 +62,8 @@ fn bare_setup(name: &str, world: &World, dt: f32, frame: Bounds) -> Setup {
         seed: 0,
         tick_rate: ((1.0 / dt + 0.5) as u32).max(1),
         watch: None,
+        params: Vec::new(),
+        presets: Vec::new(),
         edge: match world.level().bounds.unwrap_or(frame) {
             Bounds::Circle { center, radius } => Edge::Circle { center: center.into(), radius },
             other => Edge::Box { min: other.corners()[0].into(), max: other.corners()[1].into() },

@@ -74,8 +74,8 @@ impl Sandbox {
         rules::resume(game, &old.setup);
     }
 
-    /// Sets a param of one behaviour (`grazer.threat_weight`), or of all that have it
-    /// (`threat_weight`). A kind's own `params` still come first.
+    /// Sets a param of one behaviour (`grazer.threat_weight`), or of the arena and all behaviours that have it
+    /// (`threat_weight`). A kind's own `params` still come first. At tick 0, one of the arena's sets it up afresh.
     pub fn set_param(&mut self, name: &str, value: f32) -> Result<(), Error> {
         let (mut known, mut found) = (Vec::new(), false);
         for (behaviour, &id) in self.scene.arena.behaviours().iter().zip(&self.scene.state.behaviours) {
@@ -85,8 +85,24 @@ impl Sandbox {
                     self.scene.world.set_param(id, &plain, value)?;
                     found = true;
                 }
-                known.push(if name.contains('.') { qualified } else { plain });
+                known.extend(
+                    name.contains('.')
+                        .then_some(qualified)
+                        .into_iter()
+                        .chain((name.contains('.') == plain.contains('.')).then_some(plain)),
+                );
             }
+        }
+        for param in self.scene.arena.clone().params() {
+            let is_in = |(path, _): (&str, &str)| {
+                path.rsplit('/').next().and_then(|it| it.strip_suffix("ron")) == name.strip_suffix(&param.name)
+            };
+            if name == param.name || name.ends_with(&param.name) && self.scene.arena.sources().any(is_in) {
+                self.scene.state.tuning.overrides.insert(param.name.clone(), value);
+                self.begin_again_if_unplayed();
+                found = true;
+            }
+            known.push(param.name.clone());
         }
         if found {
             return Ok(());
@@ -94,6 +110,34 @@ impl Sandbox {
         known.sort();
         known.dedup();
         Err(Error::UnknownParam { name: name.to_owned(), hint: did_you_mean(name, known.iter().map(String::as_str)) })
+    }
+
+    /// Switches the arena and every behaviour to a preset, or with `None`, back to their own params. At tick 0 it sets the
+    /// arena up afresh.
+    pub fn set_preset(&mut self, name: Option<&str>) -> Result<(), Error> {
+        let known = self.scene.arena.presets();
+        if let Some(name) = name.filter(|name| !known.contains(name)) {
+            return Err(Error::UnknownPreset { name: name.to_owned(), hint: did_you_mean(name, known) });
+        }
+        let is_of_bots =
+            |name: &&str| self.scene.arena.behaviours().iter().flat_map(Behaviour::presets).any(|it| it == *name);
+        self.scene.world.set_preset(name.filter(is_of_bots))?;
+        self.scene.state.tuning.preset = name.map(str::to_owned);
+        self.begin_again_if_unplayed();
+        Ok(())
+    }
+
+    /// Params may say how many there are of what. The world stays, with its own params and its recording.
+    fn begin_again_if_unplayed(&mut self) {
+        let Scene { arena, world, state, .. } = &mut self.scene;
+        if state.tick > 0 || arena.params().is_empty() {
+            return;
+        }
+        (1..=state.last_id).for_each(|id| _ = world.despawn(id));
+        let fresh = State::new(&arena.setup, state.seed, state.behaviours.clone());
+        *state = State { tuning: state.tuning.clone(), terrain: state.terrain.clone(), ..fresh };
+        self.cache = Cache::new(&arena.setup, world);
+        rules::begin(&mut self.game());
     }
 
     /// The whole game, behaviours included, but not the arena.

@@ -57,6 +57,20 @@ impl Scene {
         self.state.hash
     }
 
+    /// The one that was last set.
+    pub fn preset(&self) -> Option<&str> {
+        self.state.tuning.preset.as_deref().or(self.world.preset())
+    }
+
+    /// Each of the arena's own params, with the value in force.
+    pub fn params(&self) -> impl Iterator<Item = (&tropism::Param, f32)> {
+        self.arena
+            .params()
+            .iter()
+            .enumerate()
+            .map(|(index, param)| (param, self.state.tuning.value(&self.arena.setup, index)))
+    }
+
     /// The runtime's side of the game.
     pub fn world(&self) -> &World {
         &self.world

@@ -43,7 +43,7 @@ pub struct BehaviourStats {
     pub seconds_alive: f64,
     /// Seconds lived for each spawn, unfinished lives included.
     pub mean_life: f64,
-    /// Seconds spent in each state.
+    /// Seconds spent in each state, at every level.
     pub seconds_in_state: BTreeMap<String, f64>,
     /// Changes from one state to another.
     pub switches: u64,
@@ -51,6 +51,25 @@ pub struct BehaviourStats {
     pub actions: BTreeMap<String, u64>,
     /// Actions that could not be carried out.
     pub refused: BTreeMap<String, u64>,
+    /// The `hp` that they and their projectiles took with `Damage`. What is beyond a victim's last does not count.
+    #[serde(default, with = "beside_the_state")]
+    pub damage_dealt: f64,
+    /// Likewise, what they lost.
+    #[serde(default, with = "beside_the_state")]
+    pub damage_taken: f64,
+}
+
+/// A save has no room for these among the totals, and keeps them further on.
+mod beside_the_state {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(total: &f64, to: S) -> Result<S::Ok, S::Error> {
+        if to.is_human_readable() { to.serialize_f64(*total) } else { to.serialize_unit() }
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
+        if from.is_human_readable() { f64::deserialize(from) } else { Ok(0.0) }
+    }
 }
 
 /// Adds to a named total without allocating once the name is known.

@@ -57,6 +57,16 @@ impl Lineage {
         entries.into_iter().filter_map(|(key, _)| if let Key::Name(name) = key { Some(name) } else { None }).collect()
     }
 
+    /// The way to a state, from its full name.
+    pub fn state(&self, name: &str) -> Vec<Key> {
+        let whole = Key::path(&["states", name]);
+        let inward = |outer: Vec<Key>, word: &str| {
+            let ways = ["states", "steps"].map(|section| [&outer[..], &Key::path(&[section, word])].concat());
+            ways.into_iter().find(|keys| self.get(keys).is_some())
+        };
+        name.split('.').try_fold(Vec::new(), inward).unwrap_or(whole)
+    }
+
     /// The value that a param would have if the file did not override it.
     pub fn inherited_param(&self, name: &str) -> Option<&Node> {
         let value = |root| {

@@ -19,7 +19,18 @@ pub fn check(review: &mut Review<'_>) {
     let has_arena = world.iter().any(|file| file.kind == FileKind::Arena);
     let mentions: Vec<&Mention> = world.iter().rev().flat_map(|file| &file.mentions).collect();
     let of = |space| mentions.iter().copied().filter(move |it| it.space == space);
-    let supplied = |space| first_of_each(of(space).filter(|it| it.role == Role::Declares));
+    let declared =
+        |space| mentions.iter().copied().filter(move |it| it.role == Role::Declares && it.is_of(space, &it.name));
+    let supplied = |space| {
+        first_of_each(
+            if space == Space::State {
+                declared(space).collect()
+            } else {
+                Vec::from_iter(of(space).filter(|it| it.role == Role::Declares))
+            }
+            .into_iter(),
+        )
+    };
     match review.file.kind {
         FileKind::Behaviour => {
             near_misses(review, of(Space::State).filter(|it| it.role == Role::Observes), &supplied(Space::State));
@@ -31,7 +42,9 @@ pub fn check(review: &mut Review<'_>) {
             }
             near_misses(review, of(Space::Event).filter(|it| it.role == Role::Uses), &supplied(Space::Event));
             near_misses(review, of(Space::State).filter(|it| it.role == Role::Observes), &supplied(Space::State));
-            payloads(review, of(Space::Payload));
+            let read = first_of_each(of(Space::Payload).filter(|it| it.role == Role::Uses));
+            near_misses(review, read.values().copied().filter(|it| it.name != "target"), &supplied(Space::Payload));
+            payloads(review, of(Space::Payload).filter(|it| !read.contains_key(it.name.as_str())));
             twin_attributes(review, &world, &supplied(Space::Attribute));
         }
         FileKind::Check if has_arena => {
@@ -49,6 +62,11 @@ fn first_of_each<'a>(mentions: impl Iterator<Item = &'a Mention>) -> Names<'a> {
     names
 }
 
+/// Each of its words is a mention too.
+fn is_a_full_name(mention: &Mention) -> bool {
+    mention.space == Space::State && mention.name.contains('.')
+}
+
 fn line_of(mention: &Mention) -> String {
     let place = mention.span.place();
     format!("{}:{}", file_name(&place.file), place.line)
@@ -56,7 +74,7 @@ fn line_of(mention: &Mention) -> String {
 
 /// A behaviour may be meant for other arenas too, so what is simply missing is no mistake.
 fn near_misses<'a>(review: &mut Review<'_>, asked: impl Iterator<Item = &'a Mention>, supplied: &Names<'_>) {
-    let asked: Vec<&Mention> = asked.collect();
+    let asked: Vec<&Mention> = asked.filter(|it| !is_a_full_name(it)).collect();
     for wanted in asked.iter().filter(|it| !supplied.contains_key(it.name.as_str())).take(MAX_COMPARED) {
         let Some(near) = supplied.values().take(MAX_COMPARED).find(|it| is_slip_for(&wanted.name, &it.name)) else {
             continue;
@@ -70,7 +88,7 @@ fn near_misses<'a>(review: &mut Review<'_>, asked: impl Iterator<Item = &'a Ment
             (wanted.space.noun(), if wanted.space == Space::State { "no bot has" } else { "nothing supplies" });
         let message =
             format!("{lack} the {noun} {}, but {} has {}", quoted(&wanted.name), line_of(near), quoted(&near.name));
-        let hint = format!("did you mean {}? Spell the two alike", quoted(&near.name));
+        let hint = format!("did you mean {}? If they are two names, add `// meant`", quoted(&near.name));
         // Another bot may have it, in an arena that runs this behaviour.
         let answers =
             (review.file.kind == FileKind::Behaviour).then_some((wanted.space, Role::Declares, wanted.name.as_str()));
@@ -134,7 +152,8 @@ fn twin_attributes(review: &mut Review<'_>, world: &[&Reading], declared: &Names
 /// A check has one arena, so a name that is not in it can only make the check pass or fail by default.
 fn missing(review: &mut Review<'_>, space: Space, supplied: &Names<'_>) {
     let asked = review.lineage.iter().flat_map(|file| &file.mentions);
-    let asked = asked.filter(|it| it.space == space && (space != Space::State || it.role == Role::Observes));
+    let asked = asked
+        .filter(|it| it.space == space && !is_a_full_name(it) && (space != Space::State || it.role == Role::Observes));
     for wanted in
         asked.filter(|it| !supplied.contains_key(it.name.as_str())).take(super::MAX_WARNINGS).collect::<Vec<_>>()
     {

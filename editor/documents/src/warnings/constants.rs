@@ -1,6 +1,6 @@
 //! Numbers that make no sense for what they measure, and names that are really lists.
 
-use tropism_text::formula::{self, Dialect, Expr, ExprKind};
+use tropism_text::formula::{self, Dialect, Expr, ExprKind, Operator};
 use tropism_text::schema::{Shape, Space, Unit};
 use tropism_text::{Node, NodeKind, Report, Span, quoted};
 
@@ -27,7 +27,12 @@ pub fn check(review: &mut Review<'_>) {
         match parts[..] {
             [_, _, ..] => {
                 let message = format!("{} is one tag, and not {}", quoted(&tag.name), parts.len());
-                review.warn(&tag.span, message, format!("write a list: {parts:?}"), &[]);
+                review.warn(
+                    &tag.span,
+                    message,
+                    format!("a sense's `tag` and a kind's `tags` take a list: {parts:?}"),
+                    &[],
+                );
             }
             [part] if part != tag.name => {
                 review.warn(
@@ -50,11 +55,7 @@ fn check_formula(review: &mut Review<'_>, setting: &str, unit: Unit, expr: &Expr
         {
             param(review, name).into_iter().for_each(|number| check_number(review, setting, unit, number, &expr.span));
         }
-        _ if unit == Unit::Degrees
-            && (expr.mentions("pi") || expr.mentions("radians"))
-            && !expr.mentions("degrees")
-            && !expr.span.text().contains("180") =>
-        {
+        _ if unit == Unit::Degrees && is_in_radians(expr) => {
             review.warn(
                 &expr.span,
                 format!("`{setting}` is in degrees, and this looks like radians"),
@@ -71,6 +72,19 @@ fn check_formula(review: &mut Review<'_>, setting: &str, unit: Unit, expr: &Expr
             arguments.iter().for_each(|share| check_formula(review, &function.text, Unit::Share, share));
         }
         _ => expr.parts().into_iter().for_each(|part| check_formula(review, setting, Unit::Any, part)),
+    }
+}
+
+/// A multiple of `pi`, or a conversion. In `60 + 30 * sin(time * pi)` the radians are another matter.
+fn is_in_radians(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Name(name) => name == "pi",
+        ExprKind::Call(function, _) => function.text == "radians",
+        ExprKind::Binary(Operator::Multiply, sides) => {
+            sides.iter().any(is_in_radians) && !expr.span.text().contains("180")
+        }
+        ExprKind::Binary(Operator::Divide, sides) => is_in_radians(&sides[0]) && !is_in_radians(&sides[1]),
+        _ => false,
     }
 }
 

@@ -19,14 +19,17 @@ pub fn check(review: &mut Review<'_>) {
 
 fn unused(review: &mut Review<'_>) {
     let mentions = review.lineage.iter().flat_map(|file| &file.mentions);
-    let used: BTreeSet<&str> =
-        mentions.filter(|it| it.role == Role::Uses && it.space.is_definition()).map(|it| it.name.as_str()).collect();
-    for it in review
-        .file
-        .mentions
-        .iter()
-        .filter(|it| it.role == Role::Declares && matches!(it.space, Space::Param | Space::Sense))
-    {
+    let needs = review
+        .index
+        .reach(review.file)
+        .into_iter()
+        .flat_map(|file| &file.mentions)
+        .filter(|it| it.space == Space::Need);
+    let uses = mentions.filter(|it| it.role == Role::Uses && it.space.is_definition());
+    let used: BTreeSet<&str> = uses.chain(needs).map(|it| it.name.as_str()).collect();
+    for it in review.file.mentions.iter().filter(|it| {
+        it.role == Role::Declares && matches!(it.space, Space::Param | Space::Sense) && !is_of_a_part(&it.name)
+    }) {
         if !used.contains(it.name.as_str()) && !review.is_full() && !review.inherits(it.space, &it.name) {
             let message = format!("nothing uses the {} {}", it.space.noun(), quoted(&it.name));
             review.warn(
@@ -42,7 +45,11 @@ fn unused(review: &mut Review<'_>) {
 /// The entries of a section that start in the file itself.
 fn own<'n>(review: &Review<'_>, merged: &'n Node, section: &str, space: Space) -> Vec<&'n Entry> {
     let entries = merged.get(section).map_or(&[][..], Node::entries);
-    entries.iter().filter(|entry| !review.inherits(space, &entry.name)).collect()
+    entries.iter().filter(|entry| !review.inherits(space, &entry.name) && !is_of_a_part(&entry.name)).collect()
+}
+
+fn is_of_a_part(name: &str) -> bool {
+    name.contains('.')
 }
 
 fn constant(node: &Node) -> Option<f32> {
@@ -78,13 +85,17 @@ fn unset_memories(review: &mut Review<'_>, merged: &Node) {
 
 fn losing_states(review: &mut Review<'_>, merged: &Node) {
     let states = merged.get("states").map_or(&[][..], Node::entries);
-    let then =
-        |state: &'_ Entry| state.value.get("then").and_then(|node| node.text(&Report::default()).map(str::to_owned));
-    let followers: BTreeSet<String> = states.iter().filter_map(then).collect();
+    let named = |then: &Node| match &then.kind {
+        NodeKind::Text(name) => vec![name.clone()],
+        _ => then.entries().iter().map(|entry| entry.name.clone()).collect(),
+    };
+    let followers: BTreeSet<String> =
+        states.iter().filter_map(|state| state.value.get("then")).flat_map(named).collect();
     let weight = |state: &Entry| state.value.get("weight").map_or(Some(1.0), constant);
-    let interrupts = |state: &Entry| state.value.get("interrupts").is_some();
+    // A part may.
+    let interrupts = |state: &Entry| ["interrupts", "is"].iter().any(|setting| state.value.get(setting).is_some());
     let is_always_allowed = |state: &&Entry| {
-        ["when", "cooldown", "claim"].iter().all(|gate| state.value.get(gate).is_none())
+        ["when", "cooldown", "claim", "obeys"].iter().all(|gate| state.value.get(gate).is_none())
             && (state.value.get("weight").is_some() || !followers.contains(&state.name))
     };
     let is_heaviest_taken =
@@ -92,7 +103,7 @@ fn losing_states(review: &mut Review<'_>, merged: &Node) {
     let rivals = states.iter().filter(is_always_allowed).filter_map(|state| Some((state, weight(state)?)));
     let best = rivals
         .reduce(|best, next| if next.1 > best.1 { next } else { best })
-        .filter(|_| is_heaviest_taken && !states.iter().any(interrupts));
+        .filter(|_| is_heaviest_taken && merged.get("uses").is_none() && !states.iter().any(interrupts));
     let place = |state: &Entry| states.iter().position(|other| other.name == state.name);
     for state in own(review, merged, "states", Space::State) {
         let is_chosen = !followers.contains(&state.name) && !interrupts(state);

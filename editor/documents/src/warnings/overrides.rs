@@ -54,7 +54,7 @@ pub fn check(review: &mut Review<'_>) {
             review.warn(
                 &entry.name_span.inside_quotes(),
                 message,
-                format!("did you mean {}?", quoted(&meant.name)),
+                format!("did you mean {}? If it is a new one, add `// meant`", quoted(&meant.name)),
                 &uses,
             );
         }

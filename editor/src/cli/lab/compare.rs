@@ -18,6 +18,9 @@ pub struct Compare {
     before: PathBuf,
     /// The other
     after: PathBuf,
+    /// Take BEFORE and AFTER as the names of presets
+    #[arg(long, conflicts_with_all = ["seat", "preset"])]
+    presets: bool,
     /// A kind that is to run them [default: those that run one of them now]
     #[arg(long = "as", value_name = "KIND")]
     seat: Vec<String>,
@@ -37,7 +40,10 @@ pub struct Compare {
 impl Compare {
     pub fn execute(self, crew: &Crew) -> Result<(), Failure> {
         let (recipe, before, after) = (self.each.recipe(&self.arena)?, text_of(&self.before), text_of(&self.after));
-        let mut comparison = Comparison::new(&Disk, &recipe, [&before, &after], &self.seat, self.seeds)?;
+        let mut comparison = match self.presets {
+            true => Comparison::of_presets(&Disk, &recipe, [&before, &after], self.seeds)?,
+            false => Comparison::new(&Disk, &recipe, [&before, &after], &self.seat, self.seeds)?,
+        };
         if !self.statistics.is_empty() {
             comparison.narrow_to(&self.statistics).map_err(Failure::WrongCall)?;
         }
@@ -62,10 +68,7 @@ impl Compare {
         let is_real = contrasts.iter().any(|it| matches!(it.finding, Finding::Higher | Finding::Lower));
         let coda = if is_real { "" } else { "\n\nThese seeds show no difference beyond noise." };
         let caveat = Contrast::caveat(&contrasts).map_or(String::new(), |caveat| format!("\n\n{caveat}"));
-        output::print(format_args!(
-            "{before}, then {after}, as {}, on {} seeds\n\n{table}{coda}{caveat}",
-            seat.join(" and "),
-            self.seeds
-        ))
+        let seat = if self.presets { String::new() } else { format!(" as {},", seat.join(" and ")) };
+        output::print(format_args!("{before}, then {after},{seat} on {} seeds\n\n{table}{coda}{caveat}", self.seeds))
     }
 }

@@ -42,7 +42,10 @@ struct Match {
     /// Give a kind another behaviour, as in `orange=behaviours/ball/easy.ron`
     #[arg(long = "use", value_name = "KIND=FILE", value_parser = parse_part)]
     cast: Vec<(String, String)>,
-    /// Set a param in every behaviour that has it, or in one, as in `grazer.threat_weight=4`
+    /// Play on a preset, such as a difficulty
+    #[arg(long, value_name = "NAME")]
+    preset: Option<String>,
+    /// Set a param in the arena and every behaviour that has it, or in one, as in `grazer.threat_weight=4`
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = parse_setting)]
     settings: Vec<(String, f32)>,
     /// A statistic of your own, as in `size=max(grazer: self.mass)`; also `mean`, `min` and `last`
@@ -52,12 +55,12 @@ struct Match {
 
 impl Match {
     fn recipe(self, arena: &Path) -> Result<Recipe, Failure> {
-        let (arena, Self { mut seconds, ticks, cast, settings, measures }) = (arena_path(arena)?, self);
+        let (arena, Self { mut seconds, ticks, cast, preset, settings, measures }) = (arena_path(arena)?, self);
         if let Some(ticks) = ticks {
             let rate = (1.0 / tropism_sandbox::Arena::load(&Disk, &arena)?.dt()).round();
             seconds = ticks as f64 / f64::from(rate);
         }
-        Ok(Recipe { arena, cast, settings, measures, seconds })
+        Ok(Recipe { arena, cast, preset, settings, measures, seconds })
     }
 
     fn trial(self, arena: &Path) -> Result<Trial, Failure> {

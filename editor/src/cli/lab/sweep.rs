@@ -15,7 +15,7 @@ use crate::platform::saving::Kind;
 pub struct Sweep {
     /// The arena file
     arena: PathBuf,
-    /// A param and its values, as in `grazer.threat_weight=0..8:5`. Give it twice for a grid
+    /// A param and its values, as in `grazer.threat_weight=0..8:5`, or presets, as in `preset=easy,hard`. Give it twice for a grid
     #[arg(long = "vary", required = true, value_name = "NAME=FROM..TO:STEPS")]
     axes: Vec<Axis>,
     /// Run seeds 1 to N at each setting
@@ -85,7 +85,7 @@ fn summary(table: &Table, path: &Path) -> String {
                 Some(cell) => rounded(cell.estimate.mean),
                 None => "-".to_owned(),
             });
-        settings.iter().map(f32::to_string).chain([runs.len().to_string()]).chain(means).collect::<Vec<_>>()
+        table.texts_of(settings).chain([runs.len().to_string()]).chain(means).collect::<Vec<_>>()
     };
     let mut settings = table.rows.chunk_by(|one, other| one.settings == other.settings);
     let lines: Vec<_> = [heading].into_iter().chain(settings.by_ref().take(MAX_SETTINGS).map(line)).collect();

@@ -97,7 +97,7 @@ impl Case {
         if self.steps.iter().all(|why| cancelling(world, why).is_some()) {
             return cancelling(world, why);
         }
-        let state = |why: &Explanation| why.decision.as_ref().and_then(|decision| decision.current);
+        let state = |why: &Explanation| why.innermost().and_then(Decision::state).map(|it| it.name.clone());
         // A change of state accounts for a turn, and many of them are reported as dithering.
         let pairs = || self.steps.windows(2).filter(|pair| pair.iter().all(|it| state(it) == state(why)));
         let mut swings = vec![0.0; why.steering.terms.len()];
@@ -124,7 +124,7 @@ impl Case {
 }
 
 fn current(why: &Explanation) -> Option<(&Decision, &State)> {
-    let decision = why.decision.as_ref()?;
+    let decision = why.innermost()?;
     Some((decision, decision.states.get(decision.current?)?))
 }
 

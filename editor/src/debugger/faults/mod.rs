@@ -155,10 +155,12 @@ impl Faults {
                 }));
             }
             let track = &mut self.tracks[count];
-            if track.follow(world, &intent, dt) {
+            if track.follow(world, &intent, dt) || intent.states().any(|state| state != track.state) {
                 let wins = self.wins.entry(track.behaviour.index()).or_default();
-                if !wins.contains_key(&track.state) {
-                    wins.insert(track.state.clone(), world.tick() - 1);
+                for state in intent.states() {
+                    if !wins.contains_key(state) {
+                        wins.insert(state.to_owned(), world.tick() - 1);
+                    }
                 }
             }
             count += 1;

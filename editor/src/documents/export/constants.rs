@@ -48,6 +48,7 @@ fn groups(bundle: &Bundle) -> Vec<Group> {
         Group::new(title, found)
     };
     let actions = || contracts.iter().flat_map(|contract| &contract.actions);
+    let orders = || contracts.iter().flat_map(|contract| &contract.orders);
     let mut groups = vec![
         Group::new("behaviour", bundle.behaviours().map(|(name, _)| bare(name))),
         read("tag", InputKind::Tag),
@@ -60,6 +61,9 @@ fn groups(bundle: &Bundle) -> Vec<Group> {
         Group::new("state", behaviours().flat_map(|it| it.states()).map(bare)),
         Group::new("action", actions().map(|action| bare(&action.name))),
         Group::new("action value", actions().flat_map(|action| &action.payload).map(typed)),
+        Group::new("order", orders().map(|(name, _)| bare(name))),
+        Group::new("order value", orders().flat_map(|(_, values)| values).map(typed)),
+        Group::new("preset", behaviours().flat_map(|it| it.presets()).map(bare)),
         Group::new("target", contracts.iter().flat_map(|contract| &contract.targets).map(typed)),
     ];
     groups.retain(|group| !group.names.is_empty());

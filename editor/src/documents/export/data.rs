@@ -21,6 +21,8 @@ fn behaviour(behaviour: &Behaviour) -> Json {
         "inputs": contract.inputs.iter().map(input).collect::<Json>(),
         "states": behaviour.states().collect::<Json>(),
         "actions": contract.actions.iter().map(action).collect::<Map<_, _>>(),
+        "orders": contract.orders.iter().map(|(name, values)| (name.clone(), types(values))).collect::<Map<_, _>>(),
+        "presets": behaviour.presets().map(|name| (name.to_owned(), preset(behaviour, name))).collect::<Map<_, _>>(),
         "targets": types(&contract.targets),
         "definition": definition(behaviour),
     })
@@ -36,6 +38,11 @@ fn param(param: &Param) -> (String, Json) {
     (param.name.clone(), json!({ "value": value, "range": param.range.map(|ends| ends.map(number)), "doc": param.doc }))
 }
 
+fn preset(behaviour: &Behaviour, name: &str) -> Json {
+    let value = |param: &Param| Some((param.name.clone(), number(behaviour.preset_value(name, &param.name)?)));
+    behaviour.params().iter().filter_map(value).collect()
+}
+
 fn input(input: &Input) -> Json {
     let default = match input.default {
         Value::Number(value) => number(value),
@@ -48,7 +55,10 @@ fn input(input: &Input) -> Json {
 }
 
 fn action(action: &Action) -> (String, Json) {
-    (action.name.clone(), json!({ "with": types(&action.payload), "shout": action.shout }))
+    (
+        action.name.clone(),
+        json!({ "with": types(&action.payload), "shout": action.shout, "takes_time": action.takes_time }),
+    )
 }
 
 fn types(named: &[(String, ValueType)]) -> Json {

@@ -1,6 +1,6 @@
 //! The contract as Markdown, for the programmer who wires the bots in.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use tropism::contract::{InputKind, ValueType};
 use tropism::{Behaviour, Bundle};
@@ -27,6 +27,11 @@ After each step, read each bot's `intent`, and move the bot by one of these:
 `facing` is the way to look, as a unit vector. The intent's `actions` are those fired in this step. The game decides \
 what each does, and may `refuse` one.";
 
+const TAKE_TIME: &str =
+    "These take time. Call `finish` when one has succeeded or failed, and stop one that is cancelled:";
+
+const ORDERS: &str = "Give one with `order`. A bot weighs it against its own needs, and reports when it is over.";
+
 const BEHAVIOURS: &str = "*States* are what an intent's `state` can be. *Targets* are the senses that pick one thing: \
     give one's name to `target` to learn what the bot has picked, for aiming or animation. A game may ignore both, and \
     may change a param with `set_param`.";
@@ -51,6 +56,23 @@ pub(super) fn page(bundle: &Bundle) -> String {
     page += &format!("\n## The game carries out\n\n{CARRIES_OUT}\n");
     let rows = actions.into_iter().map(|([action, payload, shout], owners)| [action, payload, shout, names(owners)]);
     page += &table(["Action", "Carries", "Other bots hear", "Fired by"], rows);
+    let contracts: Vec<_> = bundle.behaviours().map(|(owner, behaviour)| (owner, behaviour.contract())).collect();
+    let timed = contracts.iter().flat_map(|(_, contract)| &contract.actions).filter(|action| action.takes_time);
+    let timed = names(BTreeSet::from_iter(timed.map(|action| action.name.as_str())));
+    page.extend((!timed.is_empty()).then(|| format!("\n{TAKE_TIME} {timed}.\n")));
+
+    let mut orders: BTreeMap<[String; 2], Vec<&str>> = BTreeMap::new();
+    for (owner, contract) in &contracts {
+        contract
+            .orders
+            .iter()
+            .for_each(|(order, values)| orders.entry([name(order), typed(values)]).or_default().push(owner));
+    }
+    page.extend((!orders.is_empty()).then(|| format!("\n## The game may order\n\n{ORDERS}\n")));
+    page += &table(
+        ["Order", "Comes with", "Taken by"],
+        orders.into_iter().map(|([order, values], owners)| [order, values, names(owners)]),
+    );
 
     page += &format!("\n## Behaviours\n\n{BEHAVIOURS}\n");
     page.extend(bundle.behaviours().map(|(title, behaviour)| section(title, behaviour)));
@@ -73,6 +95,7 @@ fn section(title: &str, behaviour: &Behaviour) -> String {
     let facts = [
         ("About", text(behaviour.doc())),
         ("States", names(behaviour.states())),
+        ("Presets, for `set_preset`", names(behaviour.presets())),
         ("Targets", typed(&behaviour.contract().targets)),
     ];
     let facts: String =

@@ -2,7 +2,7 @@
 
 use tropism::Bundle;
 
-/// A row for each behaviour, and a column for each param of any.
+/// A row for each behaviour and for each of its presets, and a column for each param of any.
 pub(super) fn csv(bundle: &Bundle) -> String {
     let mut columns: Vec<&str> = Vec::new();
     for param in bundle.behaviours().flat_map(|(_, behaviour)| behaviour.params()) {
@@ -15,6 +15,15 @@ pub(super) fn csv(bundle: &Bundle) -> String {
     for (name, behaviour) in bundle.behaviours() {
         let find = |column: &str| behaviour.params().iter().find(|param| param.name == column);
         table += &row(name, columns.iter().map(|it| find(it).map(value_text).unwrap_or_default()).collect());
+        for preset in behaviour.presets() {
+            let value = |column: &&str| {
+                let mut param = find(column)?.clone();
+                param.value = behaviour.preset_value(preset, column).unwrap_or(param.value);
+                Some(value_text(&param))
+            };
+            table +=
+                &row(&format!("{name} ({preset})"), columns.iter().map(|it| value(it).unwrap_or_default()).collect());
+        }
     }
     table
 }

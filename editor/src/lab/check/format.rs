@@ -47,6 +47,7 @@ pub(super) fn read(files: &dyn Files, path: &str, arenas: ArenaLoader<'_>, repor
         path: document.trees[0].file().path().to_owned(),
         doc: fields.text("doc").unwrap_or_default().to_owned(),
         warnings: Problems::default(),
+        preset: fields.text("preset").map(str::to_owned).zip(fields.get("preset").map(|node| node.span.clone())),
         settings: fields.map("set").iter().filter_map(setting).collect(),
         seconds,
         measures: fields.map("measures").iter().filter_map(measure).collect(),

@@ -29,6 +29,7 @@ pub struct Check {
     pub doc: String,
     pub warnings: Problems,
     start: Start,
+    preset: Option<(String, Span)>,
     settings: Vec<(String, f32, Span)>,
     seconds: f64,
     measures: Vec<(Measure, Span)>,
@@ -115,6 +116,9 @@ impl Check {
                 (moment.open(recording).map_err(blame).ok()?, vec![None])
             }
         };
+        if let Some((name, span)) = &self.preset {
+            stage.set_preset(name).unwrap_or_else(|message| report.error(span, message, ""));
+        }
         for (name, value, span) in &self.settings {
             set_param(&mut stage, name, *value).unwrap_or_else(|hint| {
                 report.error(span, format!("no behaviour here has a param called {}", quoted(name)), hint);
@@ -129,7 +133,15 @@ impl Check {
         let mut expectations = self.expectations.clone();
         expectations.iter_mut().for_each(|it| it.prepare(scene, &|name| statistics::find(&names, name), report));
         let settings = self.settings.iter().map(|(name, value, _)| (name.clone(), *value)).collect();
-        Some(Ready { stage, seeds, settings, seconds: self.seconds, measures, expectations })
+        Some(Ready {
+            stage,
+            seeds,
+            preset: self.preset.clone().map(|it| it.0),
+            settings,
+            seconds: self.seconds,
+            measures,
+            expectations,
+        })
     }
 }
 
@@ -176,11 +188,18 @@ fn reload(stage: &mut Stage, behaviours: &[Behaviour]) -> Result<(), String> {
 
 /// The error is a hint.
 fn set_param(stage: &mut Stage, name: &str, value: f32) -> Result<(), String> {
+    if let Stage::Sandbox(sandbox) = stage {
+        let hint = |error| {
+            if let tropism_sandbox::Error::UnknownParam { hint, .. } = error { hint } else { error.to_string() }
+        };
+        return sandbox.set_param(name, value).map_err(hint);
+    }
     let (world, mut spelled) = (stage.world_mut(), Vec::new());
     for (id, behaviour) in world.behaviours() {
-        let prefix = if name.contains('.') { format!("{}.", behaviour.name()) } else { String::new() };
-        spelled
-            .extend(behaviour.params().iter().map(|param| (format!("{prefix}{}", param.name), id, param.name.clone())));
+        let spellings = |param: &tropism::Param| {
+            [param.name.clone(), super::full_name(behaviour.path(), param)].map(|it| (it, id, param.name.clone()))
+        };
+        spelled.extend(behaviour.params().iter().flat_map(spellings));
     }
     let meant = spelled.iter().filter(|(spelling, ..)| spelling == name);
     match meant.filter(|(_, id, param)| world.set_param(*id, param, value).is_ok()).count() {

@@ -21,6 +21,7 @@ pub struct Ready {
     pub(super) stage: Stage,
     /// A moment has one run, and no seed.
     pub(super) seeds: Vec<Option<u64>>,
+    pub(super) preset: Option<String>,
     pub(super) settings: Vec<(String, f32)>,
     pub(super) seconds: f64,
     pub(super) measures: Vec<Measure>,
@@ -128,6 +129,7 @@ impl Ready {
         let (Stage::Sandbox(first), Some(seed)) = (&self.stage, seed) else { return self.stage.clone() };
         let arena = if is_recorded { &portable(first.arena()) } else { first.arena() };
         let mut stage = Stage::Sandbox(Box::new(Sandbox::new(arena, seed)));
+        self.preset.iter().for_each(|name| drop(stage.set_preset(name)));
         self.settings.iter().for_each(|(name, value)| drop(super::set_param(&mut stage, name, *value)));
         stage
     }

@@ -26,9 +26,28 @@ pub struct Axis {
     pub steps: usize,
 }
 
+/// An axis of presets has their names in its own, as in `preset=easy,hard`, and counts them from 1.
+const PRESETS: &str = "preset=";
+
+fn presets_of(axis: &str) -> impl Iterator<Item = &str> {
+    axis.strip_prefix(PRESETS).into_iter().flat_map(|names| names.split(','))
+}
+
+/// `None` if the axis is a param.
+pub fn preset_at(axis: &str, value: f32) -> Option<&str> {
+    presets_of(axis).nth((value as usize).checked_sub(1)?)
+}
+
 impl Axis {
+    pub fn of_presets(names: &[&str]) -> Self {
+        Self { name: format!("{PRESETS}{}", names.join(",")), range: [1.0, names.len() as f32], steps: names.len() }
+    }
+
     /// Evenly spaced, both ends included.
     fn values(&self) -> Vec<f32> {
+        if self.name.starts_with(PRESETS) {
+            return (1..).zip(presets_of(&self.name)).map(|(number, _)| number as f32).collect();
+        }
         // By way of their decimals, so that 0.1..0.5 has 0.3 in it and not 0.30000001.
         let [from, to] = self.range.map(|end| end.to_string().parse::<f64>().unwrap_or_default());
         let value = |step: usize| from + (to - from) * step as f64 / (self.steps - 1).max(1) as f64;
@@ -40,11 +59,14 @@ impl Axis {
     }
 }
 
-/// From `NAME=FROM..TO:STEPS`.
+/// From `NAME=FROM..TO:STEPS`, or `preset=NAME,NAME`.
 impl FromStr for Axis {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        if text.starts_with(PRESETS) && !text.contains("..") {
+            return Ok(Self::of_presets(&Vec::from_iter(presets_of(text).map(str::trim))));
+        }
         let parts = text.split_once('=').and_then(|(name, rest)| Some((name, rest.split_once(':')?)));
         let (name, (range, steps)) = parts.ok_or("write NAME=FROM..TO:STEPS, as in `speed=100..200:5`")?;
         let steps = (steps.trim().parse().ok().filter(|steps| (1..=MAX_STEPS).contains(steps)))
@@ -103,7 +125,12 @@ impl Sweep {
         }
         let mut settings = vec![Vec::new()];
         for axis in axes {
-            trial.params(&axis.name)?;
+            if !axis.name.starts_with(PRESETS) {
+                trial.params(&axis.name)?;
+            }
+            for preset in presets_of(&axis.name) {
+                trial.start(0, &[]).set_preset(Some(preset)).map_err(|error| error.to_string())?;
+            }
             let with_each = |before: &Vec<f32>| {
                 axis.values().into_iter().map(|it| [before, &[it][..]].concat()).collect::<Vec<_>>()
             };

@@ -44,13 +44,18 @@ impl Table {
     }
 
     pub fn csv_line(&self, row: &Row) -> String {
-        let Recipe { arena, cast, settings, measures, seconds } = &self.recipe;
+        let Recipe { arena, cast, preset, settings, measures, seconds } = &self.recipe;
         let options = (cast.iter().map(|(kind, path)| format!("use {kind}={path}")))
+            .chain(preset.iter().map(|name| format!("preset name={name}")))
             .chain(settings.iter().map(|(name, value)| format!("set {name}={value}")))
             .chain(measures.iter().map(|measure| format!("measure {}", measure.replace(['\r', '\n'], " "))));
         let options = options.collect::<Vec<_>>().join(BETWEEN_OPTIONS);
         let values = row.values.iter().map(|value| value.map_or(String::new(), |value| value.to_string()));
-        let numbers = row.settings.iter().map(f32::to_string).chain([row.seed.to_string()]).chain(values);
+        let numbers = self
+            .texts_of(&row.settings)
+            .map(|text| if text.parse::<f32>().is_ok() { text } else { defused(&text) })
+            .chain([row.seed.to_string()])
+            .chain(values);
         line(numbers.chain([defused(arena), seconds.to_string(), options, self.version.clone()]))
     }
 
@@ -171,7 +176,10 @@ impl Columns {
             settings: self
                 .params
                 .iter()
-                .map(|&at| Ok(self.required(record, at)? as f32))
+                .map(|&at| match super::presets_of(&self.header[at]).position(|name| name == plain(&record[at])) {
+                    Some(index) => Ok(index as f32 + 1.0),
+                    None => Ok(self.required(record, at)? as f32),
+                })
                 .collect::<Result<_, String>>()?,
             seed: seed as u64,
             values: self.statistics.iter().map(|&at| self.number(record, at)).collect::<Result<_, _>>()?,
@@ -194,6 +202,7 @@ impl Columns {
             match verb {
                 "use" => recipe.cast.push((name.to_owned(), value.to_owned())),
                 "set" => recipe.settings.push((name.to_owned(), value.parse().map_err(|_| unknown())?)),
+                "preset" => recipe.preset = Some(value.to_owned()),
                 "measure" => recipe.measures.push(rest.to_owned()),
                 _ => return Err(unknown()),
             }

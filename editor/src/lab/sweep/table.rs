@@ -111,3 +111,12 @@ impl Table {
 fn compare(ours: &[f32], theirs: &[f32]) -> std::cmp::Ordering {
     ours.partial_cmp(theirs).unwrap_or(std::cmp::Ordering::Equal)
 }
+
+impl Table {
+    /// A row's settings as a person writes them.
+    pub fn texts_of(&self, settings: &[f32]) -> impl Iterator<Item = String> {
+        let text =
+            |(axis, value): (&String, &f32)| super::preset_at(axis, *value).map_or(value.to_string(), str::to_owned);
+        self.params.iter().zip(settings).map(text)
+    }
+}

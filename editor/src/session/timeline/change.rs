@@ -23,10 +23,14 @@ pub enum Change {
         term: String,
         is_muted: bool,
     },
+    Preset(Option<String>),
 }
 
 impl Change {
     pub(super) fn apply(&self, sandbox: &mut Sandbox) {
+        if let Self::Preset(name) = self {
+            return drop(sandbox.set_preset(name.as_deref()));
+        }
         let Self::Arena(arena) = self else { return self.apply_to_world(sandbox.world_mut()) };
         if arena.sources().ne(sandbox.arena().sources()) {
             return sandbox.reload_arena(arena);
@@ -59,13 +63,14 @@ impl Change {
                 }
             }
             Self::Mute { bot, term, is_muted } => _ = world.set_muted(*bot, term, *is_muted),
+            Self::Preset(name) => _ = world.set_preset(name.as_deref()),
         }
     }
 
     /// Whether both set the same thing, so that one makes the other pointless.
     pub(super) fn rivals(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Arena(_), Self::Arena(_)) => true,
+            (Self::Arena(_), Self::Arena(_)) | (Self::Preset(_), Self::Preset(_)) => true,
             (Self::Param { behaviour, name, .. }, Self::Param { behaviour: theirs, name: their_name, .. }) => {
                 (behaviour, name) == (theirs, their_name)
             }
@@ -87,6 +92,7 @@ impl Change {
             Self::Param { name, value, .. } => format!("set {name} to {}", tropism::Value::Number((*value)?)),
             Self::Mute { bot, term, is_muted: true } => format!("muted {term} in #{bot}"),
             Self::Mute { bot, term, is_muted: false } => format!("unmuted {term} in #{bot}"),
+            Self::Preset(name) => format!("switched to {}", name.as_deref().unwrap_or("no preset")),
         })
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use tropism::World;
+use tropism::{Intent, World};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Status {
@@ -28,9 +28,17 @@ pub struct Life {
     /// Each status and the tick that it began at.
     changes: Vec<(u64, Status)>,
     firings: Vec<Firing>,
+    /// What its tracks are in and what its order is, and the tick that each such text began at.
+    asides: Vec<(u64, Option<Arc<str>>)>,
 }
 
 impl Life {
+    /// The stretches in which it had an order, or a state in some track.
+    pub fn asides(&self) -> impl Iterator<Item = (Range<u64>, &str)> {
+        let end = |at: usize| self.asides.get(at + 1).map_or(self.ticks().end, |next| next.0);
+        self.asides.iter().enumerate().filter_map(move |(at, (start, text))| Some((*start..end(at), text.as_deref()?)))
+    }
+
     /// The stretches in which it was alive, each with its state. The last may end at `u64::MAX`.
     pub fn bands(&self) -> impl DoubleEndedIterator<Item = (Range<u64>, Option<&str>)> {
         self.changes.iter().enumerate().filter_map(|(at, (start, status))| {
@@ -81,6 +89,7 @@ pub(super) struct Lives {
     by_id: BTreeMap<u64, Life>,
     /// The bots last seen, in the world's order. One that has not changed costs one comparison.
     present: Vec<(u64, Option<Arc<str>>)>,
+    with_asides: BTreeSet<u64>,
     names: BTreeSet<Arc<str>>,
 }
 
@@ -111,11 +120,27 @@ impl Lives {
             for action in intent.actions().filter(|_| tick < world.tick()) {
                 self.by_id.entry(id).or_default().fire(tick, intern(&mut self.names, action.name()));
             }
+            for attempt in intent.cancelled().filter(|_| tick < world.tick()) {
+                self.by_id
+                    .entry(id)
+                    .or_default()
+                    .fire(tick, intern(&mut self.names, &format!("{} (cancelled)", attempt.action)));
+            }
+            let aside = aside(&intent);
+            if aside.is_some() || self.with_asides.contains(&id) {
+                let (asides, text) =
+                    (&mut self.by_id.entry(id).or_default().asides, aside.map(|it| intern(&mut self.names, &it)));
+                _ = if text.is_some() { self.with_asides.insert(id) } else { self.with_asides.remove(&id) };
+                if asides.last().is_none_or(|last| last.1 != text) {
+                    asides.push((tick, text));
+                }
+            }
             count += 1;
         }
         displaced.extend(self.present.drain(count..).map(|(id, _)| id));
         for id in displaced.into_iter().filter(|&id| world.intent(id).is_none()) {
             self.by_id.entry(id).or_default().change(tick + 1, Status::Gone);
+            self.with_asides.remove(&id);
         }
     }
 
@@ -124,6 +149,7 @@ impl Lives {
         self.by_id.retain(|_, life| {
             life.changes.retain(|change| change.0 < tick || *change == (tick, Status::Gone));
             life.firings.retain(|firing| firing.ticks.start < tick);
+            life.asides.retain(|aside| aside.0 < tick);
             life.firings.iter_mut().for_each(|firing| firing.ticks.end = firing.ticks.end.min(tick));
             !life.changes.is_empty()
         });
@@ -132,12 +158,14 @@ impl Lives {
             Status::Gone => None,
         };
         self.present = self.by_id.iter().filter_map(alive).collect();
+        self.with_asides = self.by_id.iter().filter(|(_, life)| !life.asides.is_empty()).map(|(&id, _)| id).collect();
     }
 
     pub fn forget_before(&mut self, tick: u64) {
         self.by_id.retain(|_, life| {
             let over = life.changes.partition_point(|change| change.0 <= tick).saturating_sub(1);
             life.changes.drain(..over);
+            life.asides.drain(..life.asides.partition_point(|aside| aside.0 <= tick).saturating_sub(1));
             life.firings.retain(|firing| firing.ticks.end > tick);
             life.bands().next().is_some()
         });
@@ -145,12 +173,20 @@ impl Lives {
 
     pub fn byte_len(&self) -> usize {
         let of = |life: &Life| {
-            let lists =
-                life.changes.capacity() * size_of::<(u64, Status)>() + life.firings.capacity() * size_of::<Firing>();
+            let lists = (life.changes.capacity() + life.asides.capacity()) * size_of::<(u64, Status)>()
+                + life.firings.capacity() * size_of::<Firing>();
             2 * size_of::<Life>() + lists
         };
         self.by_id.values().map(of).sum()
     }
+}
+
+fn aside(intent: &Intent<'_>) -> Option<String> {
+    let is_around = |outer: &str, inner: &str| inner.strip_prefix(outer).is_some_and(|rest| rest.starts_with('.'));
+    let is_a_tip =
+        |state: &&str| Some(*state) != intent.state() && !intent.states().any(|other| is_around(state, other));
+    let order = intent.order().map(|(name, _)| format!("order: {name}"));
+    intent.states().filter(is_a_tip).map(str::to_owned).chain(order).reduce(|all, next| all + ", " + &next)
 }
 
 fn intern(names: &mut BTreeSet<Arc<str>>, name: &str) -> Arc<str> {

@@ -54,6 +54,7 @@ pub(super) enum Note {
         term: String,
         is_muted: bool,
     },
+    Preset(Option<String>),
 }
 
 impl Note {
@@ -62,6 +63,7 @@ impl Note {
             Change::Arena(arena) => Self::Arena(ArenaFiles::of(&arena)),
             Change::Param { behaviour, name, value } => Self::Param { behaviour, name, value },
             Change::Mute { bot, term, is_muted } => Self::Mute { bot, term, is_muted },
+            Change::Preset(name) => Self::Preset(name),
         }
     }
 

@@ -25,7 +25,8 @@ impl Digest {
         let mut decisions = 0u64;
         for intent in world.intents().filter(|it| it.state().is_some() || it.actions().next().is_some()) {
             let mut hasher = DefaultHasher::new();
-            (intent.id(), intent.state()).hash(&mut hasher);
+            intent.id().hash(&mut hasher);
+            intent.states().for_each(|state| state.hash(&mut hasher));
             intent.actions().for_each(|action| action.name().hash(&mut hasher));
             decisions = decisions.wrapping_add(hasher.finish());
         }

@@ -113,7 +113,7 @@ pub fn values(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
 
 fn toggle_plot(desk: &mut Desk<'_>, why: &Explanation, name: &str) {
     desk.view.plotted.insert(name.to_owned(), !plot::is_plotted(desk.view, why, name));
-    let states = why.decision.iter().flat_map(|it| &it.states).map(|state| state.name.as_str());
+    let states = why.decisions().flat_map(|it| &it.states).map(|state| state.name.as_str());
     desk.view.palette.learn(states.chain([name]));
 }
 
@@ -158,12 +158,21 @@ pub fn actions(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
 fn outcome(action: &Action) -> String {
     match action.outcome {
         Outcome::Fired => "fires".to_owned(),
+        Outcome::Running => "under way".to_owned(),
+        Outcome::Cancelled => "cancelled".to_owned(),
+        Outcome::NotCalledFor => "not called for".to_owned(),
         Outcome::WrongState => "wrong state".to_owned(),
         Outcome::CoolingDown => format!("wait {:.1} s", action.cooldown),
         Outcome::Unlucky => format!("{:.1}% a step", action.chance.unwrap_or(0.0) * 100.0),
         Outcome::ConditionFailed => failed_clause(&action.conditions).unwrap_or_else(|| "not now".to_owned()),
         _ => "not picked".to_owned(),
     }
+}
+
+pub fn orders(ui: &mut Ui, why: &Explanation) {
+    list(ui, "Orders", "the first is in force", &why.orders, |ui, order| {
+        Row { name: &order.name, value: crate::debugger::order_text(order), ..Row::default() }.show(ui);
+    });
 }
 
 pub fn claims(ui: &mut Ui, desk: &mut Desk<'_>, scene: &Scene) {

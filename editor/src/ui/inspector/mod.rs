@@ -34,9 +34,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             widgets::note(ui, "You have the controls. Below is what its behaviour would do.");
         }
         if let Some(why) = bench.session.focus.explanation() {
-            if let Some(decision) = &why.decision {
-                states::show(ui, desk, why, decision);
-            }
+            states::show(ui, desk, why);
+            details::orders(ui, why);
             steering::show(ui, desk, why);
             details::fields(ui, desk, why);
             details::senses(ui, desk, why);

@@ -1,34 +1,60 @@
 //! State weights as bars, why the winner holds, and progress through a sequence.
 
 use egui::{Align2, Rect, Sense, Ui, vec2};
-use tropism::trace::{Decision, Explanation, State};
+use tropism::trace::{Decision, Explanation};
 
 use super::{failed_clause, link, plot, unfold};
-use crate::debugger::{goes_by_order, has_weight, reason};
+use crate::debugger::{goes_by_order, has_weight, levels_in, own_name, reason};
 use crate::session::SeriesKind;
 use crate::ui::widgets::{self, Mark, Row, steady};
 use crate::ui::{Desk, theme};
 
-pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation, decision: &Decision) {
-    let next = decision.next_in.map_or(String::new(), |left| format!("decides in {left:.1} s"));
-    widgets::section(ui, "States", &next, |ui| {
-        let weights = decision.states.iter().flat_map(|state| [state.weight, state.live_weight]);
-        let top = weights
-            .fold(plot::top(desk.bench.session.focus.history(), SeriesKind::StateWeight, plot::BAR_MEMORY), f32::max);
-        for (index, state) in decision.states.iter().enumerate() {
-            state_row(ui, desk, state, decision.current == Some(index), (!goes_by_order(decision)).then_some(top));
+const INDENT: f32 = 12.0;
+
+pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
+    if let Some(decision) = &why.decision {
+        widgets::section(ui, "States", &next(decision), |ui| {
+            rows(ui, desk, why, decision, 0.0);
+            sequence(ui, desk, decision);
+            reason_line(ui, why.innermost().unwrap_or(decision));
+            plot::show(ui, desk, why, SeriesKind::StateWeight);
+        });
+    }
+    for track in levels_in(why, None) {
+        widgets::section(ui, &format!("Track: {}", track.name), &next(track), |ui| {
+            rows(ui, desk, why, track, 0.0);
+            reason_line(ui, track);
+        });
+    }
+}
+
+fn next(decision: &Decision) -> String {
+    decision.next_in.map_or(String::new(), |left| format!("decides in {left:.1} s"))
+}
+
+/// Under the state that the bot is in come those inside it.
+fn rows(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation, decision: &Decision, indent: f32) {
+    let weights = decision.states.iter().flat_map(|state| [state.weight, state.live_weight]);
+    let lately = plot::top(desk.bench.session.focus.history(), SeriesKind::StateWeight, plot::BAR_MEMORY);
+    let top = (!goes_by_order(decision))
+        .then(|| weights.fold(if decision.name.is_empty() { lately } else { 1e-6 }, f32::max));
+    for (index, state) in decision.states.iter().enumerate() {
+        state_row(ui, desk, decision, index, top, indent);
+        for inner in levels_in(why, Some(&state.name)).filter(|_| decision.current == Some(index)) {
+            rows(ui, desk, why, inner, indent + INDENT);
         }
-        sequence(ui, desk, decision);
-        let (line, _) = ui.allocate_exact_size(vec2(ui.available_width(), 22.0), Sense::hover());
-        let reason =
-            widgets::fitted(ui.painter(), &reason(decision), theme::SMALL, theme::muted(), line.width() - 10.0);
-        widgets::put(ui.painter(), line.left_center() + vec2(5.0, 0.0), Align2::LEFT_CENTER, reason);
-        plot::show(ui, desk, why, SeriesKind::StateWeight);
-    });
+    }
+}
+
+fn reason_line(ui: &mut Ui, decision: &Decision) {
+    let (line, _) = ui.allocate_exact_size(vec2(ui.available_width(), 22.0), Sense::hover());
+    let reason = widgets::fitted(ui.painter(), &reason(decision), theme::SMALL, theme::muted(), line.width() - 10.0);
+    widgets::put(ui.painter(), line.left_center() + vec2(5.0, 0.0), Align2::LEFT_CENTER, reason);
 }
 
 /// `top` is the weight of a full bar, if there are weights.
-fn state_row(ui: &mut Ui, desk: &mut Desk<'_>, state: &State, is_current: bool, top: Option<f32>) {
+fn state_row(ui: &mut Ui, desk: &mut Desk<'_>, decision: &Decision, index: usize, top: Option<f32>, indent: f32) {
+    let (state, is_current) = (&decision.states[index], decision.current == Some(index));
     let colour = desk.view.palette.colour(&state.name);
     let obstacle = match () {
         _ if is_current => None,
@@ -42,10 +68,12 @@ fn state_row(ui: &mut Ui, desk: &mut Desk<'_>, state: &State, is_current: bool, 
         (Some(_), _) => steady(state.live_weight),
         _ if is_current => "now".to_owned(),
         (None, Some(needs)) => needs,
+        (None, None) if decision.is_sequence => format!("step {}", index + 1),
         (None, None) => "allowed".to_owned(),
     };
     let row = Row {
-        name: &state.name,
+        name: own_name(decision, state),
+        indent,
         mark: if is_current { Mark::Dot(colour) } else { Mark::Ring(colour) },
         bar: top
             .filter(|_| obstacle.is_none())
@@ -62,7 +90,10 @@ fn state_row(ui: &mut Ui, desk: &mut Desk<'_>, state: &State, is_current: bool, 
     }
     super::offer_question(desk, &row, super::Question::State(state.name.clone()));
     link(desk, row, &state.name, &state.place, |ui| {
-        state.conditions.iter().for_each(|formula| unfold(ui, formula, 0));
+        [&state.conditions, &state.until, &state.fails_when]
+            .into_iter()
+            .flatten()
+            .for_each(|formula| unfold(ui, formula, 0));
         if has_weight(state) {
             unfold(ui, &state.formula, 0);
             ui.weak(format!("The notch is its weight at the last decision: {}.", steady(state.weight)));

@@ -122,6 +122,9 @@ impl Form {
             form::quiet(ui, "seconds, on");
             form::number(ui, "Seeds", &mut self.seeds, [2.0, MAX_SEEDS as f64]);
             form::quiet(ui, "seeds");
+            let presets =
+                bench.documents.library().arena(&self.recipe.arena).map(|arena| arena.presets()).unwrap_or_default();
+            widgets::choose_preset(ui, "Preset to play", &mut self.recipe.preset, &presets);
             self.choose_cast(ui, desk);
             if !self.recipe.settings.is_empty() {
                 let set: Vec<_> = self.recipe.settings.iter().map(|(name, value)| format!("{name}={value}")).collect();

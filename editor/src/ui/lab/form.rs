@@ -8,6 +8,7 @@ use tropism_sandbox::Arena;
 
 use super::ask;
 use crate::documents::{FileKind, file_stem};
+use crate::lab::{Axis, full_name, params_of, preset_at};
 use crate::lab::{LabCommand, Task, Trial};
 use crate::ui::{Desk, theme, widgets};
 use crate::workbench::Workbench;
@@ -168,14 +169,22 @@ pub fn percent(share: f64) -> String {
 }
 
 /// A line that picks one of a trial's params, and a range for it. An empty name is none.
-pub fn choose_param(ui: &mut Ui, label: &str, trial: &Trial, name: &mut String, span: &mut [f32; 2]) {
-    let all = trial.arena.behaviours().iter().flat_map(|it| it.params().iter().map(move |param| (it, param)));
-    let params: Vec<_> = all.map(|(it, param)| (format!("{}.{}", it.name(), param.name), param)).collect();
+pub fn choose_param(
+    ui: &mut Ui,
+    label: &str,
+    trial: &Trial,
+    name: &mut String,
+    span: &mut [f32; 2],
+    is_for_sweep: bool,
+) {
+    let params: Vec<_> = params_of(&trial.arena).map(|(owner, param)| (full_name(owner, param), param)).collect();
     let mut choices = plainly(params.iter().map(|(name, _)| name.as_str()));
     choices.insert(0, (String::new(), "nothing".to_owned()));
-    if params.iter().all(|(known, _)| known != name) {
+    let presets = Some(trial.arena.presets()).filter(|presets| is_for_sweep && !presets.is_empty());
+    choices.extend(presets.map(|presets| (Axis::of_presets(&presets).name, "every preset".to_owned())));
+    if choices.iter().all(|(known, _)| known != name) {
         // A sweep from the command line may vary a param in every behaviour that has it.
-        match params.iter().any(|(_, param)| param.name == *name) {
+        match params.iter().any(|(_, param)| param.name == *name) || preset_at(name, 1.0).is_some() {
             true => choices.push((name.clone(), name.clone())),
             false => name.clear(),
         }

@@ -45,7 +45,7 @@ impl Form {
         {
             ui.horizontal(|ui| {
                 form::lead(ui, word);
-                choose_param(ui, label, trial, &mut axis.name, &mut axis.range);
+                choose_param(ui, label, trial, &mut axis.name, &mut axis.range, true);
                 if !axis.name.is_empty() {
                     form::quiet(ui, "in");
                     form::number(ui, &format!("{label} steps"), &mut axis.steps, [2.0, 100.0]);

@@ -39,7 +39,7 @@ impl Form {
         for (index, (name, range)) in self.picks.iter_mut().enumerate() {
             ui.horizontal(|ui| {
                 form::lead(ui, if index == 0 { "Turning" } else { "and" });
-                choose_param(ui, &format!("Param {} to tune", index + 1), trial, name, range);
+                choose_param(ui, &format!("Param {} to tune", index + 1), trial, name, range, false);
             });
         }
         self.picks.retain(|(name, _)| !name.is_empty());

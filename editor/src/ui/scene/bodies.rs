@@ -162,7 +162,7 @@ pub fn progress(decision: &Decision) -> Option<f32> {
 
 /// An arc that closes round the bot as a timed state runs out.
 pub fn state_timer(canvas: &Canvas<'_>, scene: &Scene, why: &Explanation) {
-    let Some(decision) = &why.decision else { return };
+    let Some(decision) = why.innermost() else { return };
     let Some((done, state)) = progress(decision).zip(decision.current.and_then(|at| decision.states.get(at))) else {
         return;
     };

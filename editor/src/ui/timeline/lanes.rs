@@ -29,10 +29,19 @@ impl<'a> Lane<'a> {
         if self.is_other { colour.gamma_multiply(0.4) } else { colour }
     }
 
-    /// Returns the band under the pointer.
-    pub fn states(&self, rows: Rangef, pointer: Option<Pos2>) -> Option<(&'a str, Range<u64>)> {
+    /// Returns the band under the pointer, as `states` does.
+    pub fn asides(&self, rows: Rangef, pointer: Option<Pos2>) -> Option<(&'a str, Range<u64>)> {
+        self.bands(self.life.asides().map(|(ticks, text)| (ticks, Some(text))), rows, pointer)
+    }
+
+    fn bands(
+        &self,
+        bands: impl Iterator<Item = (Range<u64>, Option<&'a str>)>,
+        rows: Rangef,
+        pointer: Option<Pos2>,
+    ) -> Option<(&'a str, Range<u64>)> {
         let (mut pointed, mut painted_to) = (None, f32::NEG_INFINITY);
-        for (ticks, state) in self.life.bands() {
+        for (ticks, state) in bands {
             let Some(span) = self.axis.span(&self.clip(&ticks)) else { continue };
             let name = state.unwrap_or("alive");
             if pointer.is_some_and(|at| span.contains(at.x) && rows.contains(at.y)) {
@@ -48,13 +57,18 @@ impl<'a> Lane<'a> {
             self.painter.rect_filled(band, 0.0, self.ink(colour));
             if band.width() > 24.0 && !self.is_other {
                 let ink = if state.is_some() { theme::floor() } else { theme::bright() };
-                let label = self.painter.layout_no_wrap(name.to_owned(), theme::SMALL, ink);
-                if label.size().x + 8.0 < band.width() {
+                let labels = [name, name.rsplit('.').next().unwrap_or(name)]
+                    .map(|text| self.painter.layout_no_wrap(text.to_owned(), theme::SMALL, ink));
+                if let Some(label) = labels.into_iter().find(|label| label.size().x + 8.0 < band.width()) {
                     widgets::put(self.painter, pos2(band.left() + 4.0, rows.center()), Align2::LEFT_CENTER, label);
                 }
             }
         }
-        let end = self.life.ticks().end;
+        pointed
+    }
+
+    pub fn states(&self, rows: Rangef, pointer: Option<Pos2>) -> Option<(&'a str, Range<u64>)> {
+        let (pointed, end) = (self.bands(self.life.bands(), rows, pointer), self.life.ticks().end);
         if !self.is_other
             && end > self.ticks.start
             && end <= self.ticks.end

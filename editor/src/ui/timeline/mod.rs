@@ -32,7 +32,7 @@ pub struct TimelineView {
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     let Some(timeline) = desk.bench.session.timeline() else { return };
     let bars = if timeline.what_if().is_some() { 2.0 } else { 1.0 };
-    let height = bars * BAR_HEIGHT + strip::height(timeline) + 4.0;
+    let height = bars * BAR_HEIGHT + strip::height(desk, timeline) + 4.0;
     let frame = Frame::new().fill(theme::bar()).inner_margin(Margin::symmetric(12, 0));
     Panel::bottom("timeline").resizable(false).exact_size(height).frame(frame).show(ui, |ui| {
         ui.spacing_mut().item_spacing = egui::vec2(3.0, 0.0);

@@ -8,7 +8,7 @@ use egui::{
 
 use super::axis::Axis;
 use super::{ask, clock, lanes, markers, seconds};
-use crate::session::{TimeCommand, Timeline};
+use crate::session::{Life, TimeCommand, Timeline};
 use crate::ui::{Desk, theme, widgets};
 
 const LABEL_WIDTH: f32 = 58.0;
@@ -19,12 +19,18 @@ const ACTIONS: f32 = 12.0;
 /// The ruler's figures are at least this many points apart.
 const FIGURE_GAP: f32 = 76.0;
 
-pub fn height(timeline: &Timeline) -> f32 {
-    RULER + MARKERS + (STATES + ACTIONS) * if timeline.what_if().is_some() { 2.0 } else { 1.0 }
+/// The selected bot's life, if it has had tracks or orders.
+fn with_asides<'t>(desk: &Desk<'_>, timeline: &'t Timeline) -> Option<&'t Life> {
+    timeline.life(desk.bench.session.focus.id()?).filter(|life| life.asides().next().is_some())
+}
+
+pub fn height(desk: &Desk<'_>, timeline: &Timeline) -> f32 {
+    let asides = with_asides(desk, timeline).map_or(0.0, |_| STATES);
+    RULER + MARKERS + asides + (STATES + ACTIONS) * if timeline.what_if().is_some() { 2.0 } else { 1.0 }
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
-    let (_, whole) = ui.allocate_space(vec2(ui.available_width(), height(timeline)));
+    let (_, whole) = ui.allocate_space(vec2(ui.available_width(), height(desk, timeline)));
     let rect = whole.with_min_x(whole.left() + LABEL_WIDTH);
     let response = ui.interact(rect, ui.scope_id().with("strip"), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Timeline"));
@@ -47,6 +53,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
     let marker_rows = lane("Events", MARKERS);
     let id = desk.bench.session.focus.id();
     let (own, rows) = (id.and_then(|id| timeline.life(id)), [lane("State", STATES), lane("Actions", ACTIONS)]);
+    let asides = with_asides(desk, timeline).map(|life| (life, lane("Also", STATES)));
     let others = id.map(|id| timeline.other_lives_of(id)).unwrap_or_default();
     let mut lives: Vec<_> = others.into_iter().map(|life| (Some(life), timeline.ticks(), rows, true)).collect();
     lives.push((own, timeline.ticks(), rows, false));
@@ -65,6 +72,17 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, timeline: &Timeline) {
             lane.states(state_rows, pointer).map(|(name, ticks)| format!("{name}, {}", stretch(timeline, &ticks))),
         );
         tips.extend(lane.actions(action_rows, pointer));
+    }
+    if let Some((life, rows)) = asides {
+        let lane = lanes::Lane {
+            painter: &painter,
+            axis,
+            palette: &desk.view.palette,
+            life,
+            ticks: timeline.ticks(),
+            is_other: false,
+        };
+        tips.extend(lane.asides(rows, pointer).map(|(text, ticks)| format!("{text}, {}", stretch(timeline, &ticks))));
     }
     if id.is_none() {
         let at = pos2(axis.screen.min, marker_rows.max + STATES / 2.0);

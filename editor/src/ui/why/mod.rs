@@ -6,7 +6,7 @@ mod tree;
 
 use egui::{Ui, Vec2};
 use tropism::Value;
-use tropism::trace::{Decision, Explanation, Outcome};
+use tropism::trace::{Decision, Explanation, Outcome, Reason};
 
 use super::widgets::{self, Row, number, steady};
 use super::{Desk, theme};
@@ -30,6 +30,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         if let Some(decision) = &why.decision {
             widgets::section(ui, "It is in", "state", |ui| states(ui, desk, why, decision));
         }
+        for track in debugger::levels_in(why, None) {
+            widgets::section(ui, &format!("And in {}", track.name), "track", |ui| states(ui, desk, why, track));
+        }
         widgets::section(ui, "It steers by", "target or place", |ui| targets::show(ui, desk, why));
         widgets::section(ui, "Which pulls it", "arrows", |ui| arrows(ui, desk, why));
         widgets::section(ui, "So it moves", "velocity", |ui| velocity(ui, desk, why));
@@ -41,7 +44,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
 
 fn states(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation, decision: &Decision) {
     let winner = decision.current.into_iter();
-    if decision.current.is_none() {
+    if decision.current.is_none() && decision.reason != Reason::Outside {
         widgets::note(ui, &debugger::reason(decision));
     }
     for at in winner.chain((0..decision.states.len()).filter(|&at| Some(at) != decision.current)) {
@@ -50,10 +53,19 @@ fn states(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation, decision: &Decisi
         let value = if has_weight { steady(state.live_weight) } else { String::new() };
         let mark = tree::dot(desk, &state.name, is_current);
         let node = Node {
-            row: Row { name: &state.name, mark, value, is_selected: is_current, ..Row::default() },
+            row: Row {
+                name: debugger::own_name(decision, state),
+                mark,
+                value,
+                is_selected: is_current,
+                ..Row::default()
+            },
             place: Some(&state.place),
             question: (!is_current).then(|| Question::State(state.name.clone())),
-            is_leaf: !is_current && !has_weight && state.conditions.is_empty(),
+            is_leaf: !is_current
+                && !has_weight
+                && state.conditions.is_empty()
+                && debugger::levels_in(why, Some(&state.name)).next().is_none(),
             starts_open: is_current,
         };
         node.show(ui, desk, |ui, desk| {
@@ -66,6 +78,15 @@ fn states(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation, decision: &Decisi
             ui.push_id("when", |ui| tree::formulas(ui, desk, why, &state.conditions));
             if has_weight {
                 tree::working(ui, desk, why, &state.formula);
+            }
+            for (title, clauses) in [("It ends when", &state.until), ("It fails when", &state.fails_when)] {
+                if is_current && !clauses.is_empty() {
+                    widgets::note(ui, title);
+                    ui.push_id(title, |ui| tree::formulas(ui, desk, why, clauses));
+                }
+            }
+            for inner in debugger::levels_in(why, Some(&state.name)) {
+                ui.push_id(&inner.name, |ui| states(ui, desk, why, inner));
             }
         });
     }
@@ -114,7 +135,13 @@ fn velocity(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
 fn actions(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
     for action in &why.actions {
         let (name, has_fired) = (&action.name, action.outcome == Outcome::Fired);
-        let value = if has_fired { "fires".to_owned() } else { String::new() };
+        let value = match action.outcome {
+            Outcome::Fired => "fires",
+            Outcome::Running => "under way",
+            Outcome::Cancelled => "cancelled",
+            _ => "",
+        };
+        let value = value.to_owned();
         let node = Node {
             row: Row { name, value, is_selected: has_fired, ..Row::default() },
             place: Some(&action.place),

@@ -36,16 +36,29 @@ fn a_rename_reaches_every_use_and_nothing_else() {
 }
 
 #[test]
-fn every_name_in_the_guard_can_be_renamed_and_back() {
-    let text = include_str!("../../../../behaviours/stealth/guard.ron");
-    let files = BTreeMap::from([("guard.ron".to_owned(), text.to_owned())]);
-    let lineage = Lineage::load(&files, "guard.ron").unwrap();
-    for section in ["senses", "memory", "states", "actions", "values"] {
+fn every_name_in_the_guard_and_the_archer_can_be_renamed_and_back() {
+    rename_all(include_str!("../../../../behaviours/stealth/guard.ron"));
+    rename_all(include_str!("../../../../behaviours/dungeon/archer.ron"));
+}
+
+fn rename_all(text: &str) {
+    let parent = include_str!("../../../../behaviours/dungeon/monster.ron");
+    let files = BTreeMap::from(
+        [("bot.ron", text), ("monster.ron", parent)].map(|(path, text)| (path.to_owned(), text.to_owned())),
+    );
+    let lineage = Lineage::load(&files, "bot.ron").unwrap();
+    for section in ["uses", "senses", "memory", "states", "actions", "values"] {
         for name in lineage.names(&Key::path(&[section])) {
             let mut rewrite = Rewrite::new(&files, &[]);
-            rewrite.apply(&rename("guard.ron", &[section, &name], "fresh")).unwrap();
-            Behaviour::load_from(&rewrite, "guard.ron").unwrap_or_else(|problems| panic!("{name}: {problems}"));
-            if rewrite.apply(&rename("guard.ron", &[section, "fresh"], &name)).is_ok() {
+            rewrite.apply(&rename("bot.ron", &[section, &name], "fresh")).unwrap();
+            let problems = Behaviour::load_from(&rewrite, "bot.ron").err().map(|it| it.to_string()).unwrap_or_default();
+            // The archer's parts take that sense by its name, so the editor refuses.
+            let is_needed = name == "target" && text.contains("monster.ron");
+            assert!(
+                if is_needed { problems.contains("needs `target`") } else { problems.is_empty() },
+                "{name}: {problems}"
+            );
+            if rewrite.apply(&rename("bot.ron", &[section, "fresh"], &name)).is_ok() {
                 assert!(rewrite.texts().is_empty(), "{name}");
             }
         }

@@ -200,3 +200,21 @@ fn a_held_choice_points_to_the_tick_that_made_it() {
     let game = game.with(3, "hen", [5.0, 0.0]);
     assert_eq!(ask(&game, candidate(3)).hindrances()[0].since, Some(0));
 }
+
+#[test]
+fn an_inner_state_is_answered_for_at_each_level() {
+    let game = Game::new(
+        r#"params: { "nerve": (value: 0.5, range: (0, 4)) },
+        states: {
+            "fight": (weight: "nerve", states: { "press": (), "circle": (weight: 0.5) }),
+            "chore": (steps: { "sweep": (lasts: 1), "mop": (lasts: 1) }),
+        }"#,
+    );
+    let inquiry = ask(&game, state("fight.press"));
+    assert_eq!(
+        reasons(&inquiry),
+        ["It is inside `fight`, which the bot is not in.", "`fight` weighs 0.5, and `chore` weighs 1."]
+    );
+    assert_eq!(remedies(&inquiry), ["`fight.press` wins if `nerve` rises from 0.5 to 1"]);
+    assert!(reasons(&ask(&game, state("chore.mop")))[0].contains("comes after `chore.sweep`"));
+}

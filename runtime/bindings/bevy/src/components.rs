@@ -66,8 +66,10 @@ pub struct Intent {
     pub facing: Vec2,
     /// Where it is going, for a game with its own navigation.
     pub destination: Option<Vec2>,
-    /// The name of its state.
+    /// The full name of its innermost state.
     pub state: Option<String>,
+    /// Every state that it is in, each before those inside it. Those of its tracks are among them.
+    pub states: Vec<String>,
     /// Whether it chose a state in this step, even the same one again.
     pub decided: bool,
     /// Whether its route ends short of a goal that cannot be reached.
@@ -86,4 +88,30 @@ pub struct ActionFired {
     pub name: String,
     /// The values under its `with`.
     pub payload: BTreeMap<String, Value>,
+    /// If it takes time: the number to give to `finish` on [`Bots`](crate::Bots).
+    pub attempt: Option<u32>,
+}
+
+/// A bot has given up an action that takes time. Read these before [`ActionFired`].
+#[derive(Message, Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ActionCancelled {
+    /// Who fired it.
+    pub bot: Entity,
+    /// Its name in the behaviour.
+    pub name: String,
+    /// Which firing.
+    pub attempt: u32,
+}
+
+/// An order that was given with `order` on [`Bots`](crate::Bots) is over.
+#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct OrderEnded {
+    /// Who had it.
+    pub bot: Entity,
+    /// As `order` gave it.
+    pub number: u32,
+    /// Whether the state that obeyed it did.
+    pub has_succeeded: bool,
 }

@@ -43,7 +43,9 @@ use std::collections::BTreeSet;
 use bevy::prelude::*;
 
 pub use asset::{BotBundle, BotLevel};
-pub use components::{ActionFired, Attributes, Body, Bot, Intent, Params, ThinkInterval, Velocity};
+pub use components::{
+    ActionCancelled, ActionFired, Attributes, Body, Bot, Intent, OrderEnded, Params, ThinkInterval, Velocity,
+};
 #[cfg(feature = "gizmos")]
 pub use gizmos::ShowReasons;
 #[cfg(feature = "link")]
@@ -90,8 +92,8 @@ pub enum TropismSystems {
     Step,
 }
 
-/// The runtime's world, for all that has no component: bounds, walls, doors, globals, events, saves and
-/// recordings. An entity's id in it is `Entity::to_bits`.
+/// The runtime's world, for all that has no component: bounds, walls, doors, globals, events, orders,
+/// outcomes, presets, saves and recordings. An entity's id in it is `Entity::to_bits`.
 #[derive(Resource, Debug, Deref, DerefMut)]
 pub struct Bots(pub tropism::World);
 
@@ -125,6 +127,8 @@ impl Plugin for TropismPlugin {
             .register_asset_loader(asset::Loader)
             .register_asset_loader(asset::LevelLoader)
             .add_message::<ActionFired>()
+            .add_message::<ActionCancelled>()
+            .add_message::<OrderEnded>()
             .add_observer(writing::remove_body)
             .add_observer(writing::remove_bot)
             .add_observer(writing::remove_think_interval)

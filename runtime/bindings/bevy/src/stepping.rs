@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::{ActionFired, Bots, Intent, Warnings};
+use crate::{ActionCancelled, ActionFired, Bots, Intent, OrderEnded, Warnings};
 
 /// Long enough for a level to have written what it is going to.
 const TICKS_BETWEEN_CHECKS: u64 = 600;
@@ -12,6 +12,8 @@ pub(crate) fn step(
     mut all: Query<(Entity, &mut Intent)>,
     mut bots: ResMut<Bots>,
     mut fired: MessageWriter<ActionFired>,
+    mut cancelled: MessageWriter<ActionCancelled>,
+    mut ended: MessageWriter<OrderEnded>,
     mut warnings: ResMut<Warnings>,
 ) {
     warnings.check(bots.step(time.delta_secs()));
@@ -27,9 +29,22 @@ pub(crate) fn step(
         if intent.state.as_deref() != decided.state() {
             intent.state = decided.state().map(str::to_owned);
         }
+        if intent.states.iter().map(String::as_str).ne(decided.states()) {
+            intent.states = decided.states().map(str::to_owned).collect();
+        }
+        cancelled.write_batch(decided.cancelled().map(|it| ActionCancelled {
+            bot,
+            name: it.action.to_owned(),
+            attempt: it.number,
+        }));
+        ended.write_batch(decided.order_report().map(|it| OrderEnded {
+            bot,
+            number: it.number,
+            has_succeeded: it.has_succeeded,
+        }));
         for action in decided.actions() {
             let payload = action.payload().map(|(key, value)| (key.to_owned(), value)).collect();
-            fired.write(ActionFired { bot, name: action.name().to_owned(), payload });
+            fired.write(ActionFired { bot, name: action.name().to_owned(), payload, attempt: action.attempt() });
         }
     }
 }

@@ -71,6 +71,25 @@ typedef struct TropismValue {
   size_t point_count;
 } TropismValue;
 
+// One firing of an action that takes time.
+typedef struct TropismAttempt {
+  // The bot.
+  uint64_t id;
+  const char *action;
+  // Tells it from the bot's other attempts at that action.
+  uint32_t number;
+} TropismAttempt;
+
+// How an order ended.
+typedef struct TropismOrderReport {
+  // The bot.
+  uint64_t id;
+  // As `tropism_order` gave it.
+  uint32_t number;
+  // 0 or 1.
+  uint32_t has_succeeded;
+} TropismOrderReport;
+
 // A line with thickness that blocks walking, sight and shots. With both ends alike it is a round obstacle.
 typedef struct TropismWall {
   struct TropismVec2 from;
@@ -116,7 +135,7 @@ typedef struct TropismIntent {
   struct TropismVec2 facing;
   // Where it is going, for a game with its own navigation, if `has_destination`.
   struct TropismVec2 destination;
-  // The name of its state, or "" if it has none.
+  // The full name of its innermost state, or "" if it has none.
   const char *state;
   bool has_destination;
   // Whether it chose a state in this step, even the same one again.
@@ -306,6 +325,35 @@ TropismStatus tropism_set_behaviour(TropismWorld world, uint64_t id, const char 
 // Gives one bot a list of entities, such as those that it can see. It stands until it is supplied again.
 TropismStatus tropism_supply(TropismWorld world, uint64_t id, const char *list, const uint64_t *ids, size_t count);
 
+// Lends the attempts that began in the last step, in order of id. Each is also among its actions.
+TropismStatus tropism_attempts(TropismWorld world, const struct TropismAttempt **out, size_t *count);
+
+// Lends the attempts that bots gave up in the last step, in order of id. Stop these before you begin any.
+TropismStatus tropism_cancelled(TropismWorld world, const struct TropismAttempt **out, size_t *count);
+
+// Reports how an attempt went. One that is already over stays as it is.
+TropismStatus tropism_finish(TropismWorld world,
+                             uint64_t id,
+                             const char *action,
+                             uint32_t number,
+                             uint32_t has_succeeded);
+
+// Gives a bot an order, with `count` values by name, and writes its number. Unless it is queued, it replaces all others.
+TropismStatus tropism_order(TropismWorld world,
+                            uint64_t id,
+                            const char *name,
+                            const char *const *keys,
+                            const struct TropismValue *values,
+                            size_t count,
+                            uint32_t is_queued,
+                            uint32_t *number);
+
+// Takes back all of a bot's orders. They get no report.
+TropismStatus tropism_clear_orders(TropismWorld world, uint64_t id);
+
+// Lends the orders that ended in the last step, in order of id.
+TropismStatus tropism_order_reports(TropismWorld world, const struct TropismOrderReport **out, size_t *count);
+
 // Makes the edge of the world a rectangle. Bots can sense it, but it stops nothing.
 TropismStatus tropism_set_box_bounds(TropismWorld world, float min_x, float min_y, float max_x, float max_y);
 
@@ -341,6 +389,9 @@ TropismStatus tropism_intent(TropismWorld world, uint64_t id, struct TropismInte
 // Lends every bot's intent, in order of id.
 TropismStatus tropism_intents(TropismWorld world, const struct TropismIntent **out, size_t *count);
 
+// Lends the names of all the states that a bot is in, each before those inside it. Those of its tracks are among them.
+TropismStatus tropism_states(TropismWorld world, uint64_t id, const char *const **out, size_t *count);
+
 // Lends every action of the last step, in order of id and then as written.
 TropismStatus tropism_actions(TropismWorld world, const struct TropismAction **out, size_t *count);
 
@@ -359,6 +410,9 @@ TropismStatus tropism_refuse(TropismWorld world, uint64_t id, const char *action
 
 // Overrides a param for every bot of a behaviour, present and future. A switch is 0 or 1.
 TropismStatus tropism_set_param(TropismWorld world, const char *behaviour, const char *name, float value);
+
+// Gives every behaviour the params of its preset of this name, or with null, those of its file.
+TropismStatus tropism_set_preset(TropismWorld world, const char *name);
 
 // Undoes `tropism_set_param`.
 TropismStatus tropism_clear_param(TropismWorld world, const char *behaviour, const char *name);

@@ -21,7 +21,7 @@ pub struct TropismIntent {
     pub facing: TropismVec2,
     /// Where it is going, for a game with its own navigation, if `has_destination`.
     pub destination: TropismVec2,
-    /// The name of its state, or "" if it has none.
+    /// The full name of its innermost state, or "" if it has none.
     pub state: *const c_char,
     pub has_destination: bool,
     /// Whether it chose a state in this step, even the same one again.
@@ -83,6 +83,22 @@ pub unsafe extern "C" fn tropism_intents(
         lend(intents, (out, count), |intents| {
             intents.extend(world.intents().map(|intent| convert(intent, names)));
             intents.sort_unstable_by_key(|intent| intent.id);
+            Ok(())
+        })
+    })
+}
+
+/// Lends the names of all the states that a bot is in, each before those inside it. Those of its tracks are among them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tropism_states(
+    world: TropismWorld,
+    id: u64,
+    out: *mut *const *const c_char,
+    count: *mut usize,
+) -> TropismStatus {
+    with(world, |Hosted { world, names, states, .. }| unsafe {
+        lend(states, (out, count), |states| {
+            states.extend(intent_of(world, id)?.states().map(|state| names.pointer(state)));
             Ok(())
         })
     })

@@ -10,6 +10,7 @@ mod types;
 mod worlds;
 
 mod entities;
+mod errands;
 mod surroundings;
 
 mod deciding;

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use crate::pointers::text;
+use crate::pointers::{optional_text, text};
 use crate::status::TropismStatus;
 use crate::worlds::{TropismWorld, with};
 
@@ -18,6 +18,12 @@ pub unsafe extern "C" fn tropism_set_param(
         let (behaviour, name) = unsafe { (text(behaviour, "behaviour")?, text(name, "name")?) };
         Ok(it.world.set_param(it.world.find_behaviour(behaviour)?, name, value)?)
     })
+}
+
+/// Gives every behaviour the params of its preset of this name, or with null, those of its file.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tropism_set_preset(world: TropismWorld, name: *const c_char) -> TropismStatus {
+    with(world, |it| Ok(it.world.set_preset(unsafe { optional_text(name, "name") }?)?))
 }
 
 /// Undoes `tropism_set_param`.

@@ -8,6 +8,7 @@ use tropism::{BehaviourId, Bundle, World};
 
 use crate::debugging::TropismLine;
 use crate::deciding::{TropismAction, TropismIntent};
+use crate::errands::{TropismAttempt, TropismOrderReport};
 use crate::level::TropismCrossing;
 use crate::pointers::{many, optional_text, output};
 use crate::status::{Failure, Outcome, TROPISM_ERROR_INTERNAL, TROPISM_ERROR_STALE_HANDLE, TropismStatus, guard};
@@ -26,6 +27,10 @@ pub(crate) struct Hosted {
     pub names: Names,
     pub intents: Vec<TropismIntent>,
     pub actions: Vec<TropismAction>,
+    pub states: Vec<*const c_char>,
+    pub attempts: Vec<TropismAttempt>,
+    pub cancelled: Vec<TropismAttempt>,
+    pub reports: Vec<TropismOrderReport>,
     pub crossings: Vec<TropismCrossing>,
     pub route: Vec<TropismVec2>,
     pub lines: Vec<TropismLine>,

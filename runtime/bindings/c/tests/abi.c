@@ -211,6 +211,38 @@ static void a_level_is_walked(const char *path) {
     OK(tropism_world_free(world));
 }
 
+static void an_order_is_carried_out_and_reported(void) {
+    TropismWorld world = hunt();
+    const TropismValue way = {.kind = TROPISM_TYPE_VECTOR, .vector = {0, 1}};
+    const TropismAttempt *attempts;
+    const TropismOrderReport *reports;
+    const char *const *states;
+    size_t count;
+    uint32_t order;
+    OK(tropism_set_behaviour(world, BOT, "errand"));
+    OK(tropism_set_preset(world, "hard"));
+    FAILS(tropism_order(world, BOT, "fetch", (const char *[]){"wya"}, &way, 1, 0, &order), TROPISM_ERROR_UNKNOWN_NAME,
+          "`way`");
+    OK(tropism_order(world, BOT, "fetch", (const char *[]){"way"}, &way, 1, 0, &order));
+    CHECK(step(world).velocity.y == 30);
+    OK(tropism_states(world, BOT, &states, &count));
+    CHECK(count == 2 && strcmp(states[1], "fetch.lift") == 0);
+    OK(tropism_attempts(world, &attempts, &count));
+    CHECK(count == 1);
+    OK(tropism_finish(world, attempts[0].id, attempts[0].action, attempts[0].number, 1));
+    step(world);
+    OK(tropism_order_reports(world, &reports, &count));
+    CHECK(count == 1 && reports[0].number == order && reports[0].has_succeeded);
+
+    OK(tropism_order(world, BOT, "fetch", NULL, NULL, 0, 1, &order));
+    step(world);
+    OK(tropism_clear_orders(world, BOT));
+    step(world);
+    OK(tropism_cancelled(world, &attempts, &count));
+    CHECK(count == 1 && strcmp(attempts[0].action, "lift") == 0);
+    OK(tropism_world_free(world));
+}
+
 int main(int argc, char **argv) {
     CHECK(argc == 4 && tropism_abi_version() == TROPISM_ABI_VERSION);
     bundle = read_file(argv[1], &bundle_length);
@@ -218,6 +250,7 @@ int main(int argc, char **argv) {
     every_input_comes_back();
     overrides_reloads_saves_and_recordings();
     a_bot_can_think_less_often();
+    an_order_is_carried_out_and_reported();
     mistakes_are_errors_and_change_nothing();
     a_level_is_walked(argv[3]);
     free(bundle);

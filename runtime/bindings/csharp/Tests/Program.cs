@@ -31,6 +31,7 @@ static class Program
         OverridesReloadsSavesAndRecordings();
         ABotCanThinkLessOften();
         ALevelIsWalked(File.ReadAllBytes(arguments[2]));
+        AnOrderIsCarriedOutAndReported();
         MistakesThrow();
         ATickMakesNoGarbage();
         Console.WriteLine("C#: passed");
@@ -178,6 +179,24 @@ static class Program
         try { call(); }
         catch (T thrown) { return thrown; }
         return null;
+    }
+
+    static void AnOrderIsCarriedOutAndReported()
+    {
+        using var world = Hunt();
+        world.SetBehaviour(Bot, "errand");
+        world.SetPreset("hard");
+        uint order = world.Order(Bot, "fetch", false, ("way", At(0, 1)));
+        Check(Step(world).Velocity.Y == 30 && world.States(Bot)[1] == "fetch.lift");
+        world.Finish(world.Attempts()[0], true);
+        Step(world);
+        Check(world.OrderReports()[0] is { Id: Bot, HasSucceeded: true } report && report.Number == order);
+
+        world.Order(Bot, "fetch", isQueued: true);
+        Step(world);
+        world.ClearOrders(Bot);
+        Step(world);
+        Check(world.Cancelled()[0].Action == "lift");
     }
 
     static void MistakesThrow()

@@ -51,6 +51,14 @@ namespace Tropism
         }
 
         [StructLayout(LayoutKind.Sequential)]
+        public struct Attempt
+        {
+            public ulong Id;
+            public IntPtr Action;
+            public uint Number;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
         public struct Event
         {
             public ulong Source;
@@ -203,6 +211,24 @@ namespace Tropism
         public static extern Status tropism_target(WorldHandle world, ulong id, byte* sense, out Value result);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status tropism_refuse(WorldHandle world, ulong id, byte* action);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_states(WorldHandle world, ulong id, out IntPtr* result, out nint count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_attempts(WorldHandle world, out Attempt* result, out nint count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_cancelled(WorldHandle world, out Attempt* result, out nint count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_finish(WorldHandle world, ulong id, byte* action, uint number,
+            uint hasSucceeded);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_order(WorldHandle world, ulong id, byte* name, byte** keys, Value* values,
+            nint count, uint isQueued, out uint number);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_clear_orders(WorldHandle world, ulong id);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_order_reports(WorldHandle world, out OrderReport* result, out nint count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_set_preset(WorldHandle world, byte* name);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status tropism_set_param(WorldHandle world, byte* behaviour, byte* name, float value);
         [DllImport(Library, CallingConvention = C)]

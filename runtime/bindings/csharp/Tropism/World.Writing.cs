@@ -143,6 +143,12 @@ namespace Tropism
                     ? tropism_set_param(handle, owner, name, number) : tropism_clear_param(handle, owner, name));
         }
 
+        /// <summary>Gives every behaviour the params of its preset of this name, or with null, its file's.</summary>
+        public void SetPreset(string? preset)
+        {
+            fixed (byte* name = names[preset]) Check(tropism_set_preset(handle, name));
+        }
+
         /// <summary>Overrides a param for one bot. Null undoes that.</summary>
         public void SetBotParam(ulong id, string param, float? value)
         {

@@ -16,6 +16,7 @@ namespace Tropism
         readonly Names names = new Names();
         Intent[] intents = Array.Empty<Intent>();
         FiredAction[] actions = Array.Empty<FiredAction>();
+        string[] states = Array.Empty<string>();
         DebugLine[] lines = Array.Empty<DebugLine>();
         Vector2[] path = Array.Empty<Vector2>();
 
@@ -53,6 +54,15 @@ namespace Tropism
             Check(tropism_intents(handle, out var raw, out var count));
             var filled = Room(ref intents, count);
             for (int i = 0; i < count; i++) filled[i] = Alive(new Intent(raw[i], names.At(raw[i].State)));
+            return filled;
+        }
+
+        /// <summary>Every state that a bot is in, each before those inside it, and those of its tracks.</summary>
+        public Span<string> States(ulong id)
+        {
+            Check(tropism_states(handle, id, out var raw, out var count));
+            var filled = Room(ref states, count);
+            for (int i = 0; i < count; i++) filled[i] = Alive(names.At(raw[i]));
             return filled;
         }
 

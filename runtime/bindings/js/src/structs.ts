@@ -3,12 +3,14 @@
 import { type Native, TropismError } from "./native.js";
 import type {
   Action,
+  Attempt,
   Crossing,
   DebugLine,
   Grid,
   Id,
   Intent,
   Motion,
+  OrderReport,
   Piece,
   Spawn,
   Value,
@@ -20,7 +22,7 @@ import type {
 const ZERO = { x: 0, y: 0 };
 const [NOTHING, NUMBER, BOOL, VECTOR, ENTITY, TEXT, PATH] = [0, 1, 2, 3, 4, 5, 6];
 
-export const SIZES = { value: 40, intent: 48, action: 16, line: 24, vector: 8, crossing: 32 };
+export const SIZES = { value: 40, intent: 48, action: 16, line: 24, vector: 8, crossing: 32, report: 16, pointer: 4 };
 
 /** A pointer and a count. */
 export type Slice = [number, number];
@@ -226,4 +228,22 @@ export function readLine(view: DataView, at: number, names: Names): DebugLine {
 export function readCrossing(view: DataView, at: number, names: Names): Crossing {
   const link = names(view.getUint32(at + 24, true));
   return { id: readId(view, at), link, from: readVector(view, at + 8), to: readVector(view, at + 16) };
+}
+
+export function readAttempt(view: DataView, at: number, names: Names): Attempt {
+  return { ...readAction(view, at, names), number: view.getUint32(at + 12, true) };
+}
+
+export function readReport(view: DataView, at: number): OrderReport {
+  const [number, hasSucceeded] = [view.getUint32(at + 8, true), view.getUint32(at + 12, true) !== 0];
+  return { id: Number(view.getBigUint64(at, true)), number, hasSucceeded };
+}
+
+export const readName = (view: DataView, at: number, names: Names) => names(view.getUint32(at, true));
+
+export function putValues(native: Native, values: readonly Value[]): Slice {
+  const places = values.map((value) => putValue(native, value));
+  return putEach(native, places, SIZES.value, (view, at, from) =>
+    new Uint8Array(view.buffer).copyWithin(at, from, from + SIZES.value),
+  );
 }

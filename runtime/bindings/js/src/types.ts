@@ -118,6 +118,20 @@ export interface Action {
   name: string;
 }
 
+/** One firing of an action that takes time. */
+export interface Attempt extends Action {
+  /** Tells it from the bot's other attempts at that action. */
+  number: number;
+}
+
+/** How an order ended. */
+export interface OrderReport {
+  id: Id;
+  /** As `World.order` gave it. */
+  number: number;
+  hasSucceeded: boolean;
+}
+
 export interface DebugLine {
   from: Vec2;
   to: Vec2;

@@ -3,6 +3,7 @@ import * as structs from "./structs.js";
 import { type Names, SIZES, type Slice, toId, toTeam } from "./structs.js";
 import type {
   Action,
+  Attempt,
   Bounds,
   Crossing,
   DebugLine,
@@ -10,6 +11,7 @@ import type {
   Id,
   Intent,
   Motion,
+  OrderReport,
   Piece,
   Route,
   Spawn,
@@ -183,6 +185,11 @@ export class World {
     this.#override("param", value, (wasm) => [wasm.putText(behaviour), wasm.putText(name)]);
   }
 
+  /** Gives every behaviour the params of its preset of this name, or with `null`, those of its file. */
+  setPreset(name: string | null): void {
+    this.#call("set_preset", (wasm) => [name === null ? 0 : wasm.putText(name)]);
+  }
+
   /** Overrides a param for one bot. `null` undoes that. */
   setBotParam(id: Id, name: string, value: number | boolean | null): void {
     this.#override("bot_param", value, (wasm) => [toId(id), wasm.putText(name)]);
@@ -237,6 +244,49 @@ export class World {
   /** Says that the game did not carry out an action, so it costs no cooldown. */
   refuse(action: Action): void {
     this.#call("refuse", (wasm) => [toId(action.id), wasm.putText(action.name)]);
+  }
+
+  /** Every state that a bot is in, each before those inside it. Those of its tracks are among them. */
+  states(id: Id): string[] {
+    return this.#list("states", () => [toId(id)], SIZES.pointer, structs.readName);
+  }
+
+  /** The actions of the last step that take time, in order of id. */
+  attempts(): Attempt[] {
+    return this.#list("attempts", none, SIZES.action, structs.readAttempt);
+  }
+
+  /** The attempts that bots gave up in the last step. Stop these before you begin any. */
+  cancelled(): Attempt[] {
+    return this.#list("cancelled", none, SIZES.action, structs.readAttempt);
+  }
+
+  /** Reports how an attempt went. One that is already over stays as it is. */
+  finish({ id, name, number }: Attempt, hasSucceeded: boolean): void {
+    const attempt = structs.whole("an attempt's number", number, 0xffffffff);
+    this.#call("finish", (wasm) => [toId(id), wasm.putText(name), attempt, Number(hasSucceeded)]);
+  }
+
+  /** Gives a bot an order, and returns its number. Unless it is queued, it replaces all others. */
+  order(id: Id, name: string, values: Readonly<Record<string, Value>> = {}, isQueued = false): number {
+    const all: Arguments = (wasm) => [
+      toId(id),
+      wasm.putText(name),
+      structs.putTexts(wasm, Object.keys(values))[0],
+      ...structs.putValues(wasm, Object.values(values)),
+      Number(isQueued),
+    ];
+    return this.#get("order", all, 4, (view, at) => view.getUint32(at, true));
+  }
+
+  /** Takes back all of a bot's orders. They get no report. */
+  clearOrders(id: Id): void {
+    this.#call("clear_orders", () => [toId(id)]);
+  }
+
+  /** The orders that ended in the last step, in order of id. */
+  orderReports(): OrderReport[] {
+    return this.#list("order_reports", none, SIZES.report, structs.readReport);
   }
 
   /** What a sense that picks, such as `Nearest` or `Best`, holds. */

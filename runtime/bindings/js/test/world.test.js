@@ -159,3 +159,23 @@ test("a level is walked", () => {
   world.setLevel([{ shape: "floor", points: [at(0, 0), at(70, 0), at(70, 60), at(0, 60)], blocks: ["walking"] }]);
   assert.deepEqual(ending(), [65, true]);
 });
+
+test("an order is carried out and reported", () => {
+  const world = hunt();
+  world.setBehaviour(BOT, "errand");
+  world.setPreset("hard");
+  const number = world.order(BOT, "fetch", { way: at(0, 1) });
+  assert.deepEqual(step(world).velocity, at(0, 30));
+  assert.deepEqual(world.states(BOT), ["fetch", "fetch.lift"]);
+  world.finish(world.attempts()[0], true);
+  step(world);
+  assert.deepEqual(world.orderReports(), [{ id: BOT, number, hasSucceeded: true }]);
+
+  world.order(BOT, "fetch", {}, true);
+  step(world);
+  const begun = world.attempts();
+  world.clearOrders(BOT);
+  step(world);
+  assert.equal(begun.length, 1);
+  assert.deepEqual(world.cancelled(), begun);
+});

@@ -3,9 +3,9 @@ use tropism_text::quoted;
 use crate::compile::Compiler;
 use crate::compile::path::Path;
 use crate::compile::scope::Scope;
-use crate::format::{Action, ActionGroup, Members, Named, Shout};
+use crate::format::{Action, ActionGroup, Members, Named, Order, Shout};
 use crate::graph::{NodeId, ONE, Uniform, ZERO};
-use crate::program::{ActionGroupPlan, ActionPlan, Note, Out, Typed};
+use crate::program::{ActionGroupPlan, ActionPlan, Note, OrderToGive, Out, Program, Typed};
 use crate::signature::Type;
 
 pub(super) fn compile_actions(compiler: &mut Compiler<'_>) {
@@ -32,10 +32,14 @@ pub(super) fn compile_actions(compiler: &mut Compiler<'_>) {
 
 fn action_group<'s>(compiler: &mut Compiler<'s>, entry: &'s Named<ActionGroup>) -> ActionGroupPlan {
     let (group, name, root) = (&entry.item, compiler.subject(), Scope::default());
-    let mut during = vec![group.during.is_empty(); compiler.spec.states.len() + 1];
-    for index in group.during.iter().filter_map(|state| compiler.find_state(&state.name, &state.span)) {
-        during[index + 1] = true;
-    }
+    let states =
+        |names: &[Named<()>]| Vec::from_iter(names.iter().filter_map(|it| compiler.find_state(&it.name, &it.span)));
+    let [during, mut on_enter, on_exit] = [&group.during, &group.on_enter, &group.on_exit].map(|names| states(names));
+    let spec = compiler.spec;
+    let does_it = |&state: &usize| {
+        spec.states[state].item.does.iter().any(|it| spec.parts.qualify(&it.name, &it.span) == entry.name)
+    };
+    on_enter.extend((0..spec.states.len()).filter(does_it));
     let (is_allowed, conditions) = compiler.conditions(&group.when);
     let (tick, faults_before) = (compiler.graph.uniform(Uniform::Tick), compiler.context.faults.len());
     let (mut chance, mut is_lucky, mut luck) = (Typed::absent(Type::Number), ONE, None);
@@ -83,6 +87,10 @@ fn action_group<'s>(compiler: &mut Compiler<'s>, entry: &'s Named<ActionGroup>) 
         name: matches!(group.members, Members::OneOf(_)).then(|| entry.name.clone()),
         stage: 0,
         during,
+        on_enter,
+        on_exit,
+        takes_time: group.takes_time,
+        progress: None,
         choice: compiler.output(&[choice]),
         cooldown: compiler.output(&[cooldown]),
         fired: compiler.program.layout.slot(&format!("{name} choice")),
@@ -123,6 +131,40 @@ fn lower_action<'s>(
         payload,
         assignments: compiler.assignments(&action.set),
         shout: action.shout.as_ref().map(|shout| (shout.event.clone(), lower_shout(compiler, shout))),
+        order: action.order.as_ref().map(|order| lower_order(compiler, order)),
+    }
+}
+
+fn lower_order<'s>(compiler: &mut Compiler<'s>, order: &'s Order) -> OrderToGive {
+    let root = Scope::default();
+    let to = order.to.as_ref().map_or(ZERO, |to| {
+        let bot = compiler.labelled("to", |compiler| compiler.lower_as(to, Type::Entity, &root));
+        compiler.graph.select(bot.present, bot.scalar(), ZERO)
+    });
+    let within =
+        compiler.setting("within", order.within.as_ref(), if order.within.is_some() { 0.0 } else { f32::MAX }, &root);
+    OrderToGive {
+        name: order.name.clone(),
+        tags: order.tags.clone(),
+        is_queued: order.is_queued,
+        outs: compiler.output(&[to, within]),
+    }
+}
+
+/// Any formula may ask for an outcome, so what has to be kept is known only when all are lowered.
+pub(in crate::compile) fn link_outcomes(compiler: &mut Compiler<'_>) {
+    let status_of =
+        |compiler: &Compiler<'_>, path: Path| compiler.program.layout.find_slot(&format!("{} status", path.key()));
+    for (index, entry) in compiler.spec.actions.iter().enumerate() {
+        if entry.item.takes_time || status_of(compiler, Path::Action(&entry.name)).is_some() {
+            let progress = compiler.progress_of(index);
+            let Program { action_groups, states, .. } = &mut compiler.program;
+            action_groups[index].progress = Some(progress);
+            action_groups[index].on_enter.iter().for_each(|&state| states[state].cancels.push(index));
+        }
+    }
+    for (index, entry) in compiler.spec.states.iter().enumerate() {
+        compiler.program.states[index].outcome = status_of(compiler, Path::State(&entry.name));
     }
 }
 

@@ -5,12 +5,20 @@ mod combine;
 mod journeys;
 mod layers;
 mod motion;
+mod presets;
 mod states;
 mod steering;
 mod term;
 
+pub(super) use actions::link_outcomes;
+
 use super::Compiler;
 
 /// In the order that they run, on which the numbering of slots depends.
-pub(super) const PASSES: [fn(&mut Compiler<'_>); 4] =
-    [layers::compile_layers, states::compile_states, motion::compile_moves, actions::compile_actions];
+pub(super) const PASSES: [fn(&mut Compiler<'_>); 5] = [
+    layers::compile_layers,
+    states::compile_states,
+    motion::compile_moves,
+    actions::compile_actions,
+    presets::compile_presets,
+];

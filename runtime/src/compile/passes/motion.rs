@@ -10,7 +10,7 @@ use crate::compile::Compiler;
 use crate::compile::calls::Arguments;
 use crate::compile::path::Path;
 use crate::compile::scope::Scope;
-use crate::format::{Motion, Movement, Named, State, Term};
+use crate::format::{Motion, Movement, Named, Term};
 use crate::graph::{Binary, Column, NodeId, Pair, ZERO};
 use crate::library::{self, Builtin, Family};
 use crate::program::{CommitPlan, MovePlan, Note, TermView, Typed, slot};
@@ -21,13 +21,13 @@ use tropism_text::formula::{Expr, ExprKind};
 struct Resolved<'s> {
     /// Each with its qualified name.
     terms: Vec<(&'s Named<Term>, String)>,
-    shared: &'s Movement,
-    own: &'s Movement,
+    /// The state's own, then those of the states outside it, then the behaviour's.
+    movements: Vec<&'s Movement>,
 }
 
 impl<'s> Resolved<'s> {
     fn get<T>(&self, setting: impl Fn(&'s Movement) -> &'s Option<T>) -> Option<&'s T> {
-        setting(self.own).as_ref().or(setting(self.shared).as_ref())
+        self.movements.iter().find_map(|movement| setting(movement).as_ref())
     }
 }
 
@@ -38,36 +38,56 @@ struct Steered {
 }
 
 pub(super) fn compile_moves(compiler: &mut Compiler<'_>) {
-    for state in std::iter::once(None).chain(compiler.spec.states.iter().map(Some)) {
-        let resolved = resolve(compiler, state);
-        let subject =
-            state.map_or("`motion`".to_owned(), |state| Path::Within("motion", &Path::State(&state.name).key()).key());
-        let plan = compile_move(compiler, &resolved, &subject);
+    let spec = compiler.spec;
+    for index in std::iter::once(None).chain((0..spec.states.len()).map(Some)) {
+        let plan = match index.map(|index| &spec.states[index]) {
+            Some(state) if !spec.levels[state.item.level].steers => compiler.program.moves[0].clone(),
+            state => {
+                let subject = state
+                    .map_or("`motion`".to_owned(), |it| Path::Within("motion", &Path::State(&it.name).key()).key());
+                compile_move(compiler, &resolve(compiler, index), &subject).into()
+            }
+        };
         compiler.program.moves.push(plan);
     }
 }
 
-fn resolve<'s>(compiler: &Compiler<'s>, state: Option<&'s Named<State>>) -> Resolved<'s> {
-    let shared = &compiler.spec.movement;
-    let mut terms: Vec<_> = shared.steering.iter().map(|term| (term, Path::Term(&term.name).key())).collect();
-    let Some(state) = state else { return Resolved { terms, shared, own: shared } };
+fn resolve<'s>(compiler: &Compiler<'s>, state: Option<usize>) -> Resolved<'s> {
+    let spec = compiler.spec;
+    let Some(index) = state else {
+        let terms = spec.movement.steering.iter().map(|term| (term, Path::Term(&term.name).key())).collect();
+        return Resolved { terms, movements: vec![&spec.movement] };
+    };
+    let state = &spec.states[index];
+    let Resolved { mut terms, mut movements } = resolve(compiler, spec.levels[state.item.level].owner);
+    // A part's shared terms have its name in front, and those of its states do not.
+    let place_of = |terms: &[(&Named<Term>, String)], name: &str, span: &Span| {
+        let named = |name: &str| terms.iter().position(|(term, _)| term.name == name);
+        named(&spec.parts.qualify(name, span)).or_else(|| named(name))
+    };
     for unwanted in &state.item.without {
-        compiler.find(
-            "shared steering term",
-            &unwanted.name,
-            &unwanted.span,
-            shared.steering.iter().map(|term| term.name.as_str()),
-        );
-        terms.retain(|(term, _)| term.name != unwanted.name);
+        match place_of(&terms, &unwanted.name, &unwanted.span) {
+            Some(place) => _ = terms.remove(place),
+            None if state.item.without.iter().filter(|it| it.name == unwanted.name).count() > 1 => {}
+            None => {
+                _ = compiler.find(
+                    "shared steering term",
+                    &unwanted.name,
+                    &unwanted.span,
+                    terms.iter().map(|it| it.0.name.as_str()),
+                )
+            }
+        }
     }
     for term in &state.item.movement.steering {
         let own = (term, Path::TermOfState { term: &term.name, state: &state.name }.key());
-        match terms.iter_mut().find(|(other, _)| other.name == term.name) {
-            Some(replaced) => *replaced = own,
+        match place_of(&terms, &term.name, &term.span) {
+            Some(place) => terms[place] = own,
             None => terms.push(own),
         }
     }
-    Resolved { terms, shared, own: &state.item.movement }
+    movements.insert(0, &state.item.movement);
+    Resolved { terms, movements }
 }
 
 fn compile_move<'s>(compiler: &mut Compiler<'s>, resolved: &Resolved<'s>, subject: &str) -> MovePlan {

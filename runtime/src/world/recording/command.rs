@@ -59,6 +59,10 @@ pub(crate) enum Command {
     RemovePieces(Vec<String>),
     Switch(String, bool),
     PlanningBudget(u32),
+    Finish(u64, String, u32, bool),
+    Order(u64, String, Vec<(String, Value)>, bool),
+    ClearOrders(u64),
+    Preset(Option<String>),
 }
 
 /// One bot's intent, coded like [`Command::Motion`].
@@ -147,6 +151,17 @@ impl Command {
             Self::RemovePieces(names) => world.remove_pieces(&borrowed(&names)),
             Self::Switch(name, is_on) => world.switch_piece(&name, is_on),
             Self::PlanningBudget(work) => world.set_planning_budget(work),
+            Self::Finish(id, action, attempt, has_succeeded) => {
+                world.finish(id, &action, attempt, has_succeeded).map(drop)
+            }
+            Self::Order(id, name, values, is_queued) => {
+                let values: Vec<_> = values.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
+                world
+                    .order(id, crate::Order { name: &name, values: &values, is_queued, ..Default::default() })
+                    .map(drop)
+            }
+            Self::ClearOrders(id) => world.clear_orders(id),
+            Self::Preset(name) => world.set_preset(name.as_deref()),
             Self::Pause => world.step(0.0),
         }
     }

@@ -3,7 +3,7 @@
 mod parser;
 mod tokens;
 
-pub use parser::{Dialect, parse};
+pub use parser::{Dialect, parse, parse_among};
 pub use tokens::{KEYWORDS, SyntaxError, Token, continues_name, is_name, tolerant_tokens};
 
 use crate::Span;

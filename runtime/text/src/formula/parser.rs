@@ -20,6 +20,7 @@ impl Dialect {
     }
 }
 
+const MAX_DOTS: usize = 32;
 const NOT_BINDING: u8 = 3;
 const COMPARISON_BINDING: u8 = 4;
 const NEGATE_BINDING: u8 = 8;
@@ -28,8 +29,20 @@ type Parsed<T> = Result<T, SyntaxError>;
 
 /// Parses `source`, the value of the string literal at `literal`.
 pub fn parse(source: &str, literal: &Span, dialect: Dialect, report: &Report) -> Expr {
+    parse_among(source, literal, dialect, report, &|_| false)
+}
+
+/// The same, where some words joined by dots are one name, as `stun.time` is in a behaviour that uses a part.
+pub fn parse_among(
+    source: &str,
+    literal: &Span,
+    dialect: Dialect,
+    report: &Report,
+    is_one_name: &dyn Fn(&str) -> bool,
+) -> Expr {
     let whole = |tokens| {
-        let mut parser = Parser { source, dialect, literal: Literal::new(literal), tokens, next: 0, depth: 0 };
+        let mut parser =
+            Parser { source, dialect, is_one_name, literal: Literal::new(literal), tokens, next: 0, depth: 0 };
         let expr = parser.expression(0)?;
         if parser.peek(0) == Token::End { Ok(expr) } else { Err(parser.unexpected("an operator such as `+` or `and`")) }
     };
@@ -65,6 +78,7 @@ fn infix(token: Token) -> Option<(Operator, u8)> {
 struct Parser<'a> {
     source: &'a str,
     dialect: Dialect,
+    is_one_name: &'a dyn Fn(&str) -> bool,
     literal: Literal,
     tokens: Vec<(Token<'a>, Range<usize>)>,
     next: usize,
@@ -120,6 +134,19 @@ impl<'a> Parser<'a> {
         Ok(Name { text: text.to_owned(), span })
     }
 
+    /// The longest that there is.
+    fn dotted_name(&mut self) -> Parsed<Name> {
+        let is_link = |at: &usize| matches!((self.peek(at - 1), self.peek(*at)), (Token::Symbol("."), Token::Name(_)));
+        let bytes = |at: usize| self.here().start..self.tokens[self.next + at].1.end;
+        let links = (2..=MAX_DOTS * 2).step_by(2).take_while(is_link);
+        let Some(last) = links.filter(|&at| (self.is_one_name)(&self.source[bytes(at)])).last() else {
+            return self.name();
+        };
+        let name = Name { text: self.source[bytes(last)].to_owned(), span: self.literal.span(bytes(last)) };
+        self.next += last + 1;
+        Ok(name)
+    }
+
     fn deepen(&mut self) -> Parsed<()> {
         self.depth += 1;
         if self.depth <= self.dialect.max_depth() {
@@ -167,7 +194,7 @@ impl<'a> Parser<'a> {
     fn atom(&mut self) -> Parsed<ExprKind> {
         let token = self.peek(0);
         if let Token::Name(_) = token {
-            let name = self.name()?;
+            let name = self.dotted_name()?;
             return if self.eat("(") { self.call(name) } else { Ok(ExprKind::Name(name.text)) };
         }
         let is_arena = self.dialect == Dialect::Arena;

@@ -330,9 +330,10 @@ impl<'a> Parser<'a> {
         let is_at_key = self.peek(1) == Some(Mark(':'));
         // An inner group that was never closed has taken the comma, and broken text may hold it.
         let is_excused = matches!(self.before(0), Some(Mark(',' | ':') | BrokenText));
-        let slip = match self.peek(0) {
-            None | Some(Mark(')' | ']' | '}')) => return,
-            Some(Mark(',')) => {
+        let unit = follows_number.then(|| slips::unit(self.file.text(), here.start)).flatten();
+        let slip = match (self.peek(0), unit) {
+            (None | Some(Mark(')' | ']' | '}')), _) => return,
+            (Some(Mark(',')), _) => {
                 let touches = self.last_end() == here.start
                     && self.file.text()[here.end..].starts_with(|c: char| c.is_ascii_digit());
                 self.next += 1;
@@ -342,7 +343,7 @@ impl<'a> Parser<'a> {
                 slips::decimal_comma(here)
             }
             _ if is_excused => return,
-            _ if follows_number && let Some(unit) = slips::unit(self.file.text(), here.start) => unit,
+            (_, Some(unit)) => unit,
             _ if !is_at_key
                 && self
                     .written()
@@ -371,10 +372,14 @@ impl<'a> Parser<'a> {
                 self.eat(',');
                 return;
             }
+            (Some(Mark(';')), _) => {
+                self.slip(Slip::new(here, "values are separated by a comma, and not by `;`", "write `,` in its place"));
+                self.next += 1;
+                return;
+            }
             _ => {
                 let message = format!("a comma is missing before {}", self.found());
                 self.slip(Slip::new(here, message, "put `,` after the value before this"));
-                self.eat(';');
                 return;
             }
         };
@@ -424,6 +429,7 @@ impl<'a> Parser<'a> {
                 key.span.text().strip_prefix(WRONG_QUOTES)?.trim_end_matches(WRONG_QUOTES).trim_end_matches('"')
             }
             NodeKind::Text(_) if is_map => key.label(self.report)?,
+            _ if is_map && self.state == TreeState::Wrecked => is_word.then(|| key.name())?,
             _ if is_map => key.text(self.report).or(is_word.then(|| key.name()))?,
             _ if is_word => key.name(),
             other => {

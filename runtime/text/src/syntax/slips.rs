@@ -25,8 +25,27 @@ pub(super) fn of_file(text: &str, tokens: &[Token]) -> Option<Slip> {
     if text[start..].starts_with("/*") && block_comment_length(&text[start..]).is_none() {
         return Some(Slip::new(start..start + 2, "a comment is never closed", "end it with `*/`"));
     }
+    if let Some(slip) = lost_quote(text, tokens) {
+        return Some(slip);
+    }
     let hint = "a behaviour starts with `Behaviour(`, and an arena with `Arena(`";
     skip_trivia(text).is_empty().then(|| Slip::new(0..0, "the file is empty", hint))
+}
+
+/// From there on, text is taken for settings and settings for text.
+fn lost_quote(text: &str, tokens: &[Token]) -> Option<Slip> {
+    let is_wordy = |token: &Token| matches!(token.kind, TokenKind::Word | TokenKind::Number);
+    let is_quoted = |token: &Token| {
+        matches!(token.kind, TokenKind::Text | TokenKind::BrokenText) && text[token.bytes.clone()].starts_with('"')
+    };
+    let pair = tokens
+        .windows(2)
+        .find(|pair| is_quoted(&pair[0]) && is_wordy(&pair[1]) || is_wordy(&pair[0]) && is_quoted(&pair[1]))?;
+    let at = pair[0].bytes.start;
+    let line = text[text[..at].rfind('\n').map_or(0, |end| end + 1)..].lines().next()?;
+    let hint = "each name and formula has a \" at both ends";
+    (line.matches('"').count() % 2 == 1)
+        .then(|| Slip::new(pair[0].bytes.clone(), "a quote is missing on this line", hint))
 }
 
 /// What is wrong with a token wherever it stands.

@@ -4,7 +4,7 @@
 use tropism::Behaviour;
 use tropism_text::{Report, Span, closest, did_you_mean, quoted};
 
-use super::{Ball, Setup};
+use super::{Ball, Deed, Errand, Setup};
 
 /// The actions that an arena mentions, and where.
 #[derive(Default)]
@@ -25,6 +25,22 @@ impl ActionNames {
                 None => format!("add an effect with `on: Action({name:?})`"),
             };
             report.warning(span, format!("no effect answers the action {}", quoted(name)), hint);
+        }
+
+        for step in setup.effects.iter().flat_map(|effect| &effect.steps) {
+            let Deed::Order(Errand { name, span, numbers, .. }) = &step.deed else { continue };
+            let orders: Vec<_> = behaviours.iter().flat_map(|it| it.contract().orders).collect();
+            let values = || orders.iter().filter(|it| it.0 == *name).flat_map(|it| &it.1).map(|it| it.0.as_str());
+            if orders.iter().all(|it| it.0 != *name) {
+                let hint = did_you_mean(name, orders.iter().map(|it| it.0.as_str()));
+                report.warning(span, format!("no bot here takes the order {}", quoted(name)), hint);
+            } else if let Some((stray, _)) = numbers.iter().find(|(key, _)| values().all(|known| known != key)) {
+                report.warning(
+                    span,
+                    format!("this order has no value called {}", quoted(stray)),
+                    did_you_mean(stray, values()),
+                );
+            }
         }
 
         // An effect may be waiting for a behaviour that is still to be written, so only a near

@@ -19,6 +19,8 @@ pub struct Effect {
     pub when: Formula,
     pub cost: Vec<(AttributeId, Formula)>,
     pub cooldown: Formula,
+    pub takes: Option<Formula>,
+    pub fails_when: Option<Formula>,
     pub steps: Vec<Step>,
 }
 
@@ -78,6 +80,8 @@ impl Reader<'_> {
             when: self.amount(&fields, "when", Knows::BodyAndTarget),
             cost: self.amounts(fields.map("cost"), Knows::BodyAndTarget),
             cooldown: self.amount(&fields, "cooldown", Knows::BodyAndTarget),
+            takes: fields.get("takes").map(|node| self.formula(node, Knows::BodyAndTarget)),
+            fails_when: fields.get("fails_when").map(|node| self.formula(node, Knows::BodyAndTarget)),
             steps: steps.iter().filter_map(|node| self.step(node)).collect(),
         }
     }

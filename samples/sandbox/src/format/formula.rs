@@ -27,6 +27,9 @@ pub enum Role {
 /// What the game tells a formula.
 pub trait Inputs {
     fn attribute(&self, role: Role, id: AttributeId) -> f32;
+    fn param(&self, index: usize) -> f32;
+    /// Of the action that set the effect off: a number, or one coordinate of a point.
+    fn carried(&self, name: &str, axis: Option<usize>) -> f32;
     fn radius(&self, role: Role) -> f32;
     fn distance(&self) -> f32;
     fn speed(&self, role: Role) -> f32;
@@ -48,7 +51,7 @@ pub trait Inputs {
 
 #[derive(Clone, Debug)]
 pub struct Formula {
-    /// As written, to tell whether a reload changed it.
+    /// As written, and then the values of its params, to tell whether a reload changed it.
     pub text: String,
     pub(super) term: Term,
 }
@@ -57,6 +60,8 @@ pub struct Formula {
 pub(super) enum Term {
     Number(f32),
     Attribute(Role, AttributeId),
+    Param(usize),
+    Carried(String, Option<usize>),
     Radius(Role),
     Moving(Role),
     /// 0 is x and 1 is y.
@@ -112,7 +117,7 @@ impl Term {
 
     fn is_only_about_counted(&self) -> bool {
         match self {
-            Self::Number(_) | Self::Dt => true,
+            Self::Number(_) | Self::Param(_) | Self::Dt => true,
             Self::Attribute(role, _)
             | Self::Radius(role)
             | Self::Moving(role)
@@ -128,6 +133,8 @@ impl Term {
         let value = match self {
             Self::Number(number) => *number,
             Self::Attribute(role, id) => inputs.attribute(*role, *id),
+            Self::Param(index) => inputs.param(*index),
+            Self::Carried(name, axis) => inputs.carried(name, *axis),
             Self::Radius(role) => inputs.radius(*role),
             Self::Moving(role) => inputs.speed(*role),
             Self::Count(kinds) => inputs.count(kinds),

@@ -10,7 +10,7 @@ use crate::space::{greater, lesser};
 /// Also bounds the depth of recursion.
 const MAX_LENGTH: usize = 300;
 /// The names that an arena's formulas know.
-pub const WORDS: [&str; 7] = ["self", "target", "distance", "time", "dt", "wave", "round"];
+pub const WORDS: [&str; 8] = ["self", "target", "action", "distance", "time", "dt", "wave", "round"];
 /// And their functions.
 pub const FUNCTIONS: [&str; 10] = ["min", "max", "abs", "floor", "sqrt", "pow", "random", "count", "score", "inside"];
 /// What every body has, unless an attribute takes the name.
@@ -27,7 +27,9 @@ pub fn lower(reader: &Reader, text: &str, span: &Span, knows: Knows) -> Option<F
         Term::Number(number) if text.contains('-') => Term::Unary(|a| -a, Term::Number(-number).into()),
         term => term,
     };
-    Some(Formula { text: text.to_owned(), term })
+    let is_used = |name: &str| formula::tolerant_tokens(text).iter().any(|(_, bytes)| text[bytes.clone()] == *name);
+    let params = reader.names.params.iter().filter(|param| text.contains(&param.name) && is_used(&param.name));
+    Some(Formula { text: params.fold(text.to_owned(), |text, param| format!("{text} {}", param.value)), term })
 }
 
 fn operation(operator: Operator) -> Option<Operation> {
@@ -50,6 +52,14 @@ fn operation(operator: Operator) -> Option<Operation> {
     })
 }
 
+fn is_of_action(expr: &Expr) -> bool {
+    if let ExprKind::Detail(inner, _) = &expr.kind {
+        inner.as_name() == Some("action")
+    } else {
+        expr.as_name() == Some("action")
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Lowering<'a> {
     reader: &'a Reader<'a>,
@@ -70,6 +80,7 @@ impl Lowering<'_> {
             ExprKind::Number(number) => Term::Number(*number),
             ExprKind::Bool(truth) => Term::Number(f32::from(*truth)),
             ExprKind::Name(name) => self.word(name, &expr.span)?,
+            ExprKind::Detail(body, name) if is_of_action(body) => self.carried(body, name)?,
             ExprKind::Detail(body, name) => self.property(self.role(body)?, &name.text, &name.span)?,
             ExprKind::Negate(inner) => Term::Unary(|a| -a, self.term(inner)?.into()),
             ExprKind::Not(inner) => Term::Unary(|a| f32::from(a == 0.0), self.term(inner)?.into()),
@@ -83,6 +94,18 @@ impl Lowering<'_> {
                 return self.fail(&expr.span, message, hint);
             }
         })
+    }
+
+    /// `action.amount`, or `action.spot.x`.
+    fn carried(&self, before: &Expr, last: &Name) -> Option<Term> {
+        if self.knows == Knows::Arena {
+            return self.fail(&before.span, "`action` means nothing here", "it is for effects");
+        }
+        let ExprKind::Detail(_, point) = &before.kind else { return Some(Term::Carried(last.text.clone(), None)) };
+        match ["x", "y"].iter().position(|axis| *axis == last.text) {
+            None => self.fail(&last.span, "a point has only `x` and `y`", ""),
+            axis => Some(Term::Carried(point.text.clone(), axis)),
+        }
     }
 
     fn both(&self, sides: &[Expr; 2]) -> Option<Box<[Term; 2]>> {
@@ -125,6 +148,12 @@ impl Lowering<'_> {
 
     fn word(&self, name: &str, span: &Span) -> Option<Term> {
         self.check_known(name, span)?;
+        let params = self.reader.names.params.iter().map(|param| param.name.as_str());
+        if let Some(index) =
+            params.clone().position(|it| it == name).filter(|_| !(self.is_counting && self.is_declared(name)))
+        {
+            return Some(Term::Param(index));
+        }
         Some(match name {
             "it" | "self" | "target" => {
                 return self.fail(
@@ -139,9 +168,11 @@ impl Lowering<'_> {
             "wave" => Term::Wave,
             "round" => Term::Round,
             _ if self.is_counting => self.property(Role::Counted, name, span)?,
+            "action" => return self.fail(span, "expected a name after `action`", "write it like `action.amount`"),
             _ => {
                 let is_attribute = self.is_declared(name) || PROPERTIES.contains(&name);
-                let hint = if is_attribute { format!("write `self.{name}`") } else { did_you_mean(name, WORDS) };
+                let hint =
+                    if is_attribute { format!("write `self.{name}`") } else { did_you_mean(name, params.chain(WORDS)) };
                 return self.fail(span, format!("there is nothing called {}", quoted(name)), hint);
             }
         })

@@ -18,6 +18,7 @@ pub mod schema;
 mod sensed_tags;
 mod spawns;
 mod steps;
+mod tuning;
 mod unreachable;
 
 use std::sync::Arc;
@@ -35,7 +36,7 @@ pub use names::{AttributeId, KindSet};
 pub use player::{Cue, Player};
 pub use rules::{Ball, Eating, Rounds, Waves};
 pub use spawns::{Place, Spawn};
-pub use steps::{Deed, Launch, Modifier, Search, Side, Step, Who};
+pub use steps::{Deed, Errand, Launch, Modifier, Search, Side, Step, Who};
 
 use crate::Route;
 use crate::space::{Capsule, Edge, Floor};
@@ -59,6 +60,8 @@ pub struct Setup {
     pub seed: u64,
     pub tick_rate: u32,
     pub watch: Option<usize>,
+    pub params: Vec<tropism::Param>,
+    pub presets: Vec<tuning::Preset>,
     pub edge: Edge,
     pub shrink: Option<Shrink>,
     pub walls: Vec<Capsule>,
@@ -126,6 +129,7 @@ fn read_document(files: &dyn Files, load: Loader, document: Document, report: &R
     let lineages = kinds::lineages(&reader, &root);
     let spawn_entries = reader.entries(&root, "spawns", spawns::MAX_SPAWNS);
     reader.names = Names::new(&lineages, &level, &routes, &zones, spawn_entries, report);
+    reader.names.params = reader.params(&root);
 
     let effects = reader.effects(&root);
     let mut library = kinds::Library::new(files, load);
@@ -145,6 +149,8 @@ fn read_document(files: &dyn Files, load: Loader, document: Document, report: &R
         seed: root.whole_number("seed").unwrap_or_default(),
         tick_rate: root.whole_number("tick_rate").unwrap_or_default() as u32,
         watch: root.get("watch").and_then(|node| reader.kind_index(node)),
+        params: reader.names.params.clone(),
+        presets: reader.presets(&root),
         floor: reader.floor(&root, (edge, &walls, &level), &spawns, &routes),
         switches: reader.switches(&root),
         edge,

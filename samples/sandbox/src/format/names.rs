@@ -72,6 +72,7 @@ pub struct Names {
     pub pieces: Vec<String>,
     /// The map's objects.
     pub objects: Vec<Object>,
+    pub params: Vec<tropism::Param>,
 }
 
 impl Names {
@@ -106,6 +107,7 @@ impl Names {
             spawns: spawns.iter().map(|entry| entry.name.clone()).collect(),
             pieces: level.pieces.iter().map(|piece| piece.name.clone()).filter(|name| !name.is_empty()).collect(),
             objects: level.map.iter().flat_map(|map| &map.objects).cloned().collect(),
+            params: Vec::new(),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Every setting of an arena.
 
+use tropism::schema::{PARAMS, PRESETS};
 use tropism_text::schema::Role::{Declares, Sets, Uses};
 use tropism_text::schema::Shape::{Either, File, Formula, Many, Map, Name, Number, Point, Switch, Text, Whole};
 use tropism_text::schema::Unit::{Any, Condition, Count, Degrees, Length, Seconds, Share, Speed};
@@ -28,6 +29,8 @@ pub static ARENA: Form = Form { noun: "an arena", ..Form::named("Arena", "What i
     optional("seed", Whole(0, u32::MAX as u64), "1", "The seed when none is asked for."),
     optional("tick_rate", Whole(1, 1000), "60", "Steps per second."),
     optional("watch", KIND_NAME, "the first bot", "The kind of bot that the editor selects on opening."),
+    PARAMS,
+    PRESETS,
     optional("bounds", Shape::Choice(&EDGE), "the map's, or 1200 by 800", "What everything stays inside."),
     rule("shrink", &SHRINK),
     rule("level", &LEVEL),
@@ -74,7 +77,7 @@ pub(super) static LEVEL: Form = Form::new("a level", "A map from Tiled, LDtk or 
 #[rustfmt::skip]
 const PASSAGE: &[Setting] = &[
     optional("blocks", Many(&Text), "all, or nothing if it has a `cost`", "Any of `\"walking\"`, `\"sight\"` and `\"shots\"`."),
-    optional("cost", measure(Any), "as open ground", "How many times its length a way across it counts as. It changes routes, and slows nobody. Give a teleporter 0."),
+    optional("cost", measure(Any), "as open ground", "How many times its length a way across it counts as. It changes routes, and slows nobody. Give a link that is a teleporter 0."),
 ];
 
 #[rustfmt::skip]
@@ -134,8 +137,8 @@ pub(super) static KIND: Form = Form::new("a kind", "What a bot, a pickup or a pr
 ]]);
 
 static NO_BEHAVIOUR: Choice = Choice {
-    noun: "a behaviour",
-    forms: || const { &[Form::named("None", "Not that of the kind it is `like`.", &[])] },
+    noun: "no behaviour",
+    forms: || const { &[Form::named("None", "It runs none, even if the kind that it is `like` does.", &[])] },
 };
 
 #[rustfmt::skip]
@@ -182,17 +185,18 @@ pub(super) static CLEARANCE: Form = Form::new("`clear_of`", "A random place is d
 ]]);
 
 #[rustfmt::skip]
-static PLACES: [Form; 7] = [
+static PLACES: [Form; 8] = [
     Form::named("Anywhere", "At random on the floor.", &[]),
     Form::named("Edge", "At random on the edge of the bounds.", &[]),
     Form { noun: "an area", ..Form::named("Area", "At random in a rectangle.", &[&[needed("from", Point, "One corner."), needed("to", Point, "The opposite one.")]]) },
     Form::named("Near", "At random in a disc.", &[&[needed("point", Point, "Its middle."), needed("within", measure(Length), "Its radius.")]]),
     Form::named("Here", "Where `self` is.", &[]),
-    Form::named("Target", "Where the target is.", &[]),
+    Form::named("Target", "Where the target is: a body, the point that an action has as its `target`, or a click.", &[]),
+    Form::positional("Carried", "The point that the action carries under this name, or else where `self` is.", &[&[needed("name", Name(Space::Payload, Uses), "").such_as("\"spot\"")]]),
     Form::positional("Ahead", "In the effect's direction. It stops at walls.", &[&[needed("distance", Number(Any, -FARTHEST, FARTHEST), "").such_as("100")]]),
 ];
 pub(super) static SPAWN_PLACE: Choice = Choice { noun: "a place", forms: || &PLACES[..4] };
-pub(super) static EFFECT_PLACE: Choice = Choice { noun: "a place", forms: || &PLACES };
+pub(super) static EFFECT_PLACE: Choice = Choice { noun: "a place for an effect", forms: || &PLACES };
 const PLACE: Shape = Either(&[Shape::Choice(&EFFECT_PLACE), Text, POINTS]);
 
 #[rustfmt::skip]
@@ -218,6 +222,9 @@ pub(super) static EFFECT: Form = Form::new("an effect", "When something happens,
     optional("when", Formula(Condition), "always", "It only happens if this holds."),
     optional("cost", AMOUNTS, "", "Attributes that `self` must have enough of, and pays."),
     optional("cooldown", Formula(Seconds), "0", "The wait before it can happen again for the same body."),
+    optional("takes", Formula(Seconds), "no time",
+        "The wait before its steps. It fails if meanwhile `self` is stunned, either body dies, or the bot cancels its action."),
+    optional("fails_when", Formula(Condition), "never", "It fails as soon as this holds, with its cost paid and no step taken."),
     optional("do", Many(&Shape::Choice(&STEP)), "", "Steps, in order."),
 ]]);
 
@@ -282,6 +289,13 @@ pub(super) static STEP: Choice = Choice { noun: "a step of an effect", forms: ||
     ]] }),
     Form::named("Score", "Adds to the score of the body's team.", const { &[&[optional("points", FORMULA, "1", "How many."), ON_SELF]] }),
     Form::named("Flash", "Draws a ring.", const { &[&[needed("radius", Formula(Length), "Its radius."), ON_SELF]] }),
+    Form::named("Order", "Gives an order to each bot that takes it. Any entity among its values is the effect's target.", const { &[&[
+        needed("name", Name(Space::Order, Uses), "Which."),
+        optional("at", PLACE, "Target", "Any point among its values."),
+        section("with", Space::Label, &FORMULA, "Its numbers."),
+        optional("queue", Switch, "false", "Whether it waits behind their other orders, and does not replace them."),
+        ON_SELF,
+    ]] }),
     Form::named("Switch", "Turns a piece on, as when a door shuts, or off.", const { &[&[
         needed("piece", Name(Space::Piece, Uses), "Its name."),
         needed("on", Formula(Condition), "Which way."),

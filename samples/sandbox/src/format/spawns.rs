@@ -51,6 +51,8 @@ pub enum Place {
     /// Only in effects, as are the next two.
     Here,
     Target,
+    /// By the action.
+    Carried(String),
     Ahead(f32),
 }
 
@@ -176,6 +178,7 @@ impl Reader<'_> {
             "Edge" => Place::Edge,
             "Here" => Place::Here,
             "Target" => Place::Target,
+            "Carried" => Place::Carried(fields.text("name")?.to_owned()),
             "Ahead" => Place::Ahead(fields.number("distance")?),
             "Area" => {
                 let [from, to] = ["from", "to"].map(|corner| self.point(fields.get(corner)));

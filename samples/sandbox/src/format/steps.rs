@@ -1,7 +1,7 @@
 //! The steps that an effect takes, and whom they act on.
 
 use serde::{Deserialize, Serialize};
-use tropism_text::{Fields, Node};
+use tropism_text::{Fields, Node, Span};
 
 use super::formula::{Formula, Knows};
 use super::reader::Reader;
@@ -15,6 +15,7 @@ pub struct Step {
 }
 
 pub enum Deed {
+    Order(Errand),
     Damage(Formula),
     Change(AttributeId, Formula),
     Set(AttributeId, Formula),
@@ -46,6 +47,15 @@ pub enum Modifier {
     Add,
     Times,
     Set,
+}
+
+/// An order for bots.
+pub struct Errand {
+    pub name: String,
+    pub span: Span,
+    pub at: Place,
+    pub numbers: Vec<(String, Formula)>,
+    pub is_queued: bool,
 }
 
 pub enum Who {
@@ -116,6 +126,17 @@ impl Reader<'_> {
                 kind: self.kind_index(fields.get("kind")?)?,
             }),
             "Emit" => Deed::Emit { range: amount("range"), value: amount("value"), event: text("event")? },
+            "Order" => Deed::Order(Errand {
+                name: text("name")?,
+                span: fields.get("name")?.span.clone(),
+                at: fields.get("at").and_then(|node| self.place(node, &schema::EFFECT_PLACE)).unwrap_or(Place::Target),
+                numbers: fields
+                    .map("with")
+                    .iter()
+                    .map(|it| (it.name.clone(), self.formula(&it.value, Knows::BodyAndTarget)))
+                    .collect(),
+                is_queued: fields.is_on("queue"),
+            }),
             "Score" => Deed::Score(amount("points")),
             "Switch" => {
                 let piece = self.index(fields.get("piece")?, "piece", &self.names.pieces)?;

@@ -1,6 +1,6 @@
 //! Warnings of what an arena says that can never happen.
 
-use tropism_text::{Fields, Node, NodeKind, Report, quoted, quoted_list};
+use tropism_text::{Fields, Node, Report, quoted, quoted_list};
 
 use super::{AttributeId, Deed, Effect, KindSet, Place, Setup, Trigger, Who};
 
@@ -18,9 +18,17 @@ pub fn check(setup: &Setup, root: &Fields, report: &Report) {
         }
     }
     for (spawn, entry) in setup.spawns.iter().zip(root.map("spawns")) {
-        let (Place::Points(points), Some(at)) = (&spawn.at, entry.value.get("at")) else { continue };
-        let Some(index) = points.iter().position(|&point| setup.edge.depth(point) < -1.0) else { continue };
-        let span = if let NodeKind::List(items) = &at.kind { &items[index].span } else { &at.span };
+        let (Some(at), is_outside) = (entry.value.get("at"), |point, by: f32| setup.edge.depth(point) < -1.0 - by)
+        else {
+            continue;
+        };
+        let index = match &spawn.at {
+            Place::Points(points) => points.iter().position(|&point| is_outside(point, 0.0)),
+            Place::Near(point, within) => is_outside(*point, *within).then_some(0),
+            Place::Area(from, to) => is_outside(from.midpoint(*to), from.distance(*to) / 2.0).then_some(0),
+            _ => None,
+        };
+        let Some(span) = index.map(|index| &at.one_or_many().get(index).unwrap_or(at).span) else { continue };
         let message = format!("the spawn {} is outside the bounds, at {}", quoted(&spawn.name), quoted(span.text()));
         report.warning(span, message, "move it inside, or make `bounds` larger");
     }

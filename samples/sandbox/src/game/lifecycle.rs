@@ -122,8 +122,11 @@ impl<'a> Game<'a> {
         if body.is(AttributeId::INVULNERABLE) {
             return self.count("hits_avoided", 1);
         }
+        let lost = f64::from(lesser(amount, greater(body.value(AttributeId::HP).unwrap_or_default(), 0.0)));
         self.flash(by, FlashShape::Line { from: self.state.bodies[by].position.into(), to: body.position.into() });
         let attacker = self.culprit(by);
+        self.tally(attacker).into_iter().for_each(|tally| tally.damage_dealt += lost);
+        self.tally(victim).into_iter().for_each(|tally| tally.damage_taken += lost);
         self.announce(News::Hit, attacker, Some(victim));
         self.announce(News::Hurt, victim, Some(attacker));
         self.change_attribute(victim, AttributeId::HP, -amount, Some(by));

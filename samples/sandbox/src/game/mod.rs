@@ -23,7 +23,7 @@ pub use migrate::migrate;
 pub use report::is_obstacle_body;
 pub use saving::{restore, save};
 pub use scope::Scope;
-pub use state::{Possession, Stage, State, Throw};
+pub use state::{Cause, Possession, Stage, State, Throw, UnderWay};
 
 use crate::format::{Kind, Setup};
 use crate::{BehaviourStats, Flash, FlashShape, stats};
@@ -49,6 +49,8 @@ pub struct Game<'a> {
     pub cache: &'a mut Cache,
     /// What happened to whom, and the other party.
     pub news: Vec<(News, Handle, Option<Handle>)>,
+    /// Of the effect that is happening.
+    pub cause: Cause,
     dead: Vec<Handle>,
     work_left: u32,
     /// Apart from `work_left`, so that a busy tick cannot end a round by making a count come to 0.
@@ -59,7 +61,17 @@ impl<'a> Game<'a> {
     pub fn new(setup: &'a Setup, state: &'a mut State, world: &'a mut World, cache: &'a mut Cache) -> Self {
         let counting = scope::Counting { left: WORK_PER_TICK as usize, known: Default::default() };
         state.bodies.changed = None;
-        Self { setup, state, world, cache, news: Vec::new(), dead: Vec::new(), work_left: WORK_PER_TICK, counting }
+        Self {
+            setup,
+            state,
+            world,
+            cache,
+            news: Vec::new(),
+            cause: Cause::default(),
+            dead: Vec::new(),
+            work_left: WORK_PER_TICK,
+            counting,
+        }
     }
 
     pub fn kind(&self, handle: Handle) -> &'a Kind {

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
+use tropism::Value;
 
-use super::{Body, Game, Handle, State};
+use super::{Body, Cause, Game, Handle, State};
 use crate::format::{AttributeId, Formula, Inputs, KindSet, Role, Setup};
 use crate::space::FARTHEST;
 use crate::stats;
@@ -25,7 +26,14 @@ impl From<Handle> for Scope {
 impl Game<'_> {
     pub fn number(&mut self, formula: &Formula, scope: impl Into<Scope>) -> f32 {
         let (scope, counting) = (scope.into(), &mut self.counting);
-        formula.evaluate(&mut Facts { setup: self.setup, state: self.state, scope, counted: None, counting })
+        formula.evaluate(&mut Facts {
+            setup: self.setup,
+            state: self.state,
+            scope,
+            cause: &self.cause,
+            counted: None,
+            counting,
+        })
     }
 
     /// A length, speed or time: never negative and never huge.
@@ -57,6 +65,7 @@ struct Facts<'a> {
     setup: &'a Setup,
     state: &'a mut State,
     scope: Scope,
+    cause: &'a Cause,
     counted: Option<Handle>,
     counting: &'a mut Counting,
 }
@@ -85,6 +94,19 @@ impl Facts<'_> {
 impl Inputs for Facts<'_> {
     fn attribute(&self, role: Role, id: AttributeId) -> f32 {
         self.body(role).and_then(|body| body.value(id)).unwrap_or(0.0)
+    }
+
+    fn param(&self, index: usize) -> f32 {
+        self.state.tuning.value(self.setup, index)
+    }
+
+    fn carried(&self, name: &str, axis: Option<usize>) -> f32 {
+        match (self.cause.get(name), axis) {
+            (Some(&Value::Number(number)), None) => number,
+            (Some(&Value::Bool(is_true)), None) => is_true.into(),
+            (Some(Value::Vector(point)), Some(axis)) => point[axis],
+            _ => 0.0,
+        }
     }
 
     fn radius(&self, role: Role) -> f32 {

@@ -23,6 +23,7 @@ pub fn is_sound(state: &State, setup: &Setup, behaviours: usize, world: &World) 
         && [state.behaviours.len(), totals.behaviours.len()] == [behaviours; 2]
         && spawners.len() == setup.spawns.len()
         && spawners.iter().map(|spawner| u64::from(spawner.wanted)).sum::<u64>() <= MAX_BODIES as u64
+        && state.under_way.iter().flat_map(|it| [it.point, it.direction]).flatten().all(|vector| vector.is_finite())
         && is_terrain_sound(state)
         && bodies.is_sound(setup.kinds.len())
         && all().all(|(kind, body)| is_body_sound(body, &setup.kinds[kind], state, setup))

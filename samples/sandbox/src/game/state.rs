@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use tropism::BehaviourId;
+use tropism::{BehaviourId, Value};
 
 use super::bodies::Bodies;
 use super::random::Random;
@@ -36,6 +36,59 @@ pub struct State {
     pub ball: Possession,
     pub flashes: Vec<Flash>,
     pub totals: Totals,
+    // A save has the rest further on, and one in the older layout lacks it.
+    #[serde(skip)]
+    pub tuning: Tuning,
+    #[serde(skip)]
+    pub under_way: Vec<UnderWay>,
+}
+
+/// What stands in for the arena's own params.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Tuning {
+    pub preset: Option<String>,
+    pub overrides: BTreeMap<String, f32>,
+}
+
+impl Tuning {
+    pub fn value(&self, setup: &Setup, index: usize) -> f32 {
+        let param = &setup.params[index];
+        let preset = setup.presets.iter().filter(|(name, _)| Some(name) == self.preset.as_ref()).flat_map(|it| &it.1);
+        self.overrides
+            .get(&param.name)
+            .or(preset.filter(|it| it.0 == index).map(|it| &it.1).next())
+            .map_or(param.value, |it| *it)
+    }
+}
+
+/// An effect that takes time.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct UnderWay {
+    pub effect: String,
+    pub due: u64,
+    pub own: u64,
+    pub target: Option<u64>,
+    pub point: Option<Vec2>,
+    pub direction: Option<Vec2>,
+    pub cause: Cause,
+}
+
+/// What an effect knows of the action that set it off.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Cause {
+    pub values: Vec<(String, Value)>,
+    /// The action and the attempt, if a bot waits for the outcome.
+    pub attempt: Option<(String, u32)>,
+}
+
+impl Cause {
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.values.iter().find(|it| it.0 == name).map(|it| &it.1)
+    }
+
+    pub fn point(&self, name: &str) -> Option<Vec2> {
+        if let Value::Vector(point) = *self.get(name)? { Some(point.into()) } else { None }
+    }
 }
 
 /// Keeps one spawn's members coming.
@@ -118,6 +171,8 @@ impl State {
             wave: Stage::default(),
             ball: Possession::default(),
             flashes: Vec::new(),
+            tuning: Tuning::default(),
+            under_way: Vec::new(),
         }
     }
 

@@ -5,22 +5,31 @@ use glam::Vec2;
 use super::ball;
 use super::effects::{self, Occasion};
 use crate::format::{AttributeId, Trigger};
-use crate::game::{Game, Handle};
+use crate::game::{Cause, Game, Handle};
 use crate::stats;
 
 /// An action that someone wants done.
-pub struct Order {
+pub struct Act {
     pub by: Handle,
     pub action: String,
     pub direction: Option<Vec2>,
     pub target: Option<Handle>,
     pub point: Option<Vec2>,
+    pub cause: Cause,
     pub is_from_bot: bool,
 }
 
-impl Order {
+impl Act {
     pub fn new(by: Handle, action: &str) -> Self {
-        Self { by, action: action.to_owned(), direction: None, target: None, point: None, is_from_bot: false }
+        Self {
+            by,
+            action: action.to_owned(),
+            direction: None,
+            target: None,
+            point: None,
+            cause: Cause::default(),
+            is_from_bot: false,
+        }
     }
 
     pub fn occasion(&self) -> Occasion {
@@ -28,57 +37,64 @@ impl Order {
     }
 }
 
-pub fn carry_out(game: &mut Game, orders: &[Order]) {
-    for order in orders {
-        let is_done = attempt(game, order);
+pub fn carry_out(game: &mut Game, acts: Vec<Act>) {
+    for mut act in acts {
+        let (act, under_way) = (&mut act, game.state.under_way.len());
+        game.cause = std::mem::take(&mut act.cause);
+        let is_done = attempt(game, act);
         if is_done {
-            finish_combos(game, order);
+            finish_combos(game, act);
         }
-        if !order.is_from_bot {
+        let awaited = std::mem::take(&mut game.cause).attempt;
+        if let Some((action, attempt)) = awaited.filter(|_| is_done && game.state.under_way.len() == under_way) {
+            let result = game.world.finish(game.state.bodies[act.by].id, &action, attempt, true);
+            game.check(result.map(drop));
+        }
+        if !act.is_from_bot {
             continue;
         }
-        if let Some(tally) = game.tally(order.by) {
-            stats::add(if is_done { &mut tally.actions } else { &mut tally.refused }, &order.action, 1);
+        if let Some(tally) = game.tally(act.by) {
+            stats::add(if is_done { &mut tally.actions } else { &mut tally.refused }, &act.action, 1);
         }
         if !is_done {
-            let result = game.world.refuse(game.state.bodies[order.by].id, &order.action);
+            let result = game.world.refuse(game.state.bodies[act.by].id, &act.action);
             game.check(result);
         }
     }
 }
 
 /// An action that nothing in the arena listens for succeeds: it may only be a shout.
-fn attempt(game: &mut Game, order: &Order) -> bool {
-    let body = &game.state.bodies[order.by];
+fn attempt(game: &mut Game, act: &Act) -> bool {
+    let body = &game.state.bodies[act.by];
     if body.is_dead || body.is(AttributeId::STUNNED) || ball::is_kicking_off(game) {
         return false;
     }
-    let by_ball = ball::attempt(game, order);
+    let by_ball = ball::attempt(game, act);
     if by_ball == Some(false) {
         return false;
     }
     let by_effects =
-        effects::set_off(game, order.occasion(), |on| matches!(on, Trigger::Action(name) if *name == order.action));
+        effects::set_off(game, act.occasion(), |on| matches!(on, Trigger::Action(name) if *name == act.action));
     by_ball.or(by_effects).unwrap_or(true)
 }
 
-fn finish_combos(game: &mut Game, order: &Order) {
+fn finish_combos(game: &mut Game, act: &Act) {
     let (setup, tick) = (game.setup, game.state.tick);
-    if !game.kind(order.by).effects.iter().any(|&effect| matches!(setup.effects[effect].on, Trigger::Combo { .. })) {
+    if !game.kind(act.by).effects.iter().any(|&effect| matches!(setup.effects[effect].on, Trigger::Combo { .. })) {
         return;
     }
-    let mut recent = std::mem::take(&mut game.state.bodies[order.by].recent_actions);
+    let mut recent = std::mem::take(&mut game.state.bodies[act.by].recent_actions);
     if recent.len() == Trigger::LONGEST_COMBO {
         recent.remove(0);
     }
-    recent.push((order.action.clone(), tick));
+    recent.push((act.action.clone(), tick));
     let is_complete = |on: &Trigger| {
         let Trigger::Combo { actions, within } = on else { return false };
         let last = &recent[recent.len().saturating_sub(actions.len())..];
         last.iter().map(|(name, _)| name).eq(actions) && tick - last[0].1 <= setup.ticks(*within)
     };
-    if effects::set_off(game, order.occasion(), is_complete) == Some(true) {
+    if effects::set_off(game, act.occasion(), is_complete) == Some(true) {
         recent.clear();
     }
-    game.state.bodies[order.by].recent_actions = recent;
+    game.state.bodies[act.by].recent_actions = recent;
 }

@@ -1,15 +1,15 @@
-//! Turns the runtime's intents into movement and orders, and tallies states.
+//! Turns the runtime's intents into movement and acts, and tallies states.
 
 use glam::Vec2;
 use tropism::{Crossing, FiredAction, Value};
 
-use super::actions::Order;
-use crate::game::{Game, Handle};
+use super::actions::Act;
+use crate::game::{Cause, Game, Handle};
 use crate::{FlashShape, stats};
 
 /// The bot that `person` has taken over still decides, but nothing comes of it.
-pub fn follow_intents(game: &mut Game, person: Option<Handle>) -> Vec<Order> {
-    let mut orders = Vec::new();
+pub fn follow_intents(game: &mut Game, person: Option<Handle>) -> Vec<Act> {
+    let mut acts = Vec::new();
     for (index, kind) in game.setup.kinds.iter().enumerate() {
         let Some(behaviour) = kind.behaviour else { continue };
         for handle in game.state.bodies.handles(index) {
@@ -31,13 +31,11 @@ pub fn follow_intents(game: &mut Game, person: Option<Handle>) -> Vec<Order> {
 
             let (tally, dt) = (&mut game.state.totals.behaviours[behaviour], 1.0 / f64::from(game.setup.tick_rate));
             tally.seconds_alive += dt;
-            if let Some(state) = intent.state() {
-                stats::add(&mut tally.seconds_in_state, state, dt);
-                if body.state.as_deref() != Some(state) {
-                    tally.switches += u64::from(body.state.replace(state.to_owned()).is_some());
-                }
+            intent.states().for_each(|state| stats::add(&mut tally.seconds_in_state, state, dt));
+            if let Some(state) = intent.state().filter(|&state| body.state.as_deref() != Some(state)) {
+                tally.switches += u64::from(body.state.replace(state.to_owned()).is_some());
             }
-            orders.extend(intent.actions().map(|action| order(game, handle, &action)));
+            acts.extend(intent.actions().map(|action| act(game, handle, &action)));
             if let Some(Crossing { from, to, .. }) = intent.crossing() {
                 let body = &mut game.state.bodies[handle];
                 (body.position, body.drive) = (to.into(), Vec2::ZERO);
@@ -45,13 +43,15 @@ pub fn follow_intents(game: &mut Game, person: Option<Handle>) -> Vec<Order> {
             }
         }
     }
-    orders
+    acts
 }
 
-fn order(game: &Game, by: Handle, action: &FiredAction) -> Order {
+fn act(game: &Game, by: Handle, action: &FiredAction) -> Act {
     let vector = |key| if let Value::Vector(vector) = action.get(key) { Some(Vec2::from(vector)) } else { None };
     let target = if let Value::Entity(id) = action.get("target") { game.state.bodies.find(id) } else { None };
     let to_point = vector("target").map(|point| point - game.state.bodies[by].position);
     let direction = vector("direction").or(to_point).and_then(Vec2::try_normalize);
-    Order { by, action: action.name().to_owned(), direction, target, point: vector("target"), is_from_bot: true }
+    let values = action.payload().map(|(name, value)| (name.to_owned(), value)).collect();
+    let cause = Cause { values, attempt: action.attempt().map(|number| (action.name().to_owned(), number)) };
+    Act { by, cause, action: action.name().to_owned(), direction, target, point: vector("target"), is_from_bot: true }
 }

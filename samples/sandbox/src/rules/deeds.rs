@@ -1,13 +1,14 @@
 //! What each step of an effect does.
 
 use glam::Vec2;
-use tropism::Event;
+use tropism::contract::ValueType;
+use tropism::{Event, Order, Value};
 
 use super::effects::Occasion;
 use super::ground;
 use super::placing::{self, Request};
 use crate::FlashShape;
-use crate::format::{Deed, Formula, Launch};
+use crate::format::{Deed, Errand, Formula, Launch};
 use crate::game::{Birth, Buff, Game, Handle, Scope, Shove};
 use crate::space::{FARTHEST, unit_at};
 
@@ -53,6 +54,7 @@ pub fn perform(game: &mut Game, deed: &Deed, subject: Handle, occasion: Occasion
             game.state.bodies[subject].position = to;
             game.flash(subject, FlashShape::Line { from: position.into(), to: to.into() });
         }
+        Deed::Order(errand) => order(game, errand, subject, occasion),
         Deed::Destroy => game.kill(subject, Some(own)),
         Deed::Spawn(what) => launch(game, what, occasion),
         Deed::Emit { event, range, value } => {
@@ -88,6 +90,29 @@ fn around(game: &Game, occasion: Occasion) -> Request<'static> {
         target: occasion.target.map(|target| game.state.bodies[target].position).or(occasion.point),
         ..Request::default()
     }
+}
+
+fn order(game: &mut Game, errand: &Errand, subject: Handle, occasion: Occasion) {
+    let (id, radius) = (game.state.bodies[subject].id, game.state.bodies[subject].radius);
+    let behaviour = game.world.intent(id).and_then(|intent| game.world.behaviour(intent.behaviour()));
+    let mut orders = behaviour.into_iter().flat_map(|behaviour| behaviour.contract().orders);
+    let Some((name, declared)) = orders.find(|(name, _)| *name == errand.name) else { return };
+    let mut values = Vec::new();
+    for (key, kind) in &declared {
+        let number = errand.numbers.iter().find(|it| it.0 == *key).map(|(_, formula)| game.number(formula, occasion));
+        let value = match kind {
+            ValueType::Vector => Some(Value::Vector(
+                placing::choose(game, &errand.at, Request { radius, ..around(game, occasion) }).into(),
+            )),
+            ValueType::Entity => occasion.target.map(|target| Value::Entity(game.state.bodies[target].id)),
+            ValueType::Bool => number.map(|number| Value::Bool(number != 0.0)),
+            _ => number.map(Value::Number),
+        };
+        values.extend(value.map(|value| (key.as_str(), value)));
+    }
+    game.spend(CREATION_WORK);
+    // A bot whose queue is full lets it pass.
+    game.world.order(id, Order { name: &name, values: &values, is_queued: errand.is_queued, ..Order::default() }).ok();
 }
 
 fn shove(game: &mut Game, subject: Handle, direction: Vec2, distance: &Formula, over: f32, scope: Scope) {

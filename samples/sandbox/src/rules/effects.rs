@@ -4,7 +4,7 @@ use glam::Vec2;
 use tropism::level::Blocks;
 
 use super::deeds;
-use crate::format::{Search, Side, Trigger, Who};
+use crate::format::{Effect, Search, Side, Trigger, Who};
 use crate::game::{Game, Handle, Scope};
 use crate::stats;
 
@@ -81,6 +81,15 @@ pub fn attempt(game: &mut Game, slot: usize, mut occasion: Occasion) -> bool {
     }
     let cooldown = game.measure(&effect.cooldown, occasion);
     game.state.bodies.without_waking(own).timers[slot].ready_at = game.after(cooldown);
+    if effect.takes.is_some() || effect.fails_when.is_some() {
+        super::timed::begin(game, effect, occasion);
+    } else {
+        take_steps(game, effect, occasion);
+    }
+    true
+}
+
+pub fn take_steps(game: &mut Game, effect: &Effect, occasion: Occasion) {
     stats::add(&mut game.state.totals.effects, &effect.name, 1);
     for step in &effect.steps {
         for subject in subjects(game, &step.who, occasion) {
@@ -89,7 +98,6 @@ pub fn attempt(game: &mut Game, slot: usize, mut occasion: Occasion) -> bool {
             }
         }
     }
-    true
 }
 
 fn subjects(game: &mut Game, who: &Who, occasion: Occasion) -> Vec<Handle> {

@@ -17,6 +17,7 @@ mod projectiles;
 mod rounds;
 mod scripts;
 mod spawning;
+mod timed;
 mod triggers;
 mod waves;
 
@@ -55,10 +56,11 @@ pub fn step(game: &mut Game, input: &PlayerInput, decide: fn(&mut World, f32) ->
     game.state.tick += 1;
     ageing::fade_flashes(game);
 
+    timed::cancel(game);
     let person = player::in_control(game, input);
-    let mut orders = bots::follow_intents(game, person);
-    scripts::play(game, person, &mut orders);
-    player::obey(game, person, input, &mut orders);
+    let mut acts = bots::follow_intents(game, person);
+    scripts::play(game, person, &mut acts);
+    player::obey(game, person, input, &mut acts);
     ball::hold_for_kick_off(game);
 
     movement::advance(game);
@@ -66,7 +68,8 @@ pub fn step(game: &mut Game, input: &PlayerInput, decide: fn(&mut World, f32) ->
     game.cache.index_bodies(game.setup, game.state);
 
     ageing::expire(game);
-    actions::carry_out(game, &orders);
+    actions::carry_out(game, acts);
+    timed::advance(game);
     ball::play(game);
     projectiles::strike(game);
     eating::feed(game);

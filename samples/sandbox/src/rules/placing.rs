@@ -67,6 +67,7 @@ fn draw(game: &mut Game, place: &Place, request: &Request) -> Vec2 {
         (&Place::Near(point, within), _) => random.in_disc(point, within),
         (Place::Here, _) => request.here,
         (Place::Target, _) => request.target.unwrap_or(request.here),
+        (Place::Carried(name), _) => game.cause.point(name).unwrap_or(request.here),
         (&Place::Ahead(distance), _) => {
             game.state
                 .terrain

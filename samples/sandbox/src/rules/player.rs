@@ -1,11 +1,12 @@
 //! A person at the controls.
 
 use glam::Vec2;
+use tropism::Value;
 
-use super::actions::Order;
+use super::actions::Act;
 use crate::PlayerInput;
 use crate::format::{AttributeId, Modifier};
-use crate::game::{Buff, Game, Handle};
+use crate::game::{Buff, Cause, Game, Handle};
 
 /// Keeps the same player while it lives, and then takes the oldest of its kind.
 pub fn choose(game: &mut Game) {
@@ -20,7 +21,7 @@ pub fn in_control(game: &Game, input: &PlayerInput) -> Option<Handle> {
     game.state.bodies.find(game.state.player.filter(|_| input.in_control)?)
 }
 
-pub fn obey(game: &mut Game, person: Option<Handle>, input: &PlayerInput, orders: &mut Vec<Order>) {
+pub fn obey(game: &mut Game, person: Option<Handle>, input: &PlayerInput, acts: &mut Vec<Act>) {
     let before = PlayerInput { buttons: std::mem::replace(&mut game.state.buttons, input.buttons), ..*input };
     let Some((handle, player)) = person.zip(game.setup.player.as_ref()) else { return stand_idle(game) };
     let speed = game.measure(&game.kind(handle).speed, handle);
@@ -44,7 +45,14 @@ pub fn obey(game: &mut Game, person: Option<Handle>, input: &PlayerInput, orders
             // The mouse points; a key goes the way that the player is walking.
             let walk = movement.try_normalize();
             let direction = if control.key.starts_with("Mouse") { aim.or(walk) } else { walk };
-            orders.push(Order { direction, ..Order::new(handle, &control.action) });
+            let point = input.aim.map(Vec2::from).filter(|point| control.key.starts_with("Mouse") && point.is_finite());
+            let values = Vec::from_iter(point.map(|point| ("target".to_owned(), Value::Vector(point.into()))));
+            acts.push(Act {
+                direction,
+                point,
+                cause: Cause { values, attempt: None },
+                ..Act::new(handle, &control.action)
+            });
         }
     }
 }

@@ -20,5 +20,7 @@ mod soak;
 mod squad;
 mod stealth;
 mod support;
+mod timed;
+mod tuning;
 mod walls;
 mod zones;

@@ -23,7 +23,7 @@ fn in_every_sample_each_explanation_is_the_step_that_follows() {
                     "{name}, {}",
                     moment(&sandbox)
                 );
-                let state = why.decision.as_ref().and_then(|it| Some(&*it.states[it.current?].name));
+                let state = why.innermost().and_then(|it| Some(&*it.state()?.name));
                 let fired =
                     why.actions.iter().filter(|it| it.outcome == tropism::trace::Outcome::Fired).map(|it| &*it.name);
                 assert!(

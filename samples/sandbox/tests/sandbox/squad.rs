@@ -8,7 +8,7 @@ use tropism_sandbox::{Arena, BodyView, Sandbox};
 
 use crate::support::*;
 
-const ATTACK: [&str; 3] = ["wind_up", "charge", "recover"];
+const ATTACK: [&str; 3] = ["attack.wind_up", "attack.strike", "attack.recover"];
 
 fn in_states<'a>(sandbox: &'a Sandbox, states: &'a [&str]) -> impl Iterator<Item = BodyView<'a>> {
     all(sandbox, "soldier").filter(|soldier| states.contains(&state(sandbox, soldier.id())))
@@ -82,7 +82,7 @@ fn a_claim_is_freed_when_its_holder_dies() {
         }
         assert!(holders(&sandbox, "attack").is_empty());
         run(&mut sandbox, 3);
-        assert_eq!(in_states(&sandbox, &["wind_up"]).count(), 2, "{}", moment(&sandbox));
+        assert_eq!(in_states(&sandbox, &["attack.wind_up"]).count(), 2, "{}", moment(&sandbox));
     }
 }
 
@@ -121,11 +121,15 @@ fn an_attack_is_wind_up_then_a_straight_charge_then_recovery() {
             };
             let is_cut_short = now == "stunned" || now == "idle" || sandbox.player().is_none();
             match (was.as_str(), now.as_str()) {
-                ("charge", "charge") => assert!(Vec2::from(velocity).distance(old_velocity.into()) < 0.01),
-                ("charge", "recover") => recoveries += 1,
-                ("wind_up", "wind_up" | "charge") | ("recover", "recover") => {}
-                (_, "charge" | "recover") => panic!("{was} led to {now} at {}", moment(sandbox)),
-                ("wind_up" | "charge", _) => assert!(is_cut_short, "{was} led to {now} at {}", moment(sandbox)),
+                ("attack.strike", "attack.strike") => {
+                    assert!(Vec2::from(velocity).distance(old_velocity.into()) < 0.01)
+                }
+                ("attack.strike", "attack.recover") => recoveries += 1,
+                ("attack.wind_up", "attack.wind_up" | "attack.strike") | ("attack.recover", "attack.recover") => {}
+                (_, "attack.strike" | "attack.recover") => panic!("{was} led to {now} at {}", moment(sandbox)),
+                ("attack.wind_up" | "attack.strike", _) => {
+                    assert!(is_cut_short, "{was} led to {now} at {}", moment(sandbox))
+                }
                 _ => {}
             }
         }

@@ -90,7 +90,7 @@ fn a_glimpse_builds_suspicion_that_fades_with_no_alarm() {
     assert!(0.0 < early && early < peak && peak < 1.0, "{early}, then {peak}");
     let id = guard(&sandbox);
     let (states, _) = story(&mut sandbox, id, 14);
-    assert_eq!(states, ["stare", "investigate", "look_around", "return", "patrol"]);
+    assert_eq!(states, ["stare", "investigate", "look_around", "patrol.return", "patrol.walk"]);
     assert_eq!(suspicion(&sandbox), 0.0);
 }
 
@@ -100,7 +100,7 @@ fn a_noise_draws_a_guard_round_the_wall() {
     let mut sandbox = Sandbox::new(&scene("(440, 350)", script, ""), 1);
     let id = guard(&sandbox);
     let (states, tracks) = story(&mut sandbox, id, 14);
-    assert_eq!(states, ["patrol", "investigate", "look_around", "return", "patrol"]);
+    assert_eq!(states, ["patrol.walk", "investigate", "look_around", "patrol.return", "patrol.walk"]);
     assert!(tracks[2][0].distance(Vec2::new(440.0, 350.0)) < 45.0);
 }
 
@@ -110,7 +110,7 @@ fn a_shout_brings_guards_in_earshot_and_no_others() {
     let mut sandbox = Sandbox::new(&scene("(350, 200)", "Wait(1)", others), 1);
     let [near, far] = [200.0, 1100.0].map(|x| all(&sandbox, "sentry").find(|&body| at(body).x == x).unwrap().id());
     run(&mut sandbox, 60);
-    assert_eq!([near, far].map(|id| state(&sandbox, id)), ["chase", "patrol"]);
+    assert_eq!([near, far].map(|id| state(&sandbox, id)), ["chase", "patrol.walk"]);
     assert_eq!(memory(&sandbox, near, "last_seen"), Value::Vector([350.0, 200.0]));
 }
 
@@ -124,7 +124,7 @@ fn a_guard_that_loses_the_player_searches_then_returns_to_its_route() {
         let mut sandbox = Sandbox::new(&arena, seed);
         let id = guard(&sandbox);
         let (states, tracks) = story(&mut sandbox, id, 40);
-        assert_eq!(states, ["stare", "chase", "search", "return", "patrol"], "seed {seed}");
+        assert_eq!(states, ["stare", "chase", "search", "patrol.return", "patrol.walk"], "seed {seed}");
         let walked: f32 = tracks[2].windows(2).map(|pair| pair[0].distance(pair[1])).sum();
         assert!(walked > 500.0, "it walked only {walked} in its search, with seed {seed}");
         assert_eq!(memory(&sandbox, id, "last_seen"), Value::Nothing);
@@ -198,7 +198,7 @@ fn no_guard_sees_through_a_wall_or_sticks_and_all_states_are_used() {
     for seed in seeds(2) {
         used.extend(patrol_log(&arena, seed, 90));
     }
-    for state in ["patrol", "stare", "investigate", "chase", "search", "return"] {
+    for state in ["patrol.walk", "stare", "investigate", "chase", "search", "patrol.return"] {
         assert!(used.contains_key(state), "{used:?}");
     }
 }

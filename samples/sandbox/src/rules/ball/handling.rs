@@ -7,24 +7,24 @@ use super::{Match, holder};
 use crate::FlashShape;
 use crate::format::{AttributeId, Ball, Modifier};
 use crate::game::{Buff, Game, Handle, Throw};
-use crate::rules::actions::Order;
+use crate::rules::actions::Act;
 use crate::space::Capsule;
 
 /// Seconds before a thrower can catch its own throw.
 const LET_GO: f32 = 0.35;
 
 /// `None` if the action is not one of the ball's, or else whether it was carried out.
-pub fn attempt(game: &mut Game, order: &Order) -> Option<bool> {
-    let rule = game.setup.ball.as_ref().filter(|rule| rule.players.contains(order.by.kind()))?;
-    let is_pass = match order.action.as_str() {
+pub fn attempt(game: &mut Game, act: &Act) -> Option<bool> {
+    let rule = game.setup.ball.as_ref().filter(|rule| rule.players.contains(act.by.kind()))?;
+    let is_pass = match act.action.as_str() {
         Ball::PASS => true,
         Ball::SHOOT => false,
-        Ball::TACKLE => return Some(Match::of(game).is_some_and(|play| tackle(game, play, order.by))),
+        Ball::TACKLE => return Some(Match::of(game).is_some_and(|play| tackle(game, play, act.by))),
         _ => return None,
     };
-    let Some(play) = Match::of(game).filter(|_| holder(game) == Some(order.by)) else { return Some(false) };
-    let velocity = order.occasion().aim(game) * if is_pass { rule.pass_speed } else { rule.shot_speed };
-    release(game, play, order.by, velocity, is_pass);
+    let Some(play) = Match::of(game).filter(|_| holder(game) == Some(act.by)) else { return Some(false) };
+    let velocity = act.occasion().aim(game) * if is_pass { rule.pass_speed } else { rule.shot_speed };
+    release(game, play, act.by, velocity, is_pass);
     game.count(if is_pass { "passes" } else { "shots" }, 1);
     Some(true)
 }
