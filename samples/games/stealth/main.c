@@ -13,7 +13,8 @@
 enum { THIEF, WEST_GUARD, EAST_GUARD, JEWEL, BODIES };
 enum { WIDTH = 800, HEIGHT = 400, COLUMNS = 64, ROWS = 16, TICKS_A_SECOND = 60, SECONDS = 40 };
 
-static const TropismWall walls[] = {{{400, 0}, {400, 150}, 4}, {{400, 250}, {400, 400}, 4}};
+static const TropismWall walls[] = {
+    {{400, 0}, {400, 150}, 4}, {{400, 250}, {400, 400}, 4}, {{200, 130}, {200, 290}, 4}, {{610, 90}, {610, 230}, 4}};
 static const TropismVec2 routes[][2] = {{{300, 60}, {100, 60}}, {{700, 320}, {500, 200}}};
 static const TropismVec2 hiding_places[] = {{740, 60}, {60, 340}};
 static TropismMotion bodies[BODIES];
