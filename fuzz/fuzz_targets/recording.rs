@@ -2,8 +2,8 @@
 #![no_main]
 
 use tropism::record::Recording;
-use tropism_editor::workbench::{Command, Workbench};
 use tropism_editor::session::TimeCommand;
+use tropism_editor::workbench::{Command, Workbench};
 use tropism_fuzz::{loaded, packets, playing};
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
