@@ -19,6 +19,8 @@ function cargo(line) {
 /** @param {Uint8Array} bytes */
 function shrink(bytes) {
   const [module, { Features }] = [binaryen.readBinary(bytes), binaryen];
+  // Its typings put this on a module.
+  const functions = /** @type {binaryen.Module["Function"]} */ (Reflect.get(binaryen, "Function"));
   const memory = Features.BulkMemory | Features.BulkMemoryOpt | Features.MutableGlobals;
   module.setFeatures(
     memory | Features.SignExt | Features.NontrappingFPToInt | Features.Multivalue | Features.ReferenceTypes,
@@ -26,7 +28,7 @@ function shrink(bytes) {
   for (let index = 0; index < module.getNumFunctions(); index++) {
     const found = module.getFunctionByIndex(index);
     const { name } = binaryen.getFunctionInfo(found);
-    if (!name.includes("tropism") && PANICS.test(name)) binaryen.Function.setBody(found, module.unreachable());
+    if (!name.includes("tropism") && PANICS.test(name)) functions.setBody(found, module.unreachable());
   }
   binaryen.setOptimizeLevel(2);
   binaryen.setShrinkLevel(0);
