@@ -1,6 +1,7 @@
 //! Times Tropism beside hand-written code. Contenders take turns on the same inputs at every tick,
 //! and their answers are compared, so the ratios hold even on a machine that is not quiet.
 
+mod crowds;
 mod flock;
 mod grid;
 mod heatmap;
@@ -17,7 +18,7 @@ use std::process::ExitCode;
 use glam::Vec2;
 use tropism::Behaviour;
 
-const BENCHMARKS: [(&str, fn()); 11] = [
+const BENCHMARKS: [(&str, fn()); 12] = [
     ("flock", flock::run),
     ("mass", mass::run),
     ("survival", survival::run),
@@ -29,6 +30,7 @@ const BENCHMARKS: [(&str, fn()); 11] = [
     ("routes", levels::routes),
     ("chase", levels::chase),
     ("loading", levels::loading),
+    ("crowds", crowds::run),
 ];
 
 fn main() -> ExitCode {

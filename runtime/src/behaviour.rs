@@ -17,6 +17,7 @@ pub struct Behaviour(Arc<Loaded>);
 struct Loaded {
     sources: Vec<Arc<SourceFile>>,
     doc: String,
+    body_radius: f32,
     params: Vec<Param>,
     program: Arc<Program>,
     warnings: Problems,
@@ -43,7 +44,7 @@ impl Behaviour {
         }
         let params = spec.params.into_iter().map(|param| param.item).collect();
         let warnings = report.into_problems();
-        Ok(Self(Arc::new(Loaded { sources, doc: spec.doc, params, program, warnings })))
+        Ok(Self(Arc::new(Loaded { sources, doc: spec.doc, body_radius: spec.body_radius, params, program, warnings })))
     }
 
     /// Its program with one more formula, which may also use these attributes and globals.
@@ -99,6 +100,11 @@ impl Behaviour {
     /// Its `doc`.
     pub fn doc(&self) -> &str {
         &self.0.doc
+    }
+
+    /// The size of body that it is written for.
+    pub fn body_radius(&self) -> f32 {
+        self.0.body_radius
     }
 
     /// The path and text of the file, then of each file that it extends, then of the parts that it uses, once for each use.

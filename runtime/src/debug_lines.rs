@@ -32,7 +32,7 @@ pub struct DebugLine<'a> {
     pub to: [f32; 2],
     /// Red, green and blue in sRGB, then opacity.
     pub colour: [u8; 4],
-    /// The term or sense that it shows, or `velocity` or `destination`.
+    /// The term or sense that it shows, or `velocity`, `wanted` or `destination`.
     pub name: &'a str,
 }
 
@@ -56,6 +56,10 @@ impl Explanation {
         }
         pen.ink = ("velocity", WHITE);
         pen.arrow(Vec2::from(self.velocity).normalize_or_zero() * arrow_length * 0.75);
+        if let Some(avoidance) = self.avoidance.as_ref().filter(|it| it.is_held_by_wall || !it.in_the_way.is_empty()) {
+            pen.ink = ("wanted", [255, 255, 255, 110]);
+            pen.arrow(Vec2::from(avoidance.wanted).normalize_or_zero() * arrow_length * 0.75);
+        }
         if let Some(destination) = self.destination.map(Vec2::from) {
             pen.ink = ("destination", WHITE);
             for arm in [Vec2::ONE, Vec2::ONE.perp()].map(|arm| arm * arrow_length * 0.1) {

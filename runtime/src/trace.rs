@@ -23,6 +23,8 @@ pub struct Explanation {
     pub facing: [f32; 2],
     /// The intent's destination.
     pub destination: Option<[f32; 2]>,
+    /// The intent's throttle and steering.
+    pub pedals: Option<[f32; 2]>,
     /// Each param as this bot has it, overrides included.
     pub params: Vec<(String, f32)>,
     /// The `values` section.
@@ -42,6 +44,8 @@ pub struct Explanation {
     pub steering: Steering,
     /// The settings of the active motion, such as `speed`, and `facing` and `destination`.
     pub motion: Vec<Formula>,
+    /// `None` if it does not avoid anything in this step.
+    pub avoidance: Option<Avoidance>,
     /// Every action, fired or not.
     pub actions: Vec<Action>,
     /// Non-finite terms and exceeded budgets.
@@ -365,6 +369,22 @@ pub struct Term {
     pub falls_short: bool,
     /// Whether the term is waiting its turn for a new one.
     pub is_planning: bool,
+}
+
+/// What `avoidance` made of the velocity that a bot wanted. What it allowed is [`Explanation::velocity`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Avoidance {
+    /// The velocity that its terms and motion aim for.
+    pub wanted: [f32; 2],
+    /// The entities that make it swerve, slow down or step aside.
+    pub in_the_way: Vec<u64>,
+    /// Those of them that have the right of way.
+    pub gives_way_to: Vec<u64>,
+    /// Whether a wall or the bounds hold it back.
+    pub is_held_by_wall: bool,
+    /// Whether it has stopped because others rest between it and its destination.
+    pub has_settled: bool,
 }
 
 /// One direction of a context ring.

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 use tropism::Value;
-use tropism::trace::{Explanation, FieldSamples, Formula, Outcome, Sense};
+use tropism::trace::{Avoidance, Explanation, FieldSamples, Formula, Outcome, Sense};
 
 #[derive(Serialize)]
 pub struct DecisionLine {
@@ -15,6 +15,11 @@ pub struct DecisionLine {
     velocity: [f32; 2],
     facing: [f32; 2],
     destination: Option<[f32; 2]>,
+    /// A vehicle's throttle and steering.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pedals: Option<[f32; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    avoidance: Option<Avoidance>,
     state: Option<String>,
     /// Unless `state` says it all: every state that it is in, those of tracks too.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -79,6 +84,8 @@ impl DecisionLine {
             velocity: why.velocity,
             facing: why.facing,
             destination: why.destination,
+            pedals: why.pedals,
+            avoidance: why.avoidance.clone(),
             state: why.innermost().and_then(|it| it.state()).map(|state| state.name.clone()),
             states: current.map(|state| state.name.clone()).collect(),
             orders: why.orders.iter().map(|order| order.name.clone()).collect(),
@@ -117,7 +124,7 @@ impl DecisionLine {
                 action.payload().filter(|(key, _)| *key != "name").map(|(key, value)| (key.to_owned(), Plain(value)));
             FiredAction { name: action.name().to_owned(), payload: ByName(payload.collect()) }
         });
-        self.actions = fired.collect();
+        (self.actions, self.pedals) = (fired.collect(), intent.pedals());
         self.cancelled = intent.cancelled().map(|attempt| attempt.action.to_owned()).collect();
     }
 

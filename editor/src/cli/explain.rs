@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use tropism::record::Recording;
-use tropism::trace::{Decision, Explanation, Formula, Outcome, Reason};
+use tropism::trace::{Avoidance, Decision, Explanation, Formula, Outcome, Reason};
 use tropism::{Behaviour, Error, Value, World};
 
 use super::decision_line::DecisionLine;
 use super::output::{self, Failure};
 use super::replay;
-use crate::debugger::{Hindrance, Question, filled_in, find_hindrances, one_line, reason};
+use crate::debugger::{Hindrance, Question, filled_in, find_hindrances, in_the_way, one_line, reason};
 
 #[derive(clap::Args)]
 pub struct Explain {
@@ -114,10 +114,15 @@ fn in_words(why: &Explanation, why_not: &WhyNot<'_>, behaviour: &Behaviour, time
     });
     let unfired = why.actions.iter().filter(|action| action.outcome != Outcome::Fired);
     let unfired = unfired.flat_map(|action| under(&action.name, why_not(Question::Action(action.name.clone()))));
-    let sections: [(&str, Rows); 8] = [
+    let avoided = |it: &Avoidance| {
+        let causes = under("because", in_the_way(it, |id| Value::Entity(id).to_string()));
+        [("wanted".to_owned(), Value::Vector(it.wanted).to_string())].into_iter().chain(causes)
+    };
+    let sections: [(&str, Rows); 9] = [
         ("orders", why.orders.iter().map(|order| (order.name.clone(), crate::debugger::order_text(order))).collect()),
         ("states", states(why, why_not)),
         ("steering", steering(why)),
+        ("avoidance", why.avoidance.iter().flat_map(avoided).collect()),
         ("senses", senses(why)),
         ("values", values.collect()),
         ("memory", memory.collect()),

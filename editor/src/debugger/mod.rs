@@ -3,6 +3,7 @@
 
 mod breakpoints;
 mod choice;
+mod crowding;
 mod faults;
 mod flip;
 mod formulas;
@@ -13,6 +14,7 @@ mod watching;
 
 pub use breakpoints::{Breakpoint, Sighting, Trigger};
 pub use choice::{goes_by_order, has_weight, levels_in, order_text, own_name, reason};
+pub use crowding::in_the_way;
 pub use faults::{Fault, FaultKind, Faults, NeverWon};
 pub use flip::Flip;
 pub use formulas::{Definition, filled_in, one_line, steered_by};

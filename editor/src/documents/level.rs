@@ -190,12 +190,12 @@ impl Level {
     }
 
     /// A kind with the tag of its name, which goes when a bot touches it.
-    pub fn new_pickup_kind(&self) -> (String, Edit) {
+    pub fn new_pickup_kind(&self, radius: f32) -> (String, Edit) {
         let name = string_text(&self.free_name("kinds", "pickup"));
         let (kind, new_kind) = self.add(
             "kinds",
             "pickup",
-            format!("(tags: {name}, shape: Diamond, colour: {}, radius: 8)", self.next_colour()),
+            format!("(tags: {name}, shape: Diamond, colour: {}, radius: {})", self.next_colour(), number_text(radius)),
         );
         let is_bot = |kind: &String| self.through_likes(kind, &Key::path(&["behaviour"])).is_some();
         let bots: Vec<String> =

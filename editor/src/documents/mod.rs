@@ -175,7 +175,11 @@ impl Documents {
         found.extend(self.arena_path.as_deref().map(|path| (path, Some(FileKind::Arena))));
         let mut has_changed = self.library.refresh(&self.project, &found);
         // The stage has stand-ins for what its behaviour senses now.
-        let staged = self.staged.as_ref().map(|behaviour| stage::arena_text(behaviour, self.library.index()));
+        let staged = self.staged.as_ref().map(|behaviour| {
+            let body_radius =
+                self.library.file(behaviour).and_then(|it| it.behaviour()).map_or(10.0, |it| it.body_radius());
+            stage::arena_text(behaviour, body_radius, self.library.index())
+        });
         if let Some(text) = staged.filter(|text| self.library.text(stage::PATH) != Some(text)) {
             self.project.keep_in_memory(stage::PATH, text);
             has_changed |= self.library.refresh(&self.project, &found);

@@ -133,7 +133,7 @@ fn the_samples_pass_their_checks() {
 }
 
 /// A check, and a slip in one of its game's behaviours.
-const SLIPS: [[&str; 4]; 8] = [
+const SLIPS: [[&str; 4]; 10] = [
     [
         "ball",
         "ball/athlete",
@@ -144,8 +144,10 @@ const SLIPS: [[&str; 4]; 8] = [
     ],
     ["dodge", "dodge/survivor", "Flee(target: \"threat\"", "Seek(target: \"threat\""],
     ["mass", "mass/cell", "Flee(target: \"threats\"", "Seek(target: \"threats\""],
+    ["race", "race/driver", "turning_radius: 4.5", "turning_radius: 40"],
     ["robots", "robots/zombie", "Seek(target: \"player\"", "Flee(target: \"player\""],
     ["sheepdog", "sheepdog/sheep", "weight: 2,", "weight: 0.2,"],
+    ["skirmish", "skirmish/soldier", "avoidance: (of: \"soldiers\")", "avoidance: ()"],
     ["squad", "squad/soldier", "\"attackers\": (value: 2", "\"attackers\": (value: 6"],
     ["stealth", "stealth/guard", "\"is_sure or exists(shout)\"", "\"false\""],
     ["survival", "survival/enemy", "chase_weight * (1 + aggression)", "chase_weight * (1 - aggression)"],

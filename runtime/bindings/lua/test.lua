@@ -95,6 +95,10 @@ local corners = { at(0, 0), at(70, 0), at(70, 60), at(0, 60) }
 world:set_level({ { shape = "floor", points = corners, blocks = { "walking" } } })
 assert(same(ending(), { 65, true }))
 
+world:set_behaviour(BOT, "cart")
+step(world)
+assert(same({ world:pedals(BOT) }, { 1, -1 }))
+
 world:set_behaviour(BOT, "errand")
 world:set_preset("hard")
 local order = world:order(BOT, "fetch", { way = at(0, 1) })

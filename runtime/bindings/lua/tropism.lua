@@ -201,6 +201,13 @@ function World:route(id)
     return list_of(items[0], count[0], table_of), falls_short[0] ~= 0
 end
 
+-- The throttle and the steering of a bot that moves by `Drive`.
+function World:pedals(id)
+    local pedals = out("TropismVec2")
+    check(C.tropism_pedals(self.handle[0], id, pedals))
+    return pedals[0].x, pedals[0].y
+end
+
 function World:crossings()
     local items, count = out("const TropismCrossing *"), out("size_t")
     check(C.tropism_crossings(self.handle[0], items, count))

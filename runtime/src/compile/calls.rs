@@ -277,7 +277,7 @@ impl<'s> Compiler<'s> {
                 (None, Some(default)) => (default, bound.scope.clone()),
                 (None, None) => continue,
             };
-            if matches!(param.kind, Kind::List | Kind::Curve | Kind::Name) {
+            if matches!(param.kind, Kind::List | Kind::Curve | Kind::Name | Kind::Shape) {
                 bound.scope = bound.scope.bind(param.name, Binding::Deferred(expr, scope));
                 continue;
             }
@@ -323,7 +323,7 @@ impl<'s> Compiler<'s> {
                 Type::Vector => return self.point(value, span),
                 other => other,
             },
-            Kind::Any | Kind::List | Kind::Curve | Kind::Name => return value,
+            Kind::Any | Kind::List | Kind::Curve | Kind::Name | Kind::Shape => return value,
         };
         self.expect(value, wanted, span)
     }

@@ -66,7 +66,7 @@ impl<'s> Compiler<'s> {
         span: &Span,
         scope: &Scope<'s>,
     ) -> Typed {
-        let code = text_code(&self.spec.claims[index].name);
+        let code = text_code(self.spec.parts.own_name(&self.spec.claims[index].name));
         let wanted = self.graph.constant(code);
         let holdings: Vec<(Slot, NodeId)> = (self.levels_with_claim(index).into_iter())
             .map(|level| {

@@ -97,7 +97,7 @@ impl<'s> Compiler<'s> {
         self.narrowed_list(expr, scope, Narrowing::NONE)
     }
 
-    fn narrowed_list(&mut self, expr: &'s Expr, scope: &Scope<'s>, narrowing: Narrowing) -> List {
+    pub(super) fn narrowed_list(&mut self, expr: &'s Expr, scope: &Scope<'s>, narrowing: Narrowing) -> List {
         let (expr, scope) = scope.resolve(expr);
         if let Some(index) = self.list_sense(expr, &scope) {
             return self.sense_as_list(index, &expr.span, narrowing).unwrap_or_else(List::invalid);

@@ -67,6 +67,7 @@ pub(crate) fn compile(spec: &Spec, query: Option<&QuerySpec>, report: &Report) -
     };
     compiler.declare_names();
     compiler.lay_out_orders();
+    passes::lay_out_crowds(&mut compiler);
     compiler.check_needs();
     compiler.compile_definitions();
     passes::PASSES.iter().for_each(|pass| pass(&mut compiler));

@@ -9,7 +9,7 @@ use super::scope::Scope;
 use crate::format::Members;
 use crate::graph::{Binary, Clock, MAX_PATH_POINTS, Native, NodeId, ONE, Op, Uniform, ZERO, flag};
 use crate::library::{Builtin, Family};
-use crate::program::{SPAWNED, Typed, slot};
+use crate::program::{SPAWNED, Typed, avoiding, marching, slot};
 use crate::signature::Type;
 use tropism_text::formula::{Expr, ExprKind};
 
@@ -96,6 +96,15 @@ impl<'s> Compiler<'s> {
                     _ => Typed::boolean(self.graph.and(is_led, is_short)),
                 }
             }
+            "has_settled" => {
+                let (graph, program) = (&mut self.graph, &self.program);
+                let alone = program.avoidance.map_or(ZERO, |first| graph.load(first + avoiding::HABIT));
+                Typed::boolean(program.formation.map_or(alone, |first| {
+                    let [wants, is_formed] = [marching::WANTS, marching::IS_FORMED].map(|it| graph.load(first + it));
+                    graph.select(wants, is_formed, alone)
+                }))
+            }
+            "body_radius" => Typed::number(self.graph.constant(self.spec.body_radius)),
             "route_ahead" => self.context.route_ahead.clone(),
             "motion_is" => Typed::boolean(
                 self.graph.constant(flag(self.quoted_name("kind", scope) == Some(self.context.motion.0))),

@@ -61,6 +61,8 @@ pub(super) struct Context {
     pub route_ahead: Typed,
     /// The name of the kind of motion that the terms are for, and its settings.
     pub motion: (&'static str, Vec<(&'static str, Typed)>),
+    /// What its terms ask of a formation, for the slots in [`marching`](crate::program::marching).
+    pub marching: Vec<NodeId>,
 }
 
 impl Context {
@@ -83,6 +85,7 @@ impl Context {
             samples: Vec::new(),
             route_ahead: Typed::absent(Type::Vector),
             motion: Default::default(),
+            marching: Vec::new(),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! One step of a batch of bots: which stages run, for whom, and what becomes of their outputs.
 
 mod actions;
+mod avoidance;
 mod bots;
 mod choice;
 mod decision;
@@ -46,6 +47,7 @@ pub(crate) struct Scratch {
     /// For each state of a level: the bots for which it would interrupt, and those that are entering it.
     states: [Vec<Bots>; 2],
     visits: Vec<visits::Visit>,
+    crowding: avoidance::Crowding,
 }
 
 /// Scratch that may be kept in something that threads share. A copy starts empty.
@@ -104,6 +106,7 @@ pub(crate) struct Batch<'a> {
     picker: &'a mut Picker,
     states: &'a mut [Vec<Bots>; 2],
     visits: &'a mut Vec<visits::Visit>,
+    crowding: &'a mut avoidance::Crowding,
     outbox: &'a mut Outbox,
     /// Set when a batch of one is being explained.
     pub tracer: Option<&'a mut Tracer>,
@@ -120,7 +123,7 @@ impl<'a> Batch<'a> {
         scratch: &'a mut Scratch,
         outbox: &'a mut Outbox,
     ) -> Self {
-        let (program, Scratch { machine, spare_machine, fresh, picker, searches, states, visits }) =
+        let (program, Scratch { machine, spare_machine, fresh, picker, searches, states, visits, crowding }) =
             (&*binding.program, scratch);
 
         let around = Surroundings::new(shared, binding, moment, rows, BatchSlots::new(page, rows.len()), searches);
@@ -133,6 +136,7 @@ impl<'a> Batch<'a> {
             picker,
             states,
             visits,
+            crowding,
             outbox,
             tracer: None,
             profiler: None,

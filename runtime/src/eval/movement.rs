@@ -19,6 +19,11 @@ impl Batch<'_> {
                 }
             }
             self.run(plan.stage, bots);
+            match (self.program.avoidance, &plan.avoidance) {
+                (Some(first), Some(avoidance)) => self.avoid(avoidance, first, bots),
+                (Some(first), None) => bots.iter().for_each(|bot| self.stand_firm(first, bot)),
+                (None, _) => {}
+            }
         }
     }
 

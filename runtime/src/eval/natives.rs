@@ -102,7 +102,12 @@ impl Surroundings<'_> {
                 let key = ClaimKey::new([code as f32, args[0], args[1], args[2], args[3]]);
                 give(&[shared.claims.holders(key, row) as f32]);
             }
-            Native::PathLength | Native::PathPoint | Native::PathCorner | Native::PathNearest | Native::PathCrosses => {
+            Native::PathLength
+            | Native::PathPoint
+            | Native::PathCorner
+            | Native::PathNearest
+            | Native::PathCrosses
+            | Native::PathOnward => {
                 let mut points = [Vec2::ZERO; MAX_PATH_POINTS];
                 measure_path(native, shared.path(args, &mut points), &args[PATH_WIDTH..], results);
             }
@@ -111,7 +116,7 @@ impl Surroundings<'_> {
 
     /// Opposite for the two of a pair, and the same every time. It is never zero, and its caller
     /// normalises it: a pile asks for millions, and a sine would be most of their cost.
-    fn parting_direction(&self, bot: u8, other: Option<u64>) -> Vec2 {
+    pub(super) fn parting_direction(&self, bot: u8, other: Option<u64>) -> Vec2 {
         let own = self.id(bot);
         let other = other.unwrap_or(own);
         let bits = [own.min(other), own.max(other)].into_iter().fold(self.shared.seed, mix);
@@ -129,6 +134,10 @@ fn measure_path(native: Native, path: &[Vec2], args: &[f32], results: &mut [f32]
         Native::PathNearest => {
             let (nearest, along) = paths::nearest(path, point(0));
             results.copy_from_slice(&[nearest.x, nearest.y, along, paths::nearest_corner(path, point(0)) as f32]);
+        }
+        Native::PathOnward => {
+            let (place, point) = paths::onward(path, args[0], args[1], args[2] > 0.0);
+            results.copy_from_slice(&[place, point.x, point.y]);
         }
         Native::PathCrosses => results[0] = flag(paths::crosses(path, [point(0), point(2)])),
         _ => results[0] = paths::length(path),

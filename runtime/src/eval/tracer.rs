@@ -6,7 +6,7 @@ use super::{Batch, Bots};
 use crate::graph::NodeId;
 use crate::program::{Cell, SensePlan, StageId, slot};
 use crate::tape::{Emitted, Sink, Tape};
-use crate::trace::Reason;
+use crate::trace::{Avoidance, Reason};
 
 /// The most candidates or samples that are kept of one source.
 const MAX_SHOWN: usize = 512;
@@ -21,6 +21,7 @@ pub(crate) struct Tracer {
     pub reasons: FxHashMap<usize, Reason>,
     /// The groups of actions that their states allowed to fire.
     pub in_season: Vec<usize>,
+    pub avoidance: Option<Avoidance>,
 }
 
 #[derive(Default)]

@@ -51,6 +51,7 @@ impl<'a> Reader<'a> {
             velocity: self.pair(slot::VELOCITY),
             facing: self.pair(slot::FACING),
             destination: (self.slot(slot::DESTINATION) != 0.0).then(|| self.pair(slot::DESTINATION + 1)),
+            pedals: moving.pedals.map(|first| self.pair(first)),
             params: params.map(|(param, &slot)| (param.name.clone(), self.slot(slot))).collect(),
             values: program.values.iter().map(|value| self.formula(value.stage, &value.note)).collect(),
             memory: declared.into_iter().chain(in_use).map(|memory| self.memory(memory)).collect(),
@@ -60,6 +61,7 @@ impl<'a> Reader<'a> {
             orders: self.orders(),
             steering: self.steering(moving),
             motion: self.formulas(moving.stage, &moving.notes),
+            avoidance: self.tracer.avoidance.clone(),
             actions: (0..program.action_groups.len()).flat_map(|group| self.actions(group)).collect(),
             notices: self.inspector.notices.clone(),
         }

@@ -98,6 +98,7 @@ impl Reader<'_> {
         let argument = |(param, given): (&library::Param, Option<&Node>)| match (given, param.kind) {
             (None, _) => param.default.is_none().then(|| Expr::new(&node.span, ExprKind::Invalid)),
             (Some(node), Kind::Curve) => Some(self.curve(node)),
+            (Some(node), Kind::Shape) => Some(self.shape(node)),
             (Some(node), Kind::List) => Some(self.list(node)),
             (Some(node), Kind::Name) => Some(Expr::new(
                 &node.span,
@@ -109,6 +110,28 @@ impl Reader<'_> {
             Expr::new(&node.span, ExprKind::Stock(builtin.index(), params.iter().zip(given).map(argument).collect())),
             fields,
         )
+    }
+
+    /// A stock shape, a list of points, or a formula that gives a path.
+    fn shape(&self, node: &Node) -> Expr {
+        match &node.kind {
+            NodeKind::List(points) if points.is_empty() => {
+                self.report.error(
+                    &node.span,
+                    "a formation needs at least one place",
+                    "write it like [(0, 0), (-30, 20)]",
+                );
+                Expr::new(&node.span, ExprKind::Invalid)
+            }
+            NodeKind::List(_) => Expr::new(&node.span, ExprKind::Points(self.points(node))),
+            NodeKind::Text(_) => self.formula(node),
+            _ => self.stock(node, Family::Shape).0,
+        }
+    }
+
+    pub(super) fn points(&self, list: &Node) -> Vec<[Expr; 2]> {
+        let point = |node: &Node| Some(node.pair(self.report)?.map(|part| self.formula(part)));
+        self.limited(list, list.one_or_many()).iter().filter_map(point).collect()
     }
 
     /// A sense's name, a formula, or a stock source such as `Disc(…)`.

@@ -57,6 +57,7 @@ fn read(root: &Node, parts: Parts, report: &Report) -> Spec {
         span: root.name_span(),
         fingerprint: parts.mixed_into(fingerprint(root, &file)),
         doc: file.text("doc").unwrap_or_default().to_owned(),
+        body_radius: file.measure("body_radius"),
         reads: reader.definitions(file.get("reads"), |node| reader.input(node)),
         globals: reader.definitions(file.get("globals"), |node| reader.input(node)),
         params: reader
@@ -284,9 +285,8 @@ impl Reader<'_> {
 
     fn curve(&self, node: &Node) -> Expr {
         let kind = match &node.kind {
-            NodeKind::List(points) => {
-                let point = |node: &Node| Some(node.pair(self.report)?.map(|part| self.formula(part)));
-                let points: Vec<[Expr; 2]> = self.limited(node, points).iter().filter_map(point).collect();
+            NodeKind::List(_) => {
+                let points = self.points(node);
                 self.check_points(node, &points);
                 ExprKind::Points(points)
             }

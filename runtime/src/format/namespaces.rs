@@ -47,6 +47,11 @@ impl Parts {
         self.at(span).is_some()
     }
 
+    /// The name that a definition has in its own file.
+    pub fn own_name<'a>(&self, full: &'a str) -> &'a str {
+        full.rsplit('.').next().filter(|_| self.names.contains(full)).unwrap_or(full)
+    }
+
     /// The full name of what is written there.
     pub fn qualify<'a>(&'a self, name: &'a str, span: &Span) -> Cow<'a, str> {
         match self.at(span).map(|part| (part, part.aliases.get(name))) {

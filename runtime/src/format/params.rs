@@ -10,6 +10,7 @@ pub fn read_param(entry: &Entry, report: &Report) -> Param {
     if matches!(&entry.value.kind, NodeKind::Struct(name, _) if name.is_empty()) {
         let fields = entry.value.fields(&schema::PARAM, report);
         (value, range, doc) = (fields.get("value"), fields.point("range"), fields.text("doc").unwrap_or(""));
+        fields.boolean("scales");
         if let Some((node, _)) = fields.get("range").zip(range).filter(|(_, [low, high])| low >= high) {
             report.error(&node.span, "this range is empty", "write the lower number first");
         }

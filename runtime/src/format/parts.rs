@@ -16,11 +16,12 @@ const MAX_DEPTH: usize = 8;
 const DEFINING: [&str; 10] =
     ["params", "curves", "functions", "senses", "values", "memory", "fields", "layers", "claims", "actions"];
 /// Where a behaviour or a state has its own, a part's is left out.
-const WHOLE: [&str; 5] = ["decide", "combine", "motion", "facing", "destination"];
+const WHOLE: [&str; 6] = ["decide", "combine", "motion", "facing", "destination", "avoidance"];
 
 pub(super) fn expand(document: Document, files: &dyn Files, report: &Report) -> Option<(Node, Parts)> {
     let chain = vec![document.trees[0].file().path().to_owned()];
-    let mut expander = Expander { files, report, parts: Parts::default(), chain, bytes: 0 };
+    let body_radius = body_radius_of(&document.root);
+    let mut expander = Expander { files, report, parts: Parts::default(), chain, bytes: 0, body_radius };
     let mut root = expander.file(document.root, "")?;
     // By itself, a part is given nothing.
     for (need, kind) in expander.needs_of(&mut root) {
@@ -45,6 +46,8 @@ struct Expander<'a> {
     /// The files that are being expanded, outermost first.
     chain: Vec<String>,
     bytes: usize,
+    /// That of the behaviour itself.
+    body_radius: f64,
 }
 
 /// The file that a part is used in.
@@ -134,7 +137,8 @@ impl Expander<'_> {
         is_a_state: bool,
         user: &User<'_>,
     ) -> Option<Node> {
-        let (document, prefix) = (self.load(path)?, format!("{}{name}.", user.prefix));
+        let (mut document, prefix) = (self.load(path)?, format!("{}{name}.", user.prefix));
+        scale_params(&mut document.root, self.body_radius);
         let states = document.root.get("states").map_or(&[][..], Node::entries);
         if is_a_state && (states.len() != 1 || document.root.get("uses").is_some()) {
             let message =
@@ -279,6 +283,32 @@ pub(crate) fn noun(kind: &str) -> &'static str {
         "List" => "a sense",
         "Action" => "an action",
         other => super::Type::called(other).noun(),
+    }
+}
+
+fn body_radius_of(root: &Node) -> f64 {
+    match root.get("body_radius").map(|node| &node.kind) {
+        Some(&NodeKind::Number(radius)) if radius > 0.0 => radius,
+        _ => 10.0,
+    }
+}
+
+/// Fits a part to a body of another size.
+fn scale_params(part: &mut Node, body_radius: f64) {
+    fn scale(node: &mut Node, to: f64, from: f64) {
+        match &mut node.kind {
+            NodeKind::Number(number) => *number = *number * to / from,
+            NodeKind::Tuple(_, items) | NodeKind::List(items) => items.iter_mut().for_each(|it| scale(it, to, from)),
+            NodeKind::Struct(_, entries) => entries.iter_mut().for_each(|it| scale(&mut it.value, to, from)),
+            _ => {}
+        }
+    }
+    let own = body_radius_of(part);
+    take(part, "body_radius");
+    for Entry { value, .. } in entries_mut(part, "params").into_iter().flatten() {
+        if value.get("scales").is_some_and(|it| matches!(it.kind, NodeKind::Bool(true))) {
+            scale(value, body_radius, own);
+        }
     }
 }
 

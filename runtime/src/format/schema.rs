@@ -48,8 +48,17 @@ pub static BEHAVIOUR: Form = Form { noun: "a behaviour", ..Form::named("Behaviou
         section("orders", Space::Order, &Map(Space::Label, Declares, &Shape::Choice(&ORDER_VALUE)),
             "What it can be told to do, each with the values that come with it."),
         PRESETS,
+        BODY_RADIUS,
+        AVOIDING,
     ],
 ]) };
+
+const BODY_RADIUS: Setting = optional(
+    "body_radius",
+    Number(Length, 1e-6, 1e6),
+    "10",
+    "The size of body that it is written for. Every stock length and speed that is left out scales with it.",
+);
 
 /// An arena has these too.
 pub const PARAMS: Setting =
@@ -98,6 +107,7 @@ pub(super) static PARAM: Form = Form::new("a param", "A number with a slider, wh
     needed("value", PARAM_VALUE, "What it is, unless the game overrides it.").such_as("1"),
     optional("range", Shape::Point, "", "The span of its slider, which is not a limit.").such_as("(0, 3)"),
     optional("doc", Shape::Text, "", "What it is for."),
+    optional("scales", Switch, "false", "In a part: whether its value and range follow the `body_radius` of the behaviour that uses it."),
 ]]);
 
 const CURVE: Shape = Either(&[Shape::Choice(&CURVES), Many(&FORMULA)]);
@@ -265,6 +275,7 @@ pub(super) static STATE: Form = Form::new("a state", "A mood with its own steeri
         section("tracks", Space::Track, &A_TRACK, "Tracks that run while the bot is in this state."),
         optional("is", Shape::File, "", "A part with one state, which this one starts from. Its own `when` adds to the part's."),
         GIVEN,
+        AVOIDING,
     ],
 ]);
 
@@ -289,6 +300,22 @@ const MOVEMENT: &[Setting] = &[
     optional("facing", FORMULA, "the way it travels", "An entity to look at, or a direction."),
     optional("destination", FORMULA, "from the strongest term", "A point, for a game that has its own navigation."),
 ];
+
+const AVOIDING: Setting = optional(
+    "avoidance",
+    Shape::Form(&AVOIDANCE),
+    "",
+    "After `motion`, keeps it clear of other bodies and of walls. A state without its own has the behaviour's.",
+);
+
+#[rustfmt::skip]
+pub(super) static AVOIDANCE: Form = Form::new("`avoidance`", "Changes the velocity as little as it can, so that the bot overlaps nothing.", &[&[
+    optional("of", LIST, "only walls", "The entities to keep clear of: usually a sense."),
+    optional("when", CLAUSES, "always", "While this fails, it walks through things, and others treat it as one that does not yield."),
+    optional("look_ahead", Formula(Seconds), "the time to go 7 radii, from 0.5 to 2", "How early it starts to go round something."),
+    optional("margin", Formula(Length), "a fifth of its radius", "The gap that it tries to pass with."),
+    optional("priority", FORMULA, "1", "Multiplies its claim to the right of way, which also grows with its size and while it is busy."),
+]]);
 
 #[rustfmt::skip]
 pub(super) static COMBINE: Choice = Choice { noun: "a way to combine steering", forms: || const { &[
@@ -381,6 +408,7 @@ static STEERING: Choice = Choice { noun: Family::Steering.noun(), forms: || stoc
 static SCORES: Choice = Choice { noun: Family::Score.noun(), forms: || stock(Family::Score) };
 static CURVES: Choice = Choice { noun: Family::Curve.noun(), forms: || stock(Family::Curve) };
 static MOTIONS: Choice = Choice { noun: Family::Motion.noun(), forms: || stock(Family::Motion) };
+static SHAPES: Choice = Choice { noun: Family::Shape.noun(), forms: || stock(Family::Shape) };
 /// These can stand for any formula.
 pub static RATES: Choice = Choice { noun: Family::Rate.noun(), forms: || stock(Family::Rate) };
 
@@ -391,13 +419,14 @@ pub(super) fn choice_of(family: Family) -> &'static Choice {
         Family::Score => &SCORES,
         Family::Curve => &CURVES,
         Family::Motion => &MOTIONS,
+        Family::Shape => &SHAPES,
         Family::Rate | Family::Constant | Family::Function => &RATES,
     }
 }
 
 /// Each has its own settings first, in the library's order.
 fn stock(family: Family) -> &'static [Form] {
-    static FORMS: [OnceLock<Vec<Form>>; 8] = [const { OnceLock::new() }; 8];
+    static FORMS: [OnceLock<Vec<Form>>; 9] = [const { OnceLock::new() }; 9];
     let shared = match family {
         Family::Steering => WEIGHING,
         Family::Motion => COMMITTING,
@@ -415,6 +444,7 @@ fn setting(family: Family, param: &library::Param) -> Setting {
     let (shape, example) = match (param.kind, param.name) {
         (Kind::Curve, "curve") => (CURVE, "[(0, 1), (200, 0)]"),
         (Kind::Curve, _) => (CURVE, ""),
+        (Kind::Shape, _) => (const { Either(&[Shape::Choice(&SHAPES), Many(&FORMULA)]) }, "Wedge"),
         (Kind::List, _) => (LIST, ""),
         (Kind::Name, "tag") => (Name(Space::Tag, Uses), ""),
         (Kind::Name, "event") => (Name(Space::Event, Uses), ""),
@@ -426,8 +456,9 @@ fn setting(family: Family, param: &library::Param) -> Setting {
             (Formula(Length), "100")
         }
         (_, "look_ahead" | "every" | "turn_time" | "replan_every") => (Formula(Seconds), ""),
-        (_, "max_speed") => (Formula(Speed), ""),
-        (_, "count" | "size") => (Formula(Count), "8"),
+        (_, "turning_radius") => (Formula(Length), ""),
+        (_, "max_speed" | "min_speed" | "reverse_speed") => (Formula(Speed), ""),
+        (_, "count" | "size" | "abreast") => (Formula(Count), "8"),
         (_, "spread") => (Formula(Degrees), ""),
         (_, name) if name == "turn" || family == Family::Rate => (Formula(Share), ""),
         _ => (FORMULA, ""),

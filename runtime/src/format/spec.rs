@@ -11,6 +11,7 @@ pub(crate) struct Spec {
     /// Of everything but `doc` and `params`.
     pub fingerprint: u64,
     pub doc: String,
+    pub body_radius: f32,
     pub reads: Vec<Named<Input>>,
     pub globals: Vec<Named<Input>>,
     pub params: Vec<Named<Param>>,
@@ -35,6 +36,11 @@ pub(crate) struct Spec {
 }
 
 impl Spec {
+    /// The behaviour's own, then each state's.
+    pub fn movements(&self) -> impl Iterator<Item = &Movement> {
+        std::iter::once(&self.movement).chain(self.states.iter().map(|state| &state.item.movement))
+    }
+
     /// The state, then the one that it is in, and so on.
     pub fn outward_from(&self, state: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(state), |&state| self.levels[self.states[state].item.level].owner)
@@ -221,6 +227,15 @@ pub(crate) struct Movement {
     pub motion: Option<Motion>,
     pub facing: Option<Expr>,
     pub destination: Option<Expr>,
+    pub avoidance: Option<Avoidance>,
+}
+
+pub(crate) struct Avoidance {
+    pub of: Option<Expr>,
+    pub when: Clauses,
+    pub look_ahead: Option<Expr>,
+    pub margin: Option<Expr>,
+    pub priority: Option<Expr>,
 }
 
 pub(crate) struct Term {

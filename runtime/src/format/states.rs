@@ -1,7 +1,7 @@
 use tropism_text::{Fields, MAX_NAME, Node, NodeKind};
 
 use super::formulas::is_stock;
-use super::{Combine, Decide, Interrupts, Level, Motion, Movement, Named, Reader, State, Term, schema};
+use super::{Avoidance, Combine, Decide, Interrupts, Level, Motion, Movement, Named, Reader, State, Term, schema};
 use crate::library::Family;
 
 const MAX_STATES: usize = 2000;
@@ -72,8 +72,8 @@ impl Reader<'_> {
                 );
                 return self.report.error(&entry.name_span, message, "use fewer, or shorter names");
             }
-            let movement =
-                ["steering", "without", "combine", "motion", "facing", "destination"].map(|name| fields.get(name));
+            let movement = ["steering", "without", "combine", "motion", "facing", "destination", "avoidance"]
+                .map(|name| fields.get(name));
             if let Some(node) = movement.into_iter().flatten().next().filter(|_| !steers) {
                 let hint = format!("write it outside the track, and make it depend on `state == '{name}'`");
                 self.report.error(&node.span, "the states of a track do not move the bot", hint);
@@ -148,7 +148,16 @@ impl Reader<'_> {
             motion: fields.get("motion").map(|node| self.motion(node)),
             facing: self.optional(fields.get("facing")),
             destination: self.optional(fields.get("destination")),
+            avoidance: fields.get("avoidance").map(|node| self.avoidance(node)),
         }
+    }
+
+    fn avoidance(&self, node: &Node) -> Avoidance {
+        let fields = node.fields(&schema::AVOIDANCE, self.report);
+        let [look_ahead, margin, priority] =
+            ["look_ahead", "margin", "priority"].map(|it| self.optional(fields.get(it)));
+        let (of, when) = (fields.get("of").map(|node| self.list(node)), self.clauses(fields.get("when")));
+        Avoidance { of, when, look_ahead, margin, priority }
     }
 
     fn term(&self, node: &Node) -> Term {

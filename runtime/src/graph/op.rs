@@ -203,6 +203,8 @@ pub(crate) enum Native {
     PathNearest,
     /// path, a, b -> whether it crosses the line.
     PathCrosses,
+    /// path, place, distance, whether it is a loop -> the place that far on, and its point. A place counts legs.
+    PathOnward,
     /// point -> the value of the layer with this name code.
     Layer(u32),
     /// entity, point, team -> how many other bots hold the claim with this name code.
@@ -217,6 +219,7 @@ impl Native {
             Self::Random(_) | Self::HasTag(_) | Self::Clear(_) | Self::PathLength | Self::PathCrosses => 1,
             Self::Layer(_) | Self::Holders(_) | Self::IsWithin(_) => 1,
             Self::Apart | Self::OpenPlace | Self::WallGap | Self::Probe | Self::PathPoint | Self::PathCorner => 2,
+            Self::PathOnward => 3,
             Self::Cast | Self::Route | Self::PathNearest => 4,
             Self::Barrier => 5,
             Self::Approach => 6,

@@ -33,6 +33,8 @@ pub(super) static FUNCTIONS: &[Builtin] = &[
     constant("order", "The name of the order that it is to carry out now, as in `order == 'go'`. Its values follow a dot: `order.place`.", Special),
     constant("route_left", "The length that was left of its `Travel` or `FollowPath` route when it last moved; nothing if it had none.", Special),
     constant("falls_short", "Whether that route ends short of its goal, which cannot be reached.", Special),
+    constant("has_settled", "Whether, when it last moved, it had come to rest short of its destination because others are there. In a `Formation`, whether all had come to rest at its end.", Special),
+    constant("body_radius", "The behaviour's `body_radius`.", Special),
     constant("route_ahead", "", Special),
     constant("pi", "Half a turn, in radians.", Formula("3.14159265")),
     constant("bounds_min", "The lowest corner of the bounds; nothing if there are none.", Formula("if bounded then (min_x, min_y)")),
@@ -104,6 +106,12 @@ pub(super) static FUNCTIONS: &[Builtin] = &[
         Formula("let ab = b - a; distance(point, a + ab * clamp(dot(point - a, ab) / max(dot(ab, ab), 1e-12)))")),
     function("mirror(point: Point; on: Point; normal: Vector)", "The point reflected in a wall. Aim there to hit the point off the wall.",
         Formula("point - normal * (2 * dot(point - on, normal))")),
+    function("intercept(target: Entity; speed; from: Point = self)", "Where to aim a shot of that speed so that it meets the target, if that keeps its velocity; nothing if it is too slow to.",
+        Formula("let offset = target.pos - from;
+                 let ahead = dot(offset, target.vel);
+                 let square = ahead * ahead + (speed * speed - dot(target.vel, target.vel)) * dot(offset, offset);
+                 let closing = sqrt(max(square, 0)) - ahead;
+                 if length(offset) == 0 then target.pos else if square >= 0 and closing > 0 then target.pos + target.vel * (dot(offset, offset) / closing)")),
     function("has_tag(entity: Entity; tag: Name)", "Whether an entity has a tag.", Special),
 
     function("edge_distance(point: Point)", "How far inside the bounds a point is: negative outside, and nothing if there are none.",
@@ -135,7 +143,28 @@ pub(super) static FUNCTIONS: &[Builtin] = &[
     function("corner(path: Path; index)", "One of a path's points, counted from 0.", native(Native::PathCorner, Type::Vector, 0)),
     function("crosses(path: Path; a: Point; b: Point)", "Whether a path crosses the stretch between `a` and `b`.", native(Native::PathCrosses, Type::Bool, 0)),
     function("nearest_corner(path: Path; point: Point)", "", native(Native::PathNearest, Type::Number, 3)),
+    function("place_along(path: Path; place; distance; repeat: Bool)", "", native(Native::PathOnward, Type::Number, 0)),
+    function("spot_along(path: Path; place; distance; repeat: Bool)", "", native(Native::PathOnward, Type::Vector, 1)),
+    function("path_left(path: Path; place)", "", Formula("path.length - distance_along(path, spot_along(path, place, 0, false))")),
+    function("beside_path(path: Path; place; repeat: Bool; side; span)", "", Formula(
+        "spot_along(path, place, 0, repeat)
+            + (if side == 0 then (0, 0) else perpendicular(direction(spot_along(path, place, -span, repeat), spot_along(path, place, span, repeat))) * side)")),
+    function("foresight(look_ahead: Any)", "", Formula("look_ahead ?? (if motion_is('Drive') then 0.6 else 0)")),
+    function("turning_span(reach)", "", Formula("max(reach, motion_setting('turning_radius') * 1.5 ?? 0)")),
+    function("lead_length(look_ahead: Any; reach)", "", Formula("max(turning_span(reach), self.speed * foresight(look_ahead))")),
+    // The share of its top speed from which it can still brake for each bend. `place` is `lead` ahead of the bot.
+    function("bend_share(path: Path; place; repeat: Bool; lead; span)", "", Formula(
+        "let far = top_speed * top_speed / (2 * agility) + span;
+         let safe = min(along in numbers(0, far, clamp(3 * far / span, 2, 48) ?? 0):
+             let here = spot_along(path, place, along - lead, repeat);
+             let before = direction(spot_along(path, place, along - lead - span, repeat), here);
+             let after = direction(here, spot_along(path, place, along - lead + span, repeat));
+             if length(before) * length(after) > 0 then
+                 sqrt((motion_setting('grip') ?? agility) * 0.9 * span / max(length(after - before), 1e-6) + 1.6 * agility * max(0, along - span / 2)));
+         min(1, safe / max(top_speed, 1e-12)) ?? 1")),
 
+    constant("top_speed", "", Formula("motion_setting('max_speed') ?? motion_setting('speed') ?? 0")),
+    constant("agility", "", Formula("motion_setting('braking') ?? motion_setting('acceleration') ?? motion_setting('strength')")),
     function("motion_is(kind: Name)", "", Special),
     function("motion_setting(name: Name)", "", Special),
     // What a term gives so that the bot comes to rest `left` away. `pull` is the share of its top speed that it wants.
@@ -144,6 +173,7 @@ pub(super) static FUNCTIONS: &[Builtin] = &[
          let wanted = limit(pull * motion_setting('max_speed'), min(sqrt(strength * left), left * 2));
          if motion_is('Force') then limit((wanted - self.vel + self.vel * motion_setting('drag') * 0.125) / max(strength * max(0.125, dt), 1e-12), 1)
          else if motion_is('Heading') then (if left * 1.9 > motion_setting('speed') * dt then pull else (0, 0))
+         else if motion_is('Drive') then limit(pull, sqrt(agility * left) / max(top_speed, 1e-12))
          else limit(pull, sqrt(motion_setting('acceleration') * left) / max(motion_setting('scale'), 1e-12)) ?? pull")),
     function("toward_place(offset: Vector; slow_within)", "", Formula("arriving(limit(offset / slow_within, 1), length(offset))")),
     function("lead(target: Entity; look_ahead)", "",

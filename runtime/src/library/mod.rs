@@ -4,6 +4,7 @@
 //! Later releases add to the list, and may reword the docs.
 
 mod functions;
+mod motions;
 mod parts;
 mod stock;
 
@@ -40,6 +41,8 @@ pub enum Family {
     Motion,
     /// A chance or a blend that is converted for the actual step.
     Rate,
+    /// The shape of a formation.
+    Shape,
 }
 
 impl Family {
@@ -52,6 +55,7 @@ impl Family {
             Self::Curve => "a curve",
             Self::Motion => "a kind of motion",
             Self::Rate => "a rate",
+            Self::Shape => "a shape of formation",
         }
     }
 }
@@ -77,6 +81,8 @@ pub(crate) enum Kind {
     Curve,
     /// A tag, event or list name in quotes.
     Name,
+    /// A stock shape, points, or a path.
+    Shape,
 }
 
 /// One setting of a built-in.
@@ -112,7 +118,7 @@ pub(crate) struct Shape {
     pub is_optional: bool,
 }
 
-/// The further formulas of a steering term.
+/// The further formulas of a steering term or a motion.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Part {
     /// The point that it heads for.
@@ -128,7 +134,15 @@ pub(crate) enum Part {
     Seen,
     /// For one that leads somewhere without a goal: how far along its vector its destination is.
     Onward,
+    /// The velocity that a motion is accelerating toward, and the most acceleration that it has.
+    Desired,
+    Agility,
+    /// A vehicle's throttle and steering, which its other formulas read as `pedals`. Then the way that it will point, as `nose`.
+    Pedals,
+    Nose,
 }
+
+const PARTS: usize = Part::Nose as usize + 1;
 
 /// One built-in.
 #[derive(Debug)]
@@ -143,12 +157,12 @@ pub struct Builtin {
 struct Parsed {
     params: Vec<Param>,
     body: Option<Expr>,
-    parts: [Option<Expr>; 6],
+    parts: [Option<Expr>; PARTS],
 }
 
 /// Every built-in, family by family.
 pub fn all() -> impl Iterator<Item = &'static Builtin> {
-    functions::FUNCTIONS.iter().chain(stock::STOCK)
+    functions::FUNCTIONS.iter().chain(stock::STOCK).chain(motions::MOTIONS)
 }
 
 pub(crate) const OF_ENTITY: [&str; 10] =
@@ -246,7 +260,7 @@ impl Builtin {
             let (name, kind) = declaration.split_once(": ").unwrap_or((declaration, "Number"));
             Param { name, default, kind: kind_named(kind), parsed_default: default.map(parse_formula) }
         };
-        let mut parts = [const { None }; 6];
+        let mut parts = [const { None }; PARTS];
         for &(part, formula) in self.parts {
             parts[part as usize] = Some(parse_formula(formula));
         }
@@ -257,7 +271,7 @@ impl Builtin {
 
 fn kind_named(name: &str) -> Kind {
     use Kind::*;
-    let kinds = [Number, Bool, Vector, Point, Thing, Entity, Path, Amount, Any, List, Curve, Name];
+    let kinds = [Number, Bool, Vector, Point, Thing, Entity, Path, Amount, Any, List, Curve, Name, Shape];
     kinds.into_iter().find(|kind| format!("{kind:?}") == name).expect("the library names only real kinds")
 }
 

@@ -265,10 +265,11 @@ impl Course {
     #[cold]
     fn rejoin(&mut self, ground: &Ground, at: Vec2, astray: f32, clearance: f32) -> bool {
         let is_open = |to: Vec2| ground.is_straight(at, to, clearance);
-        // A crowd cannot all pass through one point, so each goes on as soon as it can see past it.
-        while self.leg < self.last_leg && at.distance(self.to) < 4.0 * clearance && !self.is_link_next() {
+        // A crowd cannot all pass through one point, so each goes on as soon as it can see past it. Nor does one go back for it.
+        while self.leg < self.last_leg && !self.is_link_next() {
             let next = self.route.as_ref().map_or(self.to, |route| route.stops[self.leg as usize + 1].at);
-            if !ground.is_open([at, next, next], clearance * 0.97) {
+            let is_passing = at.distance(self.to) < 4.0 * clearance || (at - self.to).dot(next - self.to) > 0.0;
+            if !is_passing || !ground.is_open([at, next, next], clearance * 0.97) {
                 break;
             }
             self.advance();

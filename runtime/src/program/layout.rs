@@ -168,6 +168,11 @@ impl Layout {
         slot
     }
 
+    /// The first of some slots that are side by side.
+    pub fn block(&mut self, name: &str, width: usize) -> Slot {
+        (0..width).map(|part| self.slot(&format!("{name} {part}"))).fold(Slot::MAX, Slot::min)
+    }
+
     pub fn clock(&mut self, name: &str) -> Clock {
         find_or_add(&mut self.clocks, &mut self.clock_by_name, name)
     }

@@ -3,6 +3,7 @@
 mod actions;
 mod decisions;
 mod layout;
+mod moves;
 mod typed;
 
 use std::sync::{Arc, OnceLock};
@@ -12,11 +13,12 @@ use tropism_text::Span;
 pub(crate) use actions::{ActionGroupPlan, ActionPlan, OrderKind, OrderToGive, OrdersPlan, Progress, order, status};
 pub(crate) use decisions::{ClaimOuts, ClaimPlan, DecisionPlan, StatePlan, finished};
 pub(crate) use layout::{BotSlots, ClaimSlots, Layout, SPAWNED, Stamp, claim, slot, way};
+pub(crate) use moves::{AvoidancePlan, CommitPlan, JourneyPlan, MovePlan, TermView, avoiding, marching};
 pub(crate) use typed::{Note, Typed};
 
 use crate::Value;
 use crate::format::LayerSettings;
-use crate::graph::{Clock, Graph, NodeId, Pair, Slot};
+use crate::graph::{Clock, Graph, NodeId, Slot};
 use crate::signature::Type;
 use crate::tape::Tape;
 
@@ -63,6 +65,9 @@ pub(crate) struct Program {
     pub moves: Vec<Arc<MovePlan>>,
     /// One for each of the layout's.
     pub journeys: Vec<JourneyPlan>,
+    /// The first of the slots in [`avoiding`], and of those in [`marching`], if any state has a use for them.
+    pub avoidance: Option<Slot>,
+    pub formation: Option<Slot>,
     pub action_groups: Vec<ActionGroupPlan>,
     pub orders: Option<OrdersPlan>,
     /// Each with the indexes of its params, and their values.
@@ -264,43 +269,4 @@ pub(crate) struct MarkPlan {
     pub erases: bool,
     /// Whether it applies, then x, y, value, radius, and its cone in degrees.
     pub outs: Out,
-}
-
-pub(crate) struct MovePlan {
-    /// Works out the terms and the motion, or only the motion if the terms are committed.
-    pub stage: StageId,
-    pub commit: Option<CommitPlan>,
-    pub terms: Vec<TermView>,
-    pub result: Pair,
-    /// Each direction, with its interest and danger.
-    pub ring: Vec<([f32; 2], Pair)>,
-    pub notes: Vec<Note>,
-}
-
-pub(crate) struct JourneyPlan {
-    pub span: Span,
-    /// Outputs whether the term is in use, the goal's x and y, the clearance, and the seconds between plans.
-    pub stage: StageId,
-    /// The first of those in [`way`].
-    pub slot: Slot,
-    /// Emits the behaviour's own cost of the ground at each probe.
-    pub cost: Option<StageId>,
-}
-
-pub(crate) struct CommitPlan {
-    pub stage: StageId,
-    pub timer: Timer,
-    pub committed: Stamp,
-    /// For each term: whether it gave something, its x and its y.
-    pub term_slots: Vec<Slot>,
-}
-
-pub(crate) struct TermView {
-    /// Its value is the term's vector.
-    pub note: Note,
-    pub share: NodeId,
-    pub mute: Slot,
-    pub is_danger: bool,
-    pub goal: Typed,
-    pub journey: Option<usize>,
 }

@@ -1,9 +1,12 @@
 //! The table of entities: a column for each thing that is known of them, and a row for each.
 
+use std::sync::OnceLock;
+
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 
-use crate::graph::{Column, Motion};
+use crate::crowd::Stance;
+use crate::graph::{Column, Motion, greater};
 use crate::hashing::{mix, top_bits};
 
 use crate::tape::row_of;
@@ -23,6 +26,9 @@ pub(crate) struct Entities {
     /// The built-in ones, then those of attributes.
     pub columns: Vec<Vec<f32>>,
     pub motions: Vec<Motion>,
+    /// A copy of what each bot had in its slots after the last step.
+    pub stances: Vec<Stance>,
+    widest: OnceLock<f32>,
     pub ids: Vec<u64>,
     kind_of: Vec<u32>,
     /// The row of each small id, or 0. Most games count ids up from zero, and this is quicker than hashing.
@@ -59,6 +65,8 @@ impl Default for Entities {
             columns: [vec![vec![0.0; RESERVED_ROWS]; Column::BUILT_IN as usize], vec![vec![f32::NAN; RESERVED_ROWS]]]
                 .concat(),
             motions: vec![Motion::default(); RESERVED_ROWS],
+            stances: vec![Stance::default(); RESERVED_ROWS],
+            widest: OnceLock::new(),
             ids: vec![0; RESERVED_ROWS],
             kind_of: vec![0; RESERVED_ROWS],
             numbered: Vec::new(),
@@ -151,6 +159,17 @@ impl Entities {
         self.kinds[self.kind_of[row as usize] as usize].moves += u64::from(has_moved);
     }
 
+    pub fn set_radius(&mut self, row: Row, radius: f32) {
+        self.set(Column::RADIUS, row, radius);
+        self.widest.take();
+    }
+
+    /// The largest radius.
+    pub fn widest(&self) -> f32 {
+        let [radii, living] = [Column::RADIUS, Column::ALIVE].map(|column| &self.columns[column.0 as usize]);
+        *self.widest.get_or_init(|| radii.iter().zip(living).map(|(radius, lives)| radius * lives).fold(0.0, greater))
+    }
+
     /// Where nothing is set, an attribute's column holds NaN.
     pub fn add_column(&mut self) -> Column {
         self.columns.push(vec![f32::NAN; self.ids.len()]);
@@ -169,6 +188,7 @@ impl Entities {
             self.free.push(self.ids.len() as Row);
             self.ids.push(0);
             self.motions.push(Motion::default());
+            self.stances.push(Stance::default());
             self.kind_of.push(0);
             self.columns.iter_mut().for_each(|column| column.push(0.0));
         }
@@ -176,7 +196,7 @@ impl Entities {
         self.columns[Column::BUILT_IN as usize..].iter_mut().for_each(|column| column[row as usize] = f32::NAN);
         self.set_pair(Column::HEADING, row, heading);
         self.set_pair(Column::FACING, row, heading);
-        self.set(Column::RADIUS, row, spawn.radius);
+        self.set_radius(row, spawn.radius);
         self.set(Column::TEAM, row, spawn.team.into());
         self.set(Column::STATE, row, 0.0);
         self.set(Column::KEY, row, top_bits(mix(0, id)));
@@ -195,6 +215,7 @@ impl Entities {
             self.numbered[id as usize] = 0;
         }
         self.set(Column::ALIVE, row, 0.0);
+        self.widest.take();
         self.dead.push(row);
     }
 
@@ -279,6 +300,7 @@ impl Entities {
         order.iter().zip(0..).for_each(|(&old, new)| new_rows[old as usize] = new);
         self.columns.iter_mut().for_each(|column| rearranged(column, &order));
         rearranged(&mut self.motions, &order);
+        rearranged(&mut self.stances, &order);
         rearranged(&mut self.ids, &order);
         rearranged(&mut self.kind_of, &order);
         self.kinds.iter_mut().for_each(|kind| kind.roster += 1);

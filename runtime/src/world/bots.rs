@@ -3,6 +3,7 @@
 use super::World;
 use super::behaviours::check_param;
 use crate::clock::Moment;
+use crate::crowd::Stance;
 use crate::eval::{Batch, Outbox};
 use crate::graph::Column;
 use crate::program::{BotSlots, SPAWNED, slot};
@@ -198,6 +199,9 @@ impl World {
         let index = self.groups[group].push(row, behaviour, mind);
         self.seats[row as usize] = Some(Seat { group: group as u32, index: index as u32 });
         self.shared.travellers += usize::from(!mind.journeys.is_empty());
+        if let Some(first) = self.groups[group].program().avoidance {
+            self.shared.entities.stances[row as usize] = Stance::read(mind.view(0).slots(first));
+        }
         self.write_params(row);
     }
 
@@ -205,6 +209,7 @@ impl World {
         let seat = self.seats[row as usize].take()?;
         let group = &mut self.groups[seat.group as usize];
         let mind = group.mind(seat.index as usize);
+        self.shared.entities.stances[row as usize] = Stance::default();
         self.shared.travellers -= usize::from(!mind.journeys.is_empty());
         if let Some(moved) = group.remove(seat.index as usize) {
             self.seats[moved as usize] = Some(seat);

@@ -93,7 +93,7 @@ impl World {
     /// The size of an entity's body.
     pub fn set_radius(&mut self, id: u64, radius: f32) -> Result<(), Error> {
         Error::check_size("a radius", radius)?;
-        self.shared.entities.set(Column::RADIUS, self.shared.entities.row(id)?, radius);
+        self.shared.entities.set_radius(self.shared.entities.row(id)?, radius);
         self.record(|| Command::Radius(id, radius));
         Ok(())
     }

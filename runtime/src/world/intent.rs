@@ -111,6 +111,12 @@ impl<'w> Intent<'w> {
         self.pair(slot::FACING)
     }
 
+    /// For a bot that moves by `Drive`: its throttle, then its steering, each from -1 to 1. A negative throttle brakes, and then
+    /// reverses. Positive steering turns it from +x toward +y as it goes forward.
+    pub fn pedals(&self) -> Option<[f32; 2]> {
+        self.program.moves.get(self.mind.slot(slot::STATE) as usize)?.pedals.map(|first| self.pair(first))
+    }
+
     /// Where it is going, for a game with its own navigation.
     pub fn destination(&self) -> Option<[f32; 2]> {
         (self.mind.slot(slot::DESTINATION) != 0.0).then(|| self.pair(slot::DESTINATION + 1))

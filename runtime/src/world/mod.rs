@@ -15,6 +15,7 @@ pub(crate) mod recording;
 mod reordering;
 mod saved_level;
 mod snapshot;
+mod stances;
 mod step;
 
 use std::collections::BTreeMap;
@@ -55,6 +56,8 @@ pub struct World {
     /// The search that is under way.
     job: Option<Box<planning::Job>>,
     scratch: ScratchSlot,
+    /// Scratch space for [`stances::show`].
+    crowds: Vec<crate::sorting::Key>,
     /// What [`World::scatter`] gave just after bots were last sorted.
     tidy_scatter: f32,
     pub(crate) recorder: RecorderSlot,

@@ -8,7 +8,7 @@ use crate::program::slot;
 use crate::store::{Binding, Group, Page, Row, Shared};
 use crate::tape::LANES;
 use crate::world::recording::Command;
-use crate::{Error, Notice, NoticeKind, sorting};
+use crate::{Error, Notice, NoticeKind, formation, sorting};
 
 /// Some bots of one group, which can be stepped without regard to any others.
 struct Work<'w> {
@@ -137,6 +137,8 @@ impl World {
                 }
             }
         }
+        super::stances::show(&mut self.groups, &mut self.shared, &mut self.crowds);
+        formation::march(&mut self.groups, &self.shared, moment);
         self.grant_claims(moment);
         self.pass_on_orders(outbox.orders, &outbox.errands_done);
         self.plan_routes(moment);

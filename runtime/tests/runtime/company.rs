@@ -31,7 +31,10 @@ const ERRAND: &str = r#"orders: { "go": {} },
 fn usage(builtin: &Builtin, random: &mut Rng, hints: &[&'static str]) -> String {
     let (name, family) = (builtin.name(), builtin.family());
     let given = builtin.params().iter().zip(hints).filter(|(param, _)| param.default.is_none() || random.bool());
-    let named: Vec<_> = given.map(|(param, it)| format!("{}: \"{}\"", param.name, it.trim_matches('\''))).collect();
+    let given = given.filter(|(param, _)| param.name != "group");
+    let mut named: Vec<_> = given.map(|(param, it)| format!("{}: \"{}\"", param.name, it.trim_matches('\''))).collect();
+    // Members of one formation are meant to depend on each other.
+    named.extend((name == "Formation").then(|| r#"group: "self.vel.x""#.to_owned()));
     let call = if family == Family::Constant { name.to_owned() } else { format!("{name}({})", hints.join(", ")) };
     let stock = format!("{name}({})", named.join(", "));
     let carrying = |formula: &str| {
@@ -47,6 +50,11 @@ fn usage(builtin: &Builtin, random: &mut Rng, hints: &[&'static str]) -> String 
             carrying("other(self)"),
         ),
         Family::Steering => (String::new(), String::new(), format!(r#"steering: {{ "it": {stock} }}"#)),
+        Family::Shape => (
+            String::new(),
+            String::new(),
+            format!(r#"steering: {{ "it": Formation(target: "foe", shape: {stock}, group: "self.vel.x") }}"#),
+        ),
         Family::Motion => {
             (String::new(), String::new(), format!(r#"steering: {{ "run": Flee(target: "foes") }}, motion: {stock}"#))
         }
@@ -67,11 +75,11 @@ fn random_behaviour(builtin: &Builtin, random: &mut Rng) -> Option<tropism::Beha
                 *random.choice(NUMBERS.iter().chain(&POINTS).chain(&OTHERS).collect::<Vec<_>>()).unwrap()
             }
             "target" | "behind" => ["foe", "foes"][random.usize(..2)],
-            "path" => "self.route",
+            "path" | "shape" => "self.route",
             "tag" | "event" | "list" => "'foe'",
             "curve" => "Linear",
             "field" | "cost" => "slope",
-            "repeat" | "clockwise" => "true",
+            "repeat" | "clockwise" | "from_start" => "true",
             "claim" => "post",
             "outcome_of" => ["cast", "busy"][random.usize(..2)],
             "name" | "memory" => "mood",

@@ -1,6 +1,7 @@
 //! The runtime, through its public API alone.
 
 mod actions;
+mod avoidance;
 mod bundles;
 mod claims;
 mod company;
@@ -8,6 +9,7 @@ mod contracts;
 mod determinism;
 mod explaining;
 mod faults;
+mod formations;
 mod formulas;
 mod inputs;
 mod journeys;
@@ -30,5 +32,8 @@ mod routes;
 mod scalar;
 mod senses;
 mod states;
+mod street;
 mod support;
+mod units;
+mod vehicles;
 mod walls;

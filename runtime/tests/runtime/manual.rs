@@ -21,9 +21,10 @@ take their inputs in order; the capitalised kinds take them by name, as in `Seek
 This page is generated from the runtime's library: run the tests with `UPDATE_DOCS=1` to rewrite it.
 ";
 
-const FAMILIES: [(Family, &str); 8] = [
+const FAMILIES: [(Family, &str); 9] = [
     (Family::Steering, "Steering terms"),
     (Family::Motion, "Motion"),
+    (Family::Shape, "Shapes of formation"),
     (Family::Source, "Sources of candidates"),
     (Family::Score, "Scoring terms"),
     (Family::Curve, "Curves"),

@@ -96,3 +96,20 @@ fn parts_that_multiply_are_refused_at_the_limit() {
     let files: std::collections::BTreeMap<_, _> = (0..8).map(text).collect();
     assert!(Behaviour::load_from(&files, "0.ron").unwrap_err().to_string().contains("at most 256 times"));
 }
+
+#[test]
+fn all_users_of_a_part_compete_for_its_claim_whatever_they_call_it() {
+    let seat = r#"Behaviour(claims: { "seat": () }, states: { "sit": (claim: "seat", weight: 2) })"#;
+    let [first, second] = ["rest", "perch"].map(|name| {
+        let bot = format!(r#"Behaviour(states: {{ "{name}": (is: "seat.ron"), "stand": () }})"#);
+        family(&[(&format!("{name}.ron"), &bot), ("seat.ron", seat)]).unwrap()
+    });
+    let mut game = game_of(&first);
+    game.behaviour = game.add_behaviour(&second);
+    game.bot(4, [50.0, 0.0]);
+    game.run(5);
+    assert_eq!([game.state(1), game.state(4)], ["rest", "stand"]);
+    game.despawn(1).unwrap();
+    game.run(5);
+    assert_eq!(game.state(4), "perch");
+}

@@ -201,7 +201,7 @@ fn merge(parent: Option<Node>, child: Node, report: &Report) -> Node {
 }
 
 fn is_param(entries: &[Entry]) -> bool {
-    entries.iter().all(|entry| matches!(entry.name.as_str(), "value" | "range" | "doc"))
+    entries.iter().all(|entry| matches!(entry.name.as_str(), "value" | "range" | "doc" | "scales"))
 }
 
 fn value_entry(value: Node) -> Entry {

@@ -114,6 +114,10 @@ impl<'a> Fields<'a> {
         self.found.iter().find(|(found, _)| *found == name).map(|&(_, node)| node)
     }
 
+    pub fn shape(&self, name: &str) -> Option<Shape> {
+        Some(self.form.setting(name)?.shape)
+    }
+
     /// Its default, if that is a number. A condition that always holds is 1.
     pub fn default(&self, name: &str) -> Option<f32> {
         let default = self.form.setting(name)?.default?;

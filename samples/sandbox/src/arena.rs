@@ -127,6 +127,11 @@ impl Arena {
         self.setup.dt()
     }
 
+    /// The size of body that its defaults are for: its own `body_radius`, or else that of its behaviours.
+    pub fn body_radius(&self) -> f32 {
+        self.setup.body_radius
+    }
+
     /// The kind of bot to select on opening.
     pub fn watch(&self) -> Option<&str> {
         self.setup.watch.map(|kind| self.setup.kinds[kind].name.as_str())

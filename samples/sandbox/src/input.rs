@@ -37,7 +37,7 @@ pub struct Control {
     pub label: String,
     /// One of [`Control::KEYS`].
     pub key: String,
-    /// The action that it fires.
+    /// The action that it fires. Empty for the one that selects.
     pub action: String,
     /// Whether it keeps firing while held.
     pub repeats: bool,

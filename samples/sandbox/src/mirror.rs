@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use tropism::{Bounds, Problems, World};
 use tropism_text::SourceFile;
 
-use crate::format::{AttributeId, Formula, Kind, Setup, TEAM_COLOURS};
+use crate::format::{AttributeId, Formula, Kind, Setup, TEAM_COLOURS, usual_radius};
 use crate::game::{Attribute, Body, State};
 use crate::space::Edge;
 use crate::{Arena, Shape};
@@ -61,6 +61,7 @@ fn bare_setup(name: &str, world: &World, dt: f32, frame: Bounds) -> Setup {
         doc: String::new(),
         seed: 0,
         tick_rate: ((1.0 / dt + 0.5) as u32).max(1),
+        body_radius: usual_radius(world.behaviours().map(|(_, behaviour)| behaviour)),
         watch: None,
         params: Vec::new(),
         presets: Vec::new(),
@@ -110,6 +111,7 @@ fn plain_kind(name: String, behaviour: Option<usize>, tags: &[String], has_teams
         speed: Formula::constant(0.0),
         pace: Formula::constant(1.0),
         moves_by_heading: false,
+        chassis: None,
         drift: None,
         drag: 0.0,
         bounces: false,

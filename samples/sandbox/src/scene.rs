@@ -146,6 +146,11 @@ impl Scene {
         &self.state.flashes
     }
 
+    /// Two opposite corners of the box that a person is dragging, to select with.
+    pub fn selection_box(&self) -> Option<[[f32; 2]; 2]> {
+        self.state.selection_box.map(|corners| corners.map(Into::into))
+    }
+
     /// A few lines on how the game stands.
     pub fn hud(&self) -> Vec<String> {
         rules::hud(&self.arena.setup, &self.state)

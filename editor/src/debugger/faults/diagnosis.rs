@@ -165,7 +165,7 @@ fn stuck(world: &World, why: &Explanation) -> Option<Finding> {
     let pushing = main_terms(why);
     let terms: Vec<String> = pushing.iter().map(|term| term.formula.name.clone()).collect();
     let place = Some(pushing.first()?.formula.place.clone());
-    let speed = Value::Number(Vec2::from(why.velocity).length().round());
+    let speed = Value::Number(Vec2::from(why.velocity).length());
     let text =
         format!("It asks for a speed of {speed} under {}, and gets nowhere: something is in its way.", listed(&terms));
     (!has_arrived(world, why)).then_some(Finding { kind: FaultKind::Stuck, terms, text, place })

@@ -117,8 +117,9 @@ impl GameLog {
 
 /// A box round all that is in these worlds, with room to spare.
 fn frame_round<'a>(worlds: impl Iterator<Item = &'a World>) -> Bounds {
-    let (mut min, mut max) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
+    let (mut min, mut max, mut widest) = (Vec2::INFINITY, Vec2::NEG_INFINITY, 0.0);
     for world in worlds {
+        widest = world.behaviours().map(|(_, it)| it.body_radius()).reduce(f32::max).unwrap_or(10.0);
         let ends = world.level().walls.iter().flat_map(|wall| [(wall.from, wall.radius), (wall.to, wall.radius)]);
         for (centre, radius) in world.entities().map(|entity| (entity.position, entity.radius)).chain(ends) {
             (min, max) = (min.min(Vec2::from(centre) - radius), max.max(Vec2::from(centre) + radius));
@@ -127,6 +128,6 @@ fn frame_round<'a>(worlds: impl Iterator<Item = &'a World>) -> Bounds {
     if min.x > max.x {
         (min, max) = (Vec2::splat(-400.0), Vec2::splat(400.0));
     }
-    let margin = ((max - min).max_element() * 0.2).max(10.0);
+    let margin = ((max - min).max_element() * 0.2).max(widest);
     Bounds::Box { min: (min - margin).into(), max: (max + margin).into() }
 }

@@ -5,7 +5,9 @@ use tropism::Value;
 use tropism::trace::{Explanation, Formula, Section};
 
 use super::{link, plot, unfold};
+use crate::debugger::in_the_way;
 use crate::session::SeriesKind;
+use crate::ui::why::describe;
 use crate::ui::widgets::{self, Mark, Row, steady};
 use crate::ui::{Desk, theme};
 use crate::workbench::Command;
@@ -16,7 +18,7 @@ const SWITCHES: f32 = 2.0 * SWITCH + 7.0;
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
     let steering = &why.steering;
     let length = |vector: [f32; 2]| Vec2::from(vector).length();
-    let speed = format!("speed {:.0}", length(why.velocity));
+    let speed = format!("speed {}", steady(length(why.velocity)));
     let aside = if steering.ring.is_empty() { speed } else { format!("context ring, {speed}") };
     widgets::section(ui, "Steering", &aside, |ui| {
         let lengths = steering.terms.iter().filter_map(|term| term.vector).chain([steering.result]).map(length);
@@ -56,6 +58,21 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
             ui.weak("The terms combined, which `motion` turns into a velocity.");
             why.motion.iter().for_each(|setting| unfold(ui, setting, 0));
         });
+        if let Some(avoidance) = &why.avoidance {
+            let value = match avoidance.in_the_way.len() {
+                _ if avoidance.has_settled => "settled".to_owned(),
+                0 => if avoidance.is_held_by_wall { "a wall" } else { "clear" }.to_owned(),
+                count => format!("{count} in the way"),
+            };
+            let row = Row {
+                name: "avoidance",
+                mark: Mark::Ring(theme::warning()),
+                value,
+                reserved: SWITCHES,
+                ..Row::default()
+            };
+            row.show(ui).on_hover_text(in_the_way(avoidance, |id| describe(desk, &Value::Entity(id))).join(" "));
+        }
         hold_height(ui, why);
         if !desk.bench.session.muted().is_empty() {
             let (value, value_colour) = (format!("{} muted", desk.bench.session.muted().len()), Some(theme::warning()));
@@ -73,15 +90,15 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
 
 /// Why a term gives nothing, in a few words.
 fn why_nothing(why: &Explanation, term: &Formula) -> String {
-    // Its `when` clauses are listed among its settings, two of which can also be false.
-    let is_gate = |part: &&Formula| !["repeat", "clockwise"].contains(&&*part.name);
+    // Its `when` clauses are listed among its settings, some of which can also be false.
+    let is_gate = |part: &&Formula| !["repeat", "clockwise", "from_start", "keeps its place"].contains(&&*part.name);
     if let Some(gate) = term.parts.iter().filter(is_gate).find(|part| part.value == Value::Bool(false)) {
         return format!("needs {}", gate.name);
     }
     let stock = || match term.text.split('(').next().unwrap_or_default().trim() {
         "AvoidWalls" => "no wall near",
         "KeepInside" => "no edge near",
-        "Travel" | "FollowPath" => "waits for a route",
+        "Travel" | "FollowPath" | "Formation" => "waits for a route",
         _ => "gives nothing",
     };
     first_missing(why, term).map_or_else(|| stock().to_owned(), |name| format!("no {name}"))

@@ -92,7 +92,8 @@ fn kinds(ui: &mut Ui, desk: &mut Desk<'_>, level: &Level) {
     }
     ui.separator();
     if ui.button("A new kind of pickup").on_hover_text("It goes, and scores a point, when a bot touches it").clicked() {
-        new_kind = Some(level.new_pickup_kind());
+        new_kind =
+            Some(level.new_pickup_kind(desk.bench.session.scene().map_or(10.0, |it| it.arena().body_radius()) * 0.8));
     }
     ui.menu_button("A new kind of bot", |ui| {
         egui::ScrollArea::vertical().max_height(420.0).show(ui, |ui| {

@@ -17,14 +17,15 @@ struct Sheet<'a, 'b> {
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, level: &Level) {
     let selected =
         desk.kept.get::<super::Building>().selected.clone().filter(|(piece, _)| level.get(&piece.keys(&[])).is_some());
+    let unit = desk.bench.session.scene().map_or(1.0, |scene| scene.arena().body_radius() / 10.0);
     let mut sheet = Sheet { desk, level };
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.spacing_mut().button_padding.y = 1.0;
-    let Some((piece, _)) = selected else { return widgets::section(ui, "Bounds", "", |ui| sheet.bounds(ui)) };
+    let Some((piece, _)) = selected else { return widgets::section(ui, "Bounds", "", |ui| sheet.bounds(ui, unit)) };
     widgets::section(ui, piece.section.trim_end_matches('s'), &piece.name, |ui| {
         ui.push_id(&piece.name, |ui| match piece.section {
-            "walls" => sheet.number(ui, "thickness", piece.keys(&["thickness"]), 8.0, 0.5),
-            "obstacles" => sheet.number(ui, "radius", piece.keys(&["radius"]), 0.0, 1.0),
+            "walls" => sheet.number(ui, "thickness", piece.keys(&["thickness"]), 8.0 * unit, 0.5 * unit),
+            "obstacles" => sheet.number(ui, "radius", piece.keys(&["radius"]), 0.0, unit),
             "spawns" => sheet.spawn(ui, &piece),
             _ => {}
         });
@@ -72,15 +73,22 @@ impl Sheet<'_, '_> {
         });
     }
 
-    fn bounds(&mut self, ui: &mut Ui) {
+    fn bounds(&mut self, ui: &mut Ui, unit: f32) {
         let key = |setting| Key::setting(setting).after(&Key::path(&["bounds"]));
         if self.level.get(&key("radius")).is_some() {
-            self.number(ui, "radius", key("radius"), 0.0, 4.0);
+            self.number(ui, "radius", key("radius"), 0.0, 4.0 * unit);
         } else if self.level.get(&key("size")).is_some() {
-            self.number(ui, "width", Key::Index(0).after(&key("size")), 0.0, 4.0);
-            self.number(ui, "height", Key::Index(1).after(&key("size")), 0.0, 4.0);
+            self.number(ui, "width", Key::Index(0).after(&key("size")), 0.0, 4.0 * unit);
+            self.number(ui, "height", Key::Index(1).after(&key("size")), 0.0, 4.0 * unit);
         } else {
-            widgets::note(ui, "The default, 1200 by 800.");
+            widgets::note(
+                ui,
+                &format!(
+                    "The default: the map's, or {} by {}.",
+                    widgets::number(1200.0 * unit),
+                    widgets::number(800.0 * unit)
+                ),
+            );
         }
     }
 

@@ -12,7 +12,8 @@ use crate::ui::{Desk, theme};
 use crate::workbench::Command;
 
 const REACH: f32 = 8.0;
-const NEW_RADIUS: f32 = 30.0;
+/// In bodies.
+const NEW_RADIUS: f32 = 3.0;
 
 /// What is under the pointer.
 struct Hit {
@@ -31,10 +32,12 @@ pub fn handle(ui: &Ui, response: &Response, desk: &mut Desk<'_>, scene: &Scene) 
     let is_free = !ui.ctx().text_edit_focused() && desk.dialog.is_none();
     let is_pressed = |key| is_free && ui.input(|input| input.key_pressed(key));
     let (camera, building) = (desk.view.camera, desk.kept.get::<super::Building>());
+    let (body_radius, power_of_ten) = (scene.arena().body_radius(), |length: f32| 10f32.powf(length.log10().floor()));
+    let coarse = power_of_ten(body_radius * 3.0);
     let step = if ui.input(|input| input.modifiers.shift) {
-        10.0
+        coarse
     } else {
-        10f32.powf((5.0 / camera.zoom()).log10().floor()).min(1.0)
+        power_of_ten(5.0 / camera.zoom()).min(coarse / 10.0)
     };
     if is_pressed(Key::Escape) {
         (building.tool, building.drawn) = (Tool::Move, Vec::new());
@@ -55,7 +58,7 @@ pub fn handle(ui: &Ui, response: &Response, desk: &mut Desk<'_>, scene: &Scene) 
         clicked.zip(building.drawn.last()).is_some_and(|(at, &last)| camera.to_screen(last).distance(at) < REACH);
     let added = match (&building.tool, point) {
         (Tool::Place(kind), Some(point)) => Some(level.add_spawn(kind, point)),
-        (Tool::Obstacle, Some(point)) => Some(level.add_obstacle(point, NEW_RADIUS)),
+        (Tool::Obstacle, Some(point)) => Some(level.add_obstacle(point, snapped(NEW_RADIUS * body_radius, step))),
         (tool, _) if (is_repeat || is_pressed(Key::Enter)) && building.drawn.len() > 1 => {
             let points = std::mem::take(&mut building.drawn);
             Some(if *tool == Tool::Wall { level.add_wall(&points) } else { level.add_route(&points) })
@@ -187,6 +190,6 @@ pub fn paint(painter: &Painter, desk: &mut Desk<'_>, scene: &Scene, pointer: Opt
     drawn.iter().for_each(|&at| _ = painter.circle_filled(at, 3.5, theme::accent()));
     painter.line(drawn.into_iter().chain(pointer).collect(), (2.0, theme::accent()));
     if let Some(at) = pointer.filter(|_| building.tool == Tool::Obstacle) {
-        painter.circle_stroke(at, NEW_RADIUS * camera.zoom(), (1.4, theme::accent()));
+        painter.circle_stroke(at, NEW_RADIUS * scene.arena().body_radius() * camera.zoom(), (1.4, theme::accent()));
     }
 }

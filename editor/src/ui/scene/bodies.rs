@@ -39,6 +39,9 @@ pub fn show(canvas: &mut Canvas<'_>, scene: &Scene, selected: Option<u64>, hover
             } else {
                 paint(&canvas.painter, &body, centre, radius);
             }
+            if body.attribute("selected").is_some_and(|it| it > 0.0) {
+                canvas.painter.circle_stroke(centre, radius + 2.0, (1.4, theme::accent()));
+            }
             if Some(body.id()) == selected {
                 canvas.painter.circle_stroke(centre, radius + 4.0, (1.6, theme::bright()));
             } else if Some(body.id()) == hovered {

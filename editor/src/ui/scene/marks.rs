@@ -139,3 +139,11 @@ pub fn claims(canvas: &mut Canvas<'_>, scene: &Scene, claims: &[Claim]) {
         canvas.labels.add(label.beside(way.rot90(), 7.0));
     }
 }
+
+pub fn selection_box(canvas: &Canvas<'_>, scene: &Scene) {
+    if let Some([from, to]) = scene.selection_box() {
+        let (rect, fill) =
+            (egui::Rect::from_two_pos(canvas.at(from), canvas.at(to)), theme::accent().gamma_multiply(0.08));
+        canvas.painter.rect(rect, 0.0, fill, (1.0, theme::accent()), egui::StrokeKind::Middle);
+    }
+}

@@ -1,6 +1,7 @@
 //! The arena view. It draws from a sandbox and explanations, and knows no game.
 
 mod art;
+mod avoidance;
 mod bodies;
 mod canvas;
 mod choices;
@@ -142,6 +143,7 @@ impl ArenaView {
         }
         bodies::show(canvas, scene, focus.id(), hovered.map(|body| body.id()));
         marks::flashes(canvas, scene);
+        marks::selection_box(canvas, scene);
         if shown.arrows == Arrows::All {
             self.crowd.explanations().iter().for_each(|other| steering::of_another(canvas, scene, other));
         }
@@ -153,6 +155,7 @@ impl ArenaView {
         }
         if shown.arrows != Arrows::Off {
             self.reach.of_selected(canvas, why);
+            avoidance::show(canvas, scene, why);
             steering::of_selected(canvas, scene, why, focus.history());
         }
         marks::pointed_value(canvas, scene, why);

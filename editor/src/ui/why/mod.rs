@@ -124,10 +124,16 @@ fn velocity(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation) {
     let row =
         Row { name: "velocity", value: Value::Vector(why.velocity).to_string(), is_selected: true, ..Row::default() };
     Node { row, starts_open: true, ..Node::default() }.show(ui, desk, |ui, desk| {
-        widgets::note(
-            ui,
-            &format!("Its motion turns that into a speed of {}.", number(Vec2::from(why.velocity).length())),
-        );
+        let speed = |velocity: [f32; 2]| number(Vec2::from(velocity).length());
+        let wanted = why.avoidance.as_ref().map_or(why.velocity, |avoidance| avoidance.wanted);
+        widgets::note(ui, &format!("Its motion turns that into a speed of {}.", speed(wanted)));
+        if let Some(avoidance) = &why.avoidance {
+            let causes = debugger::in_the_way(avoidance, |id| describe(desk, &Value::Entity(id))).join(" ");
+            widgets::note(ui, &format!("{causes} It goes at {}.", speed(why.velocity)));
+        }
+        if let Some([throttle, steering]) = why.pedals {
+            widgets::note(ui, &format!("Throttle {}, steering {}.", steady(throttle), steady(steering)));
+        }
         tree::formulas(ui, desk, why, &why.motion);
     });
 }

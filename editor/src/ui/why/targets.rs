@@ -79,7 +79,7 @@ fn candidate(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation, sense: &Sense,
     let value = match (found.score.filter(|_| !sense.terms.is_empty()), distance) {
         _ if candidate.passed.contains(&false) => "rejected".to_owned(),
         (Some(score), _) => number(score),
-        (None, Some(distance)) => format!("{distance:.0} away"),
+        (None, Some(distance)) => format!("{} away", number(distance)),
         (None, None) => String::new(),
     };
     let question = (!is_chosen).then(|| Question::Candidate { sense: sense.name.clone(), value: found.value.clone() });
@@ -118,7 +118,7 @@ fn beyond_range(ui: &mut Ui, desk: &mut Desk<'_>, why: &Explanation, sense: &Sen
             .collect();
         beyond.sort_by(|a, b| a.0.total_cmp(&b.0));
         for &(distance, id) in beyond.iter().take(if known.is_some() { OUT_OF_RANGE } else { 4 * OUT_OF_RANGE }) {
-            let (name, value) = (describe(desk, &Value::Entity(id)), format!("{distance:.0} away"));
+            let (name, value) = (describe(desk, &Value::Entity(id)), format!("{} away", number(distance)));
             let question = Some(Question::Candidate { sense: sense.name.clone(), value: Value::Entity(id) });
             let row = Row { name: &name, value, ..Row::default() };
             Node { row, question, is_leaf: true, ..Node::default() }.show(ui, desk, |_, _| {});

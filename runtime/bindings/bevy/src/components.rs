@@ -76,6 +76,8 @@ pub struct Intent {
     pub falls_short: bool,
     /// The name of the link that it is taking, and the far end. It stands until the game has put the bot there.
     pub crossing: Option<(String, Vec2)>,
+    /// The throttle and the steering of one that moves by `Drive`, each from -1 to 1.
+    pub pedals: Option<[f32; 2]>,
 }
 
 /// An action that a bot fired in the last step.

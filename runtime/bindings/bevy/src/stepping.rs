@@ -25,6 +25,7 @@ pub(crate) fn step(
         (intent.velocity, intent.heading) = (decided.velocity().into(), decided.heading().into());
         (intent.facing, intent.destination) = (decided.facing().into(), decided.destination().map(Into::into));
         (intent.decided, intent.falls_short) = (decided.decided(), decided.falls_short());
+        intent.pedals = decided.pedals();
         intent.crossing = decided.crossing().map(|crossing| (crossing.link.to_owned(), crossing.to.into()));
         if intent.state.as_deref() != decided.state() {
             intent.state = decided.state().map(str::to_owned);

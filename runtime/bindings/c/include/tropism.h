@@ -386,6 +386,11 @@ TropismStatus tropism_step(TropismWorld world, float dt);
 // One bot's intent.
 TropismStatus tropism_intent(TropismWorld world, uint64_t id, struct TropismIntent *out);
 
+// The throttle, as x, and the steering, as y, of a bot that moves by `Drive`. Each is from -1 to 1, and 0 for any other bot.
+TropismStatus tropism_pedals(TropismWorld world,
+                             uint64_t id,
+                             struct TropismVec2 *out);
+
 // Lends every bot's intent, in order of id.
 TropismStatus tropism_intents(TropismWorld world, const struct TropismIntent **out, size_t *count);
 

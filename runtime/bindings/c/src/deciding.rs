@@ -72,6 +72,15 @@ pub unsafe extern "C" fn tropism_intent(world: TropismWorld, id: u64, out: *mut 
     })
 }
 
+/// The throttle, as x, and the steering, as y, of a bot that moves by `Drive`. Each is from -1 to 1, and 0 for any other bot.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tropism_pedals(world: TropismWorld, id: u64, out: *mut TropismVec2) -> TropismStatus {
+    with(world, |it| {
+        unsafe { output(out, "out") }?.write(intent_of(&it.world, id)?.pedals().unwrap_or_default().into());
+        Ok(())
+    })
+}
+
 /// Lends every bot's intent, in order of id.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tropism_intents(

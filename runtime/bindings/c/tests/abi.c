@@ -219,6 +219,12 @@ static void an_order_is_carried_out_and_reported(void) {
     const char *const *states;
     size_t count;
     uint32_t order;
+    TropismVec2 pedals;
+    OK(tropism_set_behaviour(world, BOT, "cart"));
+    step(world);
+    OK(tropism_pedals(world, BOT, &pedals));
+    CHECK(pedals.x == 1 && pedals.y == -1);
+
     OK(tropism_set_behaviour(world, BOT, "errand"));
     OK(tropism_set_preset(world, "hard"));
     FAILS(tropism_order(world, BOT, "fetch", (const char *[]){"wya"}, &way, 1, 0, &order), TROPISM_ERROR_UNKNOWN_NAME,

@@ -31,6 +31,7 @@ static class Program
         OverridesReloadsSavesAndRecordings();
         ABotCanThinkLessOften();
         ALevelIsWalked(File.ReadAllBytes(arguments[2]));
+        AVehicleGivesItsPedals();
         AnOrderIsCarriedOutAndReported();
         MistakesThrow();
         ATickMakesNoGarbage();
@@ -179,6 +180,14 @@ static class Program
         try { call(); }
         catch (T thrown) { return thrown; }
         return null;
+    }
+
+    static void AVehicleGivesItsPedals()
+    {
+        using var world = Hunt();
+        world.SetBehaviour(Bot, "cart");
+        Step(world);
+        Check(world.Pedals(Bot) == (1, -1));
     }
 
     static void AnOrderIsCarriedOutAndReported()

@@ -186,6 +186,8 @@ namespace Tropism
         public static extern Status tropism_route(WorldHandle world, ulong id, out uint fallsShort,
             out Vector2* points, out nint count);
         [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_pedals(WorldHandle world, ulong id, out Vector2 result);
+        [DllImport(Library, CallingConvention = C)]
         public static extern Status tropism_crossings(WorldHandle world, out Crossing* crossings, out nint count);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status tropism_set_global(WorldHandle world, byte* name, Value* value);

@@ -80,6 +80,13 @@ namespace Tropism
             return filled;
         }
 
+        /// <summary>Of a bot that moves by <c>Drive</c>. Each is from -1 to 1, and 0 for any other bot.</summary>
+        public (float Throttle, float Steering) Pedals(ulong id)
+        {
+            Check(tropism_pedals(handle, id, out var pedals));
+            return (pedals.X, pedals.Y);
+        }
+
         /// <summary>The links that bots are taking, in order of id.</summary>
         public Span<Crossing> Crossings()
         {

@@ -209,6 +209,12 @@ export class World {
     return this.#get("intent", () => [toId(id)], SIZES.intent, structs.readIntent);
   }
 
+  /** Of a bot that moves by `Drive`. Each is from -1 to 1, and 0 for any other bot. */
+  pedals(id: Id): { throttle: number; steering: number } {
+    const { x, y } = this.#get("pedals", () => [toId(id)], SIZES.vector, structs.readVector);
+    return { throttle: x, steering: y };
+  }
+
   /** Every bot's, in order of id. */
   intents(): Intent[] {
     return this.#list("intents", none, SIZES.intent, structs.readIntent);

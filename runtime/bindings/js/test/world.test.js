@@ -160,6 +160,13 @@ test("a level is walked", () => {
   assert.deepEqual(ending(), [65, true]);
 });
 
+test("a vehicle gives its pedals", () => {
+  const world = hunt();
+  world.setBehaviour(BOT, "cart");
+  step(world);
+  assert.deepEqual(world.pedals(BOT), { throttle: 1, steering: -1 });
+});
+
 test("an order is carried out and reported", () => {
   const world = hunt();
   world.setBehaviour(BOT, "errand");

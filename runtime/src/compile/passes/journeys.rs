@@ -62,12 +62,12 @@ pub(super) fn route_term<'s>(
 
 fn journey_slots(compiler: &mut Compiler<'_>, subject: &str) -> (usize, Slot) {
     let layout = &mut compiler.program.layout;
-    let slots: Vec<Slot> = (0..way::WIDTH).map(|part| layout.slot(&format!("way of {subject} {part}"))).collect();
+    let first = layout.block(&format!("way of {subject}"), way::WIDTH);
     let index = layout.journeys.iter().position(|other| other == subject).unwrap_or_else(|| {
         layout.journeys.push(subject.to_owned());
         layout.journeys.len() - 1
     });
-    (index, slots[0])
+    (index, first)
 }
 
 /// Before the journey has been given its goal, these names tell of the last step.
@@ -118,9 +118,7 @@ fn emit_at_probes<'s>(compiler: &mut Compiler<'s>, field: &'s Expr, scope: &Scop
 
 /// The one that pulls hardest speaks for the bot, and of equals the last.
 pub(super) fn choose_leading_route<'t>(compiler: &mut Compiler<'_>, terms: impl Iterator<Item = &'t LoweredTerm>) {
-    let movements =
-        std::iter::once(&compiler.spec.movement).chain(compiler.spec.states.iter().map(|it| &it.item.movement));
-    if !movements.flat_map(|movement| &movement.steering).any(keeps_route) {
+    if !compiler.spec.movements().flat_map(|movement| &movement.steering).any(keeps_route) {
         return;
     }
     let (graph, mut strongest, mut leader) = (&mut compiler.graph, ZERO, [ZERO; 6]);

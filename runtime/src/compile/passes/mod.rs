@@ -1,10 +1,13 @@
 //! The passes that plan what a bot does with its formulas. Each uses the [`Compiler`] to lower them, and none is called by it.
 
 mod actions;
+mod avoidance;
 mod combine;
+mod formations;
 mod journeys;
 mod layers;
 mod motion;
+mod moves;
 mod presets;
 mod states;
 mod steering;
@@ -18,7 +21,13 @@ use super::Compiler;
 pub(super) const PASSES: [fn(&mut Compiler<'_>); 5] = [
     layers::compile_layers,
     states::compile_states,
-    motion::compile_moves,
+    moves::compile_moves,
     actions::compile_actions,
     presets::compile_presets,
 ];
+
+/// Before any formula, as `has_settled` reads these slots.
+pub(super) fn lay_out_crowds(compiler: &mut Compiler<'_>) {
+    avoidance::lay_out(compiler);
+    formations::lay_out(compiler);
+}

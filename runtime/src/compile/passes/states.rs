@@ -33,7 +33,8 @@ pub(super) fn compile_states(compiler: &mut Compiler<'_>) {
     let mut weighed: Vec<Option<Weighed>> = compiler.spec.states.iter().map(|_| None).collect();
     for claim in &compiler.spec.claims {
         let last_held = compiler.program.layout.clock(&format!("{} last held", Path::Claim(&claim.name).key()));
-        compiler.program.claims.push(ClaimPlan { name: claim.name.clone(), code: text_code(&claim.name), last_held });
+        let code = text_code(compiler.spec.parts.own_name(&claim.name));
+        compiler.program.claims.push(ClaimPlan { name: claim.name.clone(), code, last_held });
     }
     for index in 0..compiler.spec.levels.len() {
         let plan = compile_level(compiler, index, &mut weighed);

@@ -1,5 +1,6 @@
 //! One steering term.
 
+use super::formations::{self, is_formation};
 use super::journeys::{Errand, finish_journey, route_term, with_way};
 use super::term::LoweredTerm;
 use crate::compile::Compiler;
@@ -154,6 +155,10 @@ fn stock_term<'s>(
     let weight = term.weight.as_ref().filter(|weight| weight.mentions("it"));
     let mut pulls = Pulls { items: Vec::new(), is_weighted: weight.is_some(), ..Pulls::of(Typed::invalid()) };
     let is_single = matches!(&list.branches[..], [only] if only.loops.is_empty());
+    let mut told = Vec::new();
+    if is_formation(builtin) && !is_single {
+        compiler.error(&target.span, "a formation needs a single target", "choose one with a sense such as `Nearest`");
+    }
     for mut branch in list.branches {
         if branch.item.kind != Type::Entity {
             branch.item =
@@ -164,6 +169,9 @@ fn stock_term<'s>(
             compiler.inside(&branch, |compiler| {
                 let mut arguments = compiler.bind(builtin, given, &scope, span);
                 let errand = route_term(compiler, builtin, &mut arguments, is_single.then_some(subject), span);
+                if is_formation(builtin) && is_single {
+                    told = formations::join(compiler, &mut arguments, branch.mask, span);
+                }
                 let vector = compiler.run(builtin, &arguments, span);
                 (scaled_for_item(compiler, vector, term, weight, &scope), arguments, errand)
             })
@@ -174,6 +182,7 @@ fn stock_term<'s>(
         }
         pulls.items.push(Branch { mask: compiler.graph.and(branch.mask, vector.present), item: vector, ..branch });
     }
+    compiler.context.notes.extend(told);
     pulls
 }
 
@@ -229,7 +238,9 @@ fn held_by_term<'s>(
     let is_timed = builtin.part(Part::Every);
     let store =
         compiler.memory_store(&name, &Typed::absent(if is_timed.is_some() { Type::Vector } else { Type::Number }));
+    let motion = compiler.context.motion.clone();
     let (stage, rule) = compiler.stage(&name, |compiler| {
+        compiler.context.motion = motion;
         if is_timed.is_some() {
             compiler.start_timer(&name);
         }

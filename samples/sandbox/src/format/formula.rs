@@ -96,6 +96,11 @@ impl Formula {
         self.term.is_random()
     }
 
+    /// What it usually comes to, if the file tells.
+    pub fn typical(&self, params: &[tropism::Param]) -> Option<f32> {
+        self.term.typical(params)
+    }
+
     /// Always finite: what has no value counts as 0. True is 1 and false is 0.
     pub fn evaluate(&self, inputs: &mut impl Inputs) -> f32 {
         match self.term {
@@ -106,6 +111,16 @@ impl Formula {
 }
 
 impl Term {
+    fn typical(&self, params: &[tropism::Param]) -> Option<f32> {
+        Some(match self {
+            Self::Number(number) => *number,
+            Self::Param(index) => params.get(*index)?.value,
+            Self::Random(ends) => ends[0].typical(params)?.midpoint(ends[1].typical(params)?),
+            Self::Binary(operation, sides) => operation(sides[0].typical(params)?, sides[1].typical(params)?),
+            _ => return None,
+        })
+    }
+
     fn is_random(&self) -> bool {
         match self {
             Self::Random(_) => true,

@@ -8,6 +8,7 @@ use tropism_text::{Entry, Fields, Node, NodeKind, Report, Span, quoted, resolve_
 use super::formula::{Formula, Knows};
 use super::reader::Reader;
 use super::schema;
+use super::sizes::STOCK_RADIUS;
 use super::{AttributeId, Cue, Effect, KindSet};
 use crate::{Colour, Route, Shape};
 
@@ -45,6 +46,7 @@ pub struct Kind {
     /// Multiplies its own movement.
     pub pace: Formula,
     pub moves_by_heading: bool,
+    pub chassis: Option<Chassis>,
     pub drift: Option<Formula>,
     pub drag: f32,
     pub bounces: bool,
@@ -54,6 +56,14 @@ pub struct Kind {
     pub hits: Option<KindSet>,
     /// Indexes of the effects that it sets off.
     pub effects: Vec<usize>,
+}
+
+/// Of a kind that moves by its pedals.
+pub struct Chassis {
+    pub acceleration: Formula,
+    pub braking: Formula,
+    pub turning_radius: Formula,
+    pub grip: Formula,
 }
 
 impl Kind {
@@ -97,7 +107,7 @@ impl<'a> Lineage<'a> {
         &self.0.iter().find(|(_, fields)| fields.get(setting).is_some()).unwrap_or(&self.0[0]).1
     }
 
-    fn get(&self, setting: &str) -> Option<&'a Node> {
+    pub fn get(&self, setting: &str) -> Option<&'a Node> {
         self.source_of(setting).get(setting)
     }
 
@@ -170,7 +180,7 @@ impl<'a> Library<'a> {
         (self.loaded, self.mentions)
     }
 
-    fn load(&mut self, node: &Node, report: &Report) -> Option<usize> {
+    pub fn load(&mut self, node: &Node, report: &Report) -> Option<usize> {
         if node.name() == "None" {
             return None;
         }
@@ -211,13 +221,15 @@ impl Reader<'_> {
         kind: &Lineage,
         routes: &[Route],
         effects: &[Effect],
-        library: &mut Library,
+        behaviour: Option<(usize, &Behaviour)>,
     ) -> Kind {
         let report = self.report;
         let switch = |name| kind.source_of(name).is_on(name);
         let amount = |name| self.amount(kind.source_of(name), name, Knows::Body);
         let formula = |name| kind.get(name).map(|node| self.formula(node, Knows::Body));
-        let behaviour = kind.get("behaviour").and_then(|node| library.load(node, report));
+        let own_size =
+            behaviour.map(|(_, it)| it.body_radius()).filter(|&it| it != STOCK_RADIUS && kind.get("radius").is_none());
+        let gait = kind.get("moves_by").and_then(|node| Some((node.variant(&schema::GAIT, report)?, node)));
         let script = self.script(kind.get("script"), routes);
         if let Some(node) = kind.get("script").filter(|_| behaviour.is_some() && !script.is_empty()) {
             let hint = "remove one, or write `behaviour: None`";
@@ -237,14 +249,17 @@ impl Reader<'_> {
                 _ => Shape::Circle,
             },
             colour: kind.get("colour").and_then(|node| colour(node, report)),
-            radius: amount("radius"),
+            radius: own_size.map_or_else(|| amount("radius"), Formula::constant),
             attributes: self.amounts(kind.merged("attributes"), Knows::Body),
-            behaviour,
-            params: behaviour.map_or(Vec::new(), |index| params(kind, &library.loaded[index], report)),
+            behaviour: behaviour.map(|(index, _)| index),
+            params: behaviour.map_or(Vec::new(), |(_, behaviour)| params(kind, behaviour, report)),
             script,
             speed: amount("speed"),
             pace: amount("pace"),
-            moves_by_heading: kind.source_of("moves_by").word("moves_by") == Some("Heading"),
+            moves_by_heading: gait.is_some_and(|(form, _)| form.name == "Heading"),
+            chassis: gait
+                .filter(|(form, _)| form.name == "Pedals")
+                .map(|(form, node)| self.chassis(&node.fields(form, report))),
             drift: formula("drift"),
             drag: kind.source_of("drag").measure("drag"),
             bounces: switch("bounces"),
@@ -252,6 +267,16 @@ impl Reader<'_> {
             is_obstacle: switch("obstacle"),
             hits: kind.get("hits").map(|node| self.kind_set(Some(node))),
             effects: (0..effects.len()).filter(|&effect| effects[effect].by.contains(index)).collect(),
+        }
+    }
+
+    fn chassis(&self, fields: &Fields) -> Chassis {
+        let amount = |name| self.amount(fields, name, Knows::Body);
+        Chassis {
+            acceleration: amount("acceleration"),
+            braking: amount("braking"),
+            turning_radius: amount("turning_radius"),
+            grip: amount("grip"),
         }
     }
 }

@@ -14,7 +14,6 @@ const MAX_WALLS: usize = 100_000;
 const MAX_ROUTES: usize = 256;
 const MAX_ZONES: usize = 256;
 const SMALLEST_ARENA: f32 = 1.0;
-const DEFAULT_EDGE: Edge = Edge::Box { min: Vec2::ZERO, max: Vec2::new(1200.0, 800.0) };
 
 /// The bounds close in on their centre during each round.
 pub struct Shrink {
@@ -44,11 +43,18 @@ impl Zone {
 
 impl Reader<'_> {
     pub fn edge(&self, node: Option<&Node>, level: &Level) -> Edge {
-        node.and_then(|node| self.written_edge(node)).or(level.edge()).unwrap_or(DEFAULT_EDGE)
+        node.and_then(|node| self.written_edge(node)).or(level.edge()).unwrap_or_else(|| self.usual_edge())
+    }
+
+    fn usual_edge(&self) -> Edge {
+        Edge::Box {
+            min: Vec2::ZERO,
+            max: Vec2::from([1200.0, 800.0].map(|side| self.scaled(side).clamp(SMALLEST_ARENA, FARTHEST))),
+        }
     }
 
     pub fn zones(&self, root: &Fields) -> Vec<Zone> {
-        let edge = |node| self.written_edge(node).unwrap_or(DEFAULT_EDGE);
+        let edge = |node| self.written_edge(node).unwrap_or_else(|| self.usual_edge());
         let entries = self.entries(root, "zones", MAX_ZONES).iter();
         entries.map(|entry| Zone { name: entry.name.clone(), edge: edge(&entry.value), corners: Vec::new() }).collect()
     }
@@ -84,7 +90,7 @@ impl Reader<'_> {
         let mut walls = Vec::new();
         for entry in self.entries(root, "walls", MAX_WALLS) {
             let fields = entry.value.fields(&schema::WALL, self.report);
-            let radius = fields.measure("thickness") / 2.0;
+            let radius = self.length(&fields, "thickness") / 2.0;
             let corners = fields.get("through").map_or(Vec::new(), |node| self.points(node, 2));
             walls.extend(corners.windows(2).map(|ends| Capsule { from: ends[0], to: ends[1], radius }));
             if is_too_many(&walls, entry) {

@@ -16,6 +16,7 @@ mod reader;
 mod rules;
 pub mod schema;
 mod sensed_tags;
+mod sizes;
 mod spawns;
 mod steps;
 mod tuning;
@@ -28,13 +29,14 @@ use tropism_text::{Document, DocumentKind, Report, SourceFile};
 
 pub use effects::{Effect, Trigger};
 pub use formula::{Formula, Inputs, Role};
-pub use kinds::{Kind, Loader, TEAM_COLOURS};
+pub use kinds::{Chassis, Kind, Loader, TEAM_COLOURS};
 pub use layout::{Shrink, Zone};
 pub use level::Level;
 pub use lowering::{FUNCTIONS, PROPERTIES, WORDS};
 pub use names::{AttributeId, KindSet};
-pub use player::{Cue, Player};
+pub use player::{Cue, Player, Selection};
 pub use rules::{Ball, Eating, Rounds, Waves};
+pub use sizes::usual_radius;
 pub use spawns::{Place, Spawn};
 pub use steps::{Deed, Errand, Launch, Modifier, Search, Side, Step, Who};
 
@@ -59,6 +61,7 @@ pub struct Setup {
     pub doc: String,
     pub seed: u64,
     pub tick_rate: u32,
+    pub body_radius: f32,
     pub watch: Option<usize>,
     pub params: Vec<tropism::Param>,
     pub presets: Vec<tuning::Preset>,
@@ -123,7 +126,8 @@ pub fn read(files: &dyn Files, path: &str, load: Loader) -> Result<(Setup, Vec<B
 
 fn read_document(files: &dyn Files, load: Loader, document: Document, report: &Report) -> (Setup, Vec<Behaviour>) {
     let root = document.root.fields(&schema::ARENA, report);
-    let mut reader = Reader { report, names: Names::default(), actions: Default::default() };
+    let mut reader =
+        Reader { report, names: Names::default(), body_radius: sizes::STOCK_RADIUS, actions: Default::default() };
     let level = reader.level(files, &root);
     let (routes, zones) = level.with_own(reader.routes(&root), reader.zones(&root));
     let lineages = kinds::lineages(&reader, &root);
@@ -131,9 +135,16 @@ fn read_document(files: &dyn Files, load: Loader, document: Document, report: &R
     reader.names = Names::new(&lineages, &level, &routes, &zones, spawn_entries, report);
     reader.names.params = reader.params(&root);
 
-    let effects = reader.effects(&root);
     let mut library = kinds::Library::new(files, load);
-    let kinds = lineages.iter().enumerate().map(|(at, kind)| reader.kind(at, kind, &routes, &effects, &mut library));
+    let run = Vec::from_iter(lineages.iter().map(|kind| library.load(kind.get("behaviour")?, report)));
+    let (behaviours, mentions) = library.into_behaviours();
+    reader.body_radius = root.number("body_radius").unwrap_or_else(|| usual_radius(behaviours.iter()));
+
+    let effects = reader.effects(&root);
+    let kinds = lineages
+        .iter()
+        .enumerate()
+        .map(|(at, kind)| reader.kind(at, kind, &routes, &effects, run[at].map(|it| (it, &behaviours[it]))));
     let kinds: Vec<Kind> = kinds.collect();
     let formulas = |section, limit| {
         let entries = reader.entries(&root, section, limit).iter();
@@ -148,6 +159,7 @@ fn read_document(files: &dyn Files, load: Loader, document: Document, report: &R
         doc: root.text("doc").unwrap_or_default().to_owned(),
         seed: root.whole_number("seed").unwrap_or_default(),
         tick_rate: root.whole_number("tick_rate").unwrap_or_default() as u32,
+        body_radius: reader.body_radius,
         watch: root.get("watch").and_then(|node| reader.kind_index(node)),
         params: reader.names.params.clone(),
         presets: reader.presets(&root),
@@ -174,10 +186,10 @@ fn read_document(files: &dyn Files, load: Loader, document: Document, report: &R
         kinds,
         effects,
     };
-    let (behaviours, mentions) = library.into_behaviours();
     if !report.has_errors() {
         reader.actions.borrow().check(&setup, &behaviours, report);
         unreachable::check(&setup, &root, report);
+        sizes::check(&setup, &lineages, &behaviours, report);
         sensed_tags::check(&setup.kinds, &behaviours, &mentions, report);
     }
     (setup, behaviours)

@@ -4,7 +4,7 @@ use glam::Vec2;
 use tropism_text::{Entry, Node, NodeKind, did_you_mean, quoted};
 
 use super::reader::Reader;
-use super::schema;
+use super::{AttributeId, KindSet, schema};
 use crate::{Control, Route};
 
 const MAX_LINES: usize = 256;
@@ -16,6 +16,13 @@ pub struct Player {
     pub controls: Vec<Control>,
     /// Whether it faces the pointer instead of the way that it goes.
     pub aims: bool,
+    pub selection: Option<Selection>,
+}
+
+/// What a person can select with the first control.
+pub struct Selection {
+    pub kinds: KindSet,
+    pub attribute: AttributeId,
 }
 
 /// One line of a script.
@@ -29,10 +36,23 @@ pub enum Cue {
 impl Reader<'_> {
     pub fn player(&self, node: &Node) -> Option<Player> {
         let fields = node.fields(&schema::PLAYER, self.report);
-        let entries = self.entries(&fields, "controls", u32::BITS as usize);
-        let controls = entries.iter().filter_map(|entry| self.control(entry)).collect();
+        let entries =
+            self.entries(&fields, "controls", u32::BITS as usize - usize::from(fields.get("selects").is_some()));
+        let mut controls = Vec::from_iter(entries.iter().filter_map(|entry| self.control(entry)));
+        let selection = fields.get("selects").and_then(|node| {
+            controls.insert(
+                0,
+                Control {
+                    label: "Select".to_owned(),
+                    key: "MouseLeft".to_owned(),
+                    action: String::new(),
+                    repeats: true,
+                },
+            );
+            Some(Selection { kinds: self.kind_set(Some(node)), attribute: self.attribute("selected", &node.span)? })
+        });
         let aims = fields.is_on("aims");
-        Some(Player { kind: self.kind_index(fields.get("kind")?)?, controls, aims })
+        Some(Player { kind: self.kind_index(fields.get("kind")?)?, controls, aims, selection })
     }
 
     fn control(&self, entry: &Entry) -> Option<Control> {

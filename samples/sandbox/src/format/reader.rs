@@ -15,6 +15,7 @@ use crate::space::FARTHEST;
 pub struct Reader<'a> {
     pub report: &'a Report,
     pub names: Names,
+    pub body_radius: f32,
     pub actions: RefCell<ActionNames>,
 }
 
@@ -74,7 +75,7 @@ impl Reader<'_> {
 
     /// A setting's formula, or its default.
     pub fn amount(&self, fields: &Fields, name: &str, knows: Knows) -> Formula {
-        let default = || Formula::constant(fields.default(name).unwrap_or_default());
+        let default = || Formula::constant(self.default(fields, name));
         fields.get(name).map_or_else(default, |node| self.formula(node, knows))
     }
 

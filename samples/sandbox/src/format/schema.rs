@@ -28,6 +28,8 @@ const TEAM: Shape = Whole(0, u16::MAX as u64);
 pub static ARENA: Form = Form { noun: "an arena", ..Form::named("Arena", "What is in the sandbox, and which rules are on.", &[HEADER, &[
     optional("seed", Whole(0, u32::MAX as u64), "1", "The seed when none is asked for."),
     optional("tick_rate", Whole(1, 1000), "60", "Steps per second."),
+    optional("body_radius", Number(Length, 1e-6, FARTHEST), "that of its behaviours",
+        "The size of body that it is for. The lengths and speeds that it leaves out are those given here at 10, and scale with it."),
     optional("watch", KIND_NAME, "the first bot", "The kind of bot that the editor selects on opening."),
     PARAMS,
     PRESETS,
@@ -118,17 +120,17 @@ pub(super) static KIND: Form = Form::new("a kind", "What a bot, a pickup or a pr
     optional("team", TEAM, "no team", "0 is no team, and so everyone's foe."),
     optional("shape", Shape::Choice(&LOOK), "Circle", "How it is drawn."),
     optional("colour", Text, "its team's", "As `\"#rrggbb\"`."),
-    optional("radius", Formula(Length), "12", "Follows its attributes. One that uses `random` is drawn once."),
+    optional("radius", Formula(Length), "12", "Follows its attributes. One that uses `random` is drawn once. Left out, it is its behaviour's `body_radius`, if that is written."),
     section("attributes", Space::Attribute, &FORMULA,
         "Starting values, in order, so a later one can use an earlier one. Behaviours read them after buffs, and may read a 0 or 1 as `false` or `true`."),
     optional("behaviour", Either(&[Shape::Choice(&NO_BEHAVIOUR), File]), "None", "What it runs."),
     optional("params", Map(Space::Param, Sets, &Either(&[Number(Any, f32::MIN, f32::MAX), Switch])), "", "Overrides the behaviour's params for this kind."),
     optional("script", Many(&Shape::Choice(&CUE)), "", "In place of a behaviour: lines to follow over and over. It walks in straight lines."),
-    optional("speed", Formula(Speed), "150", "For a person, a script and `moves_by: Heading`."),
+    optional("speed", Formula(Speed), "150", "For a person, a script, and `moves_by: Heading` or `Pedals`."),
     optional("pace", FORMULA, "1", "Multiplies its own movement, however that is decided."),
     optional("moves_by", Shape::Choice(&GAIT), "Velocity", "What it takes from its behaviour."),
     optional("drift", FORMULA, "", "The speed at which something with no behaviour or script sets off, the way it faces."),
-    optional("drag", measure(Any), "0", "How fast it then slows: speed falls by e^(-drag × time)."),
+    optional("drag", measure(Any), "0", "How fast it then slows, or a car does: speed falls by e^(-drag × time)."),
     optional("bounces", Switch, "false", "Whether it then bounces off walls and bounds."),
     optional("lasts", Formula(Seconds), "for ever", "It dies after this long."),
     optional("obstacle", Switch, "false", "It stays put and blocks movement and sight, like an obstacle that has tags and can be destroyed."),
@@ -148,9 +150,15 @@ static LOOK: Choice = Choice { noun: "a shape", forms: || const { &[
 ] } };
 
 #[rustfmt::skip]
-static GAIT: Choice = Choice { noun: "a way to move", forms: || const { &[
+pub(super) static GAIT: Choice = Choice { noun: "a way to move", forms: || const { &[
     Form::named("Velocity", "The behaviour's velocity.", &[]),
     Form::named("Heading", "Only its direction, at `speed`.", &[]),
+    Form::named("Pedals", "The throttle and steering of its `Drive`, or of a person's keys. It is a car, up to `speed`, and slides if it is turned.", const { &[&[
+        needed("acceleration", Formula(Speed), "Speed gained in a second, at full throttle."),
+        needed("braking", Formula(Speed), "Speed lost in a second."),
+        needed("turning_radius", Formula(Length), "At full lock."),
+        needed("grip", Formula(Speed), "The most sideways acceleration."),
+    ]] }),
 ] } };
 
 #[rustfmt::skip]
@@ -204,6 +212,7 @@ pub(super) static PLAYER: Form = Form::new("the player", "Lets a person take ove
     needed("kind", KIND_NAME, "The oldest of this kind is taken over. Until then its behaviour or script plays."),
     section("controls", Space::Label, &Shape::Form(&CONTROL), "Its keys."),
     optional("aims", Switch, "false", "Whether it faces the pointer."),
+    optional("selects", KINDS, "", "A click or a drag with the left button sets the attribute `selected` of its friends of these kinds. Keys are then directed at the pointer too."),
 ]]);
 
 #[rustfmt::skip]
@@ -273,6 +282,7 @@ pub(super) static STEP: Choice = Choice { noun: "a step of an effect", forms: ||
     Form::named("Push", "Shoves away from `self`, or along a projectile's flight. A negative distance pulls.", &[SHOVE, &[ON_TARGET]]),
     Form::named("Dash", "Shoves in the effect's direction.", &[SHOVE, &[ON_SELF]]),
     Form::named("Teleport", "Moves at once.", const { &[&[needed("to", PLACE, "Where."), ON_SELF]] }),
+    Form::named("Turn", "Changes the way that it faces, as when a car spins.", const { &[&[needed("by", FORMULA, "Degrees, clockwise."), ON_SELF]] }),
     Form::named("Destroy", "Kills outright.", &[&[ON_SELF]]),
     Form::named("Spawn", "Makes bodies on `self`'s side, moving in the effect's direction.", const { &[&[
         needed("kind", KIND_NAME, "Their kind."),
@@ -309,6 +319,7 @@ const SEARCH: &[Setting] = &[
     optional("side", Shape::Choice(&SIDE), "Foes", "Friends share a team, or one spawned the other."),
     optional("arc", Number(Degrees, 0.0, 360.0), "all round", "The width of a cone around the effect's direction."),
     optional("through_walls", Switch, "false", "Whether walls are ignored."),
+    optional("where", Formula(Condition), "all of them", "A condition, in which `target` is the one that is found."),
 ];
 const NEAREST: Form = Form::named("Nearest", "The nearest other body that qualifies.", &[SEARCH]);
 pub(super) static TARGET: Choice = Choice { noun: "a target", forms: || &[NEAREST] };

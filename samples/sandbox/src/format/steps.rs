@@ -19,16 +19,35 @@ pub enum Deed {
     Damage(Formula),
     Change(AttributeId, Formula),
     Set(AttributeId, Formula),
-    Buff { name: String, lasts: Formula, changes: Vec<(AttributeId, Modifier, Formula)> },
-    Push { distance: Formula, over: f32 },
-    Dash { distance: Formula, over: f32 },
+    Buff {
+        name: String,
+        lasts: Formula,
+        changes: Vec<(AttributeId, Modifier, Formula)>,
+    },
+    Push {
+        distance: Formula,
+        over: f32,
+    },
+    Dash {
+        distance: Formula,
+        over: f32,
+    },
     Teleport(Place),
+    /// In degrees.
+    Turn(Formula),
     Destroy,
     Spawn(Launch),
-    Emit { event: String, range: Formula, value: Formula },
+    Emit {
+        event: String,
+        range: Formula,
+        value: Formula,
+    },
     Score(Formula),
     Flash(Formula),
-    Switch { piece: String, on: Formula },
+    Switch {
+        piece: String,
+        on: Formula,
+    },
 }
 
 /// New bodies made by an effect.
@@ -75,6 +94,7 @@ pub struct Search {
     /// The cosine of half the arc.
     pub cone: Option<f32>,
     pub through_walls: bool,
+    pub condition: Option<Formula>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -117,6 +137,7 @@ impl Reader<'_> {
             "Push" => Deed::Push { distance: amount("distance"), over: over() },
             "Dash" => Deed::Dash { distance: amount("distance"), over: over() },
             "Teleport" => Deed::Teleport(self.place(fields.get("to")?, &schema::EFFECT_PLACE)?),
+            "Turn" => Deed::Turn(amount("by")),
             "Destroy" => Deed::Destroy,
             "Spawn" => Deed::Spawn(Launch {
                 count: amount("count"),
@@ -168,6 +189,7 @@ impl Reader<'_> {
             },
             cone: fields.number("arc").map(|degrees| libm::cosf(degrees.to_radians() / 2.0)),
             through_walls: fields.is_on("through_walls"),
+            condition: fields.get("where").map(|node| self.formula(node, Knows::BodyAndTarget)),
         }
     }
 }

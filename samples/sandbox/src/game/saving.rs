@@ -17,7 +17,9 @@ pub fn save(setup: &Setup, state: &State, world: &World) -> Vec<u8> {
     let header = [[0; 8], fingerprint(setup).to_le_bytes()].concat();
     let damage: Vec<_> = state.totals.behaviours.iter().map(|it| (it.damage_dealt, it.damage_taken)).collect();
     // Writing to memory cannot fail, and an empty save would be refused as damaged.
-    let Ok(mut bytes) = postcard::to_extend(&(state, &state.tuning, &state.under_way, damage), header) else {
+    let Ok(mut bytes) =
+        postcard::to_extend(&(state, &state.tuning, &state.under_way, damage, state.selection_box), header)
+    else {
         return Vec::new();
     };
     bytes.extend(world.snapshot());
@@ -40,7 +42,7 @@ pub fn restore(setup: &Setup, known: &[Behaviour], bytes: &[u8]) -> Result<(Stat
     let (mut state, mut snapshot) = postcard::take_from_bytes::<State>(rest).map_err(|_| Error::DamagedSave)?;
     if has_additions {
         let damage: Vec<(f64, f64)>;
-        ((state.tuning, state.under_way, damage), snapshot) =
+        ((state.tuning, state.under_way, damage, state.selection_box), snapshot) =
             postcard::take_from_bytes(snapshot).map_err(|_| Error::DamagedSave)?;
         state.totals.behaviours.iter_mut().zip(damage).for_each(|(it, both)| (it.damage_dealt, it.damage_taken) = both);
     }

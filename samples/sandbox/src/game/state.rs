@@ -41,6 +41,9 @@ pub struct State {
     pub tuning: Tuning,
     #[serde(skip)]
     pub under_way: Vec<UnderWay>,
+    /// Where a drag began, and where it is now.
+    #[serde(skip)]
+    pub selection_box: Option<[Vec2; 2]>,
 }
 
 /// What stands in for the arena's own params.
@@ -173,6 +176,7 @@ impl State {
             flashes: Vec::new(),
             tuning: Tuning::default(),
             under_way: Vec::new(),
+            selection_box: None,
         }
     }
 

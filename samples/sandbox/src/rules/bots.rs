@@ -4,6 +4,7 @@ use glam::Vec2;
 use tropism::{Crossing, FiredAction, Value};
 
 use super::actions::Act;
+use super::driving;
 use crate::game::{Cause, Game, Handle};
 use crate::{FlashShape, stats};
 
@@ -26,8 +27,11 @@ pub fn follow_intents(game: &mut Game, person: Option<Handle>) -> Vec<Act> {
                 }
                 continue;
             }
-            body.drive = speed.map_or(intent.velocity().into(), |speed| Vec2::from(intent.heading()) * speed);
-            body.facing = body.reported.facing;
+            let pedals = kind.chassis.as_ref().zip(intent.pedals());
+            if pedals.is_none() {
+                body.drive = speed.map_or(intent.velocity().into(), |speed| Vec2::from(intent.heading()) * speed);
+                body.facing = body.reported.facing;
+            }
 
             let (tally, dt) = (&mut game.state.totals.behaviours[behaviour], 1.0 / f64::from(game.setup.tick_rate));
             tally.seconds_alive += dt;
@@ -40,6 +44,8 @@ pub fn follow_intents(game: &mut Game, person: Option<Handle>) -> Vec<Act> {
                 let body = &mut game.state.bodies[handle];
                 (body.position, body.drive) = (to.into(), Vec2::ZERO);
                 game.flash(handle, FlashShape::Line { from, to });
+            } else if let Some((chassis, pedals)) = pedals {
+                driving::work_pedals(game, handle, chassis, pedals);
             }
         }
     }

@@ -54,6 +54,11 @@ pub fn perform(game: &mut Game, deed: &Deed, subject: Handle, occasion: Occasion
             game.state.bodies[subject].position = to;
             game.flash(subject, FlashShape::Line { from: position.into(), to: to.into() });
         }
+        Deed::Turn(degrees) => {
+            let turn = unit_at(game.number(degrees, scope).to_radians());
+            let body = &mut game.state.bodies[subject];
+            body.facing = turn.rotate(body.facing).normalize_or(body.facing);
+        }
         Deed::Order(errand) => order(game, errand, subject, occasion),
         Deed::Destroy => game.kill(subject, Some(own)),
         Deed::Spawn(what) => launch(game, what, occasion),

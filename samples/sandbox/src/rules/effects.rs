@@ -130,5 +130,8 @@ fn find(game: &mut Game, search: &Search, occasion: Occasion) -> Vec<Handle> {
             && (search.through_walls
                 || game.state.terrain.solids(game.world, Blocks::SHOTS).is_clear(center, other.position))
     });
+    if let Some(condition) = &search.condition {
+        found.retain(|&other| game.holds(condition, Scope { own: Some(occasion.own), target: Some(other) }));
+    }
     found
 }

@@ -27,6 +27,11 @@ pub fn advance(game: &mut Game) {
             coast(game, handle, velocity);
         } else {
             walk(game, handle, velocity);
+            let body = &mut game.state.bodies[handle];
+            // A wall takes a car's momentum.
+            if kind.chassis.is_some() && body.velocity != velocity && pace > 0.0 {
+                body.drive = body.velocity / pace;
+            }
         }
     }
 }

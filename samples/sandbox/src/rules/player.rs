@@ -4,6 +4,7 @@ use glam::Vec2;
 use tropism::Value;
 
 use super::actions::Act;
+use super::{driving, selecting};
 use crate::PlayerInput;
 use crate::format::{AttributeId, Modifier};
 use crate::game::{Buff, Cause, Game, Handle};
@@ -23,6 +24,7 @@ pub fn in_control(game: &Game, input: &PlayerInput) -> Option<Handle> {
 
 pub fn obey(game: &mut Game, person: Option<Handle>, input: &PlayerInput, acts: &mut Vec<Act>) {
     let before = PlayerInput { buttons: std::mem::replace(&mut game.state.buttons, input.buttons), ..*input };
+    let selection_box = game.state.selection_box.take();
     let Some((handle, player)) = person.zip(game.setup.player.as_ref()) else { return stand_idle(game) };
     let speed = game.measure(&game.kind(handle).speed, handle);
     // Lasts through the next tick, so it holds for as long as it is renewed.
@@ -37,15 +39,21 @@ pub fn obey(game: &mut Game, person: Option<Handle>, input: &PlayerInput, acts: 
     }
     let movement = Some(Vec2::from(input.movement)).filter(|movement| movement.is_finite()).unwrap_or_default();
     let aim = input.aim.and_then(|point| (Vec2::from(point) - body.position).try_normalize());
-    body.drive = movement.clamp_length_max(1.0) * speed;
-    body.facing = aim.filter(|_| player.aims).or(movement.try_normalize()).unwrap_or(body.facing);
+    if let Some(chassis) = &game.setup.kinds[player.kind].chassis {
+        driving::work_pedals(game, handle, chassis, [-movement.y, movement.x].map(|pedal| pedal.clamp(-1.0, 1.0)));
+    } else {
+        body.drive = movement.clamp_length_max(1.0) * speed;
+        body.facing = aim.filter(|_| player.aims).or(movement.try_normalize()).unwrap_or(body.facing);
+    }
+    player.selection.iter().for_each(|selection| selecting::select(game, handle, selection, input, selection_box));
 
-    for (index, control) in player.controls.iter().enumerate() {
+    for (index, control) in player.controls.iter().enumerate().filter(|(_, control)| !control.action.is_empty()) {
         if input.is_pressed(index) && (control.repeats || !before.is_pressed(index)) {
-            // The mouse points; a key goes the way that the player is walking.
+            // The mouse points; a key goes the way that the player is walking, unless the player is a commander.
+            let points = control.key.starts_with("Mouse") || player.selection.is_some();
             let walk = movement.try_normalize();
-            let direction = if control.key.starts_with("Mouse") { aim.or(walk) } else { walk };
-            let point = input.aim.map(Vec2::from).filter(|point| control.key.starts_with("Mouse") && point.is_finite());
+            let direction = if points { aim.or(walk) } else { walk };
+            let point = input.aim.map(Vec2::from).filter(|point| points && point.is_finite());
             let values = Vec::from_iter(point.map(|point| ("target".to_owned(), Value::Vector(point.into()))));
             acts.push(Act {
                 direction,

@@ -29,7 +29,8 @@ pub fn strike(game: &mut Game) {
 fn first_on_path(game: &mut Game, handle: Handle, victims: &KindSet) -> Option<Handle> {
     let body = &game.state.bodies[handle];
     // A little extra reaches an obstacle, at whose surface the flight has stopped.
-    let (from, to, radius) = (body.reported.position, body.position, body.radius * 1.01 + 0.1);
+    let (from, to, radius) =
+        (body.reported.position, body.position, body.radius * 1.01 + game.setup.body_radius / 100.0);
     let near = game.touching(victims.iter(), Vec2::midpoint(from, to), from.distance(to) / 2.0 + radius);
     let (bodies, path) = (&game.state.bodies, Capsule { from, to, radius });
     let is_struck = |&other: &Handle| {

@@ -12,9 +12,12 @@ mod limits;
 mod mistakes;
 mod orders;
 mod population;
+mod race;
 mod reloading;
 mod replay;
 mod sheepdog;
+mod sizes;
+mod skirmish;
 #[cfg(target_os = "linux")]
 mod soak;
 mod squad;

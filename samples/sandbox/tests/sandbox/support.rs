@@ -5,7 +5,7 @@ use glam::Vec2;
 use tropism::{Disk, Files, Problems};
 use tropism_sandbox::{Arena, BodyView, PlayerInput, Sandbox};
 
-pub const SAMPLES: [&str; 13] = [
+pub const SAMPLES: [&str; 15] = [
     "mass",
     "survival",
     "survival_giants",
@@ -19,6 +19,8 @@ pub const SAMPLES: [&str; 13] = [
     "squad",
     "sheepdog",
     "dungeon",
+    "skirmish",
+    "race",
 ];
 
 pub const SEEKER: &str = r#"Behaviour(
