@@ -12,7 +12,9 @@ const PANICS = /4core9panicking|(_fail|_failed|capacity_overflow|raw_vec12handle
 
 /** @param {string} line */
 function cargo(line) {
-  const env = { ...process.env, CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: "--cfg tropism_without_docs" };
+  // What must be inlined for speed is marked so.
+  const flags = "--cfg tropism_without_docs -Cllvm-args=-inline-threshold=20";
+  const env = { ...process.env, CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: flags };
   return execFileSync("cargo", line.split(" "), { env, stdio: ["ignore", "pipe", "inherit"] });
 }
 
@@ -34,6 +36,12 @@ function shrink(bytes) {
   binaryen.setShrinkLevel(0);
   // Inlining saves bytes, but costs more in gzip. That also gains from having copies of a function side by side.
   binaryen.setOneCallerInlineMaxSize(0);
+  // The first kilobyte is the far end of the stack.
+  binaryen.setLowMemoryUnused(true);
+  module.runPasses(["gufa"]);
+  module.optimize();
+  module.runPasses(["flatten", "rereloop"]);
+  module.optimize();
   module.optimize();
   module.runPasses(["reorder-functions-by-name", "strip-producers"]);
   return module.emitBinary();

@@ -1,5 +1,6 @@
 //! Spatial indexes, built for a set of tags when a sense first needs one after something moved.
 
+use std::hash::Hash;
 use std::sync::Arc;
 
 use super::{Binding, Row, Shared};
@@ -32,7 +33,7 @@ impl Shared {
         self.index(&self.indexes.nearest, key, tags, NearestIndex::rebuild)
     }
 
-    fn index<K: Ord, T: Default>(
+    fn index<K: Eq + Hash, T: Default>(
         &self,
         cache: &Cache<K, Indexed<T>>,
         key: K,

@@ -1,8 +1,6 @@
 //! Orders the nodes that some outputs need into blocks. Each node goes in the outermost block that
 //! it can, and folds over the same loop share one pass.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Block, Fetch, Import, Instruction, Kernel, Loop, Reduction, Register, Tape, fuse, registers};
@@ -92,7 +90,7 @@ impl Cutter<'_> {
         nodes.retain(|id| !self.registers.contains_key(id));
         // A rank's folds come before the nodes that may use them.
         sorting::sort_by_key(&mut nodes, |&id| (graph[id].rank, !matches!(graph[id].op, Op::Fold(..)), id));
-        let mut passes: BTreeMap<PassKey, Vec<NodeId>> = BTreeMap::new();
+        let mut passes: FxHashMap<PassKey, Vec<NodeId>> = FxHashMap::default();
         for &id in &nodes {
             if let Op::Fold(_, over) = graph[id].op {
                 passes.entry((graph[id].rank, over)).or_default().push(id);

@@ -1,3 +1,4 @@
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use tropism_text::quoted;
 
@@ -61,7 +62,7 @@ impl Level {
             )));
         }
         pieces.iter().try_for_each(Piece::check)?;
-        let mut names = std::collections::BTreeSet::new();
+        let mut names = FxHashSet::default();
         match pieces.iter().find(|piece| !piece.name.is_empty() && !names.insert(&piece.name)) {
             Some(again) => Err(Error::InvalidInput(format!("two pieces are called {}", quoted(&again.name)))),
             None => Ok(()),

@@ -1,7 +1,5 @@
 //! What the game writes of its level. Each call checks its input first, and a refused one changes nothing.
 
-use std::collections::BTreeMap;
-
 use super::World;
 use crate::nav::{Change, Ground};
 use crate::space::{Extent, Rim};
@@ -80,10 +78,11 @@ impl World {
         if pieces.iter().any(|piece| piece.name.is_empty()) {
             return Err(Error::InvalidInput("a piece needs a name to be added to a level".to_owned()));
         }
-        let all = self.shared.level.named.pieces.iter().chain(pieces);
-        let mut by_name = BTreeMap::new();
-        by_name.extend(all.map(|piece| (piece.name.as_str(), piece)));
-        self.replace_named(by_name.into_values().cloned().collect())?;
+        // Of two with one name, the new comes first and stays.
+        let mut all = Vec::from_iter(pieces.iter().rev().chain(&self.shared.level.named.pieces));
+        sorting::sort_by_key(&mut all, |piece| piece.name.as_str());
+        all.dedup_by_key(|piece| piece.name.as_str());
+        self.replace_named(all.into_iter().cloned().collect())?;
         self.record(|| Command::Pieces(pieces.to_vec()));
         Ok(())
     }
