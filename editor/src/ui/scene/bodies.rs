@@ -126,7 +126,8 @@ fn paint(painter: &Painter, body: &BodyView<'_>, centre: Pos2, radius: f32) {
 fn annotate(canvas: &mut Canvas<'_>, scene: &Scene, body: &BodyView<'_>, is_selected: bool, with_name: bool) {
     let (centre, radius) = (canvas.at(body.position()), canvas.body_radius(body.radius()));
     canvas.labels.keep_clear(centre, radius + 2.0);
-    if let Some(health) = body.health() {
+    // A bar is wider than a small body, and a squad's would hide it.
+    if let Some(health) = body.health().filter(|&health| health < 1.0 || radius >= 6.0) {
         let track =
             Rect::from_center_size(centre + vec2(0.0, radius + 8.0), vec2((radius * 2.0).clamp(18.0, 48.0), 3.0));
         let colour = if health > 0.35 { theme::rgb([0x9A, 0xD8, 0xB0]) } else { theme::error() };
@@ -155,7 +156,7 @@ fn annotate(canvas: &mut Canvas<'_>, scene: &Scene, body: &BodyView<'_>, is_sele
     if let Some(size) = size {
         label = label.and(format!("{size:.0}"), theme::muted());
     }
-    canvas.labels.add(label);
+    if name.is_empty() { canvas.labels.add_for_group(label) } else { canvas.labels.add(label) }
 }
 
 /// How much of a state that lasts a set time has gone, from 0 to 1.

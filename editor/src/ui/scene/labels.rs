@@ -67,6 +67,13 @@ impl Labels {
         self.labels.push(label);
     }
 
+    /// One will do for all that stand together and have the same to say.
+    pub fn add_for_group(&mut self, label: Label) {
+        if !self.labels.iter().any(|other| other.parts == label.parts && other.anchor.distance(label.anchor) < 48.0) {
+            self.add(label);
+        }
+    }
+
     pub fn keep_clear(&mut self, centre: Pos2, radius: f32) {
         self.obstacles.push(Rect::from_center_size(centre, Vec2::splat(radius * 1.4)));
     }

@@ -125,8 +125,12 @@ fn colour_of(blocks: Blocks, cost: f32) -> Color32 {
 
 /// They are drawn over any artwork, which cannot show whether they are on.
 pub fn named(canvas: &mut Canvas<'_>, scene: &Scene) {
+    let widest_door = level::extent(scene.full_bounds()).size().max_elem() / 2.0;
     for piece in scene.named_pieces() {
-        let is_door = piece.blocks.intersects(Blocks::WALKING);
+        let span =
+            |ring: &[[f32; 2]]| ring.iter().map(|&at| Pos2::from(at).distance(ring[0].into())).fold(0.0, f32::max);
+        let is_landscape = matches!(&piece.shape, Shape::Polygon(rings) if span(&rings[0]) > widest_door);
+        let is_door = piece.blocks.intersects(Blocks::WALKING) && !is_landscape;
         let colour = if is_door { theme::rgb([0xD9, 0x8E, 0x48]) } else { colour_of(piece.blocks, piece.cost) };
         let (corners, colour) = match &piece.shape {
             Shape::Link { from, to, both_ways } => {
