@@ -10,9 +10,10 @@ const PATIENCE: f32 = 1.5;
 const RELEASE: f32 = 0.5;
 
 impl Stance {
-    /// Whether both are for one place.
-    pub(super) fn is_bound_with(&self, other: &Self, radius: f32) -> bool {
-        self.left > 0.0 && other.left > 0.0 && self.goal.distance_squared(other.goal) < radius * radius
+    /// Whether both are for one place, or for two that leave no room for both.
+    pub(super) fn is_bound_with(&self, other: &Other, radius: f32) -> bool {
+        let (theirs, room) = (&other.stance, 0.9 * (radius + other.radius));
+        self.left > 0.0 && theirs.left > 0.0 && self.goal.distance_squared(theirs.goal) < room * room
     }
 }
 
@@ -37,7 +38,7 @@ pub(super) fn approach(mover: &Mover, others: &[Other], stance: &mut Stance, hab
         let covered = if theirs.makes_way() { other.radius } else { touching };
         let is_still =
             if theirs.makes_way() { !theirs.is_busy() } else { other.velocity.length() < 0.3 * mover.top_speed };
-        let is_nearer = if stance.is_bound_with(theirs, mover.radius) {
+        let is_nearer = if stance.is_bound_with(other, mover.radius) {
             theirs.left < left || left < 0.5 * mover.radius
         } else {
             minds_strangers && theirs.wish == Vec2::ZERO && theirs.left > other.radius

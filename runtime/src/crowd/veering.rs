@@ -61,7 +61,7 @@ pub(super) fn veer(
     for (other, bit) in others.iter().zip(0..) {
         let (theirs, offset) = (&other.stance, local(other.toward) * other.distance);
         // It leaves most of the work to one that ranks lower, unless that one rests where both are going.
-        let stands_firm = !theirs.makes_way() | (!theirs.is_busy() && stance.is_bound_with(theirs, mover.radius));
+        let stands_firm = !theirs.makes_way() | (!theirs.is_busy() && stance.is_bound_with(other, mover.radius));
         let share = lesser(1.0, 2.0 * theirs.rank / (rank + theirs.rank) + flag(stands_firm));
         let room = (mover.radius + other.radius + mover.margin) * share;
         let kept = lesser(room, other.distance - greater(0.5 * other.gap, 0.0));

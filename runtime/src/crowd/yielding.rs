@@ -60,11 +60,11 @@ pub(super) fn give_way(
             false => (other.velocity / top).clamp_length_max(1.0),
         };
         let is_pushed = push.dot(toward) < -0.1;
-        let is_arriving_with = stance.is_bound_with(theirs, mover.radius) && stance.left < 8.0 * mover.radius;
+        let is_arriving_with = stance.is_bound_with(other, mover.radius) && stance.left < 8.0 * mover.radius;
         let gives = match (stance.is_busy(), theirs.makes_way()) {
             (_, false) => is_bearing_down,
             (false, true) => {
-                is_pushed && (theirs.presses || !theirs.is_busy() || !stance.is_bound_with(theirs, mover.radius))
+                is_pushed && (theirs.presses || !theirs.is_busy() || !stance.is_bound_with(other, mover.radius))
             }
             (true, true) if theirs.is_busy() && is_arriving_with => theirs.left < stance.left,
             (true, true) => {

@@ -99,6 +99,11 @@ impl Reader<'_> {
             (None, _) => param.default.is_none().then(|| Expr::new(&node.span, ExprKind::Invalid)),
             (Some(node), Kind::Curve) => Some(self.curve(node)),
             (Some(node), Kind::Shape) => Some(self.shape(node)),
+            (Some(node), Kind::Path) if matches!(node.kind, NodeKind::List(_)) => {
+                let hint = r#"write it like "path((0, 0), (100, 50))", or read one such as "self.route""#;
+                self.report.error(&node.span, "a path is a formula, and not a list", hint);
+                Some(Expr::new(&node.span, ExprKind::Invalid))
+            }
             (Some(node), Kind::List) => Some(self.list(node)),
             (Some(node), Kind::Name) => Some(Expr::new(
                 &node.span,
@@ -124,6 +129,10 @@ impl Reader<'_> {
                 Expr::new(&node.span, ExprKind::Invalid)
             }
             NodeKind::List(_) => Expr::new(&node.span, ExprKind::Points(self.points(node))),
+            NodeKind::Text(text) if library::family(Family::Shape).any(|it| it.name() == text) => {
+                self.report.error(&node.span, "a stock shape takes no quotes", format!("write `shape: {text}`"));
+                Expr::new(&node.span, ExprKind::Invalid)
+            }
             NodeKind::Text(_) => self.formula(node),
             _ => self.stock(node, Family::Shape).0,
         }

@@ -296,7 +296,7 @@ const MOVEMENT: &[Setting] = &[
     section("steering", Space::Term, const { &Either(&[Shape::Choice(&STEERING), FORMULA]) },
         "Which way it wants to go. A state's terms add to the shared ones, or replace those of the same name."),
     optional("combine", Shape::Choice(&COMBINE), "Sum", "How the terms come to one vector. A state without its own has the behaviour's, as with the next three."),
-    optional("motion", Shape::Choice(&MOTIONS), "Velocity(max_speed: 100)", "How that becomes movement."),
+    optional("motion", Shape::Choice(&MOTIONS), "Velocity()", "How that becomes movement."),
     optional("facing", FORMULA, "the way it travels", "An entity to look at, or a direction."),
     optional("destination", FORMULA, "from the strongest term", "A point, for a game that has its own navigation."),
 ];
@@ -309,7 +309,7 @@ const AVOIDING: Setting = optional(
 );
 
 #[rustfmt::skip]
-pub(super) static AVOIDANCE: Form = Form::new("`avoidance`", "Changes the velocity as little as it can, so that the bot overlaps nothing.", &[&[
+pub(super) static AVOIDANCE: Form = Form::new("`avoidance`", "Changes the velocity as little as it can, so that the bot keeps clear.", &[&[
     optional("of", LIST, "only walls", "The entities to keep clear of: usually a sense."),
     optional("when", CLAUSES, "always", "While this fails, it walks through things, and others treat it as one that does not yield."),
     optional("look_ahead", Formula(Seconds), "the time to go 7 radii, from 0.5 to 2", "How early it starts to go round something."),
@@ -457,7 +457,7 @@ fn setting(family: Family, param: &library::Param) -> Setting {
         }
         (_, "look_ahead" | "every" | "turn_time" | "replan_every") => (Formula(Seconds), ""),
         (_, "turning_radius") => (Formula(Length), ""),
-        (_, "max_speed" | "min_speed" | "reverse_speed") => (Formula(Speed), ""),
+        (_, "max_speed" | "min_speed" | "reverse_speed" | "acceleration" | "braking" | "grip") => (Formula(Speed), ""),
         (_, "count" | "size" | "abreast") => (Formula(Count), "8"),
         (_, "spread") => (Formula(Degrees), ""),
         (_, name) if name == "turn" || family == Family::Rate => (Formula(Share), ""),

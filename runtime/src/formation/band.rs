@@ -46,7 +46,7 @@ fn turned(from: Vec2, to: Vec2, most: f32) -> Vec2 {
 
 impl<'a> Band<'a> {
     pub fn step(members: &'a mut [Member], shared: &'a Shared, moment: Moment) {
-        let spacing = members.iter().map(|it| it.get(SPACING)).fold(0.0, greater);
+        let spacing = members.iter().map(|it| greater(it.get(SPACING), 2.0 * it.radius)).fold(0.0, greater);
         members.iter_mut().for_each(|member| member.set(COMMON_SPACING, spacing));
         if renumber(members) {
             return;
@@ -58,7 +58,7 @@ impl<'a> Band<'a> {
             leader: leader.map(|row| (entities.position(row) + entities.velocity(row) * dt, entities.velocity(row))),
             anchor: first.pair(ANCHOR),
             ahead: first.pair(AHEAD),
-            spacing: greater(spacing, 2.0 * first.radius),
+            spacing,
             slowest: members.iter().map(|it| it.get(TOP_SPEED)).fold(f32::MAX, lesser),
             breadth: members.iter().map(|it| it.get(OFFSET + 1).abs()).fold(0.0, greater),
             members,

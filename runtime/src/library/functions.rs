@@ -150,7 +150,8 @@ pub(super) static FUNCTIONS: &[Builtin] = &[
         "spot_along(path, place, 0, repeat)
             + (if side == 0 then (0, 0) else perpendicular(direction(spot_along(path, place, -span, repeat), spot_along(path, place, span, repeat))) * side)")),
     function("foresight(look_ahead: Any)", "", Formula("look_ahead ?? (if motion_is('Drive') then 0.6 else 0)")),
-    function("turning_span(reach)", "", Formula("max(reach, motion_setting('turning_radius') * 1.5 ?? 0)")),
+    constant("tightest_turn", "", Formula("max(motion_setting('turning_radius'), motion_setting('min_speed') * motion_setting('min_speed') / max(motion_setting('grip'), 1e-12))")),
+    function("turning_span(reach)", "", Formula("max(reach, tightest_turn * 1.5 ?? 0)")),
     function("lead_length(look_ahead: Any; reach)", "", Formula("max(turning_span(reach), self.speed * foresight(look_ahead))")),
     // The share of its top speed from which it can still brake for each bend. `place` is `lead` ahead of the bot.
     function("bend_share(path: Path; place; repeat: Bool; lead; span)", "", Formula(

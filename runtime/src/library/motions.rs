@@ -46,8 +46,9 @@ pub(super) static MOTIONS: &[Builtin] = &[
                 let angle = if wanted > 0 then atan2(cross(self.facing, steer), dot(self.facing, steer)) else 0;
                 let is_backing = speed < -0.001 * max_speed;
                 let to = goal - self.pos;
-                let lock = (if dot(normalize(to), normalize(steer)) > 0.9 then 2 * turning_radius * abs(cross(self.facing, to)) / dot(to, to)) ?? 0;
-                let is_inside = abs(angle) > 0.3 and lock > (if is_backing or abs(angle) > pi / 2 then 0.8 else 1.05);
+                let bend = (if dot(normalize(to), normalize(steer)) > 0.9 then 2 * abs(cross(self.facing, to)) / dot(to, to)) ?? 0;
+                let lock = bend * turning_radius;
+                let is_inside = abs(angle) > 0.3 and bend * tightest_turn > (if is_backing or abs(angle) > pi / 2 then 0.8 else 1.05);
                 let body = max(self.radius, body_radius / 10);
                 let stop = body / 2 + abs(speed) * dt + speed * speed / max(1.6 * braking, 1e-12);
                 let swing = stop / max(2 * turning_radius, 1e-12);
@@ -60,7 +61,7 @@ pub(super) static MOTIONS: &[Builtin] = &[
                 let backs = min_speed <= 0 and wanted > 0 and behind > max_speed * 0.02
                     and (is_inside or is_shut or (is_backing and abs(angle) > 0.5));
                 let cornering = min(max(sqrt(grip * turning_radius), grip * 0.6 / max(abs(angle), 1e-6)), sqrt(grip * turning_radius / clamp(lock * 1.2, 1e-6, 1)));
-                let aim = if backs then -min(behind, max(wanted, max_speed / 10)) else max(min_speed, min(wanted, cornering, room.x ?? max_speed, if is_shut then 0 else max_speed));
+                let aim = if backs then -min(behind, max(wanted, max_speed / 10)) else max(min(min_speed, max_speed), min(wanted, cornering, room.x ?? max_speed, if is_shut then 0 else max_speed));
                 let push = if (aim - speed) * speed < 0 then braking else acceleration;
                 let turn = max(lock, abs(angle) / max(0.3, dt) * turning_radius / max(abs(speed), max_speed * 0.01));
                 (clamp((aim - speed) / max(push * (if aim == 0 then dt else max(dt, 0.15)), 1e-12), -1, 1),

@@ -24,7 +24,7 @@ pub(crate) struct Attributes {
     entries: Vec<Entry>,
     by_name: BTreeMap<String, Attribute>,
     /// By row and the code of the attribute's name.
-    paths: FxHashMap<(Row, u32), Arc<[Vec2]>>,
+    paths: BTreeMap<(Row, u32), Arc<[Vec2]>>,
     /// References to ids that may yet be spawned before the next step.
     awaited: FxHashMap<(Row, u32), u64>,
     /// The same by id, so that a spawn need not look through them all.

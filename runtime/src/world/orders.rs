@@ -1,6 +1,6 @@
 //! Telling a bot what to do, from the game or from another bot.
 
-use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 use super::World;
 use crate::eval::GivenOrder;
@@ -145,7 +145,7 @@ impl World {
 
     /// An action that gave an order succeeds when all who took it have. It fails as soon as one has not, or no longer has it.
     fn tally_errands(&mut self, done: &[(f32, f32)]) {
-        let mut waiting = FxHashMap::default();
+        let mut waiting = BTreeMap::new();
         for bots in &self.groups {
             let giving = bots
                 .program()

@@ -1,5 +1,7 @@
 //! Crowds. The limits on time in the four standard scenes are what RVO2 takes.
 
+#![expect(clippy::disallowed_methods, reason = "the sign of a zero is of no account in a measurement")]
+
 use glam::Vec2;
 use tropism::level::{Level, Piece, Shape};
 use tropism::{Spawn, World};
@@ -287,4 +289,14 @@ fn one_that_is_carried_wide_of_a_corner_does_not_go_back_to_it() {
         street.tick();
     }
     assert!(street.velocity(0).x > 0.0, "{}", street.velocity(0));
+}
+
+#[test]
+fn two_whose_goals_leave_no_room_for_both_come_to_rest() {
+    for (motion, apart) in MOTIONS.into_iter().flat_map(|it| (0..20).map(move |step| (it, step as f32 * 0.05))) {
+        let mut street = walkers(motion, &[]);
+        [([0.0, 0.0], 0.0), ([0.0, 2.0], apart)].into_iter().for_each(|(at, y)| _ = street.add(at, [10.0, y]));
+        street.wait(20.0);
+        assert_eq!(street.until(5.0, |street| !street.is_still()), f32::INFINITY, "{motion}, {apart} apart");
+    }
 }

@@ -1,3 +1,5 @@
+#![expect(clippy::disallowed_methods, reason = "the sign of a zero is of no account in a measurement")]
+
 use glam::Vec2;
 use tropism::{Spawn, World};
 
@@ -160,4 +162,32 @@ fn a_save_in_mid_march_goes_on_alike() {
     let mut restored = street.clone();
     restored.world = World::from_snapshot(&street.snapshot()).unwrap();
     assert_eq!(restored.watch(300, |game| game.intent_hash()), street.watch(300, |game| game.intent_hash()));
+}
+
+#[test]
+fn written_places_are_measured_from_the_leader() {
+    for shape in ["[(-2, -2), (-2, 2)]", "[(0, 0), (-2, -2), (-2, 2)]"] {
+        let mut street =
+            Street::new(&format!(r#"steering: {{ "escort": Formation(target: "chief", shape: {shape}) }}"#), &[]);
+        street.thing(9, "chief", [0.0, 0.0]);
+        [[-6.0, -1.0], [-6.0, 1.0], [-9.0, 2.0]].into_iter().for_each(|at| _ = street.add(at, at));
+        street.wait(15.0);
+        for place in [[-2.0, -2.0], [-2.0, 2.0], [-2.0 - SPACING, 2.0]] {
+            assert!(street.places().iter().any(|at| at.distance(place.into()) < 0.1), "{shape}: {:?}", street.places());
+        }
+    }
+}
+
+#[test]
+fn a_slip_in_a_shape_is_named_and_too_little_spacing_still_arrives() {
+    for (shape, said) in
+        [(r#""Wedge""#, "write `shape: Wedge`"), ("[(0, 0, 0)]", "error"), ("[]", "at least one place")]
+    {
+        let term = format!(r#"steering: {{ "go": Formation(target: "(0, 0)", shape: {shape}) }}"#);
+        let problems = crate::support::try_behaviour(&term).unwrap_err().to_string();
+        assert!(problems.contains(said), "{problems}");
+    }
+    let mut street = band("Line, spacing: 0", true, &[]);
+    [-1.0, 0.0, 1.0].into_iter().for_each(|y| _ = street.add([0.0, y], [20.0, 0.0]));
+    assert!(street.until(30.0, is_done).is_finite() && street.at(0).x > 19.0, "{:?}", street.places());
 }

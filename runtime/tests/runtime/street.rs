@@ -1,5 +1,7 @@
 //! A game in metres with no physics, which measures what its bodies really do.
 
+#![expect(clippy::disallowed_methods, reason = "the sign of a zero is of no account in a measurement")]
+
 use std::ops::{Deref, DerefMut};
 
 use glam::Vec2;

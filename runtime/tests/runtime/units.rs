@@ -1,5 +1,7 @@
 //! With `body_radius`, what is left out means the same in any unit.
 
+#![expect(clippy::disallowed_methods, reason = "the sign of a zero is of no account in a measurement")]
+
 use glam::Vec2;
 use tropism::{Bounds, Spawn, Value, Wall, library};
 

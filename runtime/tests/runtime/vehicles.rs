@@ -1,3 +1,5 @@
+#![expect(clippy::disallowed_methods, reason = "the sign of a zero is of no account in a measurement")]
+
 use glam::Vec2;
 use tropism::Value;
 
@@ -180,4 +182,18 @@ fn with_nothing_in_its_way_avoidance_does_not_change_how_it_drives() {
         street.at(0)
     });
     assert!(plain.x < -80.0 && plain.distance(careful) < 0.1, "{plain}, {careful}");
+}
+
+#[test]
+fn one_that_cannot_slow_laps_a_path_without_circling() {
+    for least in [5.0, 10.0, 15.0] {
+        let term = r#"FollowPath(path: "path((0, 0), (200, 0), (200, 120), (0, 120), (0, 0))", from_start: true)"#;
+        let mut street = vehicle(term, &format!("min_speed: {least}"), &[]);
+        let (mut facing, mut turned) = (nose(&street), 0.0);
+        let seconds = drive(&mut street, 60.0, |street| {
+            (facing, turned) = (nose(street), turned + facing.angle_to(nose(street)));
+            street.at(0).x < 50.0 && street.at(0).y > 80.0
+        });
+        assert!(seconds < 35.0 && turned.abs() < 4.5, "at {least}: {seconds} s, turning by {turned}");
+    }
 }

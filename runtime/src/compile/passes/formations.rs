@@ -95,7 +95,7 @@ pub(super) fn store_wants(compiler: &mut Compiler<'_>, first: Slot) {
     compiler.store(first, &asked);
 }
 
-/// Drawn places are from the first of them. Members for whom there is none line up behind the last.
+/// Written places are from the target, and a path's from its first point. Members for whom there is none line up behind the last.
 fn offset_in<'s>(
     compiler: &mut Compiler<'s>,
     shape: &'s Expr,
@@ -115,15 +115,21 @@ fn offset_in<'s>(
             return Typed::vector(compiler.graph.scale(place.pair(), spacing.scalar())).only_if(place.present);
         }
         ExprKind::Points(points) => {
-            let (mut own, mut origin) = ([ZERO; 2], [ZERO; 2]);
-            for (index, [x, y]) in points.iter().enumerate() {
-                let point = [x, y].map(|part| compiler.setting("shape", Some(part), 0.0, scope));
-                let index = compiler.graph.constant(index as f32);
-                let is_reached = compiler.graph.at_most(index, number.scalar());
-                (own, origin) =
-                    (compiler.graph.select_pair(is_reached, point, own), if index == ZERO { point } else { origin });
-            }
-            (own, origin, compiler.graph.constant(points.len() as f32), ONE)
+            let places =
+                points.iter().map(|pair| pair.each_ref().map(|it| compiler.setting("shape", Some(it), 0.0, scope)));
+            let (places, graph) = (Vec::from_iter(places), &mut compiler.graph);
+            // A leader has the first place only if that is where it stands.
+            let away = graph.length(places.first().copied().unwrap_or([ZERO; 2]));
+            let is_away = graph.is_positive(away);
+            let skipped = graph.and(led, is_away);
+            let own = places.iter().enumerate().fold([ZERO; 2], |own, (index, &place)| {
+                let index = graph.constant(index as f32);
+                let index = graph.add(index, skipped);
+                let is_reached = graph.at_most(index, number.scalar());
+                graph.select_pair(is_reached, place, own)
+            });
+            let drawn = graph.constant(places.len() as f32);
+            (own, [ZERO; 2], graph.add(drawn, skipped), ONE)
         }
         _ => {
             let path = compiler.lower_as(shape, Type::Path, scope);

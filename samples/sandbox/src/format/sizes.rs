@@ -42,19 +42,28 @@ impl Reader<'_> {
 }
 
 pub fn check(setup: &Setup, lineages: &[Lineage], behaviours: &[Behaviour], report: &Report) {
-    let mut warned_of = Vec::new();
+    let (min, max) = setup.edge.extent();
+    let (span, mut warned_of) = ((max - min).max_element(), Vec::new());
     for (kind, lineage) in setup.kinds.iter().zip(lineages) {
-        let (Some(index), Some(node)) = (kind.behaviour, lineage.get("radius")) else { continue };
+        let Some(index) = kind.behaviour else { continue };
         let (name, meant) = (quoted(behaviours[index].name()), behaviours[index].body_radius());
         let Some(radius) = kind.radius.typical(&setup.params).filter(|&it| it > 0.0) else { continue };
-        if (radius > meant * FAR_OFF || radius < meant / FAR_OFF) && !warned_of.contains(&index) {
-            let message =
-                format!("{} has a radius of {radius}, but {name} is written for bodies of {meant}", quoted(&kind.name));
-            report.warning(
-                &node.span,
-                message,
+        let (subject, is_far_off) = (quoted(&kind.name), radius > meant * FAR_OFF || radius < meant / FAR_OFF);
+        let (node, message, hint) = match (lineage.get("radius"), lineage.get("behaviour")) {
+            (Some(node), _) if is_far_off => (
+                node,
+                format!("{subject} has a radius of {radius}, but {name} is written for bodies of {meant}"),
                 format!("write `body_radius: {radius}` in {name}, so that its stock lengths and speeds suit"),
-            );
+            ),
+            (None, Some(node)) if meant == STOCK_RADIUS && span < 8.0 * radius => (
+                node,
+                format!("{subject} has the stock radius of {radius}, in an arena only {span} across"),
+                format!("give {name} a `body_radius` in the arena's unit, such as 0.4 for metres"),
+            ),
+            _ => continue,
+        };
+        if !warned_of.contains(&index) {
+            report.warning(&node.span, message, hint);
             warned_of.push(index);
         }
     }

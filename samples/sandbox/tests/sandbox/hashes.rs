@@ -12,7 +12,7 @@ const HASHES: &[(&str, u32, u64)] = &[
     ("dungeon", 600, 0xa937436b3bee5671),
     ("gallery", 1200, 0x8d799414fb1368e4),
     ("mass", 1200, 0x622269e1030a4abd),
-    ("race", 1200, 0x4953951dc8078291),
+    ("race", 1200, 0x6656dbe85f0bf4c0),
     ("robots", 1200, 0x606604495d221ac4),
     ("sheepdog", 1200, 0xa5c9bfeabbbc7413),
     ("skirmish", 1200, 0xecfd866b05de8b8e),

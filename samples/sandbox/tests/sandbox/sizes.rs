@@ -30,3 +30,14 @@ fn bodies_far_from_a_behaviours_size_are_warned_of() {
         assert_eq!(warnings.contains(&format!("body_radius: {radius}")), is_warned, "{file}: {warnings}");
     }
 }
+
+#[test]
+fn stock_bodies_in_a_tiny_arena_are_warned_of() {
+    for (file, width, is_warned) in [("seeker", 40, true), ("seeker", 400, false), ("walker", 40, false)] {
+        let kinds = format!(
+            r#"kinds: {{ "bot": (behaviour: "{file}.ron", tags: "bait") }}, spawns: {{ "bot": (kind: "bot") }}"#
+        );
+        let arena = arena_with(&format!("bounds: Box(size: ({width}, 30)), {kinds}"), &[("walker.ron", WALKER)]);
+        assert_eq!(arena.warnings().to_string().contains("only 40 across"), is_warned, "{file} in {width}");
+    }
+}
