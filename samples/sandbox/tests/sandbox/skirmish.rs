@@ -77,7 +77,8 @@ fn both_squads_cross_the_town_in_each_shape_and_come_to_rest_even_in_an_alley_or
         for goal in goals {
             press(&mut sandbox, "march", Some(goal));
             let seconds = march(&mut sandbox, |_| ());
-            let furthest = places(&sandbox, "soldier").iter().map(|at| at.distance(goal.into())).fold(0.0, f32::max);
+            let furthest =
+                places(&sandbox, "soldier").iter().map(|at| at.distance(goal.into())).max_by(f32::total_cmp).unwrap();
             assert!(
                 seconds < 60.0 && furthest < 15.0,
                 "shape {shape} to {goal:?} in seed {seed}: {seconds} s, {furthest} away"
