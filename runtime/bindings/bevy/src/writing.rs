@@ -5,8 +5,10 @@ use tropism::{Spawn, Value};
 
 use crate::{Attributes, Body, Bot, Bots, Params, Plane, ThinkInterval, Velocity, Warnings};
 
+type Sensed<'a> = (Entity, Ref<'a, Body>, &'a Transform, &'a Velocity, Option<&'a mut Attributes>);
+
 pub(crate) fn bodies(
-    mut all: Query<(Entity, Ref<Body>, &Transform, &Velocity, Option<&mut Attributes>)>,
+    mut all: Query<Sensed>,
     mut written: Local<Vec<Entity>>,
     plane: Res<Plane>,
     mut bots: ResMut<Bots>,
