@@ -103,6 +103,9 @@ impl<'s> Compiler<'s> {
         let (mut context, result) = self.apart(subject, lower);
         sorting::sort(&mut context.faults);
         context.faults.dedup();
+        context.faults.dedup_by(|(next, blamed), (kept, subject)| {
+            blamed == subject && self.graph.merge_folds(*kept, *next).map(|both| *kept = both).is_some()
+        });
         let faults =
             (context.outputs.len()..).zip(&context.faults).map(|(out, (_, subject))| (out, subject.clone())).collect();
         context.outputs.extend(context.faults.iter().map(|(is_bad, _)| is_bad));
@@ -228,8 +231,17 @@ impl<'s> Compiler<'s> {
     /// For a piece of a formula, where what takes it could hide that it is not finite. It becomes nothing, as it
     /// would under a name.
     pub(super) fn guard_piece(&mut self, value: Typed, expr: &Expr, scope: &Scope<'s>) -> Typed {
-        let is_worked_out = !matches!(expr.kind, ExprKind::Number(_) | ExprKind::Name(_) | ExprKind::Detail(..));
-        if is_worked_out && !scope.in_library { self.guard(value, &self.context.blamed.clone()) } else { value }
+        let may_overflow = match &expr.kind {
+            ExprKind::Number(_) | ExprKind::Name(_) | ExprKind::Detail(..) => false,
+            // What a built-in is given has been guarded, and these stay within that, or within 0 and 1.
+            ExprKind::Call(name, given) if self.defined(&name.text, &name.span).is_none() => match &*name.text {
+                "min" | "max" | "abs" | "clamp" => false,
+                "progress" => !given.iter().skip(1).all(|it| matches!(it.kind, ExprKind::Number(_))),
+                _ => true,
+            },
+            _ => true,
+        };
+        if may_overflow && !scope.in_library { self.guard(value, &self.context.blamed.clone()) } else { value }
     }
 
     pub(super) fn lower_finite(&mut self, expr: &'s Expr, scope: &Scope<'s>) -> Typed {

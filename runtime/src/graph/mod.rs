@@ -148,6 +148,15 @@ impl Graph {
         loops.iter().rev().fold(masked, |inner, &id| self.node(Op::Fold(fold, id), &[inner]))
     }
 
+    /// The greater of two maxima as one, if they are worked out in the same pass over a loop.
+    pub fn merge_folds(&mut self, a: NodeId, b: NodeId) -> Option<NodeId> {
+        let op = self[a].op;
+        (matches!(op, Op::Fold(Fold::Max, _)) && self[b].op == op && self[a].rank == self[b].rank).then(|| {
+            let greater = self.max(self[a].args[0], self[b].args[0]);
+            self.node(op, &[greater])
+        })
+    }
+
     /// Returns the emitting node, and the node that a tape must compute to make it run.
     pub fn emit(&mut self, loops: &[LoopId], mask: NodeId, values: &[NodeId]) -> (NodeId, NodeId) {
         let args: Vec<NodeId> = std::iter::once(mask).chain(values.iter().copied()).collect();

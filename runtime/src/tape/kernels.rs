@@ -86,7 +86,7 @@ pub(super) fn follow_curve(out: &Lanes, input: &Lanes, stretches: &[Stretch], co
     for &[a, b] in pairs.as_chunks().0 {
         map(
             out,
-            [input, out],
+            [input, unrelated(out)],
             count,
             #[inline(always)]
             |[x, before]| b.apply(x, a.apply(x, before)),
@@ -109,6 +109,13 @@ fn map_slowly(out: &Lanes, [a, b]: [&Lanes; 2], count: usize, value: fn(f32, f32
             _ => last.insert((key, value(a, b))).1,
         });
     }
+}
+
+/// For an input that is also the output. Knowing that, the compiler would store only the lanes that change, and AMD's
+/// masked stores are many times slower than whole ones.
+#[inline(always)]
+fn unrelated(lanes: &Lanes) -> &Lanes {
+    std::hint::black_box(lanes)
 }
 
 #[inline(always)]
@@ -214,7 +221,7 @@ macro_rules! with_fold {
 pub(super) fn fold_lanes(fold: Fold, totals: &Lanes, values: &Lanes, count: usize) {
     with_fold!(fold, |combine| map(
         totals,
-        [totals, values],
+        [unrelated(totals), values],
         count,
         #[inline(always)]
         |[a, b]| combine(a, b)
@@ -226,8 +233,9 @@ pub(super) fn fold_lanes(fold: Fold, totals: &Lanes, values: &Lanes, count: usiz
 pub(super) fn fold_first(fold: Fold, totals: &Lanes, values: &Lanes, count: usize) {
     let (whole, mask) = ((count - 1) / CHUNK, usize::from(values.mask()));
     let (before, left) = (totals.chunk(whole), (count - whole * CHUNK) as u8 as f32);
+    let so_far = unrelated(totals);
     with_fold!(fold, |combine| for index in 0..whole + 1 {
-        map_chunk(totals, index, [totals, values], [index, index & mask], &|[a, b]| combine(a, b));
+        map_chunk(totals, index, [so_far, values], [index, index & mask], &|[a, b]| combine(a, b));
         keep_rounds_apart();
     });
     let mut last = totals.chunk(whole);
