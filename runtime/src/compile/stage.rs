@@ -210,9 +210,9 @@ impl<'s> Compiler<'s> {
         let checks: Vec<NodeId> = value.parts.iter().map(|&part| self.graph.unary(Unary::IsFinite, part)).collect();
         let is_finite = self.graph.all(checks);
         let is_not_finite = self.graph.not(is_finite);
-        let is_bad = self.graph.all([is_not_finite, value.present, self.context.mask, self.context.is_needed]);
-        if is_bad != ZERO {
-            let anywhere = self.graph.fold(Fold::Max, &self.context.loops, ONE, is_bad);
+        let is_bad = self.graph.all([is_not_finite, value.present, self.context.is_needed]);
+        if is_bad != ZERO && self.context.mask != ZERO {
+            let anywhere = self.graph.fold(Fold::Max, &self.context.loops, self.context.mask, is_bad);
             self.context.faults.push((anywhere, subject.into()));
         }
         let present = self.graph.and(value.present, is_finite);

@@ -148,12 +148,20 @@ impl Graph {
         loops.iter().rev().fold(masked, |inner, &id| self.node(Op::Fold(fold, id), &[inner]))
     }
 
-    /// The greater of two maxima as one, if they are worked out in the same pass over a loop.
+    /// The greater of two maxima as one, if they are over the same items and worked out in the same pass.
     pub fn merge_folds(&mut self, a: NodeId, b: NodeId) -> Option<NodeId> {
-        let op = self[a].op;
-        (matches!(op, Op::Fold(Fold::Max, _)) && self[b].op == op && self[a].rank == self[b].rank).then(|| {
-            let greater = self.max(self[a].args[0], self[b].args[0]);
-            self.node(op, &[greater])
+        let Op::Fold(Fold::Max, over) = self[a].op else { return None };
+        if (self[b].op, self[b].rank) != (self[a].op, self[a].rank) {
+            return None;
+        }
+        let [(mask, a), (its_mask, b)] = [a, b].map(|fold| self[fold].args[0]).map(|id| {
+            let is_masked =
+                self[id].op == Op::Select && self.as_constant(self[id].args[2]) == Some(Fold::Max.identity());
+            if is_masked { (self[id].args[0], self[id].args[1]) } else { (ONE, id) }
+        });
+        (mask == its_mask).then(|| {
+            let greater = self.max(a, b);
+            self.fold(Fold::Max, &[over], mask, greater)
         })
     }
 

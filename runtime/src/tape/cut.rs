@@ -4,7 +4,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Block, Fetch, Import, Instruction, Kernel, Loop, Reduction, Register, Tape, fuse, registers};
-use crate::graph::{Fold, Graph, LoopId, NodeId, Op};
+use crate::graph::{Binary, Fold, Graph, LoopId, NodeId, Op, Unary};
 use crate::sorting;
 
 impl Tape {
@@ -52,10 +52,31 @@ fn shared_filter(graph: &Graph, folds: &[NodeId]) -> Option<NodeId> {
         let (Op::Fold(kind, _), value) = (graph[fold].op, &graph[graph[fold].args[0]]) else { return None };
         (value.op == Op::Select && graph.as_constant(value.args[2]) == Some(kind.identity())).then(|| value.args[0])
     };
-    let mask = folds.iter().find_map(|&fold| masked_by(fold))?;
-    let is_count = |fold: NodeId| matches!(graph[fold].op, Op::Fold(Fold::Sum, _)) && graph[fold].args[0] == mask;
+    let masks = Vec::from_iter(folds.iter().filter_map(|&fold| masked_by(fold)));
+    let is_count =
+        |fold: NodeId| matches!(graph[fold].op, Op::Fold(Fold::Sum, _)) && masks.contains(&graph[fold].args[0]);
     let emits = || graph.reachable(folds).into_iter().any(|id| matches!(graph[id].op, Op::Emit(_)));
-    (folds.iter().all(|&fold| masked_by(fold) == Some(mask) || is_count(fold)) && !emits()).then_some(mask)
+    let mut shared = factors(graph, *masks.first()?);
+    for &mask in &masks[1..] {
+        let its = factors(graph, mask);
+        shared.retain(|factor| its.contains(factor));
+    }
+    // Whether an item's value is finite is only known once all the work has been done.
+    let is_cheap = |&&id: &&NodeId| factors(graph, id).iter().all(|&it| graph[it].op != Op::Unary(Unary::IsFinite));
+    let filter = *shared.iter().find(is_cheap).or(shared.first())?;
+    (folds.iter().all(|&fold| masked_by(fold).is_some() || is_count(fold)) && !emits()).then_some(filter)
+}
+
+/// A condition, then some that it is the `and` of, the earliest first.
+fn factors(graph: &Graph, condition: NodeId) -> Vec<NodeId> {
+    let (mut found, mut pending) = (Vec::new(), vec![condition]);
+    while let Some(id) = pending.pop().filter(|_| found.len() < 32) {
+        found.push(id);
+        if graph[id].op == Op::Binary(Binary::Multiply) {
+            pending.extend(graph[id].args.iter().rev());
+        }
+    }
+    found
 }
 
 /// The nodes that belong in the block itself, rather than around it or in a loop within it.
