@@ -22,7 +22,7 @@ pub struct Attribute(pub(crate) u32);
 #[derive(Clone, Default)]
 pub(crate) struct Attributes {
     entries: Vec<Entry>,
-    by_name: BTreeMap<String, Attribute>,
+    by_name: FxHashMap<String, Attribute>,
     /// By row and the code of the attribute's name.
     paths: BTreeMap<(Row, u32), Arc<[Vec2]>>,
     /// References to ids that may yet be spawned before the next step.

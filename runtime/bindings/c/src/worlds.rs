@@ -1,6 +1,5 @@
 //! Handles. Each is a number that is never used again, so a stale one cannot reach another's world.
 
-use std::collections::BTreeMap;
 use std::ffi::{CString, c_char};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -54,18 +53,29 @@ impl Hosted {
 
 struct Registry {
     last: TropismWorld,
-    worlds: BTreeMap<TropismWorld, Arc<Mutex<Hosted>>>,
+    /// In the order of their handles.
+    worlds: Vec<(TropismWorld, Arc<Mutex<Hosted>>)>,
+}
+
+impl Registry {
+    fn place(&self, handle: TropismWorld) -> Option<usize> {
+        self.worlds.binary_search_by_key(&handle, |it| it.0).ok()
+    }
+
+    fn get(&self, handle: TropismWorld) -> Option<Arc<Mutex<Hosted>>> {
+        self.place(handle).map(|place| self.worlds[place].1.clone())
+    }
 }
 
 fn registry() -> MutexGuard<'static, Registry> {
-    static REGISTRY: Mutex<Registry> = Mutex::new(Registry { last: 0, worlds: BTreeMap::new() });
+    static REGISTRY: Mutex<Registry> = Mutex::new(Registry { last: 0, worlds: Vec::new() });
     REGISTRY.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(crate) fn register(world: World) -> TropismWorld {
     let Registry { last, worlds } = &mut *registry();
     *last += 1;
-    worlds.insert(*last, Arc::new(Mutex::new(Hosted { world, ..Hosted::default() })));
+    worlds.push((*last, Arc::new(Mutex::new(Hosted { world, ..Hosted::default() }))));
     *last
 }
 
@@ -75,7 +85,7 @@ fn stale(handle: TropismWorld) -> Failure {
 
 pub(crate) fn with(handle: TropismWorld, call: impl FnOnce(&mut Hosted) -> Outcome) -> TropismStatus {
     guard(|| {
-        let hosted = registry().worlds.get(&handle).cloned().ok_or_else(|| stale(handle))?;
+        let hosted = registry().get(handle).ok_or_else(|| stale(handle))?;
         let broken =
             |_| Failure(TROPISM_ERROR_INTERNAL, "this world met a bug in Tropism, and can only be freed".to_owned());
         call(&mut *hosted.lock().map_err(broken)?)
@@ -103,10 +113,10 @@ pub unsafe extern "C" fn tropism_world_new(seed: u64, out: *mut TropismWorld) ->
 pub extern "C" fn tropism_world_free(world: TropismWorld) -> TropismStatus {
     guard(|| {
         let mut registry = registry();
-        let freed = registry.worlds.remove(&world);
+        let freed = registry.place(world).map(|place| registry.worlds.remove(place));
         if registry.worlds.is_empty() {
-            // An emptied map keeps a node, which leak checkers would report.
-            registry.worlds = BTreeMap::new();
+            // An emptied list keeps its memory, which leak checkers would report.
+            registry.worlds = Vec::new();
         }
         drop(registry);
         if freed.is_some() || world == 0 { Ok(()) } else { Err(stale(world)) }

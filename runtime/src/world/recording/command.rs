@@ -1,7 +1,6 @@
 //! What a recording is a list of.
 
-use std::collections::BTreeMap;
-
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::terrain::{Level, Piece};
@@ -77,7 +76,7 @@ pub(crate) struct IntentChange {
 /// What playing commands needs besides the world.
 #[derive(Clone, Default)]
 pub(crate) struct Names {
-    attributes: BTreeMap<u32, Attribute>,
+    attributes: FxHashMap<u32, Attribute>,
 }
 
 impl Command {
