@@ -23,6 +23,11 @@ impl<'s> Compiler<'s> {
         first
     }
 
+    /// What tells a claim from others in a world. All users of a part share it, whatever they call the part.
+    pub(super) fn claim_code(&self, index: usize) -> f32 {
+        text_code(self.spec.parts.own_name(&self.spec.claims[index].name))
+    }
+
     pub(super) fn find_claim(&self, name: &str, span: &Span) -> Option<usize> {
         self.find("claim", name, span, self.spec.claims.iter().map(|claim| claim.name.as_str()))
     }
@@ -66,7 +71,7 @@ impl<'s> Compiler<'s> {
         span: &Span,
         scope: &Scope<'s>,
     ) -> Typed {
-        let code = text_code(self.spec.parts.own_name(&self.spec.claims[index].name));
+        let code = self.claim_code(index);
         let wanted = self.graph.constant(code);
         let holdings: Vec<(Slot, NodeId)> = (self.levels_with_claim(index).into_iter())
             .map(|level| {

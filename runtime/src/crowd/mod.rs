@@ -70,7 +70,7 @@ pub(crate) struct Other {
 
 /// What is round a mover, and room to work in.
 #[derive(Default)]
-pub(crate) struct Surroundings {
+pub(crate) struct Vicinity {
     pub others: Vec<Other>,
     /// From the mover's middle.
     pub walls: Vec<Contact>,
@@ -146,8 +146,8 @@ impl Mover {
     }
 
     /// It updates what the mover shows to others, and what it keeps to itself.
-    pub fn pass(&self, round: &mut Surroundings, stance: &mut Stance, habit: &mut Habit) -> Passage {
-        let Surroundings { others, walls, hazards, limits, courtesies } = round;
+    pub fn pass(&self, round: &mut Vicinity, stance: &mut Stance, habit: &mut Habit) -> Passage {
+        let Vicinity { others, walls, hazards, limits, courtesies } = round;
         let close = self.sort_out(others);
         let close = &others[..close];
         let fullness = (USUAL_OTHERS / (others.len() as f32 + 0.5)).sqrt().clamp(0.7, 1.1);

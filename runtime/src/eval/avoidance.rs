@@ -4,11 +4,11 @@ use glam::Vec2;
 
 use super::{Batch, Bots};
 use crate::clock::seconds;
-use crate::crowd::{Habit, MOST_OTHERS, MOST_WALLS, Mover, Other, Passage, Stance, Surroundings};
+use crate::crowd::{Habit, MOST_OTHERS, MOST_WALLS, Mover, Other, Passage, Stance, Vicinity};
 use crate::graph::{Column, Slot, greater, lesser};
 use crate::hashing::{mix, unit};
 use crate::program::{AvoidancePlan, avoiding, marching, slot};
-use crate::space::{Contact, WALKING};
+use crate::space::{Contact, Level, WALKING};
 use crate::store::Row;
 use crate::tape::{Emitted, LANES, Sink, row_of};
 use crate::trace::Avoidance;
@@ -18,7 +18,7 @@ pub(super) struct Crowding {
     /// What each bot's sense found.
     found: Vec<Vec<Row>>,
     movers: Vec<(u8, Mover)>,
-    round: Surroundings,
+    round: Vicinity,
 }
 
 impl Sink for Crowding {
@@ -74,7 +74,7 @@ impl Batch<'_> {
                 &found[usize::from(*bot)],
                 &mut round.others,
             );
-            self.list_walls(mover, &mut round.walls);
+            list_walls(&self.around.shared.level, mover, &mut round.walls);
             let passage = mover.pass(round, &mut stance, &mut habit);
             let (shown, own) = (stance.numbers(), habit.numbers());
             if !(shown.iter().sum::<f32>() + own.iter().sum::<f32>()).is_finite() {
@@ -166,24 +166,6 @@ impl Batch<'_> {
         }
     }
 
-    fn list_walls(&self, mover: &Mover, walls: &mut Vec<Contact>) {
-        let (level, at, reach) = (&self.around.shared.level, mover.at, 2.0 * mover.radius + mover.stopping_gap());
-        walls.clear();
-        let mut add = |contact: Contact| {
-            if contact.gap < reach {
-                keep_nearest(walls, MOST_WALLS, contact, |it| it.gap);
-            }
-        };
-        if !level.rim.is_well_inside(at, reach) {
-            level.rim.sides().for_each(|side| add(level.rim.contact(side, at)));
-        }
-        level.each_edge_near(WALKING, [at; 2], reach, &mut |_, edge| {
-            if edge.faces(at) {
-                add(edge.capsule.contact(at));
-            }
-        });
-    }
-
     fn take_passage(&mut self, bot: u8, plan: &AvoidancePlan, mover: &Mover, allowed: Vec2) {
         if allowed == mover.wanted || plan.driving.is_some() {
             return;
@@ -202,6 +184,24 @@ impl Batch<'_> {
             );
         }
     }
+}
+
+fn list_walls(level: &Level, mover: &Mover, walls: &mut Vec<Contact>) {
+    let (at, reach) = (mover.at, 2.0 * mover.radius + mover.stopping_gap());
+    walls.clear();
+    let mut add = |contact: Contact| {
+        if contact.gap < reach {
+            keep_nearest(walls, MOST_WALLS, contact, |it| it.gap);
+        }
+    };
+    if !level.rim.is_well_inside(at, reach) {
+        level.rim.sides().for_each(|side| add(level.rim.contact(side, at)));
+    }
+    level.each_edge_near(WALKING, [at; 2], reach, &mut |_, edge| {
+        if edge.faces(at) {
+            add(edge.capsule.contact(at));
+        }
+    });
 }
 
 #[cold]

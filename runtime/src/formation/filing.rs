@@ -39,11 +39,13 @@ pub(super) fn keep_distance(members: &mut [Member], first: usize, pace: f32, lea
         let (gap, left) = (greater(0.8 * own.get(SPACING), 2.2 * own.radius), own.get(LEFT));
         let mut slack = left - lead - gap;
         for other in members.iter().filter(|other| other.id != own.id) {
-            let (is_ahead, at) = match other.get(HAS_POST) > 0.0 {
-                true => (other.get(LEFT) < left && (other.pair(POST) - own.at).dot(own.pair(ONWARD)) > 0.0, other.at),
-                false => ((other.get(LEFT), other.id) < (left, own.id), other.at),
+            let is_ahead = match other.get(HAS_POST) > 0.0 {
+                true => other.get(LEFT) < left && (other.pair(POST) - own.at).dot(own.pair(ONWARD)) > 0.0,
+                false => (other.get(LEFT), other.id) < (left, own.id),
             };
-            slack = if is_ahead { lesser(slack, at.distance(own.at) - gap) } else { slack };
+            if is_ahead {
+                slack = lesser(slack, other.at.distance(own.at) - gap);
+            }
         }
         let (speed, top) = (pace + slack * CLOSING, own.get(TOP_SPEED));
         members[index].set(PACE, if speed > 0.05 * top { lesser(speed, top) } else { 0.0 });

@@ -148,17 +148,21 @@ impl Graph {
         loops.iter().rev().fold(masked, |inner, &id| self.node(Op::Fold(fold, id), &[inner]))
     }
 
+    /// The mask and the value that [`Graph::fold`] was given, if the node is a fold that skips some items.
+    pub fn masked(&self, fold: NodeId) -> Option<(NodeId, NodeId)> {
+        let Op::Fold(kind, _) = self[fold].op else { return None };
+        let each = &self[self[fold].args[0]];
+        let skips = each.op == Op::Select && self.as_constant(each.args[2]) == Some(kind.identity());
+        skips.then(|| (each.args[0], each.args[1]))
+    }
+
     /// The greater of two maxima as one, if they are over the same items and worked out in the same pass.
     pub fn merge_folds(&mut self, a: NodeId, b: NodeId) -> Option<NodeId> {
         let Op::Fold(Fold::Max, over) = self[a].op else { return None };
         if (self[b].op, self[b].rank) != (self[a].op, self[a].rank) {
             return None;
         }
-        let [(mask, a), (its_mask, b)] = [a, b].map(|fold| self[fold].args[0]).map(|id| {
-            let is_masked =
-                self[id].op == Op::Select && self.as_constant(self[id].args[2]) == Some(Fold::Max.identity());
-            if is_masked { (self[id].args[0], self[id].args[1]) } else { (ONE, id) }
-        });
+        let [(mask, a), (its_mask, b)] = [a, b].map(|fold| self.masked(fold).unwrap_or((ONE, self[fold].args[0])));
         (mask == its_mask).then(|| {
             let greater = self.max(a, b);
             self.fold(Fold::Max, &[over], mask, greater)

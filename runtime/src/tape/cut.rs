@@ -48,11 +48,7 @@ fn cut_block(graph: &Graph, roots: &[NodeId], inside: Option<LoopId>, filter: Op
 
 /// A condition without which an item adds nothing to any of these folds, and emits nothing.
 fn shared_filter(graph: &Graph, folds: &[NodeId]) -> Option<NodeId> {
-    let masked_by = |fold: NodeId| {
-        let (Op::Fold(kind, _), value) = (graph[fold].op, &graph[graph[fold].args[0]]) else { return None };
-        (value.op == Op::Select && graph.as_constant(value.args[2]) == Some(kind.identity())).then(|| value.args[0])
-    };
-    let masks = Vec::from_iter(folds.iter().filter_map(|&fold| masked_by(fold)));
+    let masks = Vec::from_iter(folds.iter().filter_map(|&fold| Some(graph.masked(fold)?.0)));
     let is_count =
         |fold: NodeId| matches!(graph[fold].op, Op::Fold(Fold::Sum, _)) && masks.contains(&graph[fold].args[0]);
     let emits = || graph.reachable(folds).into_iter().any(|id| matches!(graph[id].op, Op::Emit(_)));
@@ -64,7 +60,7 @@ fn shared_filter(graph: &Graph, folds: &[NodeId]) -> Option<NodeId> {
     // Whether an item's value is finite is only known once all the work has been done.
     let is_cheap = |&&id: &&NodeId| factors(graph, id).iter().all(|&it| graph[it].op != Op::Unary(Unary::IsFinite));
     let filter = *shared.iter().find(is_cheap).or(shared.first())?;
-    (folds.iter().all(|&fold| masked_by(fold).is_some() || is_count(fold)) && !emits()).then_some(filter)
+    (folds.iter().all(|&fold| graph.masked(fold).is_some() || is_count(fold)) && !emits()).then_some(filter)
 }
 
 /// A condition, then some that it is the `and` of, the earliest first.

@@ -7,7 +7,6 @@ use crate::compile::path::Path;
 use crate::compile::scope::Scope;
 use crate::format::{Clauses, Interrupts, Named, State};
 use crate::graph::{NodeId, ONE, ZERO};
-use crate::hashing::text_code;
 use crate::program::{
     ClaimOuts, ClaimPlan, ClaimSlots, DecisionPlan, Note, Out, StageId, StatePlan, Typed, claim, order, slot,
 };
@@ -31,9 +30,9 @@ fn subject(state: &Named<State>) -> String {
 
 pub(super) fn compile_states(compiler: &mut Compiler<'_>) {
     let mut weighed: Vec<Option<Weighed>> = compiler.spec.states.iter().map(|_| None).collect();
-    for claim in &compiler.spec.claims {
+    for (index, claim) in compiler.spec.claims.iter().enumerate() {
         let last_held = compiler.program.layout.clock(&format!("{} last held", Path::Claim(&claim.name).key()));
-        let code = text_code(compiler.spec.parts.own_name(&claim.name));
+        let code = compiler.claim_code(index);
         compiler.program.claims.push(ClaimPlan { name: claim.name.clone(), code, last_held });
     }
     for index in 0..compiler.spec.levels.len() {
