@@ -57,4 +57,4 @@ pub mod schema {
 }
 
 /// Rises whenever a release changes any result.
-pub const SEMANTICS_VERSION: u32 = 2;
+pub const SEMANTICS_VERSION: u32 = 3;

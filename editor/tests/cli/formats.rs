@@ -235,6 +235,19 @@ fn a_level_opens_and_so_does_a_game_that_is_under_way_in_one() {
 }
 
 #[test]
+fn a_game_with_parts_orders_and_formations_opens_and_goes_on() {
+    for (name, state) in [("../2/skirmish.trec", "march."), ("../2/dungeon.trec", "")] {
+        let recording = Recording::read(&std::fs::read(path(name)).unwrap()).unwrap();
+        assert_eq!((recording.damage(), recording.ticks()), (None, 0..330), "{name}");
+        let mut world = recording.play_from(330).unwrap().world().clone();
+        world.step(DT).unwrap();
+        let goes_on =
+            |it: tropism::Intent| it.state().is_some_and(|it| it.starts_with(state)) && it.velocity() != [0.0; 2];
+        assert!(world.intents().any(goes_on), "{name}");
+    }
+}
+
+#[test]
 fn a_sandbox_recording_opens_as_a_run() {
     let recording = Recording::read(&sandbox_recording(&project())).unwrap();
     let mut bench = Workbench::open(Some(&path("run.trec"))).unwrap();

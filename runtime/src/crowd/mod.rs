@@ -47,6 +47,8 @@ pub(crate) struct Mover {
     pub priority: f32,
     /// Its destination, and the length of the way there.
     pub goal: Option<(Vec2, f32)>,
+    /// Whether it only stands until its turn in a file comes.
+    pub is_waiting: bool,
     /// From 0 to 1, and drawn anew every few seconds.
     pub temper: f32,
     pub dt: f32,
@@ -165,8 +167,11 @@ impl Mover {
             yielding::escape(self, desired + habit.correction, close, walls).clamp_length_max(self.top_speed * 1.001);
 
         limits.clear();
-        // A route runs exactly a radius from corners.
-        limits.extend(walls.iter().map(|wall| self.limit(-wall.normal, wall.gap - 0.99 * self.radius, 0.0)));
+        // A route runs exactly a radius from corners, so a bot that is alone may graze them. Beside another it may not:
+        // what the game's physics leaves of a step into a wall can lead into that one.
+        let is_alone = target == self.desired && close.iter().all(|it| it.gap > 0.1 * self.radius);
+        let kept = if is_alone { 0.99 } else { 1.002 };
+        limits.extend(walls.iter().map(|wall| self.limit(-wall.normal, wall.gap - kept * self.radius, 0.0)));
         limits.extend(close.iter().map(|other| self.limit_toward(other)));
 
         let is_free = target == self.desired && limits.iter().all(|it| it.allows(target) && it.allows(self.wanted));
@@ -200,7 +205,7 @@ impl Mover {
             return safe + onward * ((along * along + left).sqrt() - along);
         }
         // Too late to brake, so it stops short as if it had bumped into them.
-        let of_walls = walls.iter().map(|wall| (-wall.normal, wall.gap - 0.98 * self.radius));
+        let of_walls = walls.iter().map(|wall| (-wall.normal, wall.gap - self.radius));
         let bodies = others.iter().filter(|it| !self.is_tangled_with(it));
         let of_others = bodies.map(|it| (it.toward, 0.5 * (it.gap + BRUSHING * (self.radius + it.radius))));
         let hard = of_walls.chain(of_others).map(|(toward, gap)| Limit::new(toward, greater(0.0, gap) / self.dt));

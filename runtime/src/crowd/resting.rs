@@ -19,9 +19,9 @@ impl Stance {
 
 /// The velocity that it now desires. This also keeps the stance's goal up to date.
 pub(super) fn approach(mover: &Mover, others: &[Other], stance: &mut Stance, habit: &mut Habit) -> Vec2 {
-    let Some((goal, left)) = mover.goal else {
+    let Some((goal, left)) = mover.goal.filter(|_| !mover.is_waiting) else {
         // One that has arrived and stopped still holds its ground against those who follow, until it goes elsewhere.
-        let is_staying = stance.left > 0.0 && !stance.is_busy();
+        let is_staying = stance.left > 0.0 && !stance.is_busy() && !mover.is_waiting;
         stance.left = if is_staying { greater(f32::MIN_POSITIVE, mover.at.distance(stance.goal)) } else { 0.0 };
         (habit.is_settled, habit.stalled) = (false, 0.0);
         return mover.desired;

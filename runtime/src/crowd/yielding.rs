@@ -67,6 +67,8 @@ pub(super) fn give_way(
                 is_pushed && (theirs.presses || !theirs.is_busy() || !stance.is_bound_with(other, mover.radius))
             }
             (true, true) if theirs.is_busy() && is_arriving_with => theirs.left < stance.left,
+            // A slow one that cannot be shifted is the keystone of an arch, and needs room to get on.
+            (true, true) if habit.stuck > 0.15 && !theirs.is_busy() && theirs.wish.dot(ahead) > 0.02 => true,
             (true, true) => {
                 // Head on, the one that has begun to back off keeps on, or they would take turns for ever.
                 let is_head_on = stance.wish.dot(theirs.wish) < -0.5;
@@ -132,8 +134,9 @@ fn compromise(aim: Vec2, courtesies: &[Courtesy]) -> Vec2 {
 /// What cannot wait: getting out of what it is in, and away from what is about to run into it.
 pub(super) fn escape(mover: &Mover, mut velocity: Vec2, others: &[Other], walls: &[Contact]) -> Vec2 {
     let haste = greater(HASTE, mover.dt);
-    velocity +=
-        others.iter().filter(|it| mover.is_tangled_with(it)).map(|it| it.toward * (it.gap / haste)).sum::<Vec2>();
+    // Nothing limits it toward one that it is tangled with, so its own errand would only take it deeper.
+    let tangled = others.iter().filter(|it| mover.is_tangled_with(it));
+    velocity = tangled.map(|it| it.toward * (it.gap / haste)).reduce(|a, b| a + b).unwrap_or(velocity);
     let mut leave = |toward: Vec2, most: f32| velocity -= toward * greater(0.0, velocity.dot(toward) - most);
     for other in others.iter().filter(|it| !mover.is_tangled_with(it)) {
         let receding = other.velocity.dot(other.toward);

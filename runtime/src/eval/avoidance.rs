@@ -121,6 +121,11 @@ impl Batch<'_> {
         let post = self.program.formation.filter(|first| kept.slot(first + marching::HAS_POST) > 0.0);
         let post_speed = post.map(|first| Vec2::from(kept.slots(first + marching::POST_VELOCITY)).length());
         let left = post_speed.map_or(greater(at.distance(goal), route_left), |speed| at.distance(goal) + 2.0 * speed);
+        let is_held_in_file = |first: Slot| {
+            let [wants, has_post, pace] =
+                [marching::WANTS, marching::HAS_POST, marching::PACE].map(|it| kept.slot(first + it));
+            wants > 0.0 && has_post == 0.0 && pace == 0.0
+        };
         let luck = self.around.luck(bot);
         let spell = (seconds(self.around.moment.now) / 4.0 + unit(luck)) as u64;
         Some(Mover {
@@ -135,6 +140,7 @@ impl Batch<'_> {
             margin: if margin >= 0.0 { margin } else { 0.2 * radius },
             priority,
             goal: (has_goal > 0.0).then_some((goal, left)),
+            is_waiting: self.program.formation.is_some_and(is_held_in_file),
             temper: unit(mix(luck, spell)),
             dt: kept.slot(slot::DT),
             nose: plan.driving.map(|_| entities.pair(Column::FACING, row).into()),

@@ -4,6 +4,7 @@ mod ball;
 mod ball_athlete;
 mod ball_matches;
 mod basics;
+mod crowds;
 mod effects;
 mod games;
 mod hashes;
