@@ -9,6 +9,7 @@ mod heatmap;
 mod krab;
 mod levels;
 mod mass;
+mod rollback;
 mod scaling;
 mod survival;
 mod timing;
@@ -18,7 +19,7 @@ use std::process::ExitCode;
 use glam::Vec2;
 use tropism::Behaviour;
 
-const BENCHMARKS: [(&str, fn()); 12] = [
+const BENCHMARKS: [(&str, fn()); 13] = [
     ("flock", flock::run),
     ("mass", mass::run),
     ("survival", survival::run),
@@ -31,6 +32,7 @@ const BENCHMARKS: [(&str, fn()); 12] = [
     ("chase", levels::chase),
     ("loading", levels::loading),
     ("crowds", crowds::run),
+    ("rollback", rollback::run),
 ];
 
 fn main() -> ExitCode {

@@ -8,6 +8,7 @@ use crate::compile::QuerySpec;
 use crate::format::{Input, Named, Param};
 use crate::program::Program;
 use crate::signature::Type;
+use crate::space::InUse;
 use crate::{compile, format};
 
 /// A behaviour file, checked and compiled. Cloning it is cheap.
@@ -22,6 +23,8 @@ struct Loaded {
     program: Arc<Program>,
     warnings: Problems,
 }
+
+static COMPILED: InUse<Loaded> = InUse::new();
 
 impl Behaviour {
     /// Reads a file, and the files that it extends and uses, from disk.
@@ -44,7 +47,14 @@ impl Behaviour {
         }
         let params = spec.params.into_iter().map(|param| param.item).collect();
         let warnings = report.into_problems();
-        Ok(Self(Arc::new(Loaded { sources, doc: spec.doc, body_radius: spec.body_radius, params, program, warnings })))
+        Ok(Self(COMPILED.add(Loaded {
+            sources,
+            doc: spec.doc,
+            body_radius: spec.body_radius,
+            params,
+            program,
+            warnings,
+        })))
     }
 
     /// Its program with one more formula, which may also use these attributes and globals.
@@ -73,16 +83,18 @@ impl Behaviour {
         self.sources().map(|(path, text)| (path.to_owned(), text.to_owned())).collect()
     }
 
-    /// From what [`Behaviour::sources`] gave. `compiled` saves compiling the same again.
-    pub(crate) fn from_sources(sources: &[(String, String)], compiled: &mut Vec<Self>) -> Result<Self, crate::Error> {
-        let given = || sources.iter().map(|(path, text)| (path.as_str(), text.as_str()));
-        if let Some(known) = compiled.iter().find(|known| known.sources().eq(given())) {
-            return Ok(known.clone());
+    /// From what [`Behaviour::sources`] gave. Being in `held` saves it from being compiled again once its world has gone.
+    pub(crate) fn from_sources(sources: &[(String, String)], held: &mut Vec<Self>) -> Result<Self, crate::Error> {
+        let known = COMPILED.find(|known| {
+            let mut pairs = known.sources.iter().zip(sources);
+            known.sources.len() == sources.len()
+                && pairs.all(|(it, (path, text))| it.path() == path && it.text() == text)
+        });
+        let compile = || Self::load_from(&as_files(sources.to_vec()), sources.first().map_or("", |(path, _)| path));
+        let behaviour = known.map(Self).map_or_else(compile, Ok).map_err(|it| crate::Error::Damaged(it.to_string()))?;
+        if !held.iter().any(|other| Arc::ptr_eq(&other.0, &behaviour.0)) {
+            held.push(behaviour.clone());
         }
-        let (files, path) = (as_files(sources.to_vec()), given().next().unwrap_or_default().0);
-        let behaviour =
-            Self::load_from(&files, path).map_err(|problems| crate::Error::Damaged(problems.to_string()))?;
-        compiled.push(behaviour.clone());
         Ok(behaviour)
     }
 

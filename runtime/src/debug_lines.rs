@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use crate::graph::{greater, lesser};
 use crate::hashing::mix_text;
-use crate::trace::{Explanation, Sense};
+use crate::trace::{Asked, Explanation, Sense};
 
 const CIRCLE_SIDES: usize = 32;
 const WHITE: [u8; 4] = [255; 4];
@@ -32,7 +32,8 @@ pub struct DebugLine<'a> {
     pub to: [f32; 2],
     /// Red, green and blue in sRGB, then opacity.
     pub colour: [u8; 4],
-    /// The term or sense that it shows, or `velocity`, `wanted` or `destination`.
+    /// The term or sense that it shows, or `velocity`, `wanted` or `destination`. A question for the game is `open`,
+    /// `blocked` or `unanswered`.
     pub name: &'a str,
 }
 
@@ -53,6 +54,14 @@ impl Explanation {
             if sense.is_active {
                 pen.sense(sense);
             }
+        }
+        for Asked { question, is_open } in &self.questions {
+            pen.ink = match is_open {
+                Some(true) => ("open", [0, 190, 140, 70]),
+                Some(false) => ("blocked", [235, 100, 40, 70]),
+                None => ("unanswered", [255, 255, 255, 40]),
+            };
+            pen.trace([question.from, question.to].map(Vec2::from));
         }
         pen.ink = ("velocity", WHITE);
         pen.arrow(Vec2::from(self.velocity).normalize_or_zero() * arrow_length * 0.75);

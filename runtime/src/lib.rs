@@ -21,6 +21,7 @@ pub mod level;
 pub mod library;
 mod nav;
 mod program;
+pub mod questions;
 pub mod record;
 mod signature;
 mod simd;

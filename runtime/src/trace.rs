@@ -50,6 +50,22 @@ pub struct Explanation {
     pub actions: Vec<Action>,
     /// Non-finite terms and exceeded budgets.
     pub notices: Vec<Notice>,
+    /// The lines and distances that it has the game's word on, or is about to ask for.
+    #[serde(default)]
+    pub questions: Vec<Asked>,
+    /// Whether it puts off a choice until the game has answered.
+    #[serde(default)]
+    pub awaits_answers: bool,
+}
+
+/// Something that a bot takes the game's word for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Asked {
+    /// What it wants to know.
+    pub question: crate::questions::Question,
+    /// What the game said, if it has answered yet.
+    pub is_open: Option<bool>,
 }
 
 impl Explanation {

@@ -336,15 +336,15 @@ fn a_file_from_a_newer_release_says_so() {
         bytes[magic.len()] += 1;
         bytes
     };
-    let third = "is in format 3, from a newer Tropism; this one reads up to 2";
+    let fourth = "is in format 4, from a newer Tropism; this one reads up to 3";
     folder.write("newer.trec", &newer(game().unwrap().recording(), "TROPREC"));
     for call in [&["replay", "newer.trec"][..], &["newer.trec"]] {
-        folder.tropism(call).assert_fails(1, &["newer.trec", third]);
+        folder.tropism(call).assert_fails(1, &["newer.trec", fourth]);
     }
     let bundle = newer(Bundle::new(&[behaviour("bot.ron")]).unwrap().to_bytes(), "TROPBNDL\0");
     assert_says(&Bundle::read(&bundle).unwrap_err().to_string(), &[NEWER]);
     let snapshot = newer(World::new(0).snapshot(), "TROPSNAP");
-    assert_says(&World::from_snapshot(&snapshot).unwrap_err().to_string(), &[third]);
+    assert_says(&World::from_snapshot(&snapshot).unwrap_err().to_string(), &[fourth]);
     assert_says(&Level::read(&newer(Level::default().to_bytes(), "TROPLEVL\0")).unwrap_err().to_string(), &[NEWER]);
 
     let rows = sweep(&folder).replace('\n', ",2\n").replacen(",2\n", ",format\n", 1);

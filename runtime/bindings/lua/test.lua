@@ -112,6 +112,28 @@ world:clear_orders(BOT)
 step(world)
 assert(world:cancelled()[1].action == "lift")
 
+local asking, kept = tropism.new_world(), tropism.new_world()
+asking:load_bundle(read(arg[3]))
+asking:spawn(BOT, { behaviour = "echo" })
+asking:spawn(2, { tags = { "prey" }, position = at(0, 50) })
+local function find(rows, kind, name)
+    for _, row in ipairs(rows) do
+        if row.kind == kind and row.name == name then return row end
+    end
+end
+assert(same(find(asking:describe("echo"), "param", "speed"), { depth = 1, value = 10, file = "echo.ron", line = 5 }))
+assert(find(asking:explain(BOT, 0.1), "state", "hunt").value == 2)
+asking:set_question_budget(8, 8)
+assert(step(asking).state == nil and same(asking:questions(), { { id = BOT, topic = "sight", to = at(0, 50) } }))
+asking:answer({ { question = asking:questions()[1], is_open = true } })
+kept:copy_from(asking)
+asking:set_behaviour(BOT, "walker")
+step(asking)
+asking:answer({ { question = asking:questions()[1], corners = { at(5, 9), at(7, 30) } } })
+assert(same({ asking:route(BOT) }, { { at(5, 9), at(7, 30) }, true }))
+asking:copy_from(kept)
+assert(step(asking).state == "hunt")
+
 local function refusal(...) return select(2, pcall(...)) end
 assert(refusal(world.spawn, world, 3, { behaviour = "ecoh" }):find("did you mean `echo`"))
 assert(refusal(world.set_think_interval, world, BOT, 3601):find("is 3601"))

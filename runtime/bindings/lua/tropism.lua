@@ -96,6 +96,7 @@ for _, name in ipairs({
     "despawn", "step", "set_heading", "set_facing", "set_radius", "set_team", "set_behaviour", "set_box_bounds",
     "set_circle_bounds", "clear_bounds", "set_param", "clear_param", "set_bot_param", "clear_bot_param", "refuse",
     "set_think_interval", "stop_recording", "remove_piece", "set_planning_budget", "set_preset", "clear_orders",
+    "set_question_budget",
 }) do
     local symbol = "tropism_" .. name
     World[name] = function(self, ...) check(C[symbol](self.handle[0], ...)) end
@@ -303,6 +304,62 @@ function World:debug_lines(id, dt, arrow_length)
     check(C.tropism_debug_lines(self.handle[0], id, dt, arrow_length, items, count))
     return list_of(items[0], count[0], from_line)
 end
+
+local TOPICS = { [0] = "sight", "shot", "walk", "distance", "route" }
+local TOPIC_NUMBERS = {}
+for number, name in pairs(TOPICS) do TOPIC_NUMBERS[name] = number end
+
+-- Each has an `id`, a `topic`, `from`, `to` and a `clearance`.
+function World:questions()
+    local items, count = out("const TropismQuestion *"), out("size_t")
+    check(C.tropism_questions(self.handle[0], items, count))
+    return list_of(items[0], count[0], function(it)
+        local from, to = table_of(it.from), table_of(it.to)
+        return { id = tonumber(it.id), topic = TOPICS[it.topic], from = from, to = to, clearance = it.clearance }
+    end)
+end
+
+-- Each has its `question` and `is_open`. A way may have `corners` and a `length`.
+function World:answer(answers)
+    local items, ways = ffi.new("TropismAnswer[?]", #answers), {}
+    for index, answer in ipairs(answers) do
+        local it, corners = answer.question, answer.corners or {}
+        local topic = assert(TOPIC_NUMBERS[it.topic], "a question needs its topic")
+        ways[index] = ffi.new("TropismVec2[?]", #corners, corners)
+        items[index - 1] = {
+            question = { id = it.id, topic = topic, clearance = it.clearance, from = it.from, to = it.to },
+            is_open = answer.is_open and 1 or 0,
+            length = answer.length or 0,
+            corners = ways[index],
+            corner_count = #corners,
+        }
+    end
+    check(C.tropism_answer(self.handle[0], items, #answers))
+    keep(ways)
+end
+
+local function from_row(row)
+    local fields = { depth = row.depth, line = row.line, value = from_value(row.value) }
+    for _, key in ipairs({ "kind", "name", "text", "file" }) do fields[key] = ffi.string(row[key]) end
+    return fields
+end
+
+-- Rows for a behaviour, or else for every one.
+function World:describe(behaviour)
+    local items, count = out("const TropismRow *"), out("size_t")
+    check(C.tropism_describe(self.handle[0], behaviour, items, count))
+    return list_of(items[0], count[0], from_row)
+end
+
+-- Rows for the reasons that a bot would have in a step of `dt` seconds now.
+function World:explain(id, dt)
+    local items, count = out("const TropismRow *"), out("size_t")
+    check(C.tropism_explain(self.handle[0], id, dt, items, count))
+    return list_of(items[0], count[0], from_row)
+end
+
+-- Becomes a copy of another world, to keep a moment or to roll back to one.
+function World:copy_from(other) check(C.tropism_copy_from(self.handle[0], other.handle[0])) end
 
 -- Keeps about the last `seconds`, or else all that has not been taken.
 function World:start_recording(seconds) check(C.tropism_start_recording(self.handle[0], seconds or 0)) end

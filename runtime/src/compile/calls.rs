@@ -248,7 +248,7 @@ impl<'s> Compiler<'s> {
             (Body::Binary(op), _) => Typed::number(compiler.graph.binary(op, parts[0], parts[1])),
             (Body::Uniform(uniform), _) => Typed::number(compiler.graph.uniform(uniform)),
             (Body::Native(native, shape), _) => {
-                let results = compiler.graph.call(native, &parts);
+                let results = compiler.call_native(native, &parts, arguments.present);
                 let present = if shape.is_optional { results[0] } else { ONE };
                 Typed::new(shape.kind, &results[shape.first..][..shape.kind.width()]).only_if(present)
             }

@@ -115,7 +115,7 @@ impl<'s> Compiler<'s> {
     ) -> Judged<'s> {
         let sense = &entry.item;
         branch.mask = self.graph.and(branch.mask, limits.active);
-        let mut passed = Vec::new();
+        let (mut passed, mut line) = (Vec::new(), None);
         if sense.within.is_some() || sense.cone.is_some() || sense.visible {
             let (own, point) = (self.graph.own_position(), self.point(branch.item.clone(), &entry.span).pair());
             let offset = self.graph.zip(Binary::Subtract, point, own);
@@ -127,10 +127,7 @@ impl<'s> Compiler<'s> {
                 branch.mask = self.graph.and(branch.mask, is_near);
             }
             passed.extend(sense.cone.is_some().then(|| self.is_in_cone(offset, &limits.cone)));
-            passed.extend(sense.visible.then(|| {
-                self.graph
-                    .call(Native::Clear(crate::terrain::Blocks::SIGHT), &[own[0], own[1], point[0], point[1], ZERO])[0]
-            }));
+            line = sense.visible.then(|| [own[0], own[1], point[0], point[1], ZERO]);
         }
         let (item, scope, clauses) = self.inside(&branch, |compiler| {
             let mut item = branch.item.clone();
@@ -144,7 +141,13 @@ impl<'s> Compiler<'s> {
             let (_, clauses) = compiler.clauses(&sense.filters, &scope);
             (item, scope, clauses)
         });
-        passed.extend(clauses.iter().map(|clause| clause.value.scalar()));
+        let clauses = Vec::from_iter(clauses.iter().map(|clause| clause.value.scalar()));
+        if let Some(line) = line {
+            let cheap = Vec::from_iter(clauses.iter().copied().filter(|&clause| !self.graph[clause].is_costly));
+            let is_in_doubt = self.graph.all([&[branch.mask][..], &passed, &cheap].concat());
+            passed.push(self.call_native(Native::Clear(crate::terrain::Blocks::SIGHT), &line, is_in_doubt)[0]);
+        }
+        passed.extend(clauses);
         let considered = branch.mask;
         let mask = self.graph.all(passed.iter().copied().chain([considered]));
         Judged { branch: Branch { item, mask, ..branch }, considered, passed, scope }

@@ -228,6 +228,20 @@ impl<'s> Compiler<'s> {
         result
     }
 
+    /// Calls a native. One that is a question is told whether its answer matters, given that `condition` must hold too.
+    pub(super) fn call_native(&mut self, native: Native, args: &[NodeId], condition: NodeId) -> Vec<NodeId> {
+        if !native.is_question() {
+            return self.graph.call(native, args);
+        }
+        // A condition that changes within a loop would draw the call into that loop.
+        let varies = args.iter().fold(0, |any, &arg| any | self.graph[arg].varies);
+        let conditions = [condition, self.context.is_needed, self.context.mask];
+        let outside =
+            conditions.map(|it| if self.graph[it].varies.leading_zeros() < varies.leading_zeros() { ONE } else { it });
+        let is_needed = self.graph.all(outside);
+        self.graph.call(native, &[args, &[is_needed]].concat())
+    }
+
     /// For a piece of a formula, where what takes it could hide that it is not finite. It becomes nothing, as it
     /// would under a name.
     pub(super) fn guard_piece(&mut self, value: Typed, expr: &Expr, scope: &Scope<'s>) -> Typed {

@@ -23,7 +23,10 @@ impl Batch<'_> {
                 continue;
             }
             self.run(group.stage, able);
-            let firing = able.selected(self.output(group.stage, group.choice));
+            let mut firing = able.selected(self.output(group.stage, group.choice));
+            if group.on_enter.is_empty() && group.on_exit.is_empty() {
+                firing = firing - self.put_off(firing);
+            }
             if firing.is_empty() {
                 continue;
             }

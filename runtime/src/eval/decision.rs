@@ -82,8 +82,9 @@ impl Batch<'_> {
             self.around.kept.count(ended - due, plan.decisions);
             self.mark_stale(ended);
         }
-        let mut answered = Bots::default();
-        if plan.claims.is_some() || self.program.orders.is_some() || self.program.levels.len() > 1 {
+        let answers = &self.around.shared.answers;
+        let (mut answered, is_asking) = (Bots::default(), (answers.lines, answers.ways) != (0, 0));
+        if plan.claims.is_some() || self.program.orders.is_some() || self.program.levels.len() > 1 || is_asking {
             let (kept, is_set) = (&self.around.kept, |slot: f32| slot != 0.0);
             let is_granted = plan.claims.map_or(Bots::default(), |claims| kept.whose(claims.granted, is_set));
             let has_news = kept.whose(plan.must_decide, is_set) | is_granted;
@@ -92,11 +93,15 @@ impl Batch<'_> {
         let free = due | ended | answered;
         let [mut interrupting, mut entering] = std::mem::take(self.states);
         let weighed = free | self.interruptions(plan, all, free, &mut interrupting);
+        let mut waiting = Bots::default();
         if !weighed.is_empty() {
             self.run(plan.weights, weighed);
+            waiting = self.put_off(weighed);
+            self.around.kept.uncount(waiting & (due | ended), plan.decisions);
+            self.around.kept.fill(waiting & free, plan.must_decide, 1.0);
         }
         let (mut decided, mut changing, mut run_out) = (Bots::default(), Bots::default(), RunOut::default());
-        for (lane, bot) in weighed.iter().enumerate() {
+        for (lane, bot) in weighed.iter().enumerate().filter(|&(_, bot)| !waiting.contains(bot)) {
             let Some(choice) = self.choose(plan, bot, lane, free.contains(bot), &interrupting) else { continue };
             decided.insert(bot);
             if plan.is_sequence && choice.state.is_none() {
@@ -174,8 +179,10 @@ impl Batch<'_> {
         let asked = (bots - over - failed).filter(|bot| moment.is_due(kept.clock(bot, plan.held_until)));
         if let Some(stage) = state.until.filter(|_| !asked.is_empty()) {
             self.run(stage, asked);
-            over = over | asked.selected(self.output(stage, 0));
-            failed = failed | (asked.selected(self.output(stage, 1)) - over);
+            let [done, lost] = [0, 1].map(|out| asked.selected(self.output(stage, out)));
+            let waiting = self.put_off(done | lost);
+            over = over | (done - waiting);
+            failed = failed | (lost - waiting - over);
         }
         [over, failed, broken]
     }
@@ -191,6 +198,7 @@ impl Batch<'_> {
             let state = &self.program.states[index];
             let Some((out, _)) = &state.interrupts else { continue };
             *bots = all.selected(self.output(stage, *out));
+            *bots = *bots - self.put_off(*bots);
             let is_target =
                 |bot| plan.current(self.around.kept.view(bot)).is_some_and(|it| it != index && state.interrupts(it));
             threatened = threatened | (*bots - free).filter(is_target);

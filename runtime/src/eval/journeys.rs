@@ -7,6 +7,8 @@ use crate::program::{slot, way};
 
 /// Within this, no length or its square overflows.
 const FURTHEST: f32 = 1e15;
+/// Seconds after which the game is asked for a route again, since its world may have changed.
+const ASK_AGAIN: f32 = 1.0;
 
 impl Batch<'_> {
     /// Takes each bot's journey a step on, and tells the term where it now leads.
@@ -24,8 +26,12 @@ impl Batch<'_> {
                 && goal.length_squared() + at.length_squared() + clearance * clearance < FURTHEST * FURTHEST
             {
                 let stride = shared.entities.velocity(row).length() * dt;
-                let weighed_every = plan.cost.map(|_| every.get(lane));
-                journey.follow(&shared.level, &Order { at, goal, clearance, stride, weighed_every, moment, allowance });
+                let asks_game = shared.answers.ways > 0;
+                let weighed_every = if asks_game { Some(ASK_AGAIN) } else { plan.cost.map(|_| every.get(lane)) };
+                journey.follow(
+                    &shared.level,
+                    &Order { at, goal, clearance, stride, weighed_every, asks_game, moment, allowance },
+                );
                 let (step, left, outcome) = (journey.step(), journey.left(at).unwrap_or(-1.0), journey.outcome());
                 let place = if outcome == Outcome::EndsBeside { journey.end().unwrap_or(goal) } else { goal };
                 let (has_step, step, is_short) =

@@ -44,13 +44,16 @@ impl Batch<'_> {
             return;
         }
         self.run(rule.stage, due);
-        let allowed = due.selected(self.output(rule.stage, rule.allowed));
+        let waiting = self.put_off(due);
+        let allowed = due.selected(self.output(rule.stage, rule.allowed)) - waiting;
         if let Some(timer) = &rule.timer {
+            self.around.kept.uncount(waiting, timer.count);
             self.restart(timer, rule.stage, due, allowed);
         }
         let set = allowed & due.selected(self.output(rule.stage, rule.value));
         self.store_memory(memory, (rule.stage, rule.value), due, set);
         self.start_lifetime(memory, set);
+        self.around.unsure = waiting;
     }
 
     /// Copies the outputs of a stage that has just run for `ran`.

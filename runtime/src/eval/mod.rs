@@ -6,6 +6,7 @@ mod bots;
 mod choice;
 mod decision;
 mod decode;
+mod inquiring;
 mod journeys;
 mod memory;
 mod movement;
@@ -27,11 +28,11 @@ pub(crate) use tracer::{StageTrace, Tracer};
 use self::picks::Picker;
 use self::slots::BatchSlots;
 use self::surroundings::{Searches, Surroundings};
-use crate::clock::{Moment, NEVER};
+use crate::clock::{Moment, NEVER, Nanos};
 use crate::graph::{Slot, lesser};
 use crate::hashing::{mix, unit};
 use crate::program::{Cell, CellId, Out, Program, StageId, Timer, slot};
-use crate::store::{Binding, Mark, Page, Row, Shared};
+use crate::store::{Binding, Inquiry, Mark, Page, Row, Shared};
 use crate::tape::{Lanes, Machine, Sink};
 use crate::{Event, Notice, NoticeKind};
 
@@ -42,6 +43,8 @@ pub(crate) struct Scratch {
     spare_machine: Machine,
     /// For each cell, the bots that have it up to date.
     fresh: Vec<Bots>,
+    /// For each cell, the bots that worked it out without an answer from the game. It is empty until one has.
+    unsure: Vec<Bots>,
     picker: Picker,
     searches: Searches,
     /// For each state of a level: the bots for which it would interrupt, and those that are entering it.
@@ -75,6 +78,9 @@ pub(crate) struct Outbox {
     pub orders: Vec<GivenOrder>,
     /// The giver and the errand of each order that has been carried out.
     pub errands_done: Vec<(f32, f32)>,
+    pub inquiries: Vec<Inquiry>,
+    /// The bots that put off a choice for want of an answer, and since when they have.
+    pub waiting: Vec<(u64, Nanos)>,
 }
 
 /// An action has fired that gives an order.
@@ -93,6 +99,8 @@ impl Outbox {
         self.marks.extend(other.marks);
         self.orders.extend(other.orders);
         self.errands_done.extend(other.errands_done);
+        self.inquiries.extend(other.inquiries);
+        self.waiting.extend(other.waiting);
         self
     }
 }
@@ -103,6 +111,7 @@ pub(crate) struct Batch<'a> {
     machine: &'a mut Machine,
     spare_machine: &'a mut Machine,
     fresh: &'a mut Vec<Bots>,
+    unsure: &'a mut Vec<Bots>,
     picker: &'a mut Picker,
     states: &'a mut [Vec<Bots>; 2],
     visits: &'a mut Vec<visits::Visit>,
@@ -123,7 +132,7 @@ impl<'a> Batch<'a> {
         scratch: &'a mut Scratch,
         outbox: &'a mut Outbox,
     ) -> Self {
-        let (program, Scratch { machine, spare_machine, fresh, picker, searches, states, visits, crowding }) =
+        let (program, Scratch { machine, spare_machine, fresh, unsure, picker, searches, states, visits, crowding }) =
             (&*binding.program, scratch);
 
         let around = Surroundings::new(shared, binding, moment, rows, BatchSlots::new(page, rows.len()), searches);
@@ -133,6 +142,7 @@ impl<'a> Batch<'a> {
             machine,
             spare_machine,
             fresh,
+            unsure,
             picker,
             states,
             visits,
@@ -159,6 +169,7 @@ impl<'a> Batch<'a> {
         self.travel(all);
         self.act(all);
         self.mark_layers(all);
+        self.outbox.inquiries.append(self.around.inquiries);
     }
 
     /// The bots that think in this step. Those that do so less often take turns by id.
@@ -181,6 +192,7 @@ impl<'a> Batch<'a> {
     }
 
     fn mark_all_stale(&mut self) {
+        self.unsure.clear();
         self.fresh.clear();
         self.fresh.resize(self.program.cells.len(), Bots::default());
     }
@@ -204,11 +216,16 @@ impl<'a> Batch<'a> {
             return;
         }
         self.fresh[cell] = self.fresh[cell] | stale;
+        self.around.unsure = Bots::default();
         match &self.program.cells[cell] {
             Cell::Value(stage) => self.run(*stage, stale),
             Cell::Sense(plan) => self.sense(plan, stale),
             Cell::Memory(index) => self.update_memory(*index, stale),
             Cell::Journey(index) => self.follow(*index, stale),
+        }
+        if !(self.around.unsure.is_empty() && self.unsure.is_empty()) {
+            self.unsure.resize(self.fresh.len(), Bots::default());
+            self.unsure[cell] = (self.unsure[cell] - stale) | (self.around.unsure & stale);
         }
     }
 
@@ -229,6 +246,10 @@ impl<'a> Batch<'a> {
         self.trace(id, bots);
         self.around.over_budget = Bots::default();
         self.around.cut_short = Bots::default();
+        self.around.unsure = Bots::default();
+        if !self.unsure.is_empty() {
+            self.around.unsure = stage.needs.iter().fold(Bots::default(), |any, &cell| any | self.unsure[cell]) & bots;
+        }
         let start = self.profiler.as_mut().map(|profiler| profiler.now());
         self.machine.run(&stage.tape, bots.iter(), &mut self.around, sink);
         if let Some(start) = start {

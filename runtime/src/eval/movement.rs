@@ -15,7 +15,9 @@ impl Batch<'_> {
                 due.iter().for_each(|bot| self.around.kept.stamp(bot, commit.committed, moment));
                 if !due.is_empty() {
                     self.run(commit.stage, due);
-                    self.restart(&commit.timer, commit.stage, due, due);
+                    let waiting = self.put_off(due);
+                    self.around.kept.uncount(waiting, commit.timer.count);
+                    self.restart(&commit.timer, commit.stage, due, due - waiting);
                 }
             }
             self.run(plan.stage, bots);

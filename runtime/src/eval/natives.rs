@@ -17,6 +17,15 @@ const MAX_NESTING: usize = 64;
 
 impl Surroundings<'_> {
     pub(super) fn native(&mut self, native: Native, bot: u8, args: &[f32], results: &mut [f32]) {
+        if native.is_question() {
+            // An explanation shows what a clause would give, even where the step has no need of it.
+            if !(args[5] > 0.0 || self.is_tracing) {
+                return results.fill(0.0);
+            }
+            if self.inquire(native, bot, args, results) {
+                return;
+            }
+        }
         let (shared, row) = (self.shared, self.row(bot));
         let (entities, level) = (&shared.entities, &shared.level);
         let point = |index: usize| Vec2::new(args[index], args[index + 1]);

@@ -75,13 +75,17 @@ impl Sink for Picking<'_> {
 
 impl Batch<'_> {
     pub(super) fn sense(&mut self, plan: &SensePlan, bots: Bots) {
-        let Some(hold) = &plan.hold else { return self.pick(plan, bots) };
+        let Some(hold) = &plan.hold else {
+            self.pick(plan, bots);
+            return;
+        };
         let mut due = bots & self.must_pick_again(plan, hold, bots);
         if let Some(stage) = hold.keep_while {
             let holding = (bots - due) & self.around.kept.whose(plan.slot, |is_there| is_there != 0.0);
             if !holding.is_empty() {
                 self.run(stage, holding);
-                due = due | (holding - holding.selected(self.output(stage, 0)));
+                let lapsed = holding - holding.selected(self.output(stage, 0));
+                due = due | (lapsed - self.put_off(lapsed));
             }
         }
         self.around.kept.count(due, hold.count);
@@ -92,27 +96,39 @@ impl Batch<'_> {
                 kept[(bot, seen)] = kept[(bot, slot::DECISIONS)];
             }
         }
-        self.pick(plan, due);
+        // One that has never chosen is always due.
+        let waiting = self.pick(plan, due);
+        self.around.kept.uncount(waiting, hold.count);
+        waiting.iter().for_each(|bot| self.around.kept.set_clock(bot, hold.chosen.0, NEVER));
     }
 
     fn must_pick_again(&self, plan: &SensePlan, hold: &HoldPlan, bots: Bots) -> Bots {
         let kept = &self.around.kept;
-        let mut due = match &hold.until {
+        let due = match &hold.until {
             Until::Timer(timer) => kept.due(timer, self.around.moment),
             Until::Decision(seen) => bots.filter(|bot| kept[(bot, *seen)] != kept[(bot, slot::DECISIONS)]),
             Until::Lost => kept.whose(plan.slot, |is_there| is_there == 0.0),
         };
-        for record in (plan.slot..).step_by(plan.width).take(if plan.holds_entities { plan.keep } else { 0 }) {
-            due =
-                due | (kept.whose(record, |is_there| is_there != 0.0) & kept.whose(record + 1, |entity| entity == 0.0));
-        }
-        due | kept.whose_clock(hold.chosen.0, |chosen| chosen == NEVER)
+        due | self.bereft(plan) | kept.whose_clock(hold.chosen.0, |chosen| chosen == NEVER)
     }
 
-    /// A search for the nearest looks at a few, then at more for the bots whose filters took none.
-    fn pick(&mut self, plan: &SensePlan, mut bots: Bots) {
+    /// Those that hold an entity that has gone.
+    fn bereft(&self, plan: &SensePlan) -> Bots {
+        let (kept, mut bots) = (&self.around.kept, Bots::default());
+        for record in (plan.slot..).step_by(plan.width).take(if plan.holds_entities { plan.keep } else { 0 }) {
+            bots = bots
+                | (kept.whose(record, |is_there| is_there != 0.0) & kept.whose(record + 1, |entity| entity == 0.0));
+        }
+        bots
+    }
+
+    /// A search for the nearest looks at a few, then at more for the bots whose filters took none. Gives those that keep
+    /// their last choice until the game has answered.
+    fn pick(&mut self, plan: &SensePlan, mut bots: Bots) -> Bots {
+        let mut waiting = Bots::default();
         if bots.is_empty() {
-            return;
+            self.around.unsure = waiting;
+            return waiting;
         }
         // Before the picker is in use, as other senses need it too.
         self.ensure_needs(plan.stage, bots);
@@ -129,17 +145,20 @@ impl Batch<'_> {
                 bots,
                 &mut Picking { picker: &mut picker, plan, ids: &self.around.shared.entities.ids },
             );
-            let can_widen = if reach <= MAX_ITEMS as f32 { self.around.cut_short } else { Bots::default() };
+            waiting = waiting | self.put_off(bots);
+            let can_widen = if reach <= MAX_ITEMS as f32 { self.around.cut_short - waiting } else { Bots::default() };
             let unresolved = can_widen
                 & Bots::passing(&picker.counts[..self.around.rows.len()], |count| usize::from(count) < plan.keep);
-            self.store_picks(plan, &picker, bots - unresolved);
+            let keeping = if waiting.is_empty() { waiting } else { waiting - self.bereft(plan) };
+            self.store_picks(plan, &picker, bots - unresolved - keeping);
             if let Some(HoldPlan { until: Until::Timer(timer), .. }) = &plan.hold {
-                self.restart(timer, plan.stage, bots, bots - unresolved);
+                self.restart(timer, plan.stage, bots, bots - unresolved - waiting);
             }
             (bots, reach) = (unresolved, reach * 6.0);
         }
         self.around.kept.column_mut(slot::REACH).fill(0.0);
-        *self.picker = picker;
+        (*self.picker, self.around.unsure) = (picker, waiting);
+        waiting
     }
 
     fn store_picks(&mut self, plan: &SensePlan, picker: &Picker, bots: Bots) {

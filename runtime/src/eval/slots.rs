@@ -2,7 +2,7 @@ use std::ops::{Index, IndexMut};
 
 use super::Bots;
 use crate::clock::{Moment, Nanos};
-use crate::graph::{Clock, Slot};
+use crate::graph::{Clock, Slot, greater};
 use crate::nav::Journey;
 use crate::program::{BotSlots, Stamp, Timer};
 use crate::store::Page;
@@ -97,6 +97,11 @@ impl<'a> BatchSlots<'a> {
         } else {
             bots.iter().map(usize::from).for_each(|bot| column[bot] = next(column[bot]));
         }
+    }
+
+    /// Takes back a count, so that what was put off is tried again with the same luck.
+    pub fn uncount(&mut self, bots: Bots, slot: Slot) {
+        bots.iter().for_each(|bot| self[(bot, slot)] = greater(0.0, self[(bot, slot)] - 1.0));
     }
 
     pub fn journey(&mut self, bot: u8, index: usize) -> &mut Journey {

@@ -9,7 +9,7 @@ use crate::graph::{Clock, Column, Motion, Native, Slot, Source, Uniform, flag};
 use crate::hashing::mix;
 use crate::simd::{CHUNK, Chunk, Isa};
 use crate::space::Standing;
-use crate::store::{Binding, Row, Shared};
+use crate::store::{Binding, Inquiry, Row, Shared};
 use crate::tape::{Host, Items, MAX_ITEMS};
 
 /// Working space for finding entities.
@@ -18,6 +18,7 @@ pub(super) struct Searches {
     standings: Vec<Standing>,
     barriers: Vec<u32>,
     indexes: Indexes,
+    inquiries: Vec<Inquiry>,
 }
 
 pub(crate) struct Surroundings<'a> {
@@ -33,6 +34,10 @@ pub(crate) struct Surroundings<'a> {
     pub(super) cut_short: Bots,
     /// A search for the nearest few lists at least this many.
     pub(super) least_reach: usize,
+    pub(super) is_tracing: bool,
+    /// Those that lacked an answer from the game in the last stage, or in a cell that it read.
+    pub(super) unsure: Bots,
+    pub(super) inquiries: &'a mut Vec<Inquiry>,
     pub(super) standings: &'a mut Vec<Standing>,
     pub(super) barriers: &'a mut Vec<u32>,
     pub(super) indexes: &'a mut Indexes,
@@ -45,8 +50,9 @@ impl<'a> Surroundings<'a> {
         moment: Moment,
         rows: &'a [Row],
         kept: BatchSlots<'a>,
-        Searches { standings, barriers, indexes }: &'a mut Searches,
+        Searches { standings, barriers, indexes, inquiries }: &'a mut Searches,
     ) -> Self {
+        inquiries.clear();
         Self {
             shared,
             binding,
@@ -57,6 +63,9 @@ impl<'a> Surroundings<'a> {
             over_budget: Bots::default(),
             cut_short: Bots::default(),
             least_reach: 1,
+            is_tracing: false,
+            unsure: Bots::default(),
+            inquiries,
             standings,
             barriers,
             indexes,

@@ -46,9 +46,9 @@ impl Batch<'_> {
         let stage = &self.program.stages[id];
         let tape = stage.traced.get_or_init(|| Tape::cut(&self.program.graph, &stage.watched));
         let mut trace = StageTrace::default();
-        self.around.least_reach = NEAREST_SHOWN;
+        (self.around.least_reach, self.around.is_tracing) = (NEAREST_SHOWN, true);
         self.machine.run(tape, bots.iter(), &mut self.around, &mut trace);
-        self.around.least_reach = 1;
+        (self.around.least_reach, self.around.is_tracing) = (1, false);
         trace.values = (0..stage.watched.len()).map(|out| self.machine.output(tape, out).get(0)).collect();
         tracer.stages.insert(id, trace);
     }

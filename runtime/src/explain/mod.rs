@@ -16,7 +16,7 @@ use crate::store::{Binding, Mind, Row};
 use crate::tape::{Emitted, MAX_ITEMS, Sink};
 use crate::trace::{Explanation, FieldSamples};
 use crate::world::check_param;
-use crate::{Behaviour, Error, Notice, World, sorting};
+use crate::{Behaviour, Error, World, sorting};
 
 /// One bot's view of the next step, for a tool to question. It changes nothing in the world.
 pub struct Inspector<'w> {
@@ -32,7 +32,7 @@ pub struct Inspector<'w> {
     tracer: Tracer,
     /// For each cell, whether the step itself read it.
     was_read: Vec<bool>,
-    notices: Vec<Notice>,
+    outbox: Outbox,
 }
 
 impl World {
@@ -58,7 +58,7 @@ impl World {
             scratch: Scratch::default(),
             tracer: Tracer::default(),
             was_read: Vec::new(),
-            notices: Vec::new(),
+            outbox: Outbox::default(),
         };
         inspector.take_step();
         Ok(inspector)
@@ -88,13 +88,13 @@ impl Inspector<'_> {
     fn take_step(&mut self) {
         self.tracer = Tracer::default();
         let cells = self.binding.program.cells.len();
-        let (was_read, Outbox { mut notices, .. }) = self.with_batch(&[], |batch| {
+        let (was_read, mut outbox) = self.with_batch(&[], |batch| {
             batch.step();
             (0..cells).map(|cell| batch.is_fresh(cell, 0)).collect()
         });
-        sorting::sort(&mut notices);
-        notices.dedup();
-        (self.was_read, self.notices) = (was_read, notices);
+        sorting::sort(&mut outbox.notices);
+        outbox.notices.dedup();
+        (self.was_read, self.outbox) = (was_read, outbox);
     }
 
     /// Takes the step again with these params in place of the bot's own, to see what would happen.

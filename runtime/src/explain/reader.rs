@@ -6,8 +6,8 @@ use crate::clock::{Moment, NEVER};
 use crate::eval::{StageTrace, Tracer};
 use crate::graph::{Clock, NodeId, Slot};
 use crate::program::{MemoryPlan, Note, Program, StageId, Stamp, Typed, slot};
-use crate::store::{Mind, Row, Shared};
-use crate::trace::{Explanation, Formula, Memory};
+use crate::store::{Inquiry, Mind, Row, Shared};
+use crate::trace::{Asked, Explanation, Formula, Memory};
 
 pub(super) struct Reader<'a> {
     inspector: &'a Inspector<'a>,
@@ -63,8 +63,15 @@ impl<'a> Reader<'a> {
             motion: self.formulas(moving.stage, &moving.notes),
             avoidance: self.tracer.avoidance.clone(),
             actions: (0..program.action_groups.len()).flat_map(|group| self.actions(group)).collect(),
-            notices: self.inspector.notices.clone(),
+            notices: self.inspector.outbox.notices.clone(),
+            questions: self.inspector.outbox.inquiries.iter().map(|inquiry| self.asked(inquiry)).collect(),
+            awaits_answers: !self.inspector.outbox.waiting.is_empty(),
         }
+    }
+
+    fn asked(&self, &Inquiry { question, known, .. }: &Inquiry) -> Asked {
+        let asker = self.shared.answers.asker(question.bot);
+        Asked { question, is_open: known.zip(asker).map(|(index, asker)| asker.known[index as usize].is_open) }
     }
 
     fn memory(&self, plan: &MemoryPlan) -> Memory {

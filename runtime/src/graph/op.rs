@@ -228,6 +228,11 @@ impl Native {
         }
     }
 
+    /// Whether a game may answer it. These take a sixth argument, which says if the answer is needed.
+    pub fn is_question(self) -> bool {
+        matches!(self, Self::Clear(_) | Self::Route | Self::Approach)
+    }
+
     /// Worth doing once a step and storing, rather than wherever it is mentioned.
     pub fn is_costly(self) -> bool {
         matches!(self, Self::Clear(_) | Self::Cast | Self::Bounce(_) | Self::Route | Self::Approach | Self::OpenPlace)

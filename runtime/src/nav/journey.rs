@@ -22,8 +22,10 @@ pub(crate) struct Order {
     pub clearance: f32,
     /// How far the bot moves in a step.
     pub stride: f32,
-    /// The seconds between plans, if the behaviour weighs the ground.
+    /// The seconds between plans, if the behaviour weighs the ground or the game plans.
     pub weighed_every: Option<f32>,
+    /// Whether the game plans. The level then says nothing of where a bot can go.
+    pub asks_game: bool,
     pub moment: Moment,
     /// What it may spend on planning now, rather than wait its turn.
     pub allowance: Work,
@@ -106,6 +108,12 @@ impl Journey {
                 self.adopt(route, goal, order.moment.now);
             }
         }
+    }
+
+    /// Whether a route between these is what it waits for. Its goal may have moved since it asked.
+    pub fn has_asked(&self, from: Vec2, to: Vec2, clearance: f32) -> bool {
+        let leap = 4.0 * clearance + DRIFT * from.distance(to);
+        self.waiting_since.is_some() && self.clearance == clearance && self.goal.distance(to) <= leap
     }
 
     pub fn adopt(&mut self, route: Route, planned_for: Vec2, now: Nanos) {
@@ -258,6 +266,11 @@ impl Course {
         }
         let (astray, allowed) =
             (at.distance_squared(nearest_on_line(at, self.from, self.to)), clearance * 0.25 + order.stride);
+        if order.asks_game {
+            let is_near = astray <= 16.0 * allowed * allowed;
+            self.from = if is_near { self.from } else { at };
+            return is_near;
+        }
         self.is_on_link || astray <= allowed * allowed || self.rejoin(ground, at, astray.sqrt(), clearance)
     }
 
@@ -299,7 +312,9 @@ impl Course {
         if is_last && is_nudged {
             self.to = if self.outcome == Outcome::Arrives { goal } else { self.to };
         } else if is_last && goal != self.looked_at && (has_goal_moved || self.outcome == Outcome::Arrives) {
-            if ground.is_straight(at, goal, clearance) {
+            if order.asks_game {
+                return true;
+            } else if ground.is_straight(at, goal, clearance) {
                 (self.from, self.to, self.looked_at) = (at, goal, goal);
                 (self.outcome, self.blocked_leg) = (Outcome::Arrives, u32::MAX);
                 if ground.cheapest().is_none() && !ground.named.has_links {

@@ -30,14 +30,14 @@ pub(crate) enum Outcome {
 }
 
 /// A link that is taken: its leg, its name and its cost.
-pub(super) type Taken = (u32, String, f32);
+pub(crate) type Taken = (u32, String, f32);
 
 impl Route {
     pub(super) fn through(points: [Vec2; 2], outcome: Outcome) -> Self {
         Self::new(&points, Vec::new(), points[0].distance(points[1]), outcome)
     }
 
-    pub(super) fn new(points: &[Vec2], links: Vec<Taken>, cost: f32, outcome: Outcome) -> Self {
+    pub fn new(points: &[Vec2], links: Vec<Taken>, cost: f32, outcome: Outcome) -> Self {
         let mut stops: Vec<Stop> = points.iter().map(|&at| Stop { at, left: 0.0 }).collect();
         let mut later_links = links.iter().rev().peekable();
         for leg in (1..stops.len()).rev() {

@@ -1,7 +1,7 @@
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 /// What some world of this process has built and still holds. A restored or a second world finds its
-/// level here rather than building it again. It changes no result.
+/// level and behaviours here rather than building it again. It changes no result.
 pub(crate) struct InUse<T>(Mutex<Vec<Weak<T>>>);
 
 impl<T> InUse<T> {
@@ -10,14 +10,14 @@ impl<T> InUse<T> {
     }
 
     pub fn find(&self, is_it: impl Fn(&T) -> bool) -> Option<Arc<T>> {
-        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        all.retain(|held| held.strong_count() > 0);
+        let all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         all.iter().rev().filter_map(Weak::upgrade).find(|held| is_it(held))
     }
 
     pub fn add(&self, built: T) -> Arc<T> {
-        let built = Arc::new(built);
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(Arc::downgrade(&built));
+        let (built, mut all) = (Arc::new(built), self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        all.retain(|held| held.strong_count() > 0);
+        all.push(Arc::downgrade(&built));
         built
     }
 }

@@ -134,8 +134,10 @@ impl Page {
     /// says whether its state is gone.
     pub fn migrate(&self, [slots, clocks, journeys]: [&[String]; 3], to: &Program) -> (Mind, bool) {
         let mut new = Self::blank(&to.layout);
-        for (name, &value) in slots.iter().zip(&self.slots) {
-            if let Some(slot) = to.layout.find_slot(name) {
+        for (index, (name, &value)) in slots.iter().zip(&self.slots).enumerate() {
+            // Most have not moved, and comparing a name is quicker than looking it up.
+            let unmoved = (to.layout.slots.get(index) == Some(name)).then_some(index as Slot);
+            if let Some(slot) = unmoved.or_else(|| to.layout.find_slot(name)) {
                 new.slots[slot as usize] = value;
             }
         }

@@ -1,5 +1,6 @@
 //! What a world holds: the things that every bot sees, and each bot's own slots and clocks.
 
+mod answers;
 mod attributes;
 mod claims;
 mod entities;
@@ -11,6 +12,7 @@ mod layers;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
+pub(crate) use answers::{Answers, Inquiry, Known, key as question_key};
 pub use attributes::Attribute;
 pub(crate) use claims::ClaimKey;
 pub(crate) use entities::Row;
@@ -40,6 +42,7 @@ pub(crate) struct Shared {
     pub level: Ground,
     /// `None` for the usual one.
     pub planning_budget: Option<u32>,
+    pub answers: Answers,
     /// How many bots have a term that keeps a route.
     pub travellers: usize,
     /// With the code of each one's name, in an order that does not depend on how they arrived.

@@ -60,7 +60,12 @@ fn shared_filter(graph: &Graph, folds: &[NodeId]) -> Option<NodeId> {
     // Whether an item's value is finite is only known once all the work has been done.
     let is_cheap = |&&id: &&NodeId| factors(graph, id).iter().all(|&it| graph[it].op != Op::Unary(Unary::IsFinite));
     let filter = *shared.iter().find(is_cheap).or(shared.first())?;
-    (folds.iter().all(|&fold| graph.masked(fold).is_some() || is_count(fold)) && !emits()).then_some(filter)
+    // What a bot asks the game must not depend on whether another's item passes.
+    let is_question = |id: &NodeId| matches!(graph[*id].op, Op::Call(native) if native.is_question());
+    let questions = |roots: &[NodeId]| graph.reachable(roots).into_iter().filter(is_question).count();
+    let skips_questions = || questions(folds) > questions(&[filter]);
+    (folds.iter().all(|&fold| graph.masked(fold).is_some() || is_count(fold)) && !emits() && !skips_questions())
+        .then_some(filter)
 }
 
 /// A condition, then some that it is the `and` of, the earliest first.

@@ -49,6 +49,7 @@ impl World {
         behaviour.map(|behaviour| self.registered(behaviour)).transpose()?;
         self.unseat(row);
         self.bot_params.remove(&id);
+        self.shared.answers.forget(id);
         self.shared.claims.release(row);
         self.shared.entities.set(Column::STATE, row, 0.0);
         behaviour.into_iter().for_each(|behaviour| self.awaken(row, behaviour));

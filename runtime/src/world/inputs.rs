@@ -42,6 +42,7 @@ impl World {
         let row = self.shared.entities.row(id)?;
         self.unseat(row);
         self.bot_params.remove(&id);
+        self.shared.answers.forget(id);
         let Shared { entities, claims, supplied, events, .. } = &mut self.shared;
         entities.remove(row);
         claims.release(row);

@@ -1,5 +1,6 @@
 //! What a game talks to. Each file adds one side of [`World`].
 
+mod asking;
 mod behaviours;
 mod bots;
 mod claims;
@@ -67,6 +68,14 @@ impl World {
     /// An empty world. The seed decides every random draw.
     pub fn new(seed: u64) -> Self {
         Self { shared: Shared::new(seed), ..Self::default() }
+    }
+
+    /// Becomes a copy of another world, to keep a moment or to roll back to one. It shares the behaviours and the level,
+    /// so it is far quicker than a snapshot. If it was recording, it begins a new recording from here.
+    pub fn copy_from(&mut self, other: &Self) {
+        let (scratch, options) = (std::mem::take(&mut self.scratch), self.recorder.options());
+        *self = Self { scratch, ..other.clone() };
+        options.into_iter().for_each(|options| self.start_recording(options));
     }
 }
 

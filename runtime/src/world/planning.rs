@@ -7,6 +7,7 @@ use super::World;
 use crate::clock::Moment;
 use crate::eval::{Batch, Outbox};
 use crate::nav::{Change, Ground, Journey, Request, Search, Weights, Work};
+use crate::questions::{Question, Topic};
 use crate::space::{Extent, sortable};
 use crate::store::Row;
 use crate::tape::{Emitted, Sink};
@@ -79,7 +80,7 @@ impl World {
 
     pub(super) fn plan_routes(&mut self, moment: Moment) {
         let (mut budget, mut waiting) = (self.shared.planning_budget(), None);
-        while budget > 0 && (self.shared.travellers > 0 || self.job.is_some()) {
+        while budget > 0 && self.shared.answers.ways == 0 && (self.shared.travellers > 0 || self.job.is_some()) {
             let (mut job, before) = match self.job.take().map(|job| (job.tally.work, job)) {
                 Some((before, job)) => (job, before),
                 None => {
@@ -99,6 +100,16 @@ impl World {
             budget = budget.saturating_sub(job.search.work.saturating_sub(before) + sampling);
             job.tally.work = job.search.work;
             self.job = (job.tally.serving.is_some() || !job.tally.queue.is_empty()).then_some(job);
+        }
+    }
+
+    /// For a game that plans for itself: those that have waited longest.
+    pub(super) fn list_route_questions(&mut self, most: usize, listed: &mut Vec<Question>) {
+        let waiting = if most > 0 && self.shared.travellers > 0 { self.waiting() } else { Vec::new() };
+        for (ticket, _) in waiting.into_iter().rev().take(most) {
+            let Some((row, &mut Journey { goal, clearance, .. })) = self.journey_for(ticket) else { continue };
+            let (from, to) = (self.shared.entities.position(row).into(), goal.into());
+            listed.push(Question { bot: ticket.bot, topic: Topic::Route, from, to, clearance, ..Question::default() });
         }
     }
 

@@ -15,9 +15,9 @@ use crate::store::{GLOBALS_ROW, Layers, Mind, Row};
 use crate::{Behaviour, BehaviourId, Bounds, Error, Event, Spawn, Value, Wall};
 
 const MAGIC: &[u8; 8] = b"TROPSNAP";
-const VERSION: u8 = 2;
+const VERSION: u8 = 3;
 
-/// All of format 1. In format 2, a [`SavedLevel`] follows it, and then the preset if there is one.
+/// All of format 1. From format 2, a [`SavedLevel`] follows it, from 3 the game's answers, and last the preset if there is one.
 #[derive(Serialize, Deserialize)]
 struct Snapshot {
     seed: u64,
@@ -95,18 +95,20 @@ impl World {
             layers: shared.layers.clone(),
         };
         let mut bytes =
-            postcard::to_extend(&(snapshot, self.saved_level()), [&MAGIC[..], &[VERSION]].concat()).unwrap_or_default();
+            postcard::to_extend(&(snapshot, self.saved_level(), &shared.answers), [&MAGIC[..], &[VERSION]].concat())
+                .unwrap_or_default();
         bytes.extend(self.preset.iter().flat_map(|preset| preset.bytes()));
         bytes.extend(checksum(&bytes).to_le_bytes());
         bytes
     }
 
-    /// The world that [`World::snapshot`] saved. It goes on exactly as that one would have.
+    /// The world that [`World::snapshot`] saved. It goes on exactly as that one would have. Behaviours and levels that
+    /// another world still holds are not built again.
     pub fn from_snapshot(bytes: &[u8]) -> Result<Self, Error> {
         Self::from_snapshot_reusing(bytes, &mut Vec::new())
     }
 
-    /// The same, but quicker, as it does not compile again those of its behaviours that are `known`.
+    /// The same. Those of its behaviours that are `known` are not compiled again.
     pub fn from_snapshot_knowing(bytes: &[u8], known: &[Behaviour]) -> Result<Self, Error> {
         Self::from_snapshot_reusing(bytes, &mut known.to_vec())
     }
@@ -125,10 +127,14 @@ impl World {
             return Err(damaged("it is cut short or has been changed"));
         }
         let (snapshot, rest) = postcard::take_from_bytes(body).map_err(damaged)?;
-        let (level, preset) =
-            if version == 1 { Default::default() } else { postcard::take_from_bytes(rest).map_err(damaged)? };
+        let (level, rest) =
+            if version < 2 { Default::default() } else { postcard::take_from_bytes(rest).map_err(damaged)? };
+        let (answers, preset) =
+            if version < 3 { (Default::default(), rest) } else { postcard::take_from_bytes(rest).map_err(damaged)? };
         let preset = (!preset.is_empty()).then(|| String::from_utf8_lossy(preset).into_owned());
-        Self::restore(snapshot, level, preset, compiled).map_err(damaged)
+        let mut world = Self::restore(snapshot, level, preset, compiled).map_err(damaged)?;
+        world.shared.answers = answers;
+        Ok(world)
     }
 
     fn saved_attributes(&self, row: Row) -> Vec<(u32, Value)> {

@@ -142,6 +142,7 @@ impl World {
         self.grant_claims(moment);
         self.pass_on_orders(outbox.orders, &outbox.errands_done);
         self.plan_routes(moment);
+        self.list_questions(outbox.inquiries, outbox.waiting, moment);
         self.shared.events.clear();
         self.shared.add_events(outbox.shouts);
 

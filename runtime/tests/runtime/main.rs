@@ -26,6 +26,7 @@ mod orders;
 mod outcomes;
 mod parts;
 mod promises;
+mod questions;
 mod recording;
 mod reloading;
 mod routes;

@@ -149,6 +149,33 @@ typedef struct TropismAction {
   const char *name;
 } TropismAction;
 
+// What a question is about. Leave one that you do not know unanswered.
+typedef uint32_t TropismTopic;
+
+// What a bot wants to know. An end that is an entity is exactly the position that the game gave it.
+typedef struct TropismQuestion {
+  // The bot.
+  uint64_t id;
+  TropismTopic topic;
+  // How far the line or the way must keep from what would block it.
+  float clearance;
+  struct TropismVec2 from;
+  struct TropismVec2 to;
+} TropismQuestion;
+
+// What the game found.
+typedef struct TropismAnswer {
+  // A copy of the one that it answers.
+  struct TropismQuestion question;
+  // 1 if the line is clear, or the way gets to its end.
+  uint32_t is_open;
+  // Of a way that climbs. With 0, it is measured along the corners.
+  float length;
+  // Of a way. One that is not open ends as near as it gets.
+  const struct TropismVec2 *corners;
+  size_t corner_count;
+} TropismAnswer;
+
 // What the points of a `TropismPiece` are.
 typedef uint32_t TropismShape;
 
@@ -187,6 +214,20 @@ typedef struct TropismLine {
   // 0xRRGGBBAA, in sRGB.
   uint32_t colour;
 } TropismLine;
+
+// One row of an outline. `docs/bindings.md` lists the kinds; skip one that you do not know, with the rows under it.
+typedef struct TropismRow {
+  struct TropismValue value;
+  const char *kind;
+  const char *name;
+  // A doc, a type, a formula or a reason, by its kind. It may be empty, but is never null.
+  const char *text;
+  // Where it is written, or "" and 0.
+  const char *file;
+  uint32_t line;
+  // A row belongs to the last one before it whose depth is less.
+  uint32_t depth;
+} TropismRow;
 
 // What playing a recording again came to.
 typedef struct TropismVerdict {
@@ -238,6 +279,21 @@ typedef struct TropismVerdict {
 
 // In `points` and `point_count`.
 #define TROPISM_TYPE_PATH 6
+
+// A line, for `visible` and `line_of_sight`.
+#define TROPISM_TOPIC_SIGHT 0
+
+// A line, for `line_of_fire`.
+#define TROPISM_TOPIC_SHOT 1
+
+// A line, for `can_walk`.
+#define TROPISM_TOPIC_WALK 2
+
+// A way, for `travel_distance`, `reachable` and `next_step`.
+#define TROPISM_TOPIC_DISTANCE 3
+
+// A way, for the bot to follow.
+#define TROPISM_TOPIC_ROUTE 4
 
 // The corners of something solid.
 #define TROPISM_SHAPE_POLYGON 0
@@ -431,6 +487,16 @@ TropismStatus tropism_clear_bot_param(TropismWorld world, uint64_t id, const cha
 // Makes a bot think only in one step of every `steps`, from 1 to 3,600. In between, its intent stands.
 TropismStatus tropism_set_think_interval(TropismWorld world, uint64_t id, uint32_t steps);
 
+// Makes bots ask the game, rather than the level, about up to so many lines and ways in each step. With 0, as at
+// first, the level answers that kind.
+TropismStatus tropism_set_question_budget(TropismWorld world, uint32_t lines, uint32_t ways);
+
+// Lends what bots asked in the last step. One that gets no answer is listed again for as long as it matters.
+TropismStatus tropism_questions(TropismWorld world, const struct TropismQuestion **out, size_t *count);
+
+// Answers questions of this step or an earlier one. If one is refused, those before it stand.
+TropismStatus tropism_answer(TropismWorld world, const struct TropismAnswer *answers, size_t count);
+
 // Replaces the bounds and all the pieces with those of a `.level` file that `tropism export` wrote.
 TropismStatus tropism_load_level(TropismWorld world, const uint8_t *bytes, size_t length);
 
@@ -475,11 +541,22 @@ TropismStatus tropism_check_inputs(TropismWorld world, const char **out);
 // Lends a line for each thing that went wrong in the last step without stopping it, or "".
 TropismStatus tropism_notices(TropismWorld world, const char **out);
 
+// Lends the params, presets, states, inputs, actions, orders and targets of a behaviour, or with null, of every one.
+TropismStatus tropism_describe(TropismWorld world, const char *behaviour, const struct TropismRow **out, size_t *count);
+
+// Lends the reasons that a bot would have in a step of `dt` seconds now. It changes nothing.
+TropismStatus tropism_explain(TropismWorld world, uint64_t id, float dt, const struct TropismRow **out, size_t *count);
+
 // Lends the bytes of everything that later steps depend on, behaviours included.
 TropismStatus tropism_save(TropismWorld world, const uint8_t **out, size_t *count);
 
-// Makes a new world from a save. It goes on exactly as the saved one would have.
+// Makes a new world from a save. It goes on exactly as the saved one would have. Behaviours and levels that another
+// world still holds are not built again.
 TropismStatus tropism_world_restore(const uint8_t *bytes, size_t length, TropismWorld *out);
+
+// Makes `world` a copy of `other`, to keep a moment or to roll back to one. It is far quicker than a save. If `world`
+// was recording, it begins a new recording.
+TropismStatus tropism_copy_from(TropismWorld world, TropismWorld other);
 
 // Records from here on, for the editor to open. It keeps about the last `seconds`, or with 0, all that has not
 // been taken.

@@ -16,9 +16,11 @@ mod surroundings;
 mod deciding;
 mod overrides;
 
+mod asking;
 mod level;
 
 mod debugging;
+mod outline;
 mod saving;
 
 /// cbindgen:ignore

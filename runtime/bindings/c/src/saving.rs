@@ -5,7 +5,7 @@ use tropism::record::{Options, Recording};
 
 use crate::pointers::{lend, many, output};
 use crate::status::{Failure, Outcome, TROPISM_ERROR_DAMAGED, TropismStatus, guard, invalid};
-use crate::worlds::{TropismWorld, register, with};
+use crate::worlds::{TropismWorld, find, lock, register, with};
 
 /// What playing a recording again came to.
 #[repr(C)]
@@ -32,7 +32,8 @@ pub unsafe extern "C" fn tropism_save(world: TropismWorld, out: *mut *const u8, 
     with(world, |it| unsafe { lend_bytes(&mut it.saved, (out, count), || it.world.snapshot()) })
 }
 
-/// Makes a new world from a save. It goes on exactly as the saved one would have.
+/// Makes a new world from a save. It goes on exactly as the saved one would have. Behaviours and levels that another
+/// world still holds are not built again.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tropism_world_restore(
     bytes: *const u8,
@@ -42,6 +43,22 @@ pub unsafe extern "C" fn tropism_world_restore(
     guard(|| {
         let (bytes, out) = unsafe { (many(bytes, length, "bytes")?, output(out, "out")?) };
         out.write(register(World::from_snapshot(bytes)?));
+        Ok(())
+    })
+}
+
+/// Makes `world` a copy of `other`, to keep a moment or to roll back to one. It is far quicker than a save. If `world`
+/// was recording, it begins a new recording.
+#[unsafe(no_mangle)]
+pub extern "C" fn tropism_copy_from(world: TropismWorld, other: TropismWorld) -> TropismStatus {
+    guard(|| {
+        let [lower, higher] = [find(world.min(other))?, find(world.max(other))?];
+        if world != other {
+            // Always in one order, or two threads that copy opposite ways could each wait for the other.
+            let (lower, higher) = (lock(&lower)?, lock(&higher)?);
+            let (mut to, from) = if world < other { (lower, higher) } else { (higher, lower) };
+            to.world.copy_from(&from.world);
+        }
         Ok(())
     })
 }

@@ -5,10 +5,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tropism::{BehaviourId, Bundle, World};
 
+use crate::asking::TropismQuestion;
 use crate::debugging::TropismLine;
 use crate::deciding::{TropismAction, TropismIntent};
 use crate::errands::{TropismAttempt, TropismOrderReport};
 use crate::level::TropismCrossing;
+use crate::outline::Outline;
 use crate::pointers::{many, optional_text, output};
 use crate::status::{Failure, Outcome, TROPISM_ERROR_INTERNAL, TROPISM_ERROR_STALE_HANDLE, TropismStatus, guard};
 use crate::types::{Names, TropismVec2};
@@ -32,6 +34,9 @@ pub(crate) struct Hosted {
     pub reports: Vec<TropismOrderReport>,
     pub crossings: Vec<TropismCrossing>,
     pub route: Vec<TropismVec2>,
+    pub questions: Vec<TropismQuestion>,
+    pub description: Outline,
+    pub explanation: Outline,
     pub lines: Vec<TropismLine>,
     pub target_path: Vec<TropismVec2>,
     pub action_path: Vec<TropismVec2>,
@@ -42,7 +47,7 @@ pub(crate) struct Hosted {
     pub copied: Vec<u8>,
 }
 
-// SAFETY: its raw pointers lead only into its own `names`, which move with it.
+// SAFETY: its raw pointers lead only into what it owns on the heap.
 unsafe impl Send for Hosted {}
 
 impl Hosted {
@@ -84,12 +89,17 @@ fn stale(handle: TropismWorld) -> Failure {
 }
 
 pub(crate) fn with(handle: TropismWorld, call: impl FnOnce(&mut Hosted) -> Outcome) -> TropismStatus {
-    guard(|| {
-        let hosted = registry().get(handle).ok_or_else(|| stale(handle))?;
-        let broken =
-            |_| Failure(TROPISM_ERROR_INTERNAL, "this world met a bug in Tropism, and can only be freed".to_owned());
-        call(&mut *hosted.lock().map_err(broken)?)
-    })
+    guard(|| call(&mut *lock(&*find(handle)?)?))
+}
+
+pub(crate) fn find(handle: TropismWorld) -> Outcome<Arc<Mutex<Hosted>>> {
+    registry().get(handle).ok_or_else(|| stale(handle))
+}
+
+pub(crate) fn lock(hosted: &Mutex<Hosted>) -> Outcome<MutexGuard<'_, Hosted>> {
+    let broken =
+        |_| Failure(TROPISM_ERROR_INTERNAL, "this world met a bug in Tropism, and can only be freed".to_owned());
+    hosted.lock().map_err(broken)
 }
 
 /// The library's `TROPISM_ABI_VERSION`, which should be the header's.

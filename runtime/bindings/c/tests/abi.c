@@ -249,6 +249,71 @@ static void an_order_is_carried_out_and_reported(void) {
     OK(tropism_world_free(world));
 }
 
+static void the_game_answers_sight_and_routes(void) {
+    TropismWorld world = hunt();
+    const TropismQuestion *questions;
+    size_t count;
+    OK(tropism_set_question_budget(world, 8, 8));
+    CHECK(step(world).state[0] == 0);
+    OK(tropism_questions(world, &questions, &count));
+    CHECK(count == 1 && questions[0].id == BOT && questions[0].topic == TROPISM_TOPIC_SIGHT && questions[0].to.y == 50);
+    FAILS(tropism_answer(world, &(TropismAnswer){.question.topic = 9}, 1), TROPISM_ERROR_INVALID_ARGUMENT, "topic");
+    OK(tropism_answer(world, &(TropismAnswer){.question = questions[0], .is_open = 1}, 1));
+    CHECK(strcmp(step(world).state, "hunt") == 0);
+
+    OK(tropism_set_behaviour(world, BOT, "walker"));
+    step(world);
+    OK(tropism_questions(world, &questions, &count));
+    CHECK(count == 1 && questions[0].topic == TROPISM_TOPIC_ROUTE);
+    OK(tropism_answer(world, &(TropismAnswer){questions[0], 0, 0, (TropismVec2[]){{5, 9}, {7, 30}}, 2}, 1));
+    CHECK(falls_short(world, 7));
+    OK(tropism_world_free(world));
+}
+
+static const TropismRow *find(const TropismRow *rows, size_t count, const char *kind, const char *name) {
+    while (count > 0 && (strcmp(rows->kind, kind) != 0 || strcmp(rows->name, name) != 0)) rows++, count--;
+    CHECK(count > 0);
+    return rows;
+}
+
+static void a_behaviour_and_a_bots_reasons_are_listed(void) {
+    TropismWorld world = hunt();
+    const TropismRow *rows, *row;
+    size_t count;
+    OK(tropism_describe(world, "echo", &rows, &count));
+    row = find(rows, count, "param", "speed");
+    CHECK(row->value.number == 10 && row->depth == 1 && row->line == 5 && strcmp(row->file, "echo.ron") == 0);
+    CHECK(strcmp(find(rows, count, "global", "wind")->text, "vector") == 0);
+    CHECK(find(rows, count, "action", "echo") + 1 == find(rows, count, "key", "hp"));
+    CHECK(find(rows, count, "state", "rest") && find(rows, count, "event", "noise"));
+    OK(tropism_describe(world, NULL, &rows, &count));
+    CHECK(find(rows, count, "behaviour", "cart.ron") && find(rows, count, "order", "fetch"));
+
+    OK(tropism_explain(world, BOT, DT, &rows, &count));
+    CHECK(strcmp(rows[0].kind, "decision") == 0 && strcmp(rows[0].value.text, "hunt") == 0);
+    row = find(rows, count, "state", "hunt");
+    CHECK(row->value.number == 2 && strcmp(row[1].text, "exists(prey)") == 0 && row[1].value.number == 1);
+    CHECK(find(rows, count, "term", "chase")->value.vector.y == 1);
+    CHECK(find(rows, count, "sense", "prey")[1].value.entity == PREY);
+    CHECK(strcmp(find(rows, count, "action", "roar")->text, "Fired") == 0);
+    FAILS(tropism_explain(world, PREY, DT, &rows, &count), TROPISM_ERROR_WRONG_ENTITY, "2");
+    OK(tropism_world_free(world));
+}
+
+static void a_world_rolls_back(void) {
+    TropismWorld world = hunt(), kept;
+    OK(tropism_world_new(0, &kept));
+    OK(tropism_copy_from(kept, world));
+    OK(tropism_despawn(world, PREY));
+    CHECK(strcmp(step(world).state, "rest") == 0);
+    OK(tropism_copy_from(world, kept));
+    OK(tropism_copy_from(world, world));
+    OK(tropism_world_free(kept));
+    FAILS(tropism_copy_from(world, kept), TROPISM_ERROR_STALE_HANDLE, "freed");
+    CHECK(strcmp(step(world).state, "hunt") == 0);
+    OK(tropism_world_free(world));
+}
+
 int main(int argc, char **argv) {
     CHECK(argc == 4 && tropism_abi_version() == TROPISM_ABI_VERSION);
     bundle = read_file(argv[1], &bundle_length);
@@ -259,6 +324,9 @@ int main(int argc, char **argv) {
     an_order_is_carried_out_and_reported();
     mistakes_are_errors_and_change_nothing();
     a_level_is_walked(argv[3]);
+    the_game_answers_sight_and_routes();
+    a_behaviour_and_a_bots_reasons_are_listed();
+    a_world_rolls_back();
     free(bundle);
     free(faster);
     puts("C: passed");

@@ -1,11 +1,13 @@
 // Usage: Tests ECHO_BUNDLE FASTER_BUNDLE MAZE_LEVEL, where the second is the first with `speed` at 40;
-// or Tests replay RECORDING...
+// or Tests replay RECORDING...; or Tests library, for the name of the native library.
 using System;
 using System.Globalization;
 using System.IO;
 using System.Linq;
 using System.Numerics;
+using System.Reflection;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 using Tropism;
 
 static class Program
@@ -25,6 +27,12 @@ static class Program
             }
             return;
         }
+        if (arguments[0] == "library")
+        {
+            var step = typeof(World).Assembly.GetType("Tropism.Native")!.GetMethod("tropism_step")!;
+            Console.WriteLine(step.GetCustomAttribute<DllImportAttribute>()!.Value);
+            return;
+        }
         (bundle, faster) = (File.ReadAllBytes(arguments[0]), File.ReadAllBytes(arguments[1]));
         EveryInputComesBack();
         EntitiesCanBeChanged();
@@ -33,6 +41,8 @@ static class Program
         ALevelIsWalked(File.ReadAllBytes(arguments[2]));
         AVehicleGivesItsPedals();
         AnOrderIsCarriedOutAndReported();
+        TheGameAnswersSightAndRoutes();
+        OutlinesAreListedAndAWorldRollsBack();
         MistakesThrow();
         ATickMakesNoGarbage();
         Console.WriteLine("C#: passed");
@@ -206,6 +216,34 @@ static class Program
         world.ClearOrders(Bot);
         Step(world);
         Check(world.Cancelled()[0].Action == "lift");
+    }
+
+    static void TheGameAnswersSightAndRoutes()
+    {
+        using var world = Hunt();
+        world.SetQuestionBudget(8, 8);
+        Check(Step(world).State == null);
+        var question = world.Questions()[0];
+        Check(question.Id == Bot && question.Topic == Topic.Sight && question.To == At(0, 50));
+        world.Answer(question, true);
+        Check(Step(world).State == "hunt");
+
+        world.SetBehaviour(Bot, "walker");
+        Step(world);
+        world.Answer(world.Questions()[0], false, new[] { At(5, 9), At(7, 30) });
+        Check(world.Route(Bot, out var fallsShort)[1] == At(7, 30) && fallsShort);
+    }
+
+    static void OutlinesAreListedAndAWorldRollsBack()
+    {
+        using World world = Hunt(), kept = new World();
+        var speed = world.Describe("echo").Single(row => row.Kind == "param");
+        Check((speed.Name, speed.Value.Number, speed.Depth, speed.File, speed.Line) == ("speed", 10, 1, "echo.ron", 5));
+        Check(world.Explain(Bot, Dt).First(row => row.Name == "hunt").Value.Number == 2);
+        kept.CopyFrom(world);
+        world.Despawn(Bot);
+        world.CopyFrom(kept);
+        Check(Step(world).State == "hunt");
     }
 
     static void MistakesThrow()

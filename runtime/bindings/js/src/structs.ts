@@ -3,6 +3,7 @@
 import { type Native, TropismError } from "./native.js";
 import type {
   Action,
+  Answer,
   Attempt,
   Crossing,
   DebugLine,
@@ -12,6 +13,8 @@ import type {
   Motion,
   OrderReport,
   Piece,
+  Question,
+  Row,
   Spawn,
   Value,
   Vec2,
@@ -22,7 +25,7 @@ import type {
 const ZERO = { x: 0, y: 0 };
 const [NOTHING, NUMBER, BOOL, VECTOR, ENTITY, TEXT, PATH] = [0, 1, 2, 3, 4, 5, 6];
 
-export const SIZES = { value: 40, intent: 48, action: 16, line: 24, vector: 8, crossing: 32, report: 16, pointer: 4 };
+export const SIZES = { value: 40, intent: 48, action: 16, line: 24, vector: 8, crossing: 32, report: 16, pointer: 4, question: 32, row: 64 };
 
 /** A pointer and a count. */
 export type Slice = [number, number];
@@ -246,4 +249,31 @@ export function putValues(native: Native, values: readonly Value[]): Slice {
   return putEach(native, places, SIZES.value, (view, at, from) =>
     new Uint8Array(view.buffer).copyWithin(at, from, from + SIZES.value),
   );
+}
+
+const TOPICS: Question["topic"][] = ["sight", "shot", "walk", "distance", "route"];
+
+export function readQuestion(view: DataView, at: number): Question {
+  const [topic, clearance] = [TOPICS[view.getUint32(at + 8, true)], view.getFloat32(at + 12, true)];
+  return { id: readId(view, at), topic, from: readVector(view, at + 16), to: readVector(view, at + 24), clearance };
+}
+
+export function putAnswers(native: Native, answers: readonly Answer[]): Slice {
+  const withCorners = answers.map((it) => ({ ...it, way: putEach(native, it.corners ?? [], SIZES.vector, setVector) }));
+  return putEach(native, withCorners, 48, (view, at, { question, isOpen, length, way }) => {
+    view.setBigUint64(at, toId(question.id), true);
+    view.setUint32(at + 8, oneOf(question.topic, TOPICS), true);
+    view.setFloat32(at + 12, question.clearance, true);
+    setVector(view, at + 16, question.from);
+    setVector(view, at + 24, question.to);
+    view.setUint32(at + 32, Number(isOpen), true);
+    view.setFloat32(at + 36, length ?? 0, true);
+    way.forEach((word, index) => view.setUint32(at + 40 + 4 * index, word, true));
+  });
+}
+
+export function readRow(view: DataView, at: number, names: Names): Row {
+  const word = (index: number) => view.getUint32(at + SIZES.value + 4 * index, true);
+  const [kind, name, text, file] = [0, 1, 2, 3].map((index) => names(word(index)));
+  return { depth: word(5), kind, name, text, value: readValue(view, at, names), file, line: word(4) };
 }

@@ -150,3 +150,39 @@ export interface Verdict {
   /** How many ticks did not come out as they were stored. */
   differing: number;
 }
+
+/** What a bot wants the game to find out. An end that is an entity is where the game put it, as a 32-bit number. */
+export interface Question {
+  /** The bot. */
+  id: Id;
+  /** The first three are lines, and the last two are ways. A later release may add to these. */
+  topic: "sight" | "shot" | "walk" | "distance" | "route";
+  from: Vec2;
+  to: Vec2;
+  /** How far the line or the way must keep from what would block it. */
+  clearance: number;
+}
+
+export interface Answer {
+  question: Question;
+  /** Whether the line is clear, or the way gets to its end. */
+  isOpen: boolean;
+  /** Of a way. One that is not open ends as near as it gets. */
+  corners?: readonly Vec2[];
+  /** Of a way that climbs. Otherwise it is measured along the corners. */
+  length?: number;
+}
+
+/** One row of `World.describe` or `World.explain`. It belongs to the last one before it whose depth is less. */
+export interface Row {
+  depth: number;
+  /** Such as `param` or `state`. A later release may add kinds. */
+  kind: string;
+  name: string;
+  /** A doc, a type, a formula or a reason, by its kind. */
+  text: string;
+  value: Value | string;
+  /** Where it is written, or "" and 0. */
+  file: string;
+  line: number;
+}

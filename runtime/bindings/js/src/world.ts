@@ -3,6 +3,7 @@ import * as structs from "./structs.js";
 import { type Names, SIZES, type Slice, toId, toTeam } from "./structs.js";
 import type {
   Action,
+  Answer,
   Attempt,
   Bounds,
   Crossing,
@@ -13,7 +14,9 @@ import type {
   Motion,
   OrderReport,
   Piece,
+  Question,
   Route,
+  Row,
   Spawn,
   Value,
   Vec2,
@@ -157,6 +160,21 @@ export class World {
   /** How much planning one step may do, in counted work. It is 30,000 unless it is set. */
   setPlanningBudget(work: number): void {
     this.#call("set_planning_budget", () => [structs.whole("a planning budget", work, 0xffffffff)]);
+  }
+
+  /** Makes bots ask the game about up to so many lines and ways in each step. With 0, the level answers that kind. */
+  setQuestionBudget(lines: number, ways: number): void {
+    this.#call("set_question_budget", () => [lines, ways].map((it) => structs.whole("a budget", it, 0xffffffff)));
+  }
+
+  /** What bots asked in the last step. One that gets no answer is listed again for as long as it matters. */
+  questions(): Question[] {
+    return this.#list("questions", none, SIZES.question, structs.readQuestion);
+  }
+
+  /** Answers questions of this step or an earlier one. */
+  answer(answers: readonly Answer[]): void {
+    this.#call("answer", (wasm) => structs.putAnswers(wasm, answers));
   }
 
   /** Something that behaviours list under `globals`. */
@@ -305,6 +323,17 @@ export class World {
     return this.#list("debug_lines", () => [toId(id), dt, arrowLength], SIZES.line, structs.readLine);
   }
 
+  /** The same reasons, as data. */
+  explain(id: Id, dt: number): Row[] {
+    return this.#list("explain", () => [toId(id), dt], SIZES.row, structs.readRow);
+  }
+
+  /** The params, presets, states, inputs, actions, orders and targets of a behaviour, or else of every one. */
+  describe(behaviour?: string): Row[] {
+    const name: Arguments = (wasm) => [behaviour === undefined ? 0 : wasm.putText(behaviour)];
+    return this.#list("describe", name, SIZES.row, structs.readRow);
+  }
+
   /** Inputs never supplied, misspelt or of the wrong type. Call it once a level is under way, not every step. */
   checkInputs(): string[] {
     return this.#sentences("check_inputs");
@@ -318,6 +347,11 @@ export class World {
   /** Everything that later steps depend on, behaviours included. */
   save(): Uint8Array<ArrayBuffer> {
     return this.#bytes("save");
+  }
+
+  /** Becomes a copy of another world, to keep a moment or to roll back to one. It is far quicker than a save. */
+  copyFrom(other: World): void {
+    this.#call("copy_from", () => [other.#handle]);
   }
 
   /** Records for the editor to open. It keeps about the last `seconds`, or else all that has not been taken. */

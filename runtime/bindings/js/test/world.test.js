@@ -186,3 +186,33 @@ test("an order is carried out and reported", () => {
   assert.equal(begun.length, 1);
   assert.deepEqual(world.cancelled(), begun);
 });
+
+test("the game answers sight and routes", () => {
+  const world = hunt();
+  world.setQuestionBudget(8, 8);
+  assert.equal(step(world).state, null);
+  const [question] = world.questions();
+  assert.deepEqual(question, { id: BOT, topic: "sight", from: at(0, 0), to: at(0, 50), clearance: 0 });
+  world.answer([{ question, isOpen: true }]);
+  assert.equal(step(world).state, "hunt");
+
+  world.setBehaviour(BOT, "walker");
+  step(world);
+  world.answer([{ question: world.questions()[0], isOpen: false, corners: [at(5, 9), at(7, 30)] }]);
+  step(world);
+  assert.deepEqual(world.route(BOT), { points: [at(5, 9), at(7, 30)], fallsShort: true });
+});
+
+test("a behaviour and a bot's reasons are listed, and a world rolls back", () => {
+  const [world, kept] = [hunt(), new World()];
+  const find = (rows, kind, name) => rows.find((row) => row.kind === kind && row.name === name);
+  const speed = { depth: 1, kind: "param", name: "speed", text: "", value: 10, file: "echo.ron", line: 5 };
+  assert.deepEqual(find(world.describe("echo"), "param", "speed"), speed);
+  assert.equal(find(world.describe(), "attribute", "hp").text, "number");
+  assert.equal(find(world.explain(BOT, 0.1), "state", "hunt").value, 2);
+
+  kept.copyFrom(world);
+  world.despawn(BOT);
+  world.copyFrom(kept);
+  assert.equal(step(world).state, "hunt");
+});

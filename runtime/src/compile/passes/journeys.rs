@@ -46,7 +46,7 @@ pub(super) fn route_term<'s>(
             compiler.error(&cost.span, "`cost` needs a single target", "choose one with a sense's `pick`");
         }
         let ends = [compiler.graph.own_position(), goal.pair()].concat();
-        let found = compiler.graph.call(Native::Approach, &[&ends[..], &[clearance]].concat());
+        let found = compiler.call_native(Native::Approach, &[&ends[..], &[clearance]].concat(), arguments.present);
         let vector = |first: usize| Typed::vector([found[first], found[first + 1]]).only_if(found[0]);
         let scope = scope.with("route_step", vector(1)).with("route_place", vector(4));
         arguments.scope = scope.with("route_length", Typed::number(found[3]));

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::questions::{Answer, Question};
 use crate::terrain::{Level, Piece};
 use crate::{Attribute, Behaviour, BehaviourId, Bounds, Error, Event, Grid, Spawn, Value, Wall, World};
 
@@ -62,6 +63,8 @@ pub(crate) enum Command {
     Order(u64, String, Vec<(String, Value)>, bool),
     ClearOrders(u64),
     Preset(Option<String>),
+    QuestionBudget(u32, u32),
+    Answer(Question, bool, Vec<[f32; 2]>, f32),
 }
 
 /// One bot's intent, coded like [`Command::Motion`].
@@ -161,6 +164,13 @@ impl Command {
             }
             Self::ClearOrders(id) => world.clear_orders(id),
             Self::Preset(name) => world.set_preset(name.as_deref()),
+            Self::QuestionBudget(lines, ways) => {
+                world.set_question_budget(lines, ways);
+                Ok(())
+            }
+            Self::Answer(question, is_open, corners, length) => {
+                world.answer(question, Answer { is_open, corners: &corners, length, ..Answer::default() })
+            }
             Self::Pause => world.step(0.0),
         }
     }

@@ -4,8 +4,8 @@ use crate::SEMANTICS_VERSION;
 use crate::hashing::{checksum, is_intact, mix};
 
 const MAGIC: &[u8; 7] = b"TROPREC";
-/// Format 2 adds commands and changes none.
-const VERSION: u8 = 2;
+/// Formats 2 and 3 add commands and change none.
+const VERSION: u8 = 3;
 
 /// The magic and version, the checksum, then five little-endian fields.
 const HEADER: usize = 8 + 8 + 8 + 4 * 4;

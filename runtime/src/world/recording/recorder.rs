@@ -12,6 +12,12 @@ const PACKET_BYTES: usize = 32 << 10;
 #[derive(Default)]
 pub(crate) struct RecorderSlot(Option<Box<Recorder>>);
 
+impl RecorderSlot {
+    pub fn options(&self) -> Option<Options> {
+        self.0.as_ref().map(|recorder| recorder.options)
+    }
+}
+
 impl Clone for RecorderSlot {
     fn clone(&self) -> Self {
         Self(None)

@@ -20,7 +20,7 @@ namespace Tropism
     {
         public const uint AbiVersion = 1;
 
-#if (UNITY_IOS || UNITY_WEBGL) && !UNITY_EDITOR
+#if (UNITY_IOS || UNITY_TVOS || UNITY_VISIONOS || UNITY_WEBGL) && !UNITY_EDITOR
         public const string Library = "__Internal";
 #else
         public const string Library = "tropism_c";
@@ -48,6 +48,24 @@ namespace Tropism
             public IntPtr Text;
             public Vector2* Points;
             public nint PointCount;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Row
+        {
+            public Value Value;
+            public IntPtr Kind, Name, Text, File;
+            public uint Line, Depth;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Answer
+        {
+            public Question Question;
+            public uint IsOpen;
+            public float Length;
+            public Vector2* Corners;
+            public nint CornerCount;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -246,6 +264,18 @@ namespace Tropism
         public static extern Status tropism_check_inputs(WorldHandle world, out IntPtr result);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status tropism_notices(WorldHandle world, out IntPtr result);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_set_question_budget(WorldHandle world, uint lines, uint ways);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_questions(WorldHandle world, out Question* result, out nint count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_answer(WorldHandle world, Answer* answers, nint count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_describe(WorldHandle world, byte* behaviour, out Row* result, out nint count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_explain(WorldHandle world, ulong id, float dt, out Row* result, out nint count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status tropism_copy_from(WorldHandle world, WorldHandle other);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status tropism_save(WorldHandle world, out byte* result, out nint count);
         [DllImport(Library, CallingConvention = C)]

@@ -142,6 +142,9 @@ namespace Tropism
             }
         }
 
+        /// <summary>Becomes a copy of another world, to keep a moment or roll back to one. It makes no garbage.</summary>
+        public void CopyFrom(World other) => Check(tropism_copy_from(handle, other.handle));
+
         /// <summary>Keeps about the last <paramref name="seconds"/>, or with 0, all that has not been taken.</summary>
         public void StartRecording(float seconds = 0) => Check(tropism_start_recording(handle, seconds));
 
