@@ -1,7 +1,7 @@
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use tropism_text::SortedMap;
 use tropism_text::{Disk, Files, Problems, Report, Severity, SourceFile, Span};
 
 use crate::compile::QuerySpec;
@@ -191,9 +191,16 @@ impl std::fmt::Debug for Behaviour {
     }
 }
 
-/// `collect` would bring in a sort of its own: see [`crate::sorting`].
-fn as_files(sources: Vec<(String, String)>) -> BTreeMap<String, String> {
-    let mut files = BTreeMap::new();
+struct Texts(SortedMap<String, String>);
+
+impl Files for Texts {
+    fn read(&self, path: &str) -> std::io::Result<String> {
+        self.0.get(path).cloned().ok_or_else(|| std::io::ErrorKind::NotFound.into())
+    }
+}
+
+fn as_files(sources: Vec<(String, String)>) -> Texts {
+    let mut files = SortedMap::default();
     files.extend(sources);
-    files
+    Texts(files)
 }

@@ -1,9 +1,9 @@
 //! The types of values, and the inputs that a behaviour reads by name.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use crate::Value;
+use tropism_text::SortedMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Type {
@@ -116,13 +116,13 @@ const MAX_NAMES: usize = 1024;
 
 /// The names of the events and lists that a game has ever given.
 #[derive(Clone, Default)]
-pub(crate) struct Written(pub BTreeMap<InputKind, BTreeSet<String>>);
+pub(crate) struct Written(pub SortedMap<InputKind, SortedMap<String, ()>>);
 
 impl Written {
     pub fn note(&mut self, kind: InputKind, name: &str) {
-        let names = self.0.entry(kind).or_default();
-        if names.len() < MAX_NAMES && !names.contains(name) {
-            names.insert(name.to_owned());
+        let names = self.0.get_or_insert_with(kind, SortedMap::default);
+        if names.len() < MAX_NAMES && names.get(name).is_none() {
+            names.insert(name.to_owned(), ());
         }
     }
 }

@@ -23,9 +23,8 @@ mod special;
 mod stage;
 mod storage;
 
-use std::collections::BTreeMap;
-
 use rustc_hash::FxHashMap;
+use tropism_text::SortedMap;
 use tropism_text::{Report, Span};
 
 use self::memory::MemoryProgress;
@@ -52,7 +51,7 @@ pub(crate) fn compile(spec: &Spec, query: Option<&QuerySpec>, report: &Report) -
         context: Context::new(&mut graph, ""),
         graph,
         program: Program::default(),
-        definitions: BTreeMap::new(),
+        definitions: SortedMap::default(),
         unfinished: Vec::new(),
         values: spec.values.iter().map(|_| None).collect(),
         senses: spec.senses.iter().map(|_| None).collect(),
@@ -84,7 +83,7 @@ struct Compiler<'s> {
     graph: Graph,
     program: Program,
     context: Context,
-    definitions: BTreeMap<&'s str, Definition>,
+    definitions: SortedMap<&'s str, Definition>,
     /// The definitions being lowered, outermost first. Meeting one again is a cycle.
     unfinished: Vec<&'s str>,
     values: Vec<Option<(names::Lowered, ValuePlan)>>,

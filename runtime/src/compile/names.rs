@@ -106,7 +106,9 @@ impl<'s> Compiler<'s> {
 
     /// A part sees its own names and the globals, and none of its user's.
     pub(super) fn defined(&self, name: &str, span: &Span) -> Option<(&'s str, Definition)> {
-        let find = |name: &str| self.definitions.get_key_value(name).map(|(name, definition)| (*name, *definition));
+        let find = |name: &str| {
+            self.definitions.binary_search_by_key(&name, |it| it.0).ok().map(|place| self.definitions[place])
+        };
         find(&self.spec.parts.qualify(name, span))
             .or_else(|| find(name).filter(|it| matches!(it.1, Definition::Global(_))))
     }

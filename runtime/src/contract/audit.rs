@@ -1,8 +1,8 @@
 //! Compares what a game has written with what its bots read.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
+use tropism_text::SortedMap;
 use tropism_text::{closest, quoted, quoted_list};
 
 use super::{Input, InputKind, ValueType};
@@ -40,7 +40,7 @@ impl fmt::Display for Mismatch {
 }
 
 /// Each name, with the types of value that it has been given.
-type Supplied<'w> = BTreeMap<(InputKind, &'w str), Vec<ValueType>>;
+type Supplied<'w> = SortedMap<(InputKind, &'w str), Vec<ValueType>>;
 
 impl World {
     /// What the living bots read that the game has never supplied, has misspelt, or has given the
@@ -70,7 +70,7 @@ impl World {
         let inputs = || contracts.iter().flat_map(|(.., contract)| &contract.inputs);
         let mut unread = supplied.clone();
         inputs().for_each(|input| drop(unread.remove(&(input.kind, input.name.as_str()))));
-        let unread: Vec<_> = unread.into_keys().collect();
+        let unread: Vec<_> = unread.keys().copied().collect();
 
         let is_running = |id| self.intents().any(|intent| intent.behaviour() == id);
         let mut found: Vec<Mismatch> = Vec::new();
@@ -86,13 +86,13 @@ impl World {
 
     fn supplied_so_far(&self) -> Supplied<'_> {
         let shared = &self.shared;
-        let noted = shared.written.0.iter().flat_map(|(&kind, names)| names.iter().map(move |name| (kind, &name[..])));
+        let noted = shared.written.0.iter().flat_map(|(kind, names)| names.keys().map(move |name| (*kind, &name[..])));
         let tags = shared.entities.tags_ever_used().map(|tag| (InputKind::Tag, tag));
         // A restored world has lists that were written before it was saved.
-        let lists = shared.supplied.values().flat_map(BTreeMap::keys).map(|list| (InputKind::List, &list[..]));
+        let lists = shared.supplied.values().flat_map(SortedMap::keys).map(|list| (InputKind::List, &list[..]));
         let layers = self.layers().map(|layer| (InputKind::Layer, layer.name));
         let names = noted.chain(tags).chain(lists).chain(layers);
-        let mut supplied = Supplied::new();
+        let mut supplied = Supplied::default();
         supplied.extend(names.map(|key| (key, Vec::new())).chain(shared.attributes.ever_written()));
         supplied
     }

@@ -24,7 +24,7 @@ impl Shared {
             Type::Entity => self.entities.id_of(parts[0]).map_or(Value::Nothing, Value::Entity),
             Type::Text => {
                 let states = program.states.iter().map(|state| &state.name);
-                let mut known = program.texts.iter().chain(states).chain(&self.state_names);
+                let mut known = program.texts.iter().chain(states).chain(self.state_names.keys());
                 known.find(|text| text_code(text) == parts[0]).cloned().map_or(Value::Nothing, Value::Text)
             }
             Type::Path => Value::Path(

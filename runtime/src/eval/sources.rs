@@ -191,7 +191,7 @@ impl Surroundings<'_> {
                 items.extend(heard.map(|index| index as f32).take(limit + 1));
             }
             Source::Supplied(code) => {
-                let lists = shared.supplied.get(&self.id(bot)).into_iter().flatten();
+                let lists = shared.supplied.get(&self.id(bot)).into_iter().flat_map(|lists| lists.iter());
                 let ids = lists.filter(|(name, _)| text_code(name) as u32 == code).flat_map(|(_, ids)| ids);
                 items.extend(ids.filter_map(|&id| entities.find(id)).map(|row| row as f32).take(limit + 1));
             }

@@ -1,9 +1,9 @@
 //! What a name means in the file where it is written. A part's formulas keep their text, and their place says whose they are.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use tropism_text::SortedMap;
 use tropism_text::formula::{self, Dialect, Expr};
 use tropism_text::{LIBRARY, Report, SourceFile, Span};
 
@@ -18,7 +18,7 @@ pub(super) struct Namespace {
     /// For one that a state `is`: the name of its one state, and the full name of the state that takes its place.
     pub sole_state: Option<(String, String)>,
     /// The needs that stand for names of its user, each with where that is written.
-    pub aliases: BTreeMap<String, (String, Span)>,
+    pub aliases: SortedMap<String, (String, Span)>,
 }
 
 /// Something that a part has been given, for checking against what it needs.
@@ -34,7 +34,7 @@ pub(crate) struct Need {
 pub(crate) struct Parts {
     pub(super) namespaces: Vec<Namespace>,
     /// The full names of all that they define.
-    pub(super) names: BTreeSet<String>,
+    pub(super) names: SortedMap<String, ()>,
     pub needs: Vec<Need>,
 }
 
@@ -49,7 +49,7 @@ impl Parts {
 
     /// The name that a definition has in its own file.
     pub fn own_name<'a>(&self, full: &'a str) -> &'a str {
-        full.rsplit('.').next().filter(|_| self.names.contains(full)).unwrap_or(full)
+        full.rsplit('.').next().filter(|_| self.names.get(full).is_some()).unwrap_or(full)
     }
 
     /// The full name of what is written there.
@@ -74,7 +74,7 @@ impl Parts {
 
     pub fn parse(&self, source: &str, literal: &Span, report: &Report) -> Expr {
         formula::parse_among(source, literal, Dialect::Behaviour, report, &|name| {
-            self.names.contains(&*self.qualify(name, literal))
+            self.names.get(&*self.qualify(name, literal)).is_some()
         })
     }
 

@@ -1,7 +1,6 @@
 //! Mixes the files that a behaviour `uses`, and those that its states are, into its own tree.
 
-use std::collections::BTreeMap;
-
+use tropism_text::SortedMap;
 use tropism_text::formula::{Expr, ExprKind};
 use tropism_text::{Document, Entry, Files, LIBRARY, Node, NodeKind, Report, Span, did_you_mean, quoted, resolve_path};
 
@@ -153,7 +152,7 @@ impl Expander<'_> {
             files: document.sources(),
             prefix: prefix.clone(),
             sole_state,
-            aliases: BTreeMap::new(),
+            aliases: SortedMap::default(),
         });
         self.chain.push(document.trees[0].file().path().to_owned());
         let mut root = self.file(document.root, &prefix)?;
@@ -165,7 +164,12 @@ impl Expander<'_> {
         }
         for group in entries_mut(&mut root, "actions").into_iter().flatten() {
             self.parts.names.extend(
-                group.value.get("actions").iter().flat_map(|it| it.entries()).map(|it| format!("{prefix}{}", it.name)),
+                group
+                    .value
+                    .get("actions")
+                    .iter()
+                    .flat_map(|it| it.entries())
+                    .map(|it| (format!("{prefix}{}", it.name), ())),
             );
             rename(&mut group.value, "actions", name);
         }
@@ -178,7 +182,7 @@ impl Expander<'_> {
         for section in DEFINING {
             let names =
                 root.get(section).into_iter().flat_map(Node::entries).filter_map(|it| it.name.split('(').next());
-            self.parts.names.extend(names.map(|own| format!("{prefix}{own}")));
+            self.parts.names.extend(names.map(|own| (format!("{prefix}{own}"), ())));
             rename(&mut root, section, name);
         }
         Some(root)

@@ -1,6 +1,6 @@
 //! Named values that the game sets on entities. Each type of value has columns of its own.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::Vec2;
@@ -24,7 +24,7 @@ pub(crate) struct Attributes {
     entries: Vec<Entry>,
     by_name: FxHashMap<String, Attribute>,
     /// By row and the code of the attribute's name.
-    paths: BTreeMap<(Row, u32), Arc<[Vec2]>>,
+    paths: FxHashMap<(Row, u32), Arc<[Vec2]>>,
     /// References to ids that may yet be spawned before the next step.
     awaited: FxHashMap<(Row, u32), u64>,
     /// The same by id, so that a spawn need not look through them all.
@@ -170,9 +170,7 @@ impl Attributes {
 
     /// Follows entities to their new rows. `moved` does so for one as a tape holds it.
     pub fn follow(&mut self, entities: &mut Entities, new_rows: &[Row], moved: impl Fn(&mut f32)) {
-        for ((row, code), path) in std::mem::take(&mut self.paths) {
-            self.paths.insert((new_rows[row as usize], code), path);
-        }
+        self.paths = self.paths.drain().map(|((row, code), path)| ((new_rows[row as usize], code), path)).collect();
         for column in self.entries.iter().filter_map(|entry| entry.columns[Channel::Entity as usize]) {
             entities.columns[column.0 as usize].iter_mut().for_each(&moved);
         }

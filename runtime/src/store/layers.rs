@@ -3,7 +3,6 @@
 //! A cell takes the greater of its own value and its neighbours' weakened ones. Unlike averaging,
 //! that never piles up in a corner, so the peak stays at the source.
 
-use std::collections::BTreeMap;
 use std::f32::consts::{FRAC_1_SQRT_2, SQRT_2};
 
 use glam::Vec2;
@@ -15,6 +14,7 @@ use crate::hashing::text_code;
 use crate::space::{Extent, Level};
 use crate::terrain::Blocks;
 use crate::{Error, Grid, sorting};
+use tropism_text::SortedMap;
 
 const MAX_SIDE: f32 = 256.0;
 const MAX_SWEEPS: f32 = 8.0;
@@ -45,7 +45,7 @@ pub(crate) struct Mark {
 
 /// By the code of the name, and the team.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Layers(BTreeMap<(u32, Option<u16>), Layer>);
+pub(crate) struct Layers(SortedMap<(u32, Option<u16>), Layer>);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Layer {
@@ -62,7 +62,7 @@ pub(crate) struct Layer {
 
 impl Layers {
     pub fn iter(&self) -> impl Iterator<Item = (Option<u16>, &Layer)> {
-        self.0.iter().map(|(&(_, team), layer)| (team, layer))
+        self.0.iter().map(|((_, team), layer)| (*team, layer))
     }
 
     pub fn supply(&mut self, name: &str, team: Option<u16>, grid: Grid) {
@@ -115,7 +115,7 @@ impl Layers {
                 let grid = empty_grid(settings, level, mark.at);
                 Layer { name: mark.name.clone(), grid, settings: Some(settings), progress: 0.0, links: Vec::new() }
             };
-            self.0.entry(key).or_insert_with(new).mark(&mark, settings, level);
+            self.0.get_or_insert_with(key, new).mark(&mark, settings, level);
         }
     }
 }

@@ -9,7 +9,6 @@ mod groups;
 mod indexes;
 mod layers;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 pub(crate) use answers::{Answers, Inquiry, Known, key as question_key};
@@ -30,6 +29,7 @@ use crate::Event;
 pub(crate) use crate::graph::GLOBALS_ROW;
 use crate::nav::{Ground, Work};
 use crate::space::Overlaps;
+use tropism_text::SortedMap;
 
 const PLANNING_BUDGET: u32 = 30_000;
 
@@ -50,12 +50,12 @@ pub(crate) struct Shared {
     /// Where each of them carries to. It is made when a bot first listens.
     earshots: OnceLock<Overlaps>,
     /// By bot and the list's name. Each is sorted.
-    pub supplied: BTreeMap<u64, BTreeMap<String, Vec<u64>>>,
+    pub supplied: SortedMap<u64, SortedMap<String, Vec<u64>>>,
     pub layers: Layers,
     pub written: crate::signature::Written,
     pub claims: Claims,
     /// Of every behaviour, since a bot can read the state of any other.
-    pub state_names: BTreeSet<String>,
+    pub state_names: SortedMap<String, ()>,
     /// By the code of each inner one of those, that of the state that it is in.
     pub outer_states: FxHashMap<u32, u32>,
     indexes: Indexes,

@@ -1,19 +1,18 @@
 //! Adding, reloading and tuning behaviours.
 
-use std::collections::BTreeMap;
-
 use super::World;
 use crate::graph::Column;
 use crate::program::slot;
 use crate::store::{Group, Row};
 use crate::world::recording::Command;
 use crate::{Behaviour, BehaviourId, Error, Notice, NoticeKind};
+use tropism_text::SortedMap;
 
 #[derive(Clone)]
 pub(super) struct Registered {
     pub behaviour: Behaviour,
     pub group: usize,
-    pub params: BTreeMap<String, f32>,
+    pub params: SortedMap<String, f32>,
 }
 
 pub(crate) fn check_param(behaviour: &Behaviour, name: &str, value: f32) -> Result<(), Error> {
@@ -28,7 +27,7 @@ impl World {
     /// Makes a behaviour available to [`Spawn`](crate::Spawn).
     pub fn add_behaviour(&mut self, behaviour: &Behaviour) -> BehaviourId {
         let group = self.group_for(behaviour);
-        self.behaviours.push(Registered { behaviour: behaviour.clone(), group, params: BTreeMap::new() });
+        self.behaviours.push(Registered { behaviour: behaviour.clone(), group, params: SortedMap::default() });
         self.record(|| Command::AddBehaviour(behaviour.owned_sources()));
         BehaviourId(self.behaviours.len() as u32 - 1)
     }
@@ -121,7 +120,7 @@ impl World {
             return alike;
         }
         let shared = &mut self.shared;
-        shared.state_names.extend(behaviour.states().map(str::to_owned));
+        shared.state_names.extend(behaviour.states().map(|name| (name.to_owned(), ())));
         for state in &program.states {
             let outer = program.levels[state.level].owner.map(|owner| program.states[owner].code as u32);
             shared.outer_states.extend(outer.map(|outer| (state.code as u32, outer)));

@@ -159,7 +159,7 @@ impl World {
         let mut sorted = entities.to_vec();
         sorted.sort_unstable();
         sorted.dedup();
-        self.shared.supplied.entry(id).or_default().insert(list.to_owned(), sorted);
+        self.shared.supplied.get_or_insert_with(id, Default::default).insert(list.to_owned(), sorted);
         self.record(|| Command::Supply(id, list.to_owned(), entities.to_vec()));
         Ok(())
     }

@@ -19,8 +19,6 @@ mod snapshot;
 mod stances;
 mod step;
 
-use std::collections::BTreeMap;
-
 pub use intent::{Crossing, FiredAction, Intent};
 pub use orders::{Order, OrderReport};
 pub use outcomes::Attempt;
@@ -34,6 +32,7 @@ use crate::clock::Nanos;
 use crate::eval::ScratchSlot;
 use crate::store::{Group, Seat, Shared};
 use crate::world::recording::RecorderSlot;
+use tropism_text::SortedMap;
 
 /// Bots, and what the game has told them of their surroundings.
 ///
@@ -47,7 +46,7 @@ pub struct World {
     /// For each row.
     seats: Vec<Option<Seat>>,
     /// By bot and name.
-    bot_params: FxHashMap<u64, BTreeMap<String, f32>>,
+    bot_params: FxHashMap<u64, SortedMap<String, f32>>,
     preset: Option<String>,
     pub(crate) now: Nanos,
     tick: u64,

@@ -1,7 +1,5 @@
 //! Telling a bot what to do, from the game or from another bot.
 
-use std::collections::BTreeMap;
-
 use super::World;
 use crate::eval::GivenOrder;
 use crate::graph::Slot;
@@ -11,6 +9,7 @@ use crate::signature::Type;
 use crate::store::Row;
 use crate::world::recording::Command;
 use crate::{Error, Value, sorting};
+use tropism_text::SortedMap;
 
 /// Something for a bot to do, which its behaviour declares under `orders`. Write `..Order::default()` for the rest.
 #[derive(Clone, Copy, Debug, Default)]
@@ -145,7 +144,7 @@ impl World {
 
     /// An action that gave an order succeeds when all who took it have. It fails as soon as one has not, or no longer has it.
     fn tally_errands(&mut self, done: &[(f32, f32)]) {
-        let mut waiting = BTreeMap::new();
+        let mut waiting = SortedMap::default();
         for bots in &self.groups {
             let giving = bots
                 .program()
@@ -171,7 +170,10 @@ impl World {
             return;
         }
         for &(giver, errand) in done {
-            waiting.entry((giver as Row, errand as u32)).and_modify(|(_, outstanding, _)| *outstanding -= 1.0);
+            waiting
+                .get_mut(&(giver as Row, errand as u32))
+                .into_iter()
+                .for_each(|(_, outstanding, _)| *outstanding -= 1.0);
         }
         for (bots, plan) in self.groups.iter().filter_map(|bots| Some((bots, bots.program().orders.as_ref()?))) {
             for kept in (0..bots.rows.len()).map(|index| bots.view(index)) {
@@ -179,11 +181,11 @@ impl World {
                 for [giver, errand] in
                     starts.take_while(|&start| kept.slot(start) != 0.0).map(|start| kept.slots(start + order::GIVER))
                 {
-                    waiting.entry((giver as Row, errand as u32)).and_modify(|(.., held)| *held += 1.0);
+                    waiting.get_mut(&(giver as Row, errand as u32)).into_iter().for_each(|(.., held)| *held += 1.0);
                 }
             }
         }
-        for ((row, _), (progress, outstanding, held)) in waiting {
+        for &((row, _), (progress, outstanding, held)) in waiting.iter() {
             let outcome = if held < outstanding {
                 status::FAILED
             } else if outstanding > 0.0 {

@@ -1,8 +1,6 @@
 //! A whole world as bytes. It holds sources rather than tapes, ids rather than rows, and memory by
 //! name, so a later release can read it.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use super::World;
@@ -13,6 +11,7 @@ use crate::hashing::{checksum, is_intact};
 use crate::program::slot;
 use crate::store::{GLOBALS_ROW, Layers, Mind, Row};
 use crate::{Behaviour, BehaviourId, Bounds, Error, Event, Spawn, Value, Wall};
+use tropism_text::SortedMap;
 
 const MAGIC: &[u8; 8] = b"TROPSNAP";
 const VERSION: u8 = 3;
@@ -31,7 +30,7 @@ struct Snapshot {
     bounds: Option<Bounds>,
     walls: Vec<Wall>,
     events: Vec<Event>,
-    supplied: BTreeMap<u64, BTreeMap<String, Vec<u64>>>,
+    supplied: SortedMap<u64, SortedMap<String, Vec<u64>>>,
     layers: Layers,
 }
 
@@ -39,7 +38,7 @@ struct Snapshot {
 struct SavedBehaviour {
     /// The path and text of its file, then of those that it extends.
     sources: Vec<(String, String)>,
-    params: BTreeMap<String, f32>,
+    params: SortedMap<String, f32>,
     slot_names: Vec<String>,
     clock_names: Vec<String>,
 }
@@ -59,7 +58,7 @@ struct SavedEntity {
 #[derive(Serialize, Deserialize)]
 struct SavedBot {
     behaviour: BehaviourId,
-    params: BTreeMap<String, f32>,
+    params: SortedMap<String, f32>,
     slots: Vec<f32>,
     clocks: Vec<Nanos>,
     /// The slots that hold an entity, each with its id, or `None` for the holder of the globals.

@@ -210,7 +210,7 @@ fn value_entry(value: Node) -> Entry {
 
 fn merge_entries(old: &[Entry], new: Vec<Entry>, report: &Report) -> Vec<Entry> {
     let mut merged: Vec<Option<Entry>> = old.iter().cloned().map(Some).collect();
-    let mut positions = std::collections::BTreeMap::<&str, usize>::new();
+    let mut positions = crate::SortedMap::<&str, usize>::default();
     positions.extend(old.iter().map(|entry| entry.name.as_str()).zip(0..));
     for entry in new {
         let position = positions.get(entry.name.as_str()).copied();

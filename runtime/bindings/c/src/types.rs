@@ -1,8 +1,8 @@
 //! The values that cross the boundary in both directions.
 
-use std::collections::BTreeMap;
 use std::ffi::{CString, c_char};
 
+use rustc_hash::FxHashMap;
 use tropism::Value;
 
 use crate::pointers::many;
@@ -97,7 +97,7 @@ impl TropismValue {
 
 /// Each name has one address for the life of its world, so a binding can cache its own string by it.
 #[derive(Default)]
-pub(crate) struct Names(BTreeMap<String, CString>);
+pub(crate) struct Names(FxHashMap<String, CString>);
 
 impl Names {
     pub fn pointer(&mut self, name: &str) -> *const c_char {

@@ -1,6 +1,5 @@
 //! Tokens to a tree. After a slip it carries on as the writer probably meant.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -394,7 +393,7 @@ impl<'a> Parser<'a> {
 
     /// An entry with a faulty name is reported but kept, so that its uses are not reported too.
     fn entries(&mut self, items: Vec<Item>, is_map: bool) -> Vec<Entry> {
-        let (mut entries, mut firsts) = (Vec::new(), BTreeMap::<String, Span>::new());
+        let (mut entries, mut firsts) = (Vec::new(), crate::SortedMap::<String, Span>::default());
         for Item { key, value } in items {
             let (key, value) = match key {
                 Some(key) => (key, value),
