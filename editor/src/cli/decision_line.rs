@@ -20,6 +20,8 @@ pub struct DecisionLine {
     pedals: Option<[f32; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     avoidance: Option<Avoidance>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    questions: Vec<tropism::trace::Asked>,
     state: Option<String>,
     /// Unless `state` says it all: every state that it is in, those of tracks too.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -86,6 +88,7 @@ impl DecisionLine {
             destination: why.destination,
             pedals: why.pedals,
             avoidance: why.avoidance.clone(),
+            questions: why.questions.clone(),
             state: why.innermost().and_then(|it| it.state()).map(|state| state.name.clone()),
             states: current.map(|state| state.name.clone()).collect(),
             orders: why.orders.iter().map(|order| order.name.clone()).collect(),

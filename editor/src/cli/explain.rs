@@ -9,7 +9,7 @@ use tropism::{Behaviour, Error, Value, World};
 use super::decision_line::DecisionLine;
 use super::output::{self, Failure};
 use super::replay;
-use crate::debugger::{Hindrance, Question, filled_in, find_hindrances, in_the_way, one_line, reason};
+use crate::debugger::{Hindrance, Question, asked_of_game, filled_in, find_hindrances, in_the_way, one_line, reason};
 
 #[derive(clap::Args)]
 pub struct Explain {
@@ -118,12 +118,13 @@ fn in_words(why: &Explanation, why_not: &WhyNot<'_>, behaviour: &Behaviour, time
         let causes = under("because", in_the_way(it, |id| Value::Entity(id).to_string()));
         [("wanted".to_owned(), Value::Vector(it.wanted).to_string())].into_iter().chain(causes)
     };
-    let sections: [(&str, Rows); 9] = [
+    let sections: [(&str, Rows); 10] = [
         ("orders", why.orders.iter().map(|order| (order.name.clone(), crate::debugger::order_text(order))).collect()),
         ("states", states(why, why_not)),
         ("steering", steering(why)),
         ("avoidance", why.avoidance.iter().flat_map(avoided).collect()),
         ("senses", senses(why)),
+        ("asked of the game", asked_of_game(why).into_iter().map(|(name, text)| (name.to_owned(), text)).collect()),
         ("values", values.collect()),
         ("memory", memory.collect()),
         ("actions fired", fired.collect()),

@@ -1,6 +1,7 @@
 //! Why, why not, breakpoints and faults. All but `watching` and `live_values` need only a [`tropism::World`], so it
 //! works on a game's recording as it does in the sandbox.
 
+mod asking;
 mod breakpoints;
 mod choice;
 mod crowding;
@@ -12,6 +13,7 @@ mod inquiry;
 mod live_values;
 mod watching;
 
+pub use asking::asked_of_game;
 pub use breakpoints::{Breakpoint, Sighting, Trigger};
 pub use choice::{goes_by_order, has_weight, levels_in, order_text, own_name, reason};
 pub use crowding::in_the_way;

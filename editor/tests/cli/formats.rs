@@ -3,6 +3,7 @@
 use crate::support::*;
 use serde_json::{Value as Json, json};
 use tropism::level::{Blocks, Level, Piece, Shape, Tiles};
+use tropism::questions::{Answer, Topic};
 use tropism::record::{Options, Recording};
 use tropism::{Behaviour, Bounds, Bundle, Error, Event, Grid, Spawn, Value, Wall, World};
 use tropism_editor::lab::Table;
@@ -232,6 +233,33 @@ fn a_level_opens_and_so_does_a_game_that_is_under_way_in_one() {
     assert_eq!(ends(&restored), [Some([370.0; 2]), None]);
     (0..600).for_each(|_| restored.step(DT).unwrap());
     assert_eq!(ends(&restored), [Some([370.0; 2]); 2]);
+}
+
+/// Makes every call that format 3 adds. It ends with an answer in hand and a question open.
+fn game_that_answers() -> Result<World, Error> {
+    let mut world = World::new(5);
+    world.start_recording(Options::default());
+    let text = "Behaviour(steering: { \"go\": Travel(target: (90, 0), when: \"line_of_sight(self, (90, 0))\") })";
+    let behaviour = Some(world.add_behaviour(&Behaviour::parse("asker.ron", text).unwrap()));
+    world.spawn(1, Spawn { radius: 5.0, behaviour, ..Spawn::default() })?;
+    world.set_question_budget(4, 4);
+    world.step(DT)?;
+    world.answer(world.questions()[0], Answer { is_open: true, ..Answer::default() })?;
+    world.step(DT)?;
+    Ok(world)
+}
+
+#[test]
+fn a_game_that_answers_questions_opens_and_its_answers_are_explained() {
+    let mut world = game_that_answers().unwrap();
+    let restored = World::from_snapshot(&fixture("../3/world.snapshot", &world.snapshot())).unwrap();
+    assert_eq!(Vec::from_iter(restored.questions().iter().map(|it| it.topic)), [Topic::Route]);
+    assert_eq!(restored.explain(1, DT).unwrap().questions[0].is_open, Some(true));
+    let folder = project();
+    folder.write("asking.trec", &fixture("../3/game.trec", &world.recording()));
+    for (tick, text) in [("0", "lines of sight  1 not answered yet"), ("1", "lines of sight  1 open")] {
+        assert_says(&folder.tropism(&["explain", "asking.trec", "--tick", tick, "--agent", "1"]).out, &[text]);
+    }
 }
 
 #[test]

@@ -12,7 +12,7 @@ use self::reader::Reader;
 use crate::clock::Moment;
 use crate::eval::{Batch, Bots, Outbox, Scratch, Tracer};
 use crate::program::slot;
-use crate::store::{Binding, Mind, Row};
+use crate::store::{Binding, Inquiry, Mind, Row};
 use crate::tape::{Emitted, MAX_ITEMS, Sink};
 use crate::trace::{Explanation, FieldSamples};
 use crate::world::check_param;
@@ -94,6 +94,7 @@ impl Inspector<'_> {
         });
         sorting::sort(&mut outbox.notices);
         outbox.notices.dedup();
+        Inquiry::tidy(&mut outbox.inquiries);
         (self.was_read, self.outbox) = (was_read, outbox);
     }
 

@@ -63,6 +63,14 @@ pub(crate) struct Inquiry {
     pub is_due: bool,
 }
 
+impl Inquiry {
+    /// By bot, and each once.
+    pub fn tidy(inquiries: &mut Vec<Self>) {
+        crate::sorting::sort_by_key(inquiries, |it| (it.question.bot, key(&it.question)));
+        inquiries.dedup_by_key(|it| it.question);
+    }
+}
+
 /// Questions that are near each other are near in this order.
 pub(crate) fn key(&Question { topic, from, to, clearance, .. }: &Question) -> (Topic, [u32; 6]) {
     (topic, [from[0] + to[0], from[0], from[1], to[0], to[1], clearance].map(sortable))

@@ -75,8 +75,7 @@ impl World {
         if inquiries.is_empty() && self.shared.answers.ways == 0 {
             return;
         }
-        sorting::sort_by_key(&mut inquiries, |it| (it.question.bot, question_key(&it.question)));
-        inquiries.dedup_by_key(|it| it.question);
+        Inquiry::tidy(&mut inquiries);
         sorting::sort(&mut waiting);
         let (answers, mut turns) = (&mut self.shared.answers, Vec::new());
         for own in inquiries.chunk_by(|a, b| a.question.bot == b.question.bot) {

@@ -80,6 +80,14 @@ impl World {
 
     pub(super) fn plan_routes(&mut self, moment: Moment) {
         let (mut budget, mut waiting) = (self.shared.planning_budget(), None);
+        // A long search that nobody waits for any more would keep all others waiting.
+        self.job = self.job.take().filter(|job| {
+            job.tally
+                .serving
+                .iter()
+                .chain(job.tally.queue.iter().rev())
+                .any(|&ticket| self.journey_for(ticket).is_some())
+        });
         while budget > 0 && self.shared.answers.ways == 0 && (self.shared.travellers > 0 || self.job.is_some()) {
             let (mut job, before) = match self.job.take().map(|job| (job.tally.work, job)) {
                 Some((before, job)) => (job, before),

@@ -15,6 +15,7 @@ mod marks;
 mod overlays;
 mod pieces;
 mod probe;
+mod questions;
 mod routes;
 mod senses;
 mod sight;
@@ -150,6 +151,7 @@ impl ArenaView {
         let Some(why) = why else { return };
         bodies::state_timer(canvas, scene, why);
         if shown.senses {
+            questions::show(canvas, why);
             choices::show(canvas, scene, why);
             marks::memories(canvas, scene, why);
         }

@@ -33,6 +33,13 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         for track in debugger::levels_in(why, None) {
             widgets::section(ui, &format!("And in {}", track.name), "track", |ui| states(ui, desk, why, track));
         }
+        if !why.questions.is_empty() {
+            widgets::section(ui, "It asks the game", "questions", |ui| {
+                for (name, text) in debugger::asked_of_game(why) {
+                    widgets::note(ui, &format!("{name}: {text}"));
+                }
+            });
+        }
         widgets::section(ui, "It steers by", "target or place", |ui| targets::show(ui, desk, why));
         widgets::section(ui, "Which pulls it", "arrows", |ui| arrows(ui, desk, why));
         widgets::section(ui, "So it moves", "velocity", |ui| velocity(ui, desk, why));
