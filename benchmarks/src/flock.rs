@@ -1,15 +1,15 @@
 //! `behaviours/bench/flock.ron`, and the same formula by hand.
 
 use glam::Vec2;
-use multiversion::multiversion;
 use tropism::{BehaviourId, Spawn, World};
 
+use crate::flock_limit::{Sorted, think_in_tiles};
 use crate::grid::Grid;
 use crate::timing::{Timer, report};
 
 pub const DT: f32 = 1.0 / 30.0;
 pub const RANGE: f32 = 10.0;
-const MAX_SPEED: f32 = 10.0;
+pub const MAX_SPEED: f32 = 10.0;
 
 #[derive(Clone, Copy)]
 pub struct Boid {
@@ -116,82 +116,20 @@ fn plain(grid: &mut Grid, boids: &[Boid], velocities: &mut [Vec2]) {
     }
 }
 
-const WIDTH: usize = 16;
-
-/// Boids sorted by cell into a column for each number, with a border of empty cells.
-#[derive(Default)]
-struct Tuned {
-    starts: Vec<u32>,
-    order: Vec<u32>,
-    columns: [Vec<f32>; 4],
-}
-
-/// The limit: sixteen candidates at a time, with no branches, summed across lanes in any order.
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
-fn tuned(sorted: &mut Tuned, side: f32, boids: &[Boid], velocities: &mut [Vec2]) {
-    let Tuned { starts, order, columns } = sorted;
-    let across = (side / RANGE) as usize + 3;
-    let cell = |point: Vec2| ((point.y / RANGE) as u32 as usize + 1) * across + (point.x / RANGE) as u32 as usize + 1;
-    starts.clear();
-    starts.resize(across * across + 2, 0);
-    order.resize(boids.len(), 0);
-    columns.iter_mut().for_each(|column| column.resize(boids.len() + WIDTH, 0.0));
-    boids.iter().for_each(|boid| starts[cell(boid.position) + 2] += 1);
-    (2..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
-    let [xs, ys, vxs, vys] = columns;
-    for (boid, index) in boids.iter().zip(0..) {
-        let next = &mut starts[cell(boid.position) + 1];
-        let at = std::mem::replace(next, *next + 1) as usize;
-        (order[at], xs[at], ys[at], vxs[at], vys[at]) =
-            (index, boid.position.x, boid.position.y, boid.velocity.x, boid.velocity.y);
-    }
-    for (at, &index) in order.iter().enumerate() {
-        let (own, mut sums) = (Vec2::new(xs[at], ys[at]), [[0.0f32; WIDTH]; 7]);
-        for middle in [cell(own) - across, cell(own), cell(own) + across] {
-            let (mut start, end) = (starts[middle - 1], starts[middle + 2]);
-            while start < end {
-                let first = start as usize;
-                let (x, y, vx, vy) =
-                    (&xs[first..][..WIDTH], &ys[first..][..WIDTH], &vxs[first..][..WIDTH], &vys[first..][..WIDTH]);
-                for lane in 0..WIDTH {
-                    let (dx, dy, other) = (x[lane] - own.x, y[lane] - own.y, start + lane as u32);
-                    let squared = dx * dx + dy * dy;
-                    let counts =
-                        if (squared < RANGE * RANGE) & (other < end) & (other != at as u32) { 1.0 } else { 0.0 };
-                    let push = counts / if squared > 1e-12 { squared } else { 1e-12 };
-                    let terms =
-                        [dx * push, dy * push, vx[lane] * counts, vy[lane] * counts, dx * counts, dy * counts, counts];
-                    (0..7).for_each(|term| sums[term][lane] += terms[term]);
-                }
-                start += WIDTH as u32;
-            }
-        }
-        let total = |term: usize| {
-            let mut lanes = std::hint::black_box(&sums)[term];
-            for half in [8, 4, 2, 1] {
-                (0..half).for_each(|lane| lanes[lane] += lanes[lane + half]);
-            }
-            lanes[0]
-        };
-        let pair = |first: usize| Vec2::new(total(first), total(first + 1));
-        velocities[index as usize] = Sums { push: pair(0), velocity: pair(2), offset: pair(4), count: total(6) }
-            .steer(Vec2::new(vxs[at], vys[at]));
-    }
-}
-
 pub fn run() {
     const COUNT: usize = 10_000;
     let side = crate::side_for(COUNT, RANGE);
     let mut boids = scattered(COUNT, side);
-    let (mut tropism, mut grid, mut sorted) =
-        (WithTropism::new("Tropism", &boids), Grid::new(side, RANGE), Tuned::default());
+    let (mut tropism, mut grid) = (WithTropism::new("Tropism", &boids), Grid::new(side, RANGE));
+    let [mut narrow, mut wide] = [(); 2].map(|()| Sorted::default());
     #[cfg(feature = "krabmaga")]
     let mut krab = crate::krab::Flock::new(&boids, side);
     type Think<'a> = Box<dyn FnMut(&[Boid], &mut [Vec2]) + 'a>;
     let mut contenders: Vec<(&str, Think)> = vec![
         ("Tropism", Box::new(|boids, out| tropism.think(boids, out, World::step))),
         ("plain Rust", Box::new(|boids, out| plain(&mut grid, boids, out))),
-        ("hand-written SIMD", Box::new(|boids, out| tuned(&mut sorted, side, boids, out))),
+        ("the limit, 8 boids at a time", Box::new(|boids, out| think_in_tiles::<8>(&mut narrow, side, boids, out))),
+        ("the limit, 16 at a time", Box::new(|boids, out| think_in_tiles::<16>(&mut wide, side, boids, out))),
         #[cfg(feature = "krabmaga")]
         ("krABMaga 0.6.2", Box::new(|boids, out| krab.think(boids, out))),
     ];

@@ -3,6 +3,7 @@
 
 mod crowds;
 mod flock;
+mod flock_limit;
 mod grid;
 mod heatmap;
 #[cfg(feature = "krabmaga")]
@@ -12,6 +13,7 @@ mod mass;
 mod rollback;
 mod scaling;
 mod survival;
+mod survival_by_hand;
 mod timing;
 
 use std::process::ExitCode;

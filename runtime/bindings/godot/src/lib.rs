@@ -1,5 +1,10 @@
 //! Tropism as a GDExtension. The `///` comments on classes are their pages in Godot's help, so they are in its markup.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "these only make inputs, as Godot's own maths does, and inputs are recorded"
+)]
+
 mod body;
 mod bot;
 #[cfg(feature = "debugging")]

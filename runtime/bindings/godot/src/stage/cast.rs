@@ -105,7 +105,10 @@ impl Actor {
         let complain =
             |cause: &dyn std::fmt::Display| output::error(format_args!("{}: {cause}", super::name_of(&self.node)));
         if role.id.is_none() && world.intent(id).is_some() {
-            return was_changed.then(|| complain(&"its parent already has a TropismBot")).unwrap_or_default();
+            if was_changed {
+                complain(&"its parent already has a TropismBot");
+            }
+            return;
         }
         if behaviour.is_none()
             && was_changed

@@ -29,8 +29,15 @@ impl Told {
 
 #[derive(Default)]
 pub struct News {
-    moves: Vec<(Gd<Node>, Body, Option<Vector2>, Option<Vector2>)>,
+    moves: Vec<Move>,
     signals: Vec<(Gd<Node>, &'static str, Vec<Variant>)>,
+}
+
+struct Move {
+    node: Gd<Node>,
+    body: Body,
+    velocity: Option<Vector2>,
+    facing: Option<Vector2>,
 }
 
 fn name(text: &str) -> Variant {
@@ -49,8 +56,12 @@ impl News {
         let [velocity, facing] = [(role.moves, intent.velocity()), (role.turns, intent.facing())]
             .map(|(is_wanted, vector)| is_wanted.then(|| Vector2::from_array(vector)));
         member.driven = velocity;
-        self.moves
-            .extend((role.moves || role.turns).then(|| (member.node.clone(), member.body.clone(), velocity, facing)));
+        self.moves.extend((role.moves || role.turns).then(|| Move {
+            node: member.node.clone(),
+            body: member.body.clone(),
+            velocity,
+            facing,
+        }));
 
         let (is_solid, told) = (member.body.is_solid(), &mut role.told);
         let mut signal = |signal, arguments| self.signals.push((actor.node.clone(), signal, arguments));
@@ -89,7 +100,7 @@ impl News {
 
     /// A script that hears of one may free the node that the next is for.
     pub fn deliver(self, dt: f32) {
-        for (node, mut body, velocity, facing) in self.moves {
+        for Move { node, mut body, velocity, facing } in self.moves {
             if node.is_instance_valid() {
                 velocity.into_iter().for_each(|velocity| body.travel(velocity, dt));
                 facing.into_iter().for_each(|facing| body.face(facing));
