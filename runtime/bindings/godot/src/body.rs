@@ -1,8 +1,7 @@
 //! A 2D or a 3D node, seen on the plane that bots live on. In 3D that is x and z.
 
 use godot::classes::{
-    CapsuleShape2D, CapsuleShape3D, CharacterBody2D, CharacterBody3D, CollisionShape2D, CollisionShape3D, RigidBody2D,
-    RigidBody3D,
+    CapsuleShape3D, CharacterBody2D, CharacterBody3D, CollisionObject2D, CollisionShape3D, RigidBody2D, RigidBody3D,
 };
 use godot::prelude::*;
 
@@ -28,6 +27,21 @@ pub fn at_height(vector: Vector2, y: f32) -> Vector3 {
     Vector3::new(vector.x, y, vector.y)
 }
 
+/// Its bounds in the node's own frame, and whether it has no corners.
+fn first_shape(node: &Gd<Node2D>) -> Option<(Rect2, bool)> {
+    let body = node.clone().try_cast::<CollisionObject2D>().ok()?;
+    body.get_shape_owners().as_slice().iter().find_map(|&owner| {
+        let owner = owner as u32;
+        let shape = |index| body.shape_owner_get_shape(owner, index);
+        let bounds = (0..body.shape_owner_get_shape_count(owner)).filter_map(shape).map(|it| it.get_rect());
+        let bounds = body.shape_owner_get_transform(owner) * bounds.reduce(Rect2::merge)?;
+        Some((
+            bounds,
+            ["CircleShape2D", "CapsuleShape2D"].iter().any(|&class| shape(0).is_some_and(|it| it.is_class(class))),
+        ))
+    })
+}
+
 impl Body {
     pub fn of(node: Gd<Node>) -> Option<Self> {
         fn drive<C: Inherits<Node>, R: Inherits<Node>>(node: &Gd<Node>) -> Drive<Gd<C>, Gd<R>> {
@@ -44,12 +58,25 @@ impl Body {
 
     /// With its height, which in 2D is 0.
     pub fn position(&self) -> (Vector2, f32) {
+        self.position_of(Vector2::ZERO)
+    }
+
+    /// Of a point in its own frame, such as its [`centre`](Self::centre).
+    pub fn position_of(&self, point: Vector2) -> (Vector2, f32) {
         match self {
-            Self::Flat(node, _) => (node.get_global_position(), 0.0),
+            Self::Flat(node, _) => (node.get_global_transform() * point, 0.0),
             Self::Solid(node, _) => {
                 let position = node.get_global_position();
                 (on_ground(position), position.y)
             }
+        }
+    }
+
+    /// The middle of its first collision shape, which in 2D is often at its feet.
+    pub fn centre(&self) -> Vector2 {
+        match self {
+            Self::Flat(node, _) => first_shape(node).map_or(Vector2::ZERO, |(bounds, _)| bounds.center()),
+            Self::Solid(..) => Vector2::ZERO,
         }
     }
 
@@ -72,22 +99,19 @@ impl Body {
         }
     }
 
-    /// Half the width of its first collision shape.
+    /// Of the circle that holds its first collision shape. With any less, a box catches on corners.
     pub fn radius(&self) -> Option<f32> {
         match self {
-            Self::Flat(node, _) => node.get_children().iter_shared().find_map(|child| {
-                let holder = child.try_cast::<CollisionShape2D>().ok()?;
-                let shape = holder.get_shape()?;
-                let size = shape.get_rect().size;
-                let half = shape.try_cast::<CapsuleShape2D>().map_or(size.x.max(size.y) / 2.0, |it| it.get_radius());
-                Some(half * holder.get_global_scale().x.abs())
+            Self::Flat(node, _) => first_shape(node).map(|(Rect2 { size, .. }, is_round)| {
+                let width = if is_round { size.x.max(size.y) } else { size.length() };
+                width / 2.0 * node.get_global_scale().x.abs()
             }),
             Self::Solid(node, _) => node.get_children().iter_shared().find_map(|child| {
                 let holder = child.try_cast::<CollisionShape3D>().ok()?;
                 let half = match holder.get_shape()?.try_cast::<CapsuleShape3D>() {
                     Ok(capsule) => capsule.get_radius(),
                     Err(shape) => {
-                        let size = shape.get("size").try_to::<Vector3>().map(|size| size.x.max(size.z) / 2.0);
+                        let size = shape.get("size").try_to::<Vector3>().map(|size| on_ground(size).length() / 2.0);
                         size.or_else(|_| shape.get("radius").try_to()).ok()?
                     }
                 };

@@ -62,6 +62,9 @@ impl INode for TropismBot {
 
     fn enter_tree(&mut self) {
         if !Engine::singleton().is_editor_hint() {
+            if let Some(advice) = crate::setup::misplacement(self.base().get_parent()) {
+                output::warning(format_args!("{}: {advice}", self.base().get_path()));
+            }
             stage::enrol(self.to_gd().upcast(), &self.role);
         }
     }

@@ -63,8 +63,8 @@ impl Project<'_> {
     }
 
     fn whole(&self, path: &str) -> String {
-        match path.strip_prefix("res:/") {
-            Some(rest) => format!("res://{rest}"),
+        match path.split_once(":/") {
+            Some((root, rest)) => format!("{root}://{rest}"),
             None if path.starts_with(LIBRARY) => path.to_owned(),
             None => format!("{}{path}", self.root),
         }

@@ -9,11 +9,20 @@ use crate::body::Body;
 use crate::output;
 use crate::stage::Role;
 
+pub fn misplacement(parent: Option<Gd<Node>>) -> Option<&'static str> {
+    let is_shape =
+        ["CollisionShape2D", "CollisionShape3D"].iter().any(|&it| parent.iter().any(|node| node.is_class(it)));
+    match parent.and_then(Body::of) {
+        None => Some("Put it under a 2D or 3D node, such as a CharacterBody2D."),
+        Some(_) => is_shape.then_some("Put it under the body itself, and not under its collision shape."),
+    }
+}
+
 pub fn mistakes(role: &Role, parent: Option<Gd<Node>>, behaviour: Option<Behaviour>) -> Vec<String> {
     let mut warnings: Vec<String> = Vec::new();
     let is_in_tree = parent.as_ref().is_some_and(|parent| parent.is_inside_tree());
     let body = parent.clone().and_then(Body::of);
-    warnings.extend(body.is_none().then(|| "Put it under a 2D or 3D node, such as a CharacterBody2D.".to_owned()));
+    warnings.extend(misplacement(parent.clone()).map(str::to_owned));
     let walker = parent.and_then(|parent| parent.try_cast::<CharacterBody2D>().ok());
     if role.moves && walker.is_some_and(|body| body.get_motion_mode() == MotionMode::GROUNDED) {
         warnings.push("Bots are seen from above: set the parent's Motion Mode to Floating.".to_owned());

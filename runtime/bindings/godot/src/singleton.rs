@@ -83,7 +83,8 @@ impl Tropism {
 
     /// Gives bots back the minds that they had. Putting their nodes back is up to the game.
     #[func]
-    fn roll_back(&self, moment: Gd<TropismMoment>) {
+    fn roll_back(&self, moment: Option<Gd<TropismMoment>>) {
+        let Some(moment) = moment else { return output::error("`roll_back` needs what `keep` gave, and got null") };
         stage::with(|stage| stage.roll_back(&moment.bind().moment));
     }
 
@@ -93,7 +94,7 @@ impl Tropism {
         stage::step(delta);
     }
 
-    /// Every bot's mind, for a saved game. It holds only strings, numbers and bytes.
+    /// Every bot's mind and the globals, for a saved game. It holds no objects.
     #[func]
     fn save(&self) -> VarDictionary {
         stage::with(|stage| stage.keep().to_dictionary()).unwrap_or_default()

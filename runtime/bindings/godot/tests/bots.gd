@@ -159,3 +159,33 @@ func test_a_debug_build_says_what_bots_look_for_in_vain():
 	await ticks(125)
 	var said = "\n".join(output.take())
 	check(("is called `Prey`" in said and "`ammo`" in said) == OS.is_debug_build(), said)
+
+
+func test_a_save_brings_back_globals_and_leaves_params_to_the_node():
+	var mind = bot('params: { "speed": 1 }, globals: { "alarm": 0 }, motion: Still(), actions: { "tell": (with: { "both": "alarm * 10 + speed" }) }')
+	var fired = heard(mind.action_fired)
+	Tropism.set_global("alarm", 7)
+	mind.set("params/speed", 9)
+	await ticks(2)
+	var save = Tropism.save()
+	Tropism.set_global("alarm", 1)
+	mind.set("params/speed", null)
+	await ticks(2)
+	check(Tropism.restore(bytes_to_var(var_to_bytes(save))))
+	await ticks(2)
+	check(fired[-1][1].both == 71, fired[-1])
+	check(not Tropism.restore(JSON.parse_string(JSON.stringify(save))))
+	expect_output("not as JSON")
+	mind.get_parent().name = "Renamed"
+	Tropism.restore(save)
+	expect_output("where there is no node now")
+
+
+func test_a_bot_under_a_collision_shape_is_told_so():
+	bot(HUNTER).get_parent().get_child(0).add_child(TropismBot.new())
+	expect_output("under the body itself")
+
+
+func test_a_file_extends_another_by_its_resource_path():
+	var parent = behaviour('params: { "speed": 33 }')
+	check(bot('extends: "%s"' % parent.resource_path).get("params/speed") == 33)

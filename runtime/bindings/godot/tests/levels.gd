@@ -1,7 +1,7 @@
 extends "suite.gd"
 
 const LOOKER = 'reads: { "post": Vector }, motion: Still(), actions: { "look": (with: { "sees": "line_of_sight(self, self.post)" }) }'
-const WALKER = 'reads: { "post": Vector }, steering: { "go": Travel(target: "self.post") }, motion: Velocity(max_speed: 240)'
+const WALKER = 'params: { "speed": 240 }, reads: { "post": Vector }, steering: { "go": Travel(target: "self.post") }, motion: Velocity(max_speed: "speed")'
 
 var random = RandomNumberGenerator.new()
 
@@ -169,3 +169,42 @@ func test_a_bot_keeps_to_a_navigation_region_and_takes_a_link():
 		await ticks(1)
 		check(body.position.y < 13 or body.position.x > 160, body.position)
 	check(reached == [[link, link.end_position]] and body.position.distance_to(body.post) < 3, [reached, body.position])
+
+
+func test_bodies_of_every_shape_get_round_a_corner():
+	block(Vector2(200, -400), Vector2(20, 1000))
+	block(Vector2(200, 800), Vector2(20, 1000))
+	add_child(TropismLevel2D.new())
+	var shapes = [RectangleShape2D.new(), RectangleShape2D.new(), CapsuleShape2D.new(), CircleShape2D.new()]
+	shapes[0].size = Vector2(24, 24)
+	shapes[1].size = Vector2(16, 32)
+	shapes[2].height = 40
+	var holders = []
+	for shape in shapes:
+		for offset in [Vector2.ZERO, Vector2(0, -24), Vector2(15, 24)]:
+			for start in [Vector2(0, -100), Vector2(160, 500)]:
+				var body = bot(WALKER, start).get_parent()
+				body.post = Vector2(300, start.y)
+				body.get_child(1).set("params/speed", 240 if offset.x else 90)
+				body.get_child(0).shape = shape
+				body.get_child(0).position = offset
+				holders.append(body.get_child(0))
+	await ticks(600)
+	for holder in holders:
+		check(holder.global_position.distance_to(holder.get_parent().post) < 20, [holder.shape, holder.position, holder.global_position])
+
+
+func test_a_shape_that_grows_or_moves_in_its_body_is_noticed():
+	var holder = block(Vector2(100, 60), Vector2(20, 20)).get_child(0)
+	add_child(TropismLevel2D.new())
+	var mind = bot(LOOKER)
+	mind.get_parent().post = Vector2(200, 0)
+	var looks = heard(mind.action_fired)
+	await ticks(3)
+	check(looks[-1][1].sees)
+	holder.shape.size = Vector2(20, 200)
+	await ticks(3)
+	check(not looks[-1][1].sees)
+	holder.position.y = 100
+	await ticks(3)
+	check(looks[-1][1].sees)

@@ -47,7 +47,10 @@ pub struct Debugger {
     reasons: reasons::Reasons,
     /// Each is said once.
     said: BTreeSet<(NoticeKind, String)>,
+    /// How many behaviours the world has, and since when.
+    cast: (usize, f64),
     audited_at: f64,
+    findings: BTreeSet<String>,
 }
 
 impl Debugger {
@@ -70,36 +73,42 @@ impl Debugger {
                 output::warning(format_args!("{notice}.{}", who.unwrap_or_default()));
             }
         }
-        let before = std::mem::replace(&mut self.audited_at, world.time());
-        if before < AUDIT_AFTER && world.time() >= AUDIT_AFTER {
-            audit(world);
+        let (now, behaviours) = (world.time(), world.behaviours().count());
+        let before = std::mem::replace(&mut self.audited_at, now);
+        if behaviours != self.cast.0 || now < before {
+            self.cast = (behaviours, now);
+        }
+        if (before..now).contains(&(self.cast.1 + AUDIT_AFTER)) {
+            audit(world).into_iter().filter(|it| self.findings.insert(it.clone())).for_each(output::warning);
         }
     }
 }
 
 /// A group, an event or a list may be yet to come, so those are mentioned only where something else looks wrong.
-fn audit(world: &World) {
+fn audit(world: &World) -> Vec<String> {
     let nodes =
         stage::tree().and_then(|tree| tree.get_root()).map(|root| root.find_children_ex("*").owned(false).done());
     let groups =
         nodes.iter().flat_map(Array::iter_shared).flat_map(|node| Vec::from_iter(node.get_groups().iter_shared()));
     let groups = BTreeSet::from_iter(groups.map(|group| group.to_string()));
     let is_any_sensed = world.entities().any(|entity| !entity.tags.is_empty());
-    for mismatch in world.check_inputs() {
+    let findings = world.check_inputs().into_iter().filter_map(|mismatch| {
         let name = &mismatch.name;
-        match (mismatch.input, mismatch.kind) {
+        Some(match (mismatch.input, mismatch.kind) {
             (InputKind::Tag, _) => match tropism_text::closest(name, groups.iter().map(String::as_str)) {
                 Some(same) if same == name => {
-                    output::warning(format_args!("bots sense only 2D and 3D nodes, and the group `{name}` has none"))
+                    format!("bots sense only 2D and 3D nodes, and the group `{name}` has none")
                 }
-                Some(slip) => output::warning(format_args!(
-                    "bots look for the group `{name}`, but the scene's is called `{slip}`"
-                )),
-                None if is_any_sensed => {}
-                None => output::warning(format_args!("bots look for the group `{name}`, and no node is in it")),
+                Some(slip) => format!("bots look for the group `{name}`, but the scene's is called `{slip}`"),
+                None if is_any_sensed => return None,
+                None => format!("bots look for the group `{name}`, and no node is in it"),
             },
-            (InputKind::Event | InputKind::List, MismatchKind::NeverSupplied) => {}
-            _ => output::warning(mismatch),
-        }
-    }
+            (InputKind::Event | InputKind::List, MismatchKind::NeverSupplied) => return None,
+            (InputKind::Attribute, MismatchKind::NeverSupplied) => {
+                format!("the behaviour {mismatch}. Add `var {name}` to the script of the node that has it")
+            }
+            _ => format!("the behaviour {mismatch}"),
+        })
+    });
+    findings.collect()
 }

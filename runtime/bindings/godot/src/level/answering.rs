@@ -39,7 +39,9 @@ impl Answering {
         let Some(mut space) = self.world.get_direct_space_state().filter(|_| !world.questions().is_empty()) else {
             return;
         };
-        let has_floors = navigation.map_get_iteration_id(map) > 0 && !navigation.map_get_regions(map).is_empty();
+        let is_baked = |region| navigation.region_get_bounds(region).has_surface();
+        let has_floors =
+            navigation.map_get_iteration_id(map) > 0 && navigation.map_get_regions(map).iter_shared().any(is_baked);
         let mut standing = HashMap::<_, Vec<u64>>::new();
         roster
             .members()

@@ -28,6 +28,12 @@ pub fn is_off(body: &Gd<StaticBody2D>, owner: u32) -> bool {
     is_removed || body.is_shape_owner_disabled(owner) || body.is_shape_owner_one_way_collision_enabled(owner)
 }
 
+pub fn bounds(body: &Gd<StaticBody2D>, owner: u32) -> Option<Rect2> {
+    let shapes =
+        (0..body.shape_owner_get_shape_count(owner)).filter_map(|index| body.shape_owner_get_shape(owner, index));
+    Some(body.shape_owner_get_transform(owner) * shapes.map(|it| it.get_rect()).reduce(Rect2::merge)?)
+}
+
 pub fn of_body(body: &Gd<StaticBody2D>, masks: Masks) -> Vec<Piece> {
     let (blocks, mut pieces) = (masks.blocks(body.get_collision_layer()), Vec::new());
     for &owner in body.get_shape_owners().as_slice() {

@@ -61,7 +61,7 @@ enum Kind {
 }
 
 /// What is quick to ask of a node, and differs when its pieces do.
-type Look = (Transform2D, u32, Vec<bool>);
+type Look = (Transform2D, u32, Vec<bool>, Vec<Rect2>);
 
 impl Kind {
     fn of(node: Gd<Node>) -> Option<Self> {
@@ -74,13 +74,16 @@ impl Kind {
             Self::Body(body) => {
                 let owners = body.get_shape_owners();
                 let is_off = owners.as_slice().iter().map(|&owner| shapes::is_off(body, owner as u32));
-                (body.get_global_transform(), body.get_collision_layer(), is_off.collect())
+                let bounds = owners.as_slice().iter().filter_map(|&owner| shapes::bounds(body, owner as u32));
+                (body.get_global_transform(), body.get_collision_layer(), is_off.collect(), bounds.collect())
             }
-            Self::Link(link) => (link.get_global_transform(), 0, vec![link.is_enabled(), link.is_bidirectional()]),
+            Self::Link(link) => {
+                (link.get_global_transform(), 0, vec![link.is_enabled(), link.is_bidirectional()], Vec::new())
+            }
             Self::Tiles(layer) => {
-                (layer.get_global_transform(), 0, vec![layer.is_enabled(), layer.is_collision_enabled()])
+                (layer.get_global_transform(), 0, vec![layer.is_enabled(), layer.is_collision_enabled()], Vec::new())
             }
-            Self::Region(region) => (region.get_global_transform(), 0, vec![region.is_enabled()]),
+            Self::Region(region) => (region.get_global_transform(), 0, vec![region.is_enabled()], Vec::new()),
         }
     }
 

@@ -144,7 +144,8 @@ impl Actor {
         (role.id, self.behaviour) = (intent.map(|it| it.id()), intent.map(|it| it.behaviour()));
         role.told.skip_to(intent);
         role.is_changed = true;
-        // Each is then set or cleared again.
-        self.params.values_mut().for_each(|value| *value = f32::NAN);
+        // Params are the node's, so each is then set or cleared again.
+        let params = self.behaviour.and_then(|it| world.behaviour(it)).map_or(&[][..], |it| it.params());
+        self.params = params.iter().map(|param| (param.name.clone(), f32::NAN)).collect();
     }
 }

@@ -181,12 +181,21 @@ impl Stage {
 
     pub fn reset(&mut self, seed: u64) {
         self.seed = seed;
-        self.roll_back(&Moment::blank(seed));
+        self.roll_back(&Moment::blank(seed, self.globals()));
         self.actors.iter().for_each(|actor| actor.role().borrow_mut().must_restart = true);
     }
 
+    fn globals(&self) -> Vec<(String, Variant)> {
+        self.globals.iter().map(|(name, (value, _))| (name.clone(), value.clone())).collect()
+    }
+
     pub fn keep(&self) -> Moment {
-        Moment { world: self.world.clone(), nodes: self.roster.names(), behaviours: self.library.names() }
+        Moment {
+            world: self.world.clone(),
+            nodes: self.roster.names(),
+            behaviours: self.library.names(),
+            globals: self.globals(),
+        }
     }
 
     pub fn roll_back(&mut self, moment: &Moment) {
@@ -194,7 +203,7 @@ impl Stage {
         self.roster.adopt(&mut self.world, &moment.nodes);
         self.library.adopt(&mut self.world, &moment.behaviours);
         self.actors.iter_mut().for_each(|actor| actor.adopt(&self.world, &self.roster));
-        self.globals.values_mut().for_each(|(_, written)| *written = None);
+        self.globals = moment.globals.iter().map(|(name, value)| (name.clone(), (value.clone(), None))).collect();
         self.scenery.forget_what_was_sent();
     }
 }

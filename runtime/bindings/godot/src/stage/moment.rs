@@ -10,11 +10,12 @@ pub struct Moment {
     pub(super) world: World,
     pub(super) nodes: Vec<(u64, NodeName)>,
     pub(super) behaviours: Vec<(Key, usize)>,
+    pub(super) globals: Vec<(String, Variant)>,
 }
 
 impl Moment {
-    pub(super) fn blank(seed: u64) -> Self {
-        Self { world: World::new(seed), nodes: Vec::new(), behaviours: Vec::new() }
+    pub(super) fn blank(seed: u64, globals: Vec<(String, Variant)>) -> Self {
+        Self { world: World::new(seed), nodes: Vec::new(), behaviours: Vec::new(), globals }
     }
 
     /// Games store it, so its keys are a format.
@@ -24,7 +25,10 @@ impl Moment {
         };
         let behaviours =
             self.behaviours.iter().map(|((path, name), index)| varray![*index as i64, path.as_str(), name.as_str()]);
+        // The world itself keeps one that is a node.
+        let globals = self.globals.iter().filter(|(_, value)| value.get_type() != VariantType::OBJECT);
         vdict! {
+            "globals" => &globals.map(|(name, value)| (name.to_variant(), value.clone())).collect::<VarDictionary>(),
             "world" => &PackedByteArray::from(self.world.snapshot()),
             "nodes" => &self.nodes.iter().filter_map(node).map(|it| it.to_variant()).collect::<VarArray>(),
             "behaviours" => &behaviours.map(|it| it.to_variant()).collect::<VarArray>(),
@@ -40,7 +44,9 @@ impl Moment {
             };
             save.get(key)?.try_to::<AnyArray>().ok()?.iter_shared().map(row).collect()
         };
-        let bytes = save.get("world").and_then(|world| world.try_to::<PackedByteArray>().ok());
+        let globals = save.get("globals").and_then(|it| it.try_to::<AnyDictionary>().ok());
+        let bytes = save.get("world").filter(|world| world.get_type() == VariantType::PACKED_BYTE_ARRAY);
+        let bytes = bytes.and_then(|world| world.try_to::<PackedByteArray>().ok());
         let (Some(bytes), Some(nodes), Some(behaviours)) = (bytes, rows("nodes"), rows("behaviours")) else {
             return Err("this is not what `save` gave; store that with `var_to_bytes` or `store_var`, and not as JSON"
                 .to_owned());
@@ -50,6 +56,7 @@ impl Moment {
             |(index, texts): (usize, Vec<String>)| Some((<[String; 2]>::try_from(texts).ok()?.into(), index));
         Ok(Self {
             world: World::from_snapshot(bytes.as_slice()).map_err(|error| error.to_string())?,
+            globals: globals.iter().flat_map(|it| it.iter_shared()).map(|(name, it)| (name.to_string(), it)).collect(),
             nodes: nodes.into_iter().filter_map(node).collect(),
             behaviours: behaviours.into_iter().filter_map(behaviour).collect(),
         })

@@ -22,6 +22,8 @@ pub struct Member {
     pub body: Body,
     pub position: Vector2,
     pub height: f32,
+    /// The point of it that is at `position`.
+    centre: Vector2,
     /// What its bot last moved it by.
     pub driven: Option<Vector2>,
     /// For a bot with no shape.
@@ -163,6 +165,9 @@ impl Roster {
         *self = Self { last_id: world.entities().map(|entity| entity.id).max().unwrap_or(0), ..Self::default() };
         for (id, name) in names {
             let member = name.node().filter(|node| self.id_of(node).is_none()).and_then(|node| Member::new(node, true));
+            if let (NodeName::Path(path), None, Some(_)) = (name, &member, world.intent(*id)) {
+                output::warning(format_args!("the save has a bot at {path}, where there is no node now"));
+            }
             if let Some((member, entity)) = member.zip(world.entity(*id)) {
                 self.add(*id, Member { stock_radius: entity.radius, driven: None, ..member });
             }
@@ -176,8 +181,10 @@ impl Roster {
 impl Member {
     fn new(node: Gd<Node>, is_paused: bool) -> Option<Self> {
         let body = Body::of(node.clone()).filter(|_| is_in_play(&node, is_paused))?;
-        let (position, height) = body.position();
+        let centre = body.centre();
+        let (position, height) = body.position_of(centre);
         Some(Self {
+            centre,
             node,
             body,
             position,
@@ -213,7 +220,7 @@ impl Member {
     }
 
     fn write(&mut self, id: u64, world: &mut World, inputs: &Inputs, dt: f32) {
-        let (position, height) = self.body.position();
+        let (position, height) = self.body.position_of(self.centre);
         let moved = (position - self.position) / dt;
         let velocity = match self.driven.take() {
             // Dividing adds noise, and being put somewhere else is no speed.
