@@ -1,13 +1,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use tropism_text::SortedMap;
 use tropism_text::{Disk, Files, Problems, Report, Severity, SourceFile, Span};
 
 use crate::compile::QuerySpec;
 use crate::format::{Input, Named, Param};
 use crate::program::Program;
 use crate::signature::Type;
+use crate::sorted_map::SortedMap;
 use crate::space::InUse;
 use crate::{compile, format};
 

@@ -25,6 +25,7 @@ pub mod questions;
 pub mod record;
 mod signature;
 mod simd;
+mod sorted_map;
 mod sorting;
 mod space;
 mod store;

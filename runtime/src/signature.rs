@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::Value;
-use tropism_text::SortedMap;
+use crate::sorted_map::SortedMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Type {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 /// A map for a few thousand keys, or for keys that come in order. Each use of `BTreeMap` adds kilobytes to a game, which a
 /// browser has to fetch. Postcard writes the two alike.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SortedMap<K, V>(Vec<(K, V)>);
+pub(crate) struct SortedMap<K, V>(Vec<(K, V)>);
 
 impl<K, V> Default for SortedMap<K, V> {
     fn default() -> Self {
@@ -13,7 +13,6 @@ impl<K, V> Default for SortedMap<K, V> {
     }
 }
 
-#[allow(missing_docs, reason = "each is as on `BTreeMap`")]
 impl<K: Ord, V> SortedMap<K, V> {
     fn place<Q: Ord + ?Sized>(&self, key: &Q) -> Result<usize, usize>
     where

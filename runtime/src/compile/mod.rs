@@ -24,7 +24,6 @@ mod stage;
 mod storage;
 
 use rustc_hash::FxHashMap;
-use tropism_text::SortedMap;
 use tropism_text::{Report, Span};
 
 use self::memory::MemoryProgress;
@@ -51,7 +50,8 @@ pub(crate) fn compile(spec: &Spec, query: Option<&QuerySpec>, report: &Report) -
         context: Context::new(&mut graph, ""),
         graph,
         program: Program::default(),
-        definitions: SortedMap::default(),
+        definitions: Vec::new(),
+        places: FxHashMap::default(),
         unfinished: Vec::new(),
         values: spec.values.iter().map(|_| None).collect(),
         senses: spec.senses.iter().map(|_| None).collect(),
@@ -83,7 +83,9 @@ struct Compiler<'s> {
     graph: Graph,
     program: Program,
     context: Context,
-    definitions: SortedMap<&'s str, Definition>,
+    definitions: Vec<(&'s str, Definition)>,
+    /// Of each name, in `definitions`.
+    places: FxHashMap<String, usize>,
     /// The definitions being lowered, outermost first. Meeting one again is a cycle.
     unfinished: Vec<&'s str>,
     values: Vec<Option<(names::Lowered, ValuePlan)>>,

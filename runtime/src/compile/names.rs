@@ -95,22 +95,24 @@ impl<'s> Compiler<'s> {
 
     fn declare<T>(&mut self, section: &'s [Named<T>], definition: fn(usize) -> Definition) {
         for (index, entry) in section.iter().enumerate() {
-            if let Some(first) = self.definitions.get(entry.name.as_str()) {
+            if let Some(first) = self.named(&entry.name).map(|it| it.1) {
                 let message = format!("{} is already the name of {}", quoted(&entry.name), first.noun());
                 self.error(&entry.span, message, "rename one, so that formulas can tell them apart");
             } else {
-                self.definitions.insert(&entry.name, definition(index));
+                self.places.insert(entry.name.clone(), self.definitions.len());
+                self.definitions.push((&entry.name, definition(index)));
             }
         }
     }
 
+    fn named(&self, name: &str) -> Option<(&'s str, Definition)> {
+        self.places.get(name).map(|&place| self.definitions[place])
+    }
+
     /// A part sees its own names and the globals, and none of its user's.
     pub(super) fn defined(&self, name: &str, span: &Span) -> Option<(&'s str, Definition)> {
-        let find = |name: &str| {
-            self.definitions.binary_search_by_key(&name, |it| it.0).ok().map(|place| self.definitions[place])
-        };
-        find(&self.spec.parts.qualify(name, span))
-            .or_else(|| find(name).filter(|it| matches!(it.1, Definition::Global(_))))
+        self.named(&self.spec.parts.qualify(name, span))
+            .or_else(|| self.named(name).filter(|it| matches!(it.1, Definition::Global(_))))
     }
 
     pub(super) fn definition(&self, name: &str, span: &Span, scope: &Scope) -> Option<Definition> {
@@ -121,7 +123,7 @@ impl<'s> Compiler<'s> {
     pub(super) fn once<T>(&mut self, name: &'s str, used_at: &Span, lower: impl FnOnce(&mut Self) -> T) -> Option<T> {
         if let Some(first) = self.unfinished.iter().position(|&other| other == name) {
             let cycle = [&self.unfinished[first..], &[name]].concat();
-            let memory = cycle.iter().find(|name| matches!(self.definitions.get(*name), Some(Definition::Memory(_))));
+            let memory = cycle.iter().find(|name| matches!(self.named(name), Some((_, Definition::Memory(_)))));
             let hint = match memory {
                 Some(memory) => format!("read what the memory held before this step, with `prev({memory})`"),
                 None => "to use an earlier result, keep it under `memory` and read it with `prev(…)`".to_owned(),
@@ -184,7 +186,7 @@ impl<'s> Compiler<'s> {
     fn unknown_name(&self, name: &str, span: &Span, scope: &Scope<'s>) -> Typed {
         let constants = library::family(Family::Constant).map(|builtin| builtin.name());
         let prefix = self.spec.parts.qualify("", span);
-        let own = self.definitions.keys().filter_map(|name| name.strip_prefix(&*prefix));
+        let own = self.definitions.iter().filter_map(|(name, _)| name.strip_prefix(&*prefix));
         let known: Vec<&str> = scope.names().chain(own).chain(constants).collect();
         let of_part =
             || known.iter().copied().filter(|it| it.strip_prefix(name).is_some_and(|rest| rest.starts_with('.')));

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use tropism_text::SortedMap;
 use tropism_text::{closest, quoted, quoted_list};
 
 use super::{Input, InputKind, ValueType};
+use crate::sorted_map::SortedMap;
 use crate::{Value, World};
 
 /// A place where a game and its behaviours disagree. `Display` gives it as a sentence.

@@ -146,11 +146,13 @@ impl Reader<'_> {
 
     fn check_name(&self, entry: &Entry) -> Option<()> {
         if is_name(&entry.name) && !matches!(entry.name.as_str(), "self" | "it")
-            || self.parts.names.get(&entry.name).is_some()
+            || self.parts.names.contains(&entry.name)
         {
             return Some(());
         } else if entry.name.contains('.') && !self.parts.names.is_empty() {
-            let hint = did_you_mean(&entry.name, self.parts.names.keys().map(String::as_str));
+            let mut known = Vec::from_iter(self.parts.names.iter().map(String::as_str));
+            known.sort_unstable();
+            let hint = did_you_mean(&entry.name, known);
             self.report.error(&entry.name_span, format!("no part has anything called {}", quoted(&entry.name)), hint);
             return None;
         }
@@ -205,7 +207,7 @@ impl Reader<'_> {
 
     fn functions(&self, map: Option<&Node>) -> Vec<Named<Function>> {
         let signed = |Named { name, span, item: body }: Named<Expr>| {
-            let signature = match name.split_once('(').filter(|(head, _)| self.parts.names.get(*head).is_some()) {
+            let signature = match name.split_once('(').filter(|(head, _)| self.parts.names.contains(*head)) {
                 // The name is longer than what the part has written, whose places it would not fit.
                 Some((head, _)) => formula::parse_among(
                     &name,

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use tropism_text::SortedMap;
+use rustc_hash::FxHashSet;
 use tropism_text::formula::{self, Dialect, Expr};
 use tropism_text::{LIBRARY, Report, SourceFile, Span};
 
 use crate::hashing::mix_text;
+use crate::sorted_map::SortedMap;
 
 /// One use of a part.
 pub(super) struct Namespace {
@@ -34,7 +35,7 @@ pub(crate) struct Need {
 pub(crate) struct Parts {
     pub(super) namespaces: Vec<Namespace>,
     /// The full names of all that they define.
-    pub(super) names: SortedMap<String, ()>,
+    pub(super) names: FxHashSet<String>,
     pub needs: Vec<Need>,
 }
 
@@ -49,7 +50,7 @@ impl Parts {
 
     /// The name that a definition has in its own file.
     pub fn own_name<'a>(&self, full: &'a str) -> &'a str {
-        full.rsplit('.').next().filter(|_| self.names.get(full).is_some()).unwrap_or(full)
+        full.rsplit('.').next().filter(|_| self.names.contains(full)).unwrap_or(full)
     }
 
     /// The full name of what is written there.
@@ -74,7 +75,7 @@ impl Parts {
 
     pub fn parse(&self, source: &str, literal: &Span, report: &Report) -> Expr {
         formula::parse_among(source, literal, Dialect::Behaviour, report, &|name| {
-            self.names.get(&*self.qualify(name, literal)).is_some()
+            self.names.contains(&*self.qualify(name, literal))
         })
     }
 

@@ -1,12 +1,12 @@
 //! Mixes the files that a behaviour `uses`, and those that its states are, into its own tree.
 
-use tropism_text::SortedMap;
 use tropism_text::formula::{Expr, ExprKind};
 use tropism_text::{Document, Entry, Files, LIBRARY, Node, NodeKind, Report, Span, did_you_mean, quoted, resolve_path};
 
 use super::namespaces::{Namespace, Need, Parts};
 use super::{BEHAVIOUR, like, schema};
 use crate::library;
+use crate::sorted_map::SortedMap;
 
 const MAX_USES: usize = 256;
 const MAX_BYTES: usize = 8 << 20;
@@ -164,12 +164,7 @@ impl Expander<'_> {
         }
         for group in entries_mut(&mut root, "actions").into_iter().flatten() {
             self.parts.names.extend(
-                group
-                    .value
-                    .get("actions")
-                    .iter()
-                    .flat_map(|it| it.entries())
-                    .map(|it| (format!("{prefix}{}", it.name), ())),
+                group.value.get("actions").iter().flat_map(|it| it.entries()).map(|it| format!("{prefix}{}", it.name)),
             );
             rename(&mut group.value, "actions", name);
         }
@@ -182,7 +177,7 @@ impl Expander<'_> {
         for section in DEFINING {
             let names =
                 root.get(section).into_iter().flat_map(Node::entries).filter_map(|it| it.name.split('(').next());
-            self.parts.names.extend(names.map(|own| (format!("{prefix}{own}"), ())));
+            self.parts.names.extend(names.map(|own| format!("{prefix}{own}")));
             rename(&mut root, section, name);
         }
         Some(root)

@@ -11,10 +11,10 @@ use serde::{Deserialize, Serialize};
 use crate::format::LayerSettings;
 use crate::graph::{greater, lesser};
 use crate::hashing::text_code;
+use crate::sorted_map::SortedMap;
 use crate::space::{Extent, Level};
 use crate::terrain::Blocks;
 use crate::{Error, Grid, sorting};
-use tropism_text::SortedMap;
 
 const MAX_SIDE: f32 = 256.0;
 const MAX_SWEEPS: f32 = 8.0;

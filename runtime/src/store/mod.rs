@@ -28,8 +28,8 @@ use self::indexes::Indexes;
 use crate::Event;
 pub(crate) use crate::graph::GLOBALS_ROW;
 use crate::nav::{Ground, Work};
+use crate::sorted_map::SortedMap;
 use crate::space::Overlaps;
-use tropism_text::SortedMap;
 
 const PLANNING_BUDGET: u32 = 30_000;
 

@@ -3,10 +3,10 @@
 use super::World;
 use crate::graph::Column;
 use crate::program::slot;
+use crate::sorted_map::SortedMap;
 use crate::store::{Group, Row};
 use crate::world::recording::Command;
 use crate::{Behaviour, BehaviourId, Error, Notice, NoticeKind};
-use tropism_text::SortedMap;
 
 #[derive(Clone)]
 pub(super) struct Registered {

@@ -30,9 +30,9 @@ pub(crate) use self::behaviours::check_param;
 use crate::Notice;
 use crate::clock::Nanos;
 use crate::eval::ScratchSlot;
+use crate::sorted_map::SortedMap;
 use crate::store::{Group, Seat, Shared};
 use crate::world::recording::RecorderSlot;
-use tropism_text::SortedMap;
 
 /// Bots, and what the game has told them of their surroundings.
 ///

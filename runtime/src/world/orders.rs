@@ -6,10 +6,10 @@ use crate::graph::Slot;
 use crate::hashing::{mix, mix_text, top_bits};
 use crate::program::{ActionGroupPlan, BotSlots, Progress, order, status};
 use crate::signature::Type;
+use crate::sorted_map::SortedMap;
 use crate::store::Row;
 use crate::world::recording::Command;
 use crate::{Error, Value, sorting};
-use tropism_text::SortedMap;
 
 /// Something for a bot to do, which its behaviour declares under `orders`. Write `..Order::default()` for the rest.
 #[derive(Clone, Copy, Debug, Default)]

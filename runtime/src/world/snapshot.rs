@@ -9,9 +9,9 @@ use crate::clock::Nanos;
 use crate::graph::Column;
 use crate::hashing::{checksum, is_intact};
 use crate::program::slot;
+use crate::sorted_map::SortedMap;
 use crate::store::{GLOBALS_ROW, Layers, Mind, Row};
 use crate::{Behaviour, BehaviourId, Bounds, Error, Event, Spawn, Value, Wall};
-use tropism_text::SortedMap;
 
 const MAGIC: &[u8; 8] = b"TROPSNAP";
 const VERSION: u8 = 3;

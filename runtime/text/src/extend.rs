@@ -1,6 +1,8 @@
 use std::io;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use crate::files::too_large;
 use crate::{Entry, Files, MAX_FILE_BYTES, Node, NodeKind, Problem, Report, SourceFile, Span, Tree, TreeState};
 use crate::{closest, did_you_mean, normalise_path, quoted, resolve_path};
@@ -210,15 +212,15 @@ fn value_entry(value: Node) -> Entry {
 
 fn merge_entries(old: &[Entry], new: Vec<Entry>, report: &Report) -> Vec<Entry> {
     let mut merged: Vec<Option<Entry>> = old.iter().cloned().map(Some).collect();
-    let mut positions = crate::SortedMap::<&str, usize>::default();
-    positions.extend(old.iter().map(|entry| entry.name.as_str()).zip(0..));
+    let names = || old.iter().map(|entry| entry.name.as_str());
+    let positions: FxHashMap<String, usize> = names().map(str::to_owned).zip(0..).collect();
     for entry in new {
         let position = positions.get(entry.name.as_str()).copied();
         let inherited = position.and_then(|at| merged[at].take());
         if entry.value.name() == "Remove" {
             if inherited.is_none() {
                 let message = format!("{} cannot be removed, as no parent file has it", quoted(&entry.name));
-                report.error(&entry.name_span, message, report.suggest(&entry.name, positions.keys().copied()));
+                report.error(&entry.name_span, message, report.suggest(&entry.name, names()));
             }
             continue;
         }

@@ -96,8 +96,9 @@ pub fn normalise_path(path: &str) -> String {
 
 /// The path that `reference` means when it is written in the file `from`.
 pub fn resolve_path(from: &str, reference: &str) -> String {
-    let is_absolute =
-        reference.starts_with(['/', '\\']) || reference.get(1..2) == Some(":") || reference.starts_with(LIBRARY);
+    // A drive, the library, or an engine's own root, such as `res://`.
+    let has_root = reference.get(1..2) == Some(":") || reference.starts_with(LIBRARY) || reference.contains("://");
+    let is_absolute = has_root || reference.starts_with(['/', '\\']);
     if is_absolute { normalise_path(reference) } else { normalise_path(&format!("{from}/../{reference}")) }
 }
 

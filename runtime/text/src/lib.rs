@@ -11,7 +11,6 @@ pub mod formula;
 mod node;
 mod problem;
 pub mod schema;
-mod sorted_map;
 mod source;
 mod suggest;
 mod syntax;
@@ -23,7 +22,6 @@ pub use files::{
 };
 pub use node::{Entry, MAX_NAME, Node, NodeKind};
 pub use problem::{Place, Problem, Problems, Report, Severity, unknown_format};
-pub use sorted_map::SortedMap;
 pub use source::{Literal, SourceFile, Span};
 pub use suggest::{clipped, closest, did_you_mean, is_slip_for, quoted, quoted_list, with_hint};
 pub use syntax::{Token, TokenKind, Tree, TreeState, skip_trivia, tokens};

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::TokenKind::{self, BrokenText, Comment, Mark, Number, Space, Text, Word};
 use super::brackets::{Balance, closer};
 use super::tokens::WRONG_QUOTES;
@@ -393,7 +395,7 @@ impl<'a> Parser<'a> {
 
     /// An entry with a faulty name is reported but kept, so that its uses are not reported too.
     fn entries(&mut self, items: Vec<Item>, is_map: bool) -> Vec<Entry> {
-        let (mut entries, mut firsts) = (Vec::new(), crate::SortedMap::<String, Span>::default());
+        let (mut entries, mut firsts) = (Vec::<Entry>::new(), FxHashMap::<String, usize>::default());
         for Item { key, value } in items {
             let (key, value) = match key {
                 Some(key) => (key, value),
@@ -410,12 +412,12 @@ impl<'a> Parser<'a> {
                 }
             };
             let Some(name) = self.name(&key, is_map) else { continue };
-            if let Some(first) = firsts.get(&name) {
+            if let Some(first) = firsts.get(&name).map(|&place| &entries[place].name_span) {
                 let hint = format!("the first is on line {}; rename or remove one", first.line_number());
                 self.report.error(&key.span, format!("duplicate key: {} is written twice", quoted(&name)), hint);
                 continue;
             }
-            firsts.insert(name.clone(), key.span.clone());
+            firsts.insert(name.clone(), entries.len());
             entries.push(Entry { name, name_span: key.span, value });
         }
         entries

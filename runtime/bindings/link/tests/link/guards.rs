@@ -81,7 +81,8 @@ fn a_game_that_talks_nonsense_or_too_much_is_let_go() {
         let mut socket = open(&editor, None).unwrap();
         socket.send(hello(VERSION, TOKEN)).unwrap();
         socket.read().unwrap();
-        // The editor may hang up before it has all gone.
+        // The editor may hang up before it has all gone, which Wine does not tell a writer that is waiting.
+        socket.get_ref().set_write_timeout(Some(std::time::Duration::from_secs(2))).unwrap();
         socket.send(message).ok();
         assert!(reason(&editor).contains(cause), "{cause}");
     }
