@@ -22,7 +22,9 @@ pub fn think_in_tiles<const WIDTH: usize>(sorted: &mut Sorted, side: f32, boids:
     let Sorted { starts, cells, order, columns } = sorted;
     let rows = (side / RANGE) as usize + 3;
     let across = rows * SLICES;
-    let cell = |x: f32, y: f32| ((y * (1.0 / RANGE)) as i32 + 1) * across as i32 + (x * (SLICES as f32 / RANGE)) as i32 + SLICES as i32;
+    let cell = |x: f32, y: f32| {
+        ((y * (1.0 / RANGE)) as i32 + 1) * across as i32 + (x * (SLICES as f32 / RANGE)) as i32 + SLICES as i32
+    };
     cells.clear();
     cells.extend(boids.iter().map(|boid| cell(boid.position.x, boid.position.y) as u32));
     starts.clear();
@@ -38,7 +40,8 @@ pub fn think_in_tiles<const WIDTH: usize>(sorted: &mut Sorted, side: f32, boids:
     for ((boid, &cell), index) in boids.iter().zip(&*cells).zip(0..) {
         let next = &mut starts[cell as usize + 1];
         let at = std::mem::replace(next, *next + 1) as usize;
-        (order[at], xs[at], ys[at], vxs[at], vys[at]) = (index, boid.position.x, boid.position.y, boid.velocity.x, boid.velocity.y);
+        (order[at], xs[at], ys[at], vxs[at], vys[at]) =
+            (index, boid.position.x, boid.position.y, boid.velocity.x, boid.velocity.y);
     }
     for row in 1..rows - 1 {
         let end = starts[(row + 1) * across] as usize;
@@ -48,18 +51,22 @@ pub fn think_in_tiles<const WIDTH: usize>(sorted: &mut Sorted, side: f32, boids:
             let (x, y, vx, vy, mut sums) = (tile(xs), tile(ys), tile(vxs), tile(vys), [[0.0f32; WIDTH]; 5]);
             let [low, high] = [first, last].map(|at| cell(xs[at], ys[at]) as usize);
             for shift in [0, across, 2 * across] {
-                let near = starts[low + shift - across - SLICES] as usize..starts[high + shift - across + SLICES + 1] as usize;
-                let (places, speeds) = (xs[near.clone()].iter().zip(&ys[near.clone()]), vxs[near.clone()].iter().zip(&vys[near]));
+                let near =
+                    starts[low + shift - across - SLICES] as usize..starts[high + shift - across + SLICES + 1] as usize;
+                let (places, speeds) =
+                    (xs[near.clone()].iter().zip(&ys[near.clone()]), vxs[near.clone()].iter().zip(&vys[near]));
                 for ((its_x, its_y), (its_vx, its_vy)) in places.zip(speeds) {
                     // Each counts itself too, and takes that out afterwards.
                     for lane in 0..WIDTH {
                         let (dx, dy) = (its_x - x[lane], its_y - y[lane]);
                         let squared = dx * dx + dy * dy;
-                        let push = 1.0 / if squared > 1e-12 { squared } else { 1e-12 };
-                        let terms = [dx * push, dy * push, its_vx + dx, its_vy + dy, 1.0];
-                        for term in 0..5 {
-                            sums[term][lane] += if squared < RANGE * RANGE { terms[term] } else { 0.0 };
-                        }
+                        let near = f32::from(u8::from(squared < RANGE * RANGE));
+                        let push = near / if squared > 1e-12 { squared } else { 1e-12 };
+                        sums[0][lane] += dx * push;
+                        sums[1][lane] += dy * push;
+                        sums[2][lane] += (its_vx + dx) * near;
+                        sums[3][lane] += (its_vy + dy) * near;
+                        sums[4][lane] += near;
                     }
                     // The compiler would otherwise vectorise across candidates.
                     std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::SeqCst);
@@ -71,7 +78,8 @@ pub fn think_in_tiles<const WIDTH: usize>(sorted: &mut Sorted, side: f32, boids:
                 let steer = |push: f32, sum: f32, own: f32| {
                     own + if count > 0.0 { (-20.0 * push + 0.5 * ((sum - own) / count - own)) * DT } else { 0.0 }
                 };
-                let (x, y) = (steer(sums[0][lane], sums[2][lane], vx[lane]), steer(sums[1][lane], sums[3][lane], vy[lane]));
+                let (x, y) =
+                    (steer(sums[0][lane], sums[2][lane], vx[lane]), steer(sums[1][lane], sums[3][lane], vy[lane]));
                 let share = MAX_SPEED / (x * x + y * y).sqrt();
                 let share = if share < 1.0 { share } else { 1.0 };
                 (new[0][lane], new[1][lane]) = (x * share, y * share);

@@ -43,7 +43,8 @@ fn think_with_tropism(world: &mut World, hp: Attribute, fighters: &[Fighter], an
             _ => State::Wander,
         };
         let ability = intent.actions().next().and_then(|fired| ABILITIES.iter().position(|&name| name == fired.name()));
-        answers[intent.id() as usize] = Answer { state, velocity: intent.velocity().into(), facing: intent.facing().into(), ability };
+        answers[intent.id() as usize] =
+            Answer { state, velocity: intent.velocity().into(), facing: intent.facing().into(), ability };
     }
 }
 
@@ -85,11 +86,17 @@ fn play(seed: u64, ticks: usize) -> [Timer; 2] {
         for (id, (ours, theirs)) in ours.iter().zip(&theirs).enumerate().skip(1) {
             let is_near = |ours: Vec2, theirs: Vec2| ours.distance(theirs) <= 0.002 * ours.length().max(1.0);
             let moves_alike = is_near(ours.velocity, theirs.velocity) && is_near(ours.facing, theirs.facing);
-            assert!(moves_alike && (ours.state, ours.ability) == (theirs.state, theirs.ability), "{} {id} in tick {tick} of seed {seed}: {ours:?} and {theirs:?}", NAMES[id % 8]);
+            assert!(
+                moves_alike && (ours.state, ours.ability) == (theirs.state, theirs.ability),
+                "{} {id} in tick {tick} of seed {seed}: {ours:?} and {theirs:?}",
+                NAMES[id % 8]
+            );
         }
-        for (fighter, answer) in fighters.iter_mut().zip(ours) {
+        for (id, (fighter, answer)) in fighters.iter_mut().zip(ours).enumerate() {
+            // Sizes differ, so that two in a corner are not on one point.
+            let radius = Vec2::splat(10.0 + id as f32 / 7.0);
             (fighter.position, fighter.velocity) =
-                ((fighter.position + answer.velocity * DT).clamp(Vec2::ZERO, SIZE), answer.velocity);
+                ((fighter.position + answer.velocity * DT).clamp(radius, SIZE - radius), answer.velocity);
         }
         // In place of a death and a respawn.
         let reborn = &mut fighters[random.usize(1..=BOTS)];

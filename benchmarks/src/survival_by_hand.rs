@@ -155,10 +155,18 @@ impl Bot {
         let draw = |key: u64, keys: &[f32]| draw(luck, key, keys);
         let aggression = if moment.age < self.ramp_time { moment.age / self.ramp_time } else { 1.0 };
         if self.decision.is_due(now) {
-            self.decision.restart(now, |count| 0.4 + (0.6 - 0.4) * draw(DECIDE[0], &[count]) + 0.3 * draw(DECIDE[1], &[count]));
+            self.decision
+                .restart(now, |count| 0.4 + (0.6 - 0.4) * draw(DECIDE[0], &[count]) + 0.3 * draw(DECIDE[1], &[count]));
             let ([chase, flee, powerup], hurt) = (self.weights, 1.0 - fighters[own].hp / 100.0);
-            let weights = [(powerup * hurt, State::Powerup), (flee * hurt, State::Flee), (chase * (1.0 + aggression), State::Chase)];
-            self.state = weights.into_iter().fold((1.0, State::Wander), |best, next| if next.0 >= best.0 { next } else { best }).1;
+            let weights = [
+                (powerup * hurt, State::Powerup),
+                (flee * hurt, State::Flee),
+                (chase * (1.0 + aggression), State::Chase),
+            ];
+            self.state = weights
+                .into_iter()
+                .fold((1.0, State::Wander), |best, next| if next.0 >= best.0 { next } else { best })
+                .1;
             self.has_decided_since = true;
         }
         if self.state == State::Chase {
@@ -186,7 +194,9 @@ impl Bot {
             (State::Wander, _) => {
                 if self.wander.is_due(now) {
                     self.wander.restart(now, |count| 0.5 + draw(const { key(&[WANDER, "every"], 1) }, &[count]));
-                    self.drift = Vec2::from_angle(std::f32::consts::TAU * draw(const { key(&[WANDER], 1) }, &[self.wander.count]));
+                    self.drift = Vec2::from_angle(
+                        std::f32::consts::TAU * draw(const { key(&[WANDER], 1) }, &[self.wander.count]),
+                    );
                 }
                 let push = |gap: Vec2| (1.0 - gap / 80.0).clamp(Vec2::ZERO, Vec2::ONE);
                 self.drift + 2.0 * (push(position) - push(SIZE - position))
@@ -198,16 +208,22 @@ impl Bot {
         let facing = if is_camping { aim.normalize_or(self.heading) } else { self.heading };
 
         let is_able = self.state == State::Chase && self.ability.is_due(now);
-        let is_lucky = || draw(const { key(&[ABILITY, "roll"], 1) }, &[moment.tick]) < 1.0 - (1.0 - (0.01 + 0.01 * aggression));
+        let is_lucky =
+            || draw(const { key(&[ABILITY, "roll"], 1) }, &[moment.tick]) < 1.0 - (1.0 - (0.01 + 0.01 * aggression));
         let ability = (is_able && is_lucky()).then(|| {
-            self.ability.restart(now, |count| 3.0 + 5.0 * draw(const { key(&[ABILITY, "cooldown"], 1) }, &[count - 1.0]));
+            self.ability
+                .restart(now, |count| 3.0 + 5.0 * draw(const { key(&[ABILITY, "cooldown"], 1) }, &[count - 1.0]));
             least(0..ABILITIES.len(), |which| draw(PICKS[which], &[moment.tick]))
         });
         Answer { state: self.state, velocity: moving.unwrap_or_default() * speed, facing, ability }
     }
 
     fn choose_target(&mut self, own: usize, fighters: &[Fighter], now: i64) {
-        if !(if self.style == Style::Hunter { self.lock.is_due(now) } else { std::mem::take(&mut self.has_decided_since) }) {
+        if !(if self.style == Style::Hunter {
+            self.lock.is_due(now)
+        } else {
+            std::mem::take(&mut self.has_decided_since)
+        }) {
             return;
         }
         self.lock.restart(now, |_| 0.2);
@@ -219,7 +235,10 @@ impl Bot {
             Style::Hunter if draw_for(const { key(&["sense `target`", "score", "score"], 1) }, PLAYER) < 0.4 => PLAYER,
             Style::Assassin => least(others(), |other| (fighters[other].hp, distance(own, other))),
             Style::Predator => least(others(), |of| {
-                (others().filter(|&other| other != of && distance(of, other) < range * range).count(), distance(own, of))
+                (
+                    others().filter(|&other| other != of && distance(of, other) < range * range).count(),
+                    distance(own, of),
+                )
             }),
             Style::Trickster => least(others(), |other| draw_for(const { key(&["sense `target`", "pick"], 1) }, other)),
             Style::Leader | Style::Camper | Style::Hunter => nearest(own, fighters),
@@ -233,12 +252,17 @@ fn draw(luck: u64, key: u64, keys: &[f32]) -> f32 {
 
 /// Of equals, the first.
 fn least<K: PartialOrd>(items: impl Iterator<Item = usize>, key: impl Fn(usize) -> K) -> usize {
-    items.map(|item| (key(item), item)).reduce(|best, next| if next.0 < best.0 { next } else { best }).map_or(0, |it| it.1)
+    items
+        .map(|item| (key(item), item))
+        .reduce(|best, next| if next.0 < best.0 { next } else { best })
+        .map_or(0, |it| it.1)
 }
 
 /// Among fifty, looking at everyone is quicker than a grid.
 fn nearest(own: usize, fighters: &[Fighter]) -> usize {
-    least((0..fighters.len()).filter(|&other| other != own), |other| fighters[other].position.distance_squared(fighters[own].position))
+    least((0..fighters.len()).filter(|&other| other != own), |other| {
+        fighters[other].position.distance_squared(fighters[own].position)
+    })
 }
 
 fn shortest(offsets: impl Iterator<Item = Vec2>) -> Vec2 {

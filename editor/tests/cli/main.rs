@@ -21,3 +21,4 @@ mod set;
 mod settings;
 mod support;
 mod warnings;
+mod windows;
