@@ -24,7 +24,10 @@ test("a game in Godot finds the editor's token, and its answers explain its bots
   await refused.kill();
 
   start(context, command, { TROPISM_HOME: join(project, ".home") });
-  const report = await studio.report((it) => it.last.bots.some((bot) => bot.questions));
+  // They have a way to go only from Godot's answers, so the editor must have had those to agree about every step.
+  const report = await studio.report(
+    (it) => it.last.tick > 120 && it.last.bots.some((bot) => Math.hypot(...bot.velocity) > 0),
+  );
   assert.equal(report.last.bots.length, 3);
   appendFileSync(join(project, "tower/guard.ron"), "// Edited.\n");
   await studio.report((it) => it.changes > report.changes);
