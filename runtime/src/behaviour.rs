@@ -1,9 +1,9 @@
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use tropism_text::{Disk, Files, Problems, Report, Severity, SourceFile, Span};
 
-use crate::compile::QuerySpec;
+use crate::compile::{Preset, QuerySpec};
 use crate::format::{Input, Named, Param};
 use crate::program::Program;
 use crate::signature::Type;
@@ -20,7 +20,10 @@ struct Loaded {
     doc: String,
     body_radius: f32,
     params: Vec<Param>,
+    presets: Vec<Preset>,
+    /// It may be that of a twin, which differs only in its params' values, its presets and its docs.
     program: Arc<Program>,
+    own_program: OnceLock<Arc<Program>>,
     warnings: Problems,
 }
 
@@ -41,7 +44,12 @@ impl Behaviour {
     pub fn load_from(files: &dyn Files, path: &str) -> Result<Self, Problems> {
         let report = Report::default();
         let Some((spec, sources)) = format::load(files, path, &report) else { return Err(report.into_problems()) };
-        let program = Arc::new(compile::compile(&spec, None, &report));
+        let (fingerprint, own_program) = (compile::fingerprint(&spec), OnceLock::new());
+        let program = match COMPILED.find(|known| known.program.fingerprint == fingerprint && !report.has_errors()) {
+            Some(twin) => twin.program.clone(),
+            None => own_program.get_or_init(|| Arc::new(compile::compile(&spec, None, &report))).clone(),
+        };
+        let presets = compile::presets(&spec, &report);
         if report.has_errors() {
             return Err(report.into_problems());
         }
@@ -52,7 +60,9 @@ impl Behaviour {
             doc: spec.doc,
             body_radius: spec.body_radius,
             params,
+            presets,
             program,
+            own_program,
             warnings,
         })))
     }
@@ -146,13 +156,15 @@ impl Behaviour {
 
     /// The names of its presets.
     pub fn presets(&self) -> impl Iterator<Item = &str> {
-        self.program().presets.iter().map(|(name, _)| name.as_str())
+        self.0.presets.iter().map(|(name, _)| name.as_str())
     }
 
     /// What a preset sets one of its params to, if anything.
     pub fn preset_value(&self, preset: &str, param: &str) -> Option<f32> {
-        let (_, values) = self.program().presets.iter().find(|(name, _)| name == preset)?;
-        values.iter().find(|(index, _)| self.0.params[*index].name == param).map(|(_, value)| *value)
+        self.params_of_preset(preset)
+            .iter()
+            .find(|(index, _)| self.0.params[*index].name == param)
+            .map(|(_, value)| *value)
     }
 
     /// The names of the orders that it can be given.
@@ -182,6 +194,21 @@ impl Behaviour {
 
     pub(crate) fn program(&self) -> &Arc<Program> {
         &self.0.program
+    }
+
+    /// The same, with the places of its own files.
+    pub(crate) fn own_program(&self) -> &Arc<Program> {
+        self.0.own_program.get_or_init(|| {
+            let report = Report::default();
+            let spec = format::load(&as_files(self.owned_sources()), self.path(), &report).map(|(spec, _)| spec);
+            // A bundle may hold two files by one path.
+            let spec = spec.filter(|spec| compile::fingerprint(spec) == self.0.program.fingerprint);
+            spec.map_or_else(|| self.0.program.clone(), |spec| Arc::new(compile::compile(&spec, None, &report)))
+        })
+    }
+
+    pub(crate) fn params_of_preset(&self, preset: &str) -> &[(usize, f32)] {
+        self.0.presets.iter().find(|(name, _)| name == preset).map_or(&[], |it| &it.1)
     }
 }
 

@@ -28,6 +28,7 @@ mod simd;
 mod sorted_map;
 mod sorting;
 mod space;
+mod spare;
 mod store;
 mod tape;
 mod terrain;

@@ -1,13 +1,22 @@
 //! Each use of the standard sorts adds some kilobytes to a game, which a browser has to fetch. Lists that are
 //! short, or seldom sorted, share this one.
 
+use std::cell::Cell;
 use std::cmp::Ordering;
 
 /// Long lists, which need a standard sort, are given keys of this type so that they share one.
 pub(crate) type Key = (u32, u64, u32);
 
-/// Equal items keep their order. A list that is in order already costs no allocation.
+thread_local! {
+    /// Kept from one sort to the next, so that a step allocates nothing.
+    static ORDER: Cell<Vec<usize>> = const { Cell::new(Vec::new()) };
+}
+
+/// Equal items keep their order.
 pub(crate) fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
+    if items.len() < 2 {
+        return;
+    }
     let mut order = order_of(items.len(), &|a, b| compare(&items[a], &items[b]));
     for start in 0..order.len() {
         let mut place = start;
@@ -20,6 +29,7 @@ pub(crate) fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) 
             place = from;
         }
     }
+    ORDER.set(order);
 }
 
 pub(crate) fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
@@ -33,11 +43,12 @@ pub(crate) fn sort<T: Ord>(items: &mut [T]) {
 /// For each place, the item that belongs there. Empty if all are in their places.
 #[inline(never)]
 fn order_of(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    if (1..count).all(|index| compare(index - 1, index).is_le()) {
-        return Vec::new();
+    let mut order = ORDER.take();
+    order.clear();
+    if !(1..count).all(|index| compare(index - 1, index).is_le()) {
+        order.extend(0..count);
+        order.sort_unstable_by(|&a, &b| compare(a, b).then(a.cmp(&b)));
     }
-    let mut order: Vec<usize> = (0..count).collect();
-    order.sort_unstable_by(|&a, &b| compare(a, b).then(a.cmp(&b)));
     order
 }
 

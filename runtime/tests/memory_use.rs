@@ -3,6 +3,7 @@
 use std::alloc::System;
 
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
+use tropism::questions::Answer;
 use tropism::{Behaviour, Bounds, Spawn, World};
 
 #[global_allocator]
@@ -34,6 +35,45 @@ fn place(id: u64, tick: u64) -> [f32; 2] {
     [(id % 100) as f32 * 7.0 + (tick % 5) as f32, (id / 100) as f32 * 7.0 + (id % 7) as f32]
 }
 
+const BUSY: &str = r#"Behaviour(
+    senses: { "others": All(tag: "bot", within: 60), "call": Nearest(from: Heard("call")), "seen": Nearest(from: "others", visible: true) },
+    layers: { "scent": Layer(cell: 25, spread: 300, half_distance: 200, half_life: 2, marks: { "trail": Paint(radius: 30) }) },
+    claims: { "turn": (slots: 3) },
+    states: {
+        "sing": (claim: "turn", weight: "2 + scent(self.pos)", lasts: 0.1, cooldown: 0.2, steering: { "go": Travel(target: "(900, 100)") }),
+        "march": (steering: { "go": Formation(target: "(900, 900)", shape: Wedge) }),
+    },
+    motion: Velocity(acceleration: 20),
+    avoidance: (of: "others"),
+    actions: { "call": (when: "exists(seen) or exists(call)", shout: (event: "call", range: 50)) },
+)"#;
+
+/// Over 100 ticks in which the bots are held near their places, so that no route has to be planned again.
+fn allocations_with_every_feature(asks_game: bool) -> usize {
+    let mut world = World::new(1);
+    let behaviour = Some(world.add_behaviour(&Behaviour::parse("busy.ron", BUSY).unwrap()));
+    world.set_bounds(Some(Bounds::Box { min: [0.0; 2], max: [1000.0; 2] })).unwrap();
+    world.set_question_budget(if asks_game { 16 } else { 0 }, 0);
+    for id in (0..30).rev() {
+        world.spawn(id, Spawn { tags: &["bot"], radius: 3.0, behaviour, ..Spawn::default() }).unwrap();
+    }
+    let (mut asked, mut region) = (Vec::with_capacity(16), Region::new(ALLOCATOR));
+    for tick in 0..700 {
+        if tick == 600 {
+            region.reset();
+        }
+        (0..30).for_each(|id| world.set_motion(id, place(id + 301, tick), [90.0, 0.0]).unwrap());
+        world.step(1.0 / 60.0).unwrap();
+        asked.extend_from_slice(world.questions());
+        asked
+            .drain(..)
+            .for_each(|question| world.answer(question, Answer { is_open: true, ..Answer::default() }).unwrap());
+    }
+    let change = region.change();
+    assert!(world.events().count() > 12 && world.claims().len() == 3 && world.layers().count() == 1);
+    change.allocations + change.reallocations
+}
+
 /// One test, so that no other thread allocates meanwhile.
 #[test]
 fn a_steady_tick_allocates_nothing_and_a_simple_bot_is_small() {
@@ -61,6 +101,9 @@ fn a_steady_tick_allocates_nothing_and_a_simple_bot_is_small() {
         play(200..300);
         assert_eq!((region.change().allocations, region.change().reallocations), (0, 0), "{path}");
     }
+
+    assert_eq!(allocations_with_every_feature(false), 0);
+    assert_eq!(allocations_with_every_feature(true), 0);
 
     let region = Region::new(ALLOCATOR);
     let mut world = crowd("basics/flock", "boid", 20_000, &[]);

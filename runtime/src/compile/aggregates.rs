@@ -95,10 +95,8 @@ impl<'s> Compiler<'s> {
         branches: &[Branch],
         value: impl Fn(&Typed) -> NodeId,
     ) -> NodeId {
-        let results = branches
-            .iter()
-            .map(|branch| self.graph.fold(fold, &branch.loops, branch.mask, value(&branch.item)))
-            .collect();
+        let results =
+            branches.iter().map(|branch| self.fold(fold, &branch.loops, branch.mask, value(&branch.item))).collect();
         self.fold_together(fold, results)
     }
 

@@ -72,9 +72,8 @@ impl<'s> Compiler<'s> {
         let outer = std::mem::take(&mut self.context.notes);
         let value = self.deeper(&expr.span, |compiler| compiler.lower_kind(expr, scope)).unwrap_or_else(Typed::invalid);
         let parts = std::mem::replace(&mut self.context.notes, outer);
-        let is_constant = value.nodes().iter().all(|&node| self.graph.as_constant(node).is_some());
-        let is_trivial = is_constant || expr.as_name() == Some("self");
-        if !scope.in_library && !is_trivial && self.is_per_bot(&value) {
+        let is_constant = || value.nodes().iter().all(|&node| self.graph.as_constant(node).is_some());
+        if !scope.in_library && !is_constant() && expr.as_name() != Some("self") && self.is_per_bot(&value) {
             let defined =
                 expr.as_name().filter(|name| scope.get(name).is_none()).and_then(|name| self.defined(name, &expr.span));
             let refers_to = defined.and_then(|(name, definition)| Some((definition.section()?, name.to_owned())));
@@ -87,7 +86,7 @@ impl<'s> Compiler<'s> {
 
     /// Whether it is one value for the bot, rather than one for each candidate.
     pub(super) fn is_per_bot(&self, value: &Typed) -> bool {
-        value.bare().nodes().iter().all(|&node| self.graph[node].varies == 0)
+        value.parts.iter().chain([&value.present]).all(|&node| self.graph[node].varies == 0)
     }
 
     fn lower_kind(&mut self, expr: &'s Expr, scope: &Scope<'s>) -> Typed {

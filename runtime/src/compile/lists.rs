@@ -10,7 +10,7 @@ use crate::format::{Candidates, Named, Pick};
 use crate::graph::{Column, LoopId, Native, NodeId, ONE, Op, Pair, Source, Unary, ZERO};
 use crate::hashing::text_code;
 use crate::library::{self, Builtin, Family};
-use crate::program::Typed;
+use crate::program::{Program, Typed};
 use crate::signature::{Input, InputKind, Type};
 use crate::sorting;
 use tropism_text::formula::{Expr, ExprKind};
@@ -207,9 +207,10 @@ impl<'s> Compiler<'s> {
     pub(super) fn tag_set(&mut self, mut tags: Vec<String>) -> u32 {
         sorting::sort(&mut tags);
         tags.dedup();
-        let sets = &mut self.program.tag_sets;
+        let Program { tag_sets: sets, searches, .. } = &mut self.program;
         sets.iter().position(|set| *set == tags).unwrap_or_else(|| {
             sets.push(tags);
+            searches.push(0);
             sets.len() - 1
         }) as u32
     }
@@ -235,7 +236,7 @@ impl<'s> Compiler<'s> {
             );
             return None;
         }
-        let id = self.graph.open_loop(source, args, self.context.loops.last().copied());
+        let id = self.graph.open_loop(source, args, self.context.loops.len() as u32);
         let item = self.graph.node(Op::Item(id), &[]);
         Some(Branch { loops: vec![id], keys: vec![item], item: Typed::number(item), mask: ONE })
     }

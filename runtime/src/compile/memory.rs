@@ -62,7 +62,7 @@ impl<'s> Compiler<'s> {
                 );
             }
             let (store, nodes) = (compiler.memory_store(&name, &value), compiler.flatten(&value));
-            if !compiler.needs(&nodes).is_empty() {
+            if !compiler.cells_read_by(&nodes).is_empty() {
                 let hint = "start it with a type such as `Vector`, and fill it with `set` and `when`";
                 compiler.error(&start.span, "`start` is worked out at spawn, before senses and other memories", hint);
             }
@@ -156,11 +156,11 @@ impl<'s> Compiler<'s> {
                 compiler.timer_of(&name, seconds, false)
             });
             let (allowed, mut notes) = compiler.conditions(&entry.item.when);
-            let (value, note) = compiler.noted("set", set, &root);
+            let (value, note) = compiler.only_where(allowed, |compiler| compiler.noted("set", set, &root));
             if compiler.memories[index].store.is_none() {
                 compiler.memories[index].store = Some(compiler.memory_store(&name, &value));
             }
-            let value = compiler.output_for_memory(index, value, &set.span);
+            let value = compiler.only_where(allowed, |compiler| compiler.output_for_memory(index, value, &set.span));
             compiler.watch(&note);
             notes.push(note);
             MemoryRule { stage: 0, allowed: compiler.output(&[allowed]), value, timer, notes }

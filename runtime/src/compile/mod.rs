@@ -11,6 +11,7 @@ mod expression;
 mod lists;
 mod memory;
 mod names;
+mod needs;
 mod operators;
 mod passes;
 mod path;
@@ -26,6 +27,8 @@ mod storage;
 use rustc_hash::FxHashMap;
 use tropism_text::{Report, Span};
 
+pub(crate) use self::passes::Preset;
+
 use self::memory::MemoryProgress;
 use self::names::Definition;
 use self::scope::Scope;
@@ -33,7 +36,7 @@ use self::stage::Context;
 use crate::format::{Input, Named, Spec};
 use crate::graph::Graph;
 use crate::hashing::{mix, mix_text};
-use crate::program::{CellId, MemoryStore, Program, SenseView, ValuePlan};
+use crate::program::{CellId, MemoryStore, Program, SenseView, StageId, ValuePlan};
 use tropism_text::formula::Expr;
 
 pub(crate) struct QuerySpec {
@@ -42,28 +45,7 @@ pub(crate) struct QuerySpec {
 }
 
 pub(crate) fn compile(spec: &Spec, query: Option<&QuerySpec>, report: &Report) -> Program {
-    let mut graph = Graph::default();
-    let mut compiler = Compiler {
-        spec,
-        report,
-        other_inputs: &[],
-        context: Context::new(&mut graph, ""),
-        graph,
-        program: Program::default(),
-        definitions: Vec::new(),
-        places: FxHashMap::default(),
-        unfinished: Vec::new(),
-        values: spec.values.iter().map(|_| None).collect(),
-        senses: spec.senses.iter().map(|_| None).collect(),
-        memories: spec.memory.iter().map(|_| MemoryProgress::default()).collect(),
-        held_by_terms: FxHashMap::default(),
-        slot_owners: FxHashMap::default(),
-        clock_owners: FxHashMap::default(),
-        call_site: None,
-        steps: 0,
-        depth: 0,
-        is_exhausted: false,
-    };
+    let mut compiler = Compiler::new(spec, report);
     compiler.declare_names();
     compiler.lay_out_orders();
     passes::lay_out_crowds(&mut compiler);
@@ -73,6 +55,18 @@ pub(crate) fn compile(spec: &Spec, query: Option<&QuerySpec>, report: &Report) -
     query.into_iter().for_each(|query| compiler.compile_query(query));
     passes::link_outcomes(&mut compiler);
     compiler.finish()
+}
+
+/// They are no part of a program, which behaviours with other presets may share.
+pub(crate) fn presets(spec: &Spec, report: &Report) -> Vec<Preset> {
+    passes::compile_presets(&Compiler::new(spec, report))
+}
+
+/// Equal for those that compile alike, but for where things are written.
+pub(crate) fn fingerprint(spec: &Spec) -> u64 {
+    spec.params
+        .iter()
+        .fold(spec.fingerprint, |hash, param| mix(mix_text(hash, &param.name), param.item.is_switch.into()))
 }
 
 struct Compiler<'s> {
@@ -95,6 +89,8 @@ struct Compiler<'s> {
     held_by_terms: FxHashMap<String, MemoryStore>,
     slot_owners: FxHashMap<u32, CellId>,
     clock_owners: FxHashMap<u32, CellId>,
+    /// The cells that remember nothing from step to step, with their stages.
+    skippable: FxHashMap<CellId, StageId>,
     /// Where to report a mistake that shows up inside a built-in.
     call_site: Option<Span>,
     steps: usize,
@@ -104,6 +100,32 @@ struct Compiler<'s> {
 }
 
 impl<'s> Compiler<'s> {
+    fn new(spec: &'s Spec, report: &'s Report) -> Self {
+        let mut graph = Graph::default();
+        Self {
+            spec,
+            report,
+            other_inputs: &[],
+            context: Context::new(&mut graph, ""),
+            graph,
+            program: Program::default(),
+            definitions: Vec::new(),
+            places: FxHashMap::default(),
+            unfinished: Vec::new(),
+            values: spec.values.iter().map(|_| None).collect(),
+            senses: spec.senses.iter().map(|_| None).collect(),
+            memories: spec.memory.iter().map(|_| MemoryProgress::default()).collect(),
+            held_by_terms: FxHashMap::default(),
+            slot_owners: FxHashMap::default(),
+            clock_owners: FxHashMap::default(),
+            skippable: FxHashMap::default(),
+            call_site: None,
+            steps: 0,
+            depth: 0,
+            is_exhausted: false,
+        }
+    }
+
     fn compile_query(&mut self, query: &'s QuerySpec) {
         self.other_inputs = &query.inputs;
         self.program.query = Some(self.stage("the formula", |compiler| {
@@ -145,10 +167,8 @@ impl<'s> Compiler<'s> {
 
     fn finish(mut self) -> Program {
         self.link_previous_copies();
-        let of_param =
-            |hash, param: &Named<crate::Param>| mix(mix_text(hash, &param.name), param.item.is_switch.into());
         Program {
-            fingerprint: self.spec.params.iter().fold(self.spec.fingerprint, of_param),
+            fingerprint: fingerprint(self.spec),
             graph: self.graph,
             values: self.values.into_iter().flatten().map(|(_, plan)| plan).collect(),
             senses: self.senses.into_iter().flatten().collect(),

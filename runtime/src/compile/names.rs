@@ -7,9 +7,9 @@ use super::path::Path;
 use super::scope::{Binding, Scope};
 use super::stage::Fault;
 use crate::format::{Members, Named, Need};
-use crate::graph::{GLOBALS_ROW, NodeId};
+use crate::graph::{GLOBALS_ROW, NodeId, ONE};
 use crate::library::{self, Family};
-use crate::program::{Cell, Typed, ValuePlan};
+use crate::program::{Cell, CellId, Typed, ValuePlan};
 use crate::signature::{Input, InputKind, Type};
 use crate::trace::Section;
 
@@ -59,11 +59,12 @@ impl Definition {
     }
 }
 
-/// A value, and the checks that a stage takes on by using it.
+/// A value, and the checks and needs that a stage takes on by using it.
 #[derive(Clone)]
 pub(super) struct Lowered {
     value: Typed,
     faults: Vec<Fault>,
+    needs: Vec<(CellId, NodeId)>,
 }
 
 impl<'s> Compiler<'s> {
@@ -217,16 +218,25 @@ impl<'s> Compiler<'s> {
             };
             self.values[index] = Some(done);
         }
-        let Some((Lowered { value, faults }, _)) = &self.values[index] else { return Typed::invalid() };
-        self.context
-            .faults
-            .extend(faults.iter().filter(|fault| !self.context.faults.contains(fault)).cloned().collect::<Vec<_>>());
-        value.clone()
+        let Some(Lowered { value, faults, needs }) = self.values[index].as_ref().map(|it| it.0.clone()) else {
+            return Typed::invalid();
+        };
+        // Where a cell is skipped, its old contents must not be blamed.
+        let may_skip = needs.iter().any(|(cell, _)| self.skippable.contains_key(cell));
+        let is_checked = if may_skip { self.is_needed_by_bot() } else { ONE };
+        for (is_bad, subject) in faults {
+            let fault = (self.graph.and(is_bad, is_checked), subject);
+            if !self.context.faults.contains(&fault) {
+                self.context.faults.push(fault);
+            }
+        }
+        needs.into_iter().for_each(|(cell, guard)| self.only_where(guard, |compiler| compiler.mention(cell)));
+        value
     }
 
     fn compile_value(&mut self, entry: &'s Named<tropism_text::formula::Expr>) -> (Lowered, ValuePlan) {
         let subject = Path::Value(&entry.name).key();
-        let (stage, (lowered, slot, note)) = self.stage(&subject, |compiler| {
+        let (stage, (mut lowered, slot, note)) = self.stage(&subject, |compiler| {
             let (value, mut note) = compiler.noted(&entry.name, &entry.item, &Scope::default());
             let value = compiler.guard(value, &subject);
             note.value = value.bare();
@@ -234,14 +244,20 @@ impl<'s> Compiler<'s> {
             let is_heavy =
                 |&node: &NodeId| compiler.graph[node].is_costly || compiler.graph[node].height > MAX_INLINE_HEIGHT;
             if value.kind == Type::Invalid || !value.nodes().iter().any(is_heavy) {
-                return (Lowered { value, faults: compiler.context.faults.clone() }, None, note);
+                compiler.context.is_for_tools = true;
+                let (faults, mentions) = (compiler.context.faults.clone(), compiler.context.mentions.clone());
+                let nodes = Vec::from_iter(faults.iter().map(|fault| fault.0).chain(value.nodes()));
+                return (Lowered { needs: compiler.needs(&nodes, &mentions), value, faults }, None, note);
             }
             let (slot, nodes) = (compiler.allocate(&subject, &value), compiler.flatten(&value));
             compiler.store(slot, &nodes);
-            (Lowered { value: compiler.load(&value, slot), faults: Vec::new() }, Some((slot, nodes.len())), note)
+            let stored = Lowered { value: compiler.load(&value, slot), faults: Vec::new(), needs: Vec::new() };
+            (stored, Some((slot, nodes.len())), note)
         });
         if let Some((first, count)) = slot {
-            self.add_cell(Cell::Value(stage), first, count);
+            let cell = self.add_cell(Cell::Value(stage), first, count);
+            self.skippable.insert(cell, stage);
+            lowered.needs.push((cell, ONE));
         }
         (lowered, ValuePlan { stage, note })
     }

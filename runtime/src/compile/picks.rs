@@ -25,6 +25,7 @@ impl<'s> Compiler<'s> {
     fn plan_of(&mut self, index: usize, used_at: &Span) -> Option<(Typed, Slot, usize, usize)> {
         let view = self.compile_sense(index, used_at)?;
         let (record, cell) = (view.record.clone(), view.cell?);
+        self.mention(cell);
         let Cell::Sense(plan) = &self.program.cells[cell] else { return None };
         Some((record, plan.slot, plan.width, plan.keep))
     }
@@ -80,9 +81,11 @@ impl<'s> Compiler<'s> {
             keep_while: (!sense.keep_while.is_empty()).then(|| self.keep_while(entry, record, first)),
         });
         let (width, holds_entities) = (record.nodes().len(), record.kind == Type::Entity);
+        let remembers = hold.is_some() || sense.margin.is_some();
         let plan = SensePlan { stage, slot: first, width, keep, holds_entities, hold };
-        let cell = Some(self.add_cell(Cell::Sense(plan), first, width * keep));
-        SenseView { stage, cell, ..view }
+        let cell = self.add_cell(Cell::Sense(plan), first, width * keep);
+        self.skippable.extend((!remembers).then_some((cell, stage)));
+        SenseView { stage, cell: Some(cell), ..view }
     }
 
     fn until(&mut self, sense: &'s Sense, name: &str) -> Option<Until> {

@@ -87,7 +87,8 @@ impl<'s> Compiler<'s> {
             let or_zero = |term: &Typed| compiler.graph.select(term.present, term.scalar(), ZERO);
             let scores: Vec<NodeId> = std::iter::once(&scored.total).chain(&scored.terms).map(or_zero).collect();
             let (_, root) = compiler.graph.emit(&probes.loops, ONE, &[probes.item.parts, scores].concat());
-            compiler.context.faults.clear();
+            compiler.report_no_faults();
+            compiler.context.is_for_tools = true;
             Some(compiler.output(&[root]))
         });
         let terms = field.item.terms.iter().map(|term| term.name.clone()).collect();

@@ -178,6 +178,7 @@ impl<'s> Compiler<'s> {
     /// Such a sense is lowered into its users, so its own stage is only for explanations.
     fn view_of_all(&mut self, entry: &'s Named<Sense>) -> SenseView {
         let (stage, view) = self.stage(&subject(entry), |compiler| {
+            compiler.context.is_for_tools = true;
             let findings = compiler.find_candidates(entry, Narrowing::NONE);
             let branches = findings.judged.iter().map(|judged| compiler.view_of_branch(judged, Vec::new())).collect();
             compiler.view(entry, &findings.limits, branches)

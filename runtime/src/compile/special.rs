@@ -149,7 +149,7 @@ impl<'s> Compiler<'s> {
                 let arguments =
                     ["from", "direction", "length", "bounces", "radius"].map(|param| scope.value(param).parts).concat();
                 let bounce = Native::Bounce(self.named_tag_set("tag", scope));
-                Typed::new(Type::Path, &[vec![ZERO, ZERO], self.graph.call(bounce, &arguments)].concat())
+                Typed::new(Type::Path, &[vec![ZERO, ZERO], self.call_native(bounce, &arguments, ONE)].concat())
             }
             _ => {
                 self.error(

@@ -1,14 +1,15 @@
 //! Gathers a stage's outputs while its formulas are lowered, then cuts its tape.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::Compiler;
 use super::lists::Branch;
+use super::needs::Mentions;
 use super::scope::Scope;
 use crate::format::Period;
-use crate::graph::{Fold, Graph, LoopId, Native, NodeId, ONE, Op, Slot, Unary, Uniform, ZERO};
+use crate::graph::{Binary, Fold, Graph, LoopId, Native, NodeId, ONE, Slot, Uniform, ZERO};
 use crate::hashing::{mix, mix_text};
-use crate::program::{Cell, CellId, Note, Out, Stage, StageId, Timer, Typed};
+use crate::program::{Cell, CellId, Need, Note, Out, Stage, StageId, Timer, Typed};
 use crate::signature::Type;
 use crate::sorting;
 use crate::tape::Tape;
@@ -41,12 +42,16 @@ pub(super) struct Context {
     stores: Vec<(Slot, Out)>,
     pub watched: Vec<NodeId>,
     pub faults: Vec<Fault>,
+    /// Whether it is only for tools, so that its tape can wait until one wants it.
+    pub is_for_tools: bool,
+    pub has_unchecked_nodes: bool,
     /// The open loops, outermost first, and which of their items count.
     pub loops: Vec<LoopId>,
     pub mask: NodeId,
     /// Whether the piece being lowered is on a branch that is taken, and who is named if it is not finite.
     pub is_needed: NodeId,
     pub blamed: Arc<str>,
+    pub mentions: Mentions,
     pub luck: Luck,
     /// Of the pieces of the formula being lowered.
     pub notes: Vec<Note>,
@@ -73,10 +78,13 @@ impl Context {
             stores: Vec::new(),
             watched: Vec::new(),
             faults: Vec::new(),
+            is_for_tools: false,
+            has_unchecked_nodes: false,
             loops: Vec::new(),
             mask: ONE,
             is_needed: ONE,
             blamed: subject.into(),
+            mentions: Mentions::default(),
             luck: Luck::new(graph, subject),
             notes: Vec::new(),
             level: None,
@@ -104,42 +112,56 @@ impl<'s> Compiler<'s> {
         sorting::sort(&mut context.faults);
         context.faults.dedup();
         context.faults.dedup_by(|(next, blamed), (kept, subject)| {
-            blamed == subject && self.graph.merge_folds(*kept, *next).map(|both| *kept = both).is_some()
+            let Some(both) = (blamed == subject).then(|| self.graph.merge_folds(*kept, *next)).flatten() else {
+                return false;
+            };
+            let work = &mut context.mentions.work;
+            [work.of(*kept), work.of(*next)].concat().into_iter().for_each(|condition| work.add(both, condition));
+            *kept = both;
+            true
         });
-        let faults =
-            (context.outputs.len()..).zip(&context.faults).map(|(out, (_, subject))| (out, subject.clone())).collect();
-        context.outputs.extend(context.faults.iter().map(|(is_bad, _)| is_bad));
         sorting::sort(&mut context.watched);
         context.watched.dedup();
-        self.check_size(&[&context.outputs[..], &context.watched].concat());
-        let outputs: &[NodeId] = if self.report.has_errors() { &[] } else { &context.outputs };
-        let (needs, tape) = (self.needs(outputs), Tape::cut(&self.graph, outputs));
-        self.steps += tape.len() / 4;
-        let watched_needs = self.needs(&context.watched);
-        let Context { subject, stores, watched, .. } = context;
-        self.program.stages.push(Stage {
-            subject,
-            tape,
-            stores,
-            needs,
-            faults,
-            watched,
-            watched_needs,
-            traced: OnceLock::new(),
-        });
+        let computed = Vec::from_iter(context.outputs.iter().copied().chain(context.faults.iter().map(|it| it.0)));
+        self.check_size(&[&computed[..], &context.watched].concat());
+        let mut stage = Stage { subject: context.subject, stores: context.stores, ..Stage::default() };
+        if !self.report.has_errors() {
+            let (needs, demands) = (self.needs(&computed, &context.mentions), context.mentions.work);
+            let cut = |guard: NodeId| (guard != ONE).then(|| Tape::cut(&self.graph, &[guard], &demands));
+            stage = Stage {
+                outputs: context.outputs,
+                needs: needs.into_iter().map(|(cell, guard)| Need { cell, guard: cut(guard) }).collect(),
+                demands,
+                faults: context.faults,
+                has_unchecked_nodes: context.has_unchecked_nodes,
+                watched_needs: self.cells_read_by(&context.watched),
+                watched: context.watched,
+                ..stage
+            };
+        }
+        if !context.is_for_tools {
+            let tape = stage.quick_tape(&self.graph, &self.program.mutes);
+            tape.searched_sets().for_each(|set| self.program.searches[set as usize] += 1);
+            self.steps +=
+                stage.needs.iter().flat_map(|need| &need.guard).chain([tape]).map(Tape::len).sum::<usize>() / 4;
+        }
+        self.program.stages.push(stage);
         (self.program.stages.len() - 1, result)
     }
 
-    pub(super) fn needs(&self, outputs: &[NodeId]) -> Vec<CellId> {
-        let owner = |node: NodeId| match self.graph[node].op {
-            Op::Load(slot) | Op::LoadFrom(slot, _) => self.slot_owners.get(&slot).copied(),
-            Op::Since(clock) => self.clock_owners.get(&clock).copied(),
-            _ => None,
-        };
-        let mut needs: Vec<CellId> = self.graph.reachable(outputs).into_iter().filter_map(owner).collect();
-        sorting::sort(&mut needs);
-        needs.dedup();
-        needs
+    /// For a field's samples, which are no bot's doing.
+    pub(super) fn report_no_faults(&mut self) {
+        self.context.faults.clear();
+        self.context.has_unchecked_nodes = true;
+    }
+
+    /// A stage that also uses nodes which were lowered in the present one.
+    pub(super) fn inner_stage<T>(&mut self, subject: &str, lower: impl FnOnce(&mut Self) -> T) -> (StageId, T) {
+        let mentions = self.context.mentions.clone();
+        self.stage(subject, |compiler| {
+            (compiler.context.mentions, compiler.context.has_unchecked_nodes) = (mentions, true);
+            lower(compiler)
+        })
     }
 
     /// From now on, a stage that loads these slots needs the cell.
@@ -207,39 +229,19 @@ impl<'s> Compiler<'s> {
         if !matches!(value.kind, Type::Number | Type::Vector | Type::Path) {
             return value;
         }
-        let checks: Vec<NodeId> = value.parts.iter().map(|&part| self.graph.unary(Unary::IsFinite, part)).collect();
-        let is_finite = self.graph.all(checks);
-        let is_not_finite = self.graph.not(is_finite);
-        let is_bad = self.graph.all([is_not_finite, value.present, self.context.is_needed]);
+        let (mut is_finite, mut is_not_finite) = (ONE, ZERO);
+        for pair in value.parts.chunks(2) {
+            let [yes, no] =
+                [Binary::AreFinite, Binary::Overflows].map(|op| self.graph.binary(op, pair[0], pair[pair.len() - 1]));
+            (is_finite, is_not_finite) = (self.graph.and(is_finite, yes), self.graph.or(is_not_finite, no));
+        }
+        let is_bad = self.graph.all([value.present, self.context.is_needed, is_not_finite]);
         if is_bad != ZERO && self.context.mask != ZERO {
-            let anywhere = self.graph.fold(Fold::Max, &self.context.loops, self.context.mask, is_bad);
+            let anywhere = self.fold(Fold::Max, &self.context.loops.clone(), self.context.mask, is_bad);
             self.context.faults.push((anywhere, subject.into()));
         }
         let present = self.graph.and(value.present, is_finite);
         value.only_if(present)
-    }
-
-    /// Lowers what matters only where a condition holds.
-    pub(super) fn only_where<T>(&mut self, condition: NodeId, lower: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.context.is_needed;
-        self.context.is_needed = self.graph.and(outer, condition);
-        let result = lower(self);
-        self.context.is_needed = outer;
-        result
-    }
-
-    /// Calls a native. One that is a question is told whether its answer matters, given that `condition` must hold too.
-    pub(super) fn call_native(&mut self, native: Native, args: &[NodeId], condition: NodeId) -> Vec<NodeId> {
-        if !native.is_question() {
-            return self.graph.call(native, args);
-        }
-        // A condition that changes within a loop would draw the call into that loop.
-        let varies = args.iter().fold(0, |any, &arg| any | self.graph[arg].varies);
-        let conditions = [condition, self.context.is_needed, self.context.mask];
-        let outside =
-            conditions.map(|it| if self.graph[it].varies.leading_zeros() < varies.leading_zeros() { ONE } else { it });
-        let is_needed = self.graph.all(outside);
-        self.graph.call(native, &[args, &[is_needed]].concat())
     }
 
     /// For a piece of a formula, where what takes it could hide that it is not finite. It becomes nothing, as it

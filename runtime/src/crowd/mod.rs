@@ -78,6 +78,7 @@ pub(crate) struct Vicinity {
     pub walls: Vec<Contact>,
     hazards: Vec<veering::Hazard>,
     limits: Vec<Limit>,
+    hard_limits: Vec<Limit>,
     courtesies: Vec<yielding::Courtesy>,
 }
 
@@ -149,7 +150,7 @@ impl Mover {
 
     /// It updates what the mover shows to others, and what it keeps to itself.
     pub fn pass(&self, round: &mut Vicinity, stance: &mut Stance, habit: &mut Habit) -> Passage {
-        let Vicinity { others, walls, hazards, limits, courtesies } = round;
+        let Vicinity { others, walls, hazards, limits, hard_limits, courtesies } = round;
         let close = self.sort_out(others);
         let close = &others[..close];
         let fullness = (USUAL_OTHERS / (others.len() as f32 + 0.5)).sqrt().clamp(0.7, 1.1);
@@ -178,7 +179,7 @@ impl Mover {
         let allowed = match (is_free, self.nose) {
             (true, None) => self.wanted,
             (true, Some(_)) => target,
-            (false, _) => self.accelerate(target, limits, close, walls),
+            (false, _) => self.accelerate(target, limits, close, walls, hard_limits),
         };
         let binds = |limit: &Limit| !is_free && !limit.allows(target);
         let touched =
@@ -192,7 +193,14 @@ impl Mover {
     }
 
     /// What acceleration it has goes first to getting within its limits, and then toward the target.
-    fn accelerate(&self, target: Vec2, limits: &[Limit], others: &[Other], walls: &[Contact]) -> Vec2 {
+    fn accelerate(
+        &self,
+        target: Vec2,
+        limits: &[Limit],
+        others: &[Other],
+        walls: &[Contact],
+        hard: &mut Vec<Limit>,
+    ) -> Vec2 {
         let (best, most) = (nearest_within(limits, target), self.acceleration * self.dt);
         let best = if best.length() < 0.002 * self.top_speed { Vec2::ZERO } else { best };
         if self.nose.is_some() || best.distance(self.velocity) <= most {
@@ -208,7 +216,8 @@ impl Mover {
         let of_walls = walls.iter().map(|wall| (-wall.normal, wall.gap - self.radius));
         let bodies = others.iter().filter(|it| !self.is_tangled_with(it));
         let of_others = bodies.map(|it| (it.toward, 0.5 * (it.gap + BRUSHING * (self.radius + it.radius))));
-        let hard = of_walls.chain(of_others).map(|(toward, gap)| Limit::new(toward, greater(0.0, gap) / self.dt));
-        nearest_within(&Vec::from_iter(hard), self.velocity + spent.clamp_length_max(most))
+        hard.clear();
+        hard.extend(of_walls.chain(of_others).map(|(toward, gap)| Limit::new(toward, greater(0.0, gap) / self.dt)));
+        nearest_within(hard, self.velocity + spent.clamp_length_max(most))
     }
 }

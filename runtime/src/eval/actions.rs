@@ -17,13 +17,13 @@ impl Batch<'_> {
             }
             if let Some(stage) = group.luck.filter(|_| !able.is_empty()) {
                 self.run(stage, able);
-                able = able.selected(self.output(stage, 0));
+                able = able.selected(self.output(0));
             }
             if able.is_empty() {
                 continue;
             }
             self.run(group.stage, able);
-            let mut firing = able.selected(self.output(group.stage, group.choice));
+            let mut firing = able.selected(self.output(group.choice));
             if group.on_enter.is_empty() && group.on_exit.is_empty() {
                 firing = firing - self.put_off(firing);
             }
@@ -31,7 +31,7 @@ impl Batch<'_> {
                 continue;
             }
             for (lane, bot) in able.iter().enumerate().filter(|&(_, bot)| firing.contains(bot)) {
-                let choice = self.output(group.stage, group.choice).get(lane);
+                let choice = self.output(group.choice).get(lane);
                 self.around.kept[(bot, group.fired)] = choice;
                 self.fire(index, choice as usize - 1, bot, lane);
             }
@@ -40,7 +40,7 @@ impl Batch<'_> {
                 firing.filter(|bot| batch.around.kept[(bot, group.fired)] as usize == index + 1)
             };
             for (index, action) in group.actions.iter().enumerate() {
-                self.assign(&action.assignments, group.stage, able, fired(self, index));
+                self.assign(&action.assignments, able, fired(self, index));
             }
             for (index, action) in group.actions.iter().enumerate() {
                 self.settle(&action.assignments, fired(self, index));
@@ -96,7 +96,7 @@ impl Batch<'_> {
     fn fire(&mut self, index: usize, member: usize, bot: u8, lane: usize) {
         let group = &self.program.action_groups[index];
         let action = &group.actions[member];
-        let (moment, cooldown) = (self.around.moment, self.output(group.stage, group.cooldown).get(lane));
+        let (moment, cooldown) = (self.around.moment, self.output(group.cooldown).get(lane));
         let kept = &mut self.around.kept;
         for part in 0..2 {
             kept.set_clock(bot, group.undo.0 + part, kept.clock(bot, action.fired.0 + part));
@@ -109,7 +109,7 @@ impl Batch<'_> {
             kept.set_clock(bot, progress.attempt, moment.tick as Nanos);
         }
         if let Some(order) = &action.order {
-            let [to, within] = self.outputs(group.stage, order.outs, lane);
+            let [to, within] = self.outputs(order.outs, lane);
             self.outbox.orders.push(GivenOrder {
                 giver: self.around.id(bot),
                 group: index,
@@ -118,10 +118,12 @@ impl Batch<'_> {
             });
         }
         if let Some((name, first)) = &action.shout {
-            let [range, value, has_place, x, y] = self.outputs(group.stage, *first, lane);
+            let [range, value, has_place, x, y] = self.outputs(*first, lane);
             let (entities, row) = (&self.around.shared.entities, self.around.row(bot));
+            let mut own_name = self.outbox.spare_names.pop().unwrap_or_default();
+            own_name.clone_from(name);
             self.outbox.shouts.push(Event {
-                name: name.clone(),
+                name: own_name,
                 position: entities.position(row).into(),
                 range: greater(0.0, range),
                 source: Some(self.around.id(bot)),

@@ -22,6 +22,10 @@ pub(super) struct Crowding {
 }
 
 impl Sink for Crowding {
+    fn start_again(&mut self) {
+        self.found.iter_mut().for_each(Vec::clear);
+    }
+
     fn take(&mut self, emitted: &Emitted) {
         let entities = emitted.column(0);
         emitted.lanes().for_each(|(lane, bot)| self.found[usize::from(bot)].push(row_of(entities.get(lane)) as Row));

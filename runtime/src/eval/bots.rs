@@ -1,7 +1,7 @@
 use std::ops::{BitAnd, BitOr, Sub};
 
 use crate::simd::vectorised;
-use crate::tape::{LANES, Lanes, set_bits};
+use crate::tape::{LANES, Lanes, NARROW, set_bits};
 
 /// Some of the bots of a batch, by their places in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,6 +19,10 @@ impl Bots {
     #[inline(always)]
     pub fn passing<T: Copy>(column: &[T], passes: impl Fn(T) -> bool) -> Self {
         let mut bots = Self::default();
+        if column.len() <= 2 * NARROW {
+            bots.0[0] = column.iter().rev().fold(0, |bits, &entry| bits << 1 | u64::from(passes(entry)));
+            return bots;
+        }
         vectorised(
             #[inline(always)]
             |_| {

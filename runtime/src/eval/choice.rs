@@ -117,27 +117,21 @@ impl Batch<'_> {
     }
 
     /// Whether the subject is there, its key, how many slots there are, and the bot's priority.
-    fn claim_outputs(
-        &self,
-        plan: &DecisionPlan,
-        (index, outs): Needed,
-        lane: usize,
-    ) -> (bool, [f32; claim::WIDTH], f32, f32) {
-        let [is_there, entity, x, y, team, slots, priority] = self.outputs(plan.weights, outs.first, lane);
+    fn claim_outputs(&self, (index, outs): Needed, lane: usize) -> (bool, [f32; claim::WIDTH], f32, f32) {
+        let [is_there, entity, x, y, team, slots, priority] = self.outputs(outs.first, lane);
         (is_there != 0.0, [self.program.claims[index].code, entity, x, y, team, outs.subject], slots, priority)
     }
 
     /// `is_leaving` says whether the state that the bot was in is over.
     pub(super) fn settle_claims(
         &mut self,
-        plan: &DecisionPlan,
         claims: ClaimSlots,
         bot: u8,
         lane: usize,
         choice: &Choice,
         is_leaving: bool,
     ) {
-        let request = choice.wanted.map(|index| self.claim_outputs(plan, index, lane));
+        let request = choice.wanted.map(|index| self.claim_outputs(index, lane));
         let kept = &mut self.around.kept;
         let (_, key, slots, priority) = request.unwrap_or_default();
         kept.write(bot, claims.wanted, key);
@@ -165,7 +159,7 @@ impl Batch<'_> {
 
 impl Chooser<'_, '_> {
     fn output(&self, out: usize) -> f32 {
-        self.batch.output(self.plan.weights, out).get(self.lane)
+        self.batch.output(out).get(self.lane)
     }
 
     fn weight(&self, index: usize) -> f32 {
@@ -188,7 +182,7 @@ impl Chooser<'_, '_> {
         let (Some(needed), Some(claims)) = (batch.program.states[index].claim, self.plan.claims) else {
             return Access::Open;
         };
-        let (is_there, key, slots, _) = batch.claim_outputs(self.plan, needed, self.lane);
+        let (is_there, key, slots, _) = batch.claim_outputs(needed, self.lane);
         let own = batch.around.kept.view(bot);
         let has = |first| own.slot(first) == key[0] && !claim::has_lost_its_subject(own, first);
         if has(claims.granted) || (has(claims.held) && (follows || self.current.is_some())) {

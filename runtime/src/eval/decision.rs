@@ -134,7 +134,7 @@ impl Batch<'_> {
             self.around.kept.count(timed, timer.count);
             if !timed.is_empty() {
                 self.run(*stage, timed);
-                self.restart(timer, *stage, timed, timed);
+                self.restart(timer, timed, timed);
             }
         }
         (run_out, changing)
@@ -179,7 +179,7 @@ impl Batch<'_> {
         let asked = (bots - over - failed).filter(|bot| moment.is_due(kept.clock(bot, plan.held_until)));
         if let Some(stage) = state.until.filter(|_| !asked.is_empty()) {
             self.run(stage, asked);
-            let [done, lost] = [0, 1].map(|out| asked.selected(self.output(stage, out)));
+            let [done, lost] = [0, 1].map(|out| asked.selected(self.output(out)));
             let waiting = self.put_off(done | lost);
             over = over | (done - waiting);
             failed = failed | (lost - waiting - over);
@@ -197,7 +197,7 @@ impl Batch<'_> {
         for (bots, &index) in interrupting.iter_mut().zip(&plan.states) {
             let state = &self.program.states[index];
             let Some((out, _)) = &state.interrupts else { continue };
-            *bots = all.selected(self.output(stage, *out));
+            *bots = all.selected(self.output(*out));
             *bots = *bots - self.put_off(*bots);
             let is_target =
                 |bot| plan.current(self.around.kept.view(bot)).is_some_and(|it| it != index && state.interrupts(it));
@@ -210,7 +210,7 @@ impl Batch<'_> {
     fn apply(&mut self, level: usize, bot: u8, lane: usize, choice: &Choice) -> bool {
         let plan = &self.program.levels[level];
         for state in plan.states.iter().map(|&index| &self.program.states[index]) {
-            self.around.kept[(bot, state.last_weight)] = self.output(plan.weights, state.outs + 1).get(lane);
+            self.around.kept[(bot, state.last_weight)] = self.output(state.outs + 1).get(lane);
         }
         if let Some(tracer) = &mut self.tracer {
             tracer.reasons.insert(level, choice.reason);
@@ -223,7 +223,7 @@ impl Batch<'_> {
         kept[(bot, plan.must_decide)] = is_waiting.into();
         kept.stamp(bot, plan.decided_at, self.around.moment);
         if let Some(claims) = plan.claims {
-            self.settle_claims(plan, claims, bot, lane, choice, changes || is_finished);
+            self.settle_claims(claims, bot, lane, choice, changes || is_finished);
         }
         changes
     }

@@ -15,7 +15,7 @@ impl Batch<'_> {
     pub(super) fn follow(&mut self, index: usize, bots: Bots) {
         let plan = &self.program.journeys[index];
         self.run(plan.stage, bots);
-        let (shared, moment, tape) = (self.around.shared, self.around.moment, &self.program.stages[plan.stage].tape);
+        let (shared, moment, tape) = (self.around.shared, self.around.moment, self.tape);
         let allowance = shared.planning_budget() / shared.travellers.max(1) as Work;
         let [is_in_use, x, y, clearance, every] = [0, 1, 2, 3, 4].map(|out| self.machine.output(tape, out));
         for (lane, bot) in bots.iter().enumerate() {

@@ -1,6 +1,6 @@
 use super::{Batch, Bots};
 use crate::clock::NEVER;
-use crate::program::{Assignment, MemoryPlan, Out, StageId};
+use crate::program::{Assignment, MemoryPlan, Out};
 
 impl Batch<'_> {
     /// Forgets what has expired, fills what is new, and takes the copies for `prev()`.
@@ -45,22 +45,21 @@ impl Batch<'_> {
         }
         self.run(rule.stage, due);
         let waiting = self.put_off(due);
-        let allowed = due.selected(self.output(rule.stage, rule.allowed)) - waiting;
+        let allowed = due.selected(self.output(rule.allowed)) - waiting;
         if let Some(timer) = &rule.timer {
             self.around.kept.uncount(waiting, timer.count);
-            self.restart(timer, rule.stage, due, allowed);
+            self.restart(timer, due, allowed);
         }
-        let set = allowed & due.selected(self.output(rule.stage, rule.value));
-        self.store_memory(memory, (rule.stage, rule.value), due, set);
+        let set = allowed & due.selected(self.output(rule.value));
+        self.store_memory(memory, rule.value, due, set);
         self.start_lifetime(memory, set);
         self.around.unsure = waiting;
     }
 
     /// Copies the outputs of a stage that has just run for `ran`.
-    fn store_memory(&mut self, memory: &MemoryPlan, (stage, first): (StageId, Out), ran: Bots, set: Bots) {
-        let tape = &self.program.stages[stage].tape;
+    fn store_memory(&mut self, memory: &MemoryPlan, first: Out, ran: Bots, set: Bots) {
         for (lane, bot) in ran.iter().enumerate().filter(|&(_, bot)| set.contains(bot)) {
-            let values = (first..first + memory.store.width).map(|out| self.machine.output(tape, out).get(lane));
+            let values = (first..first + memory.store.width).map(|out| self.machine.output(self.tape, out).get(lane));
             self.around.kept.write(bot, memory.store.slot, values);
             self.around.kept.stamp(bot, memory.store.set, self.around.moment);
         }
@@ -70,15 +69,15 @@ impl Batch<'_> {
         let Some((stage, expiry)) = memory.lifetime.filter(|_| !bots.is_empty()) else { return };
         self.run(stage, bots);
         for (lane, bot) in bots.iter().enumerate() {
-            let moment = self.around.moment.after(self.output(stage, 0).get(lane));
+            let moment = self.around.moment.after(self.output(0).get(lane));
             self.around.kept.set_clock(bot, expiry, moment);
         }
     }
 
     /// The `set` of a state or an action, whose stage has just run for `ran`. Nothing clears.
-    pub(super) fn assign(&mut self, assignments: &[Assignment], stage: StageId, ran: Bots, bots: Bots) {
+    pub(super) fn assign(&mut self, assignments: &[Assignment], ran: Bots, bots: Bots) {
         for assignment in assignments {
-            self.store_memory(&self.program.memories[assignment.memory], (stage, assignment.value), ran, bots);
+            self.store_memory(&self.program.memories[assignment.memory], assignment.value, ran, bots);
         }
     }
 

@@ -13,6 +13,7 @@ mod movement;
 mod natives;
 mod picks;
 mod profiler;
+mod sightings;
 mod slots;
 mod sources;
 mod surroundings;
@@ -31,10 +32,13 @@ use self::surroundings::{Searches, Surroundings};
 use crate::clock::{Moment, NEVER, Nanos};
 use crate::graph::{Slot, lesser};
 use crate::hashing::{mix, unit};
-use crate::program::{Cell, CellId, Out, Program, StageId, Timer, slot};
+use crate::program::{Cell, CellId, Need, Out, Program, StageId, Timer, slot};
+use crate::spare::Spare;
 use crate::store::{Binding, Inquiry, Mark, Page, Row, Shared};
-use crate::tape::{Lanes, Machine, Sink};
+use crate::tape::{Lanes, Machine, Sink, Tape};
 use crate::{Event, Notice, NoticeKind};
+
+static NO_TAPE: Tape = Tape::EMPTY;
 
 /// Working space that is kept only to save allocating it again.
 #[derive(Default)]
@@ -45,7 +49,7 @@ pub(crate) struct Scratch {
     fresh: Vec<Bots>,
     /// For each cell, the bots that worked it out without an answer from the game. It is empty until one has.
     unsure: Vec<Bots>,
-    picker: Picker,
+    picker: Option<Box<Picker>>,
     searches: Searches,
     /// For each state of a level: the bots for which it would interrupt, and those that are entering it.
     states: [Vec<Bots>; 2],
@@ -53,19 +57,12 @@ pub(crate) struct Scratch {
     crowding: avoidance::Crowding,
 }
 
-/// Scratch that may be kept in something that threads share. A copy starts empty.
-#[derive(Default)]
-pub(crate) struct ScratchSlot(Mutex<Scratch>);
+/// Scratch that may be kept in something that threads share.
+pub(crate) type ScratchSlot = Spare<Mutex<Scratch>>;
 
 impl ScratchSlot {
     pub fn get(&mut self) -> &mut Scratch {
         self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Clone for ScratchSlot {
-    fn clone(&self) -> Self {
-        Self::default()
     }
 }
 
@@ -81,6 +78,8 @@ pub(crate) struct Outbox {
     pub inquiries: Vec<Inquiry>,
     /// The bots that put off a choice for want of an answer, and since when they have.
     pub waiting: Vec<(u64, Nanos)>,
+    /// The names of past events, to write over.
+    pub spare_names: Vec<String>,
 }
 
 /// An action has fired that gives an order.
@@ -93,15 +92,16 @@ pub(crate) struct GivenOrder {
 
 impl Outbox {
     #[cfg(feature = "parallel")]
-    pub fn joined(mut self, other: Self) -> Self {
-        self.notices.extend(other.notices);
-        self.shouts.extend(other.shouts);
-        self.marks.extend(other.marks);
-        self.orders.extend(other.orders);
-        self.errands_done.extend(other.errands_done);
-        self.inquiries.extend(other.inquiries);
-        self.waiting.extend(other.waiting);
-        self
+    pub fn take_from(&mut self, other: &mut Self) {
+        // Each name that it has used up is replaced.
+        other.spare_names.extend(self.spare_names.drain(self.spare_names.len().saturating_sub(other.shouts.len())..));
+        self.notices.append(&mut other.notices);
+        self.shouts.append(&mut other.shouts);
+        self.marks.append(&mut other.marks);
+        self.orders.append(&mut other.orders);
+        self.errands_done.append(&mut other.errands_done);
+        self.inquiries.append(&mut other.inquiries);
+        self.waiting.append(&mut other.waiting);
     }
 }
 
@@ -110,9 +110,12 @@ pub(crate) struct Batch<'a> {
     pub around: Surroundings<'a>,
     machine: &'a mut Machine,
     spare_machine: &'a mut Machine,
+    /// The one that ran last.
+    tape: &'a Tape,
+    has_mutes: bool,
     fresh: &'a mut Vec<Bots>,
     unsure: &'a mut Vec<Bots>,
-    picker: &'a mut Picker,
+    picker: &'a mut Option<Box<Picker>>,
     states: &'a mut [Vec<Bots>; 2],
     visits: &'a mut Vec<visits::Visit>,
     crowding: &'a mut avoidance::Crowding,
@@ -138,6 +141,8 @@ impl<'a> Batch<'a> {
         let around = Surroundings::new(shared, binding, moment, rows, BatchSlots::new(page, rows.len()), searches);
         Self {
             program,
+            tape: &NO_TAPE,
+            has_mutes: program.mutes.iter().any(|&(_, slot)| !around.kept.whose(slot, |it| it != 0.0).is_empty()),
             around,
             machine,
             spare_machine,
@@ -229,10 +234,24 @@ impl<'a> Batch<'a> {
         }
     }
 
-    fn ensure_needs(&mut self, stage: StageId, bots: Bots) {
-        for &cell in &self.program.stages[stage].needs {
-            self.ensure(cell, bots);
+    /// Gives those for whom something that it needs was worked out without an answer from the game.
+    fn ensure_needs(&mut self, stage: StageId, bots: Bots) -> Bots {
+        let mut unsure = Bots::default();
+        for Need { cell, guard } in &self.program.stages[stage].needs {
+            let mut wanting = bots;
+            if let Some(guard) =
+                guard.as_ref().filter(|_| !((bots - self.fresh[*cell]).is_empty() && self.unsure.is_empty()))
+            {
+                self.machine.run(guard, bots.iter(), &mut self.around, &mut ());
+                wanting = bots.selected(self.machine.output(guard, 0));
+            }
+            self.ensure(*cell, wanting);
+            if wanting.is_empty() && self.tracer.is_some() {
+                self.show_anyway(*cell);
+            }
+            unsure = unsure | self.unsure.get(*cell).map_or(Bots::default(), |&lacking| lacking & wanting);
         }
+        unsure
     }
 
     /// Its outputs can be read until the next stage runs.
@@ -241,34 +260,36 @@ impl<'a> Batch<'a> {
     }
 
     pub fn run_into(&mut self, id: StageId, bots: Bots, sink: &mut dyn Sink) {
+        let unsure = self.ensure_needs(id, bots);
+        self.execute(id, bots, unsure, sink);
+    }
+
+    /// Follows [`Batch::ensure_needs`].
+    fn execute(&mut self, id: StageId, bots: Bots, unsure: Bots, sink: &mut dyn Sink) {
         let stage = &self.program.stages[id];
-        self.ensure_needs(id, bots);
         self.trace(id, bots);
-        self.around.over_budget = Bots::default();
-        self.around.cut_short = Bots::default();
-        self.around.unsure = Bots::default();
-        if !self.unsure.is_empty() {
-            self.around.unsure = stage.needs.iter().fold(Bots::default(), |any, &cell| any | self.unsure[cell]) & bots;
+        let (start, asked) = (self.profiler.as_mut().map(|profiler| profiler.now()), self.around.inquiries.len());
+        if !self.has_mutes {
+            self.run_tape(stage.quick_tape(&self.program.graph, &self.program.mutes), bots, unsure, sink);
         }
-        let start = self.profiler.as_mut().map(|profiler| profiler.now());
-        self.machine.run(&stage.tape, bots.iter(), &mut self.around, sink);
+        if self.has_mutes || self.output(stage.outputs.len()).any_positive(self.machine.bots().len()) {
+            sink.start_again();
+            self.around.inquiries.truncate(asked);
+            self.run_tape(stage.careful_tape(&self.program.graph), bots, unsure, sink);
+            for (out, (_, subject)) in (stage.outputs.len()..).zip(&stage.faults) {
+                self.notify(bots.selected(self.output(out)), NoticeKind::NonFinite, subject);
+            }
+        }
         if let Some(start) = start {
             self.book(id, bots, start);
         }
         let lanes = self.machine.bots();
         for &(slot, out) in &stage.stores {
-            let (column, values) = (self.around.kept.column_mut(slot), self.machine.output(&stage.tape, out));
+            let (column, values) = (self.around.kept.column_mut(slot), self.machine.output(self.tape, out));
             if lanes.len() == column.len() {
                 values.copy_to(column);
             } else {
                 lanes.iter().enumerate().for_each(|(lane, &bot)| column[usize::from(bot)] = values.get(lane));
-            }
-        }
-        let count = lanes.len();
-        for (out, subject) in &stage.faults {
-            let column = self.machine.output(&stage.tape, *out);
-            if column.any_positive(count) {
-                self.notify(bots.selected(column), NoticeKind::NonFinite, subject);
             }
         }
         if !self.around.over_budget.is_empty() {
@@ -276,12 +297,20 @@ impl<'a> Batch<'a> {
         }
     }
 
-    fn output(&self, stage: StageId, out: Out) -> &Lanes {
-        self.machine.output(&self.program.stages[stage].tape, out)
+    fn run_tape(&mut self, tape: &'a Tape, bots: Bots, unsure: Bots, sink: &mut dyn Sink) {
+        (self.around.over_budget, self.around.cut_short, self.around.unsure) =
+            (Bots::default(), Bots::default(), unsure & bots);
+        self.machine.run(tape, bots.iter(), &mut self.around, sink);
+        self.tape = tape;
     }
 
-    fn outputs<const N: usize>(&self, stage: StageId, first: Out, lane: usize) -> [f32; N] {
-        std::array::from_fn(|index| self.output(stage, first + index).get(lane))
+    /// Of the stage that ran last.
+    fn output(&self, out: Out) -> &Lanes {
+        self.machine.output(self.tape, out)
+    }
+
+    fn outputs<const N: usize>(&self, first: Out, lane: usize) -> [f32; N] {
+        std::array::from_fn(|index| self.output(first + index).get(lane))
     }
 
     fn notify(&mut self, bots: Bots, kind: NoticeKind, subject: &std::sync::Arc<str>) {
@@ -290,11 +319,11 @@ impl<'a> Batch<'a> {
     }
 
     /// Sets the next deadline of each of `restarted`, from a stage that has just run for `ran`.
-    fn restart(&mut self, timer: &Timer, stage: StageId, ran: Bots, restarted: Bots) {
+    fn restart(&mut self, timer: &Timer, ran: Bots, restarted: Bots) {
         let moment = self.around.moment;
         for (lane, bot) in ran.iter().enumerate().filter(|&(_, bot)| restarted.contains(bot)) {
             let (mut period, deadline) =
-                (self.output(stage, timer.period).get(lane), self.around.kept.clock(bot, timer.deadline));
+                (self.output(timer.period).get(lane), self.around.kept.clock(bot, timer.deadline));
             if let Some(key) = timer.stagger.filter(|_| deadline == NEVER) {
                 period *= 1.0 - unit(mix(self.around.luck(bot), key));
             }

@@ -17,7 +17,7 @@ impl Batch<'_> {
                     self.run(commit.stage, due);
                     let waiting = self.put_off(due);
                     self.around.kept.uncount(waiting, commit.timer.count);
-                    self.restart(&commit.timer, commit.stage, due, due - waiting);
+                    self.restart(&commit.timer, due, due - waiting);
                 }
             }
             self.run(plan.stage, bots);
@@ -35,7 +35,7 @@ impl Batch<'_> {
         for mark in &plan.marks {
             let layer = &self.program.layers[mark.layer];
             for (lane, bot) in all.iter().enumerate() {
-                let [applies, x, y, value, radius, cone] = self.outputs(plan.stage, mark.outs, lane);
+                let [applies, x, y, value, radius, cone] = self.outputs(mark.outs, lane);
                 let Some(settings) = layer.settings.filter(|_| applies != 0.0) else { continue };
                 let around = &self.around;
                 self.outbox.marks.push(Mark {

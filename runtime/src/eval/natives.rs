@@ -5,11 +5,11 @@ use glam::Vec2;
 
 use super::Surroundings;
 use crate::graph::{Column, MAX_PATH_POINTS, Native, PATH_WIDTH, flag};
-use crate::hashing::{mix, unit};
+use crate::hashing::mix;
 use crate::nav::Outcome;
 use crate::space::{Capsule, Throw, paths};
 use crate::store::{ClaimKey, Row};
-use crate::tape::row_of;
+use crate::tape::{Host, row_of};
 use crate::terrain::Blocks;
 
 /// Deeper than a file can be. The codes of two behaviours' states could chance to make a loop.
@@ -31,10 +31,7 @@ impl Surroundings<'_> {
         let point = |index: usize| Vec2::new(args[index], args[index + 1]);
         let mut give = |values: &[f32]| results.copy_from_slice(values);
         match native {
-            Native::Random(key) => {
-                let bits = |&arg: &f32| if arg.is_nan() { 0 } else { (arg + 0.0).to_bits().into() };
-                give(&[unit(args.iter().map(bits).fold(mix(self.luck(bot), key), mix))]);
-            }
+            Native::Random(key) => give(&[self.draw(bot, key, args.iter().copied())]),
             Native::Apart if point(0) != Vec2::ZERO => give(&args[..2]),
             Native::Apart => give(&self.parting_direction(bot, entities.id_of(args[2])).to_array()),
             Native::HasTag(set) => {

@@ -7,11 +7,18 @@ use crate::program::{HoldPlan, SensePlan, Until, ranking, slot};
 use crate::tape::{Emitted, LANES, MAX_ITEMS, Sink, row_of};
 
 /// Each bot's best candidates so far.
-#[derive(Default)]
 pub(super) struct Picker {
     /// For each place, the columns of its ranking and then those of its record.
     kept: Vec<[f32; LANES]>,
-    counts: Vec<u8>,
+    counts: [u8; LANES],
+    /// The lanes of one column that took the lead, and their bots.
+    winners: [(u8, u8); LANES],
+}
+
+impl Default for Picker {
+    fn default() -> Self {
+        Self { kept: Vec::new(), counts: [0; LANES], winners: [(0, 0); LANES] }
+    }
 }
 
 struct Picking<'a> {
@@ -51,23 +58,28 @@ impl Picking<'_> {
 }
 
 impl Sink for Picking<'_> {
+    fn start_again(&mut self) {
+        self.picker.counts.fill(0);
+    }
+
     fn take(&mut self, emitted: &Emitted) {
         if self.plan.keep > 1 {
             return emitted.lanes().for_each(|(lane, bot)| self.insert(emitted, lane, bot.into()));
         }
         // The ranking is kept up lane by lane, and the winners' records are then copied by column.
-        let (mut winners, mut count) = ([(0, 0); LANES], 0);
+        let (standing, mut count) = (std::array::from_fn::<_, { ranking::WIDTH }, _>(|part| emitted.column(part)), 0);
         emitted.lanes().for_each(|(lane, bot)| {
             let place = usize::from(bot);
             if self.picker.counts[place] == 0 || self.beats(emitted, lane, &self.picker.kept, place) {
                 self.picker.counts[place] = 1;
-                (0..ranking::WIDTH).for_each(|part| self.picker.kept[part][place] = emitted.column(part).get(lane));
-                winners[count % LANES] = (lane as u8, bot);
+                self.picker.kept.iter_mut().zip(standing).for_each(|(kept, new)| kept[place] = new.get(lane));
+                self.picker.winners[count % LANES] = (lane as u8, bot);
                 count += 1;
             }
         });
+        let Picker { kept, winners, .. } = &mut *self.picker;
         for part in ranking::WIDTH..ranking::WIDTH + self.plan.width {
-            let (kept, new) = (&mut self.picker.kept[part], emitted.column(part));
+            let (kept, new) = (&mut kept[part], emitted.column(part));
             winners[..count].iter().for_each(|&(lane, bot)| kept[usize::from(bot)] = new.get(lane.into()));
         }
     }
@@ -84,7 +96,7 @@ impl Batch<'_> {
             let holding = (bots - due) & self.around.kept.whose(plan.slot, |is_there| is_there != 0.0);
             if !holding.is_empty() {
                 self.run(stage, holding);
-                let lapsed = holding - holding.selected(self.output(stage, 0));
+                let lapsed = holding - holding.selected(self.output(0));
                 due = due | (lapsed - self.put_off(lapsed));
             }
         }
@@ -131,18 +143,18 @@ impl Batch<'_> {
             return waiting;
         }
         // Before the picker is in use, as other senses need it too.
-        self.ensure_needs(plan.stage, bots);
-        let mut picker = std::mem::take(self.picker);
+        let unsure = self.ensure_needs(plan.stage, bots);
+        let mut picker = self.picker.take().unwrap_or_default();
         let stride = ranking::WIDTH + plan.width;
         picker.kept.resize(picker.kept.len().max(plan.keep * stride), [0.0; LANES]);
-        picker.counts.resize(LANES, 0);
         let mut reach = plan.keep as f32;
         while !bots.is_empty() {
             picker.counts[..self.around.rows.len()].fill(0);
             self.around.kept.column_mut(slot::REACH).fill(reach);
-            self.run_into(
+            self.execute(
                 plan.stage,
                 bots,
+                unsure,
                 &mut Picking { picker: &mut picker, plan, ids: &self.around.shared.entities.ids },
             );
             waiting = waiting | self.put_off(bots);
@@ -152,12 +164,12 @@ impl Batch<'_> {
             let keeping = if waiting.is_empty() { waiting } else { waiting - self.bereft(plan) };
             self.store_picks(plan, &picker, bots - unresolved - keeping);
             if let Some(HoldPlan { until: Until::Timer(timer), .. }) = &plan.hold {
-                self.restart(timer, plan.stage, bots, bots - unresolved - waiting);
+                self.restart(timer, bots, bots - unresolved - waiting);
             }
             (bots, reach) = (unresolved, reach * 6.0);
         }
         self.around.kept.column_mut(slot::REACH).fill(0.0);
-        (*self.picker, self.around.unsure) = (picker, waiting);
+        (*self.picker, self.around.unsure) = (Some(picker), waiting);
         waiting
     }
 

@@ -52,7 +52,7 @@ impl Batch<'_> {
         let seconds = profiler.now() - start;
         let steers =
             |plan: &crate::program::MovePlan| plan.commit.as_ref().map_or(plan.stage, |commit| commit.stage) == stage;
-        let mut timings = Vec::new();
+        let (mut timings, demands) = (Vec::new(), &self.program.stages[stage].demands);
         for (state, plan) in self.program.moves.iter().enumerate().filter(|(_, plan)| steers(plan)).take(1) {
             for (index, term) in plan.terms.iter().enumerate() {
                 let part = Part::Term(state, index);
@@ -60,7 +60,7 @@ impl Batch<'_> {
                     .parts()
                     .1
                     .remove(&part)
-                    .unwrap_or_else(|| Tape::cut(&self.program.graph, &term.note.value.nodes()));
+                    .unwrap_or_else(|| Tape::cut(&self.program.graph, &term.note.value.nodes(), demands));
                 // On a machine of its own, as the stage's outputs have yet to be read.
                 let start = profiler.now();
                 self.spare_machine.run(&tape, bots.iter(), &mut self.around, &mut ());

@@ -90,7 +90,11 @@ impl<'a> BatchSlots<'a> {
     }
 
     /// Counts wrap before an `f32` would stop telling them apart.
+    #[inline]
     pub fn count(&mut self, bots: Bots, slot: Slot) {
+        if bots.is_empty() {
+            return;
+        }
         let (column, next) = (self.column_mut(slot), |count: f32| if count < 16_777_215.0 { count + 1.0 } else { 0.0 });
         if bots == Bots::first(column.len()) {
             column.iter_mut().for_each(|count| *count = next(*count));

@@ -9,7 +9,7 @@ use crate::graph::Source;
 use crate::hashing::text_code;
 use crate::simd::{CHUNK, Chunk, Isa};
 use crate::space::{CellIndex, NearestIndex, Search};
-use crate::store::{Binding, Indexed, Shared};
+use crate::store::{Binding, Indexed, Row, Shared};
 use crate::tape::{Host, Items};
 
 /// A filtered search for the nearest lists all that are in range, if they are no more than this.
@@ -130,12 +130,20 @@ impl Surroundings<'_> {
         most: u32,
         items: &mut Items,
     ) -> Option<[u32; CHUNK]> {
-        let (mut excepts, start) = ([0.0; CHUNK], items.len);
+        let (mut excepts, mut ends, start) = ([0.0; CHUNK], [0; CHUNK], items.len);
         for (except, &bot) in excepts.iter_mut().zip(bots) {
             *except = self.row(bot) as f32;
         }
-        let index = self.indexes.cells(self.shared, self.binding, set, CellIndex::scale_for(range));
-        let ends = index.within_each(isa, centers, range, &excepts[..bots.len()], items)?;
+        let is_its_place = |lane: usize| {
+            self.shared.entities.position(excepts[lane] as Row) == Vec2::new(centers[0][lane], centers[1][lane])
+        };
+        let is_shared = self.binding.program.searches[set as usize] > 1 && (0..bots.len().min(CHUNK)).all(is_its_place);
+        let sighting = if is_shared { self.sightings.of(set, range) } else { None };
+        if !sighting.as_ref().is_some_and(|known| known.recall(bots, items, &mut ends)) {
+            let index = self.indexes.cells(self.shared, self.binding, set, CellIndex::scale_for(range));
+            ends = index.within_each(isa, centers, range, &excepts[..bots.len()], items)?;
+            sighting.into_iter().for_each(|it| it.keep(bots, &items.as_slice()[start..], start as u32, &ends));
+        }
         let fits = |start: u32, &end: &u32| (end - start <= most).then_some(end);
         if ends[..bots.len()].iter().try_fold(start as u32, fits).is_none() {
             items.len = start;

@@ -1,12 +1,12 @@
 //! Answers a tape's questions about its bots and their world.
 
+use super::sightings::Sightings;
 use super::sources::Indexes;
-
 use super::{BatchSlots, Bots};
 use crate::Bounds;
 use crate::clock::{Moment, seconds};
 use crate::graph::{Clock, Column, Motion, Native, Slot, Source, Uniform, flag};
-use crate::hashing::mix;
+use crate::hashing::{mix, unit};
 use crate::simd::{CHUNK, Chunk, Isa};
 use crate::space::Standing;
 use crate::store::{Binding, Inquiry, Row, Shared};
@@ -18,6 +18,7 @@ pub(super) struct Searches {
     standings: Vec<Standing>,
     barriers: Vec<u32>,
     indexes: Indexes,
+    sightings: Sightings,
     inquiries: Vec<Inquiry>,
 }
 
@@ -41,6 +42,7 @@ pub(crate) struct Surroundings<'a> {
     pub(super) standings: &'a mut Vec<Standing>,
     pub(super) barriers: &'a mut Vec<u32>,
     pub(super) indexes: &'a mut Indexes,
+    pub(super) sightings: &'a mut Sightings,
 }
 
 impl<'a> Surroundings<'a> {
@@ -50,9 +52,10 @@ impl<'a> Surroundings<'a> {
         moment: Moment,
         rows: &'a [Row],
         kept: BatchSlots<'a>,
-        Searches { standings, barriers, indexes, inquiries }: &'a mut Searches,
+        Searches { standings, barriers, indexes, sightings, inquiries }: &'a mut Searches,
     ) -> Self {
         inquiries.clear();
+        sightings.forget();
         Self {
             shared,
             binding,
@@ -69,6 +72,7 @@ impl<'a> Surroundings<'a> {
             standings,
             barriers,
             indexes,
+            sightings,
         }
     }
 
@@ -159,6 +163,12 @@ impl Host for Surroundings<'_> {
 
     fn call(&mut self, native: Native, bot: u8, args: &[f32], results: &mut [f32]) {
         self.native(native, bot, args, results);
+    }
+
+    #[inline(always)]
+    fn draw(&self, bot: u8, key: u64, args: impl Iterator<Item = f32>) -> f32 {
+        let bits = |arg: f32| if arg.is_nan() { 0 } else { (arg + 0.0).to_bits().into() };
+        unit(args.map(bits).fold(mix(self.luck(bot), key), mix))
     }
 
     #[inline(always)]

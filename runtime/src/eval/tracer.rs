@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Batch, Bots};
 use crate::graph::NodeId;
-use crate::program::{Cell, SensePlan, StageId, slot};
-use crate::tape::{Emitted, Sink, Tape};
+use crate::program::{Cell, CellId, SensePlan, StageId, slot};
+use crate::tape::{Emitted, Sink};
 use crate::trace::{Avoidance, Reason};
 
 /// The most candidates or samples that are kept of one source.
@@ -33,6 +33,10 @@ pub(crate) struct StageTrace {
 }
 
 impl Sink for StageTrace {
+    fn start_again(&mut self) {
+        self.emitted.clear();
+    }
+
     fn take(&mut self, emitted: &Emitted) {
         let rows = self.emitted.entry(emitted.node).or_default();
         let room = MAX_SHOWN - rows.len();
@@ -44,13 +48,21 @@ impl Batch<'_> {
     pub(super) fn trace(&mut self, id: StageId, bots: Bots) {
         let Some(tracer) = &mut self.tracer else { return };
         let stage = &self.program.stages[id];
-        let tape = stage.traced.get_or_init(|| Tape::cut(&self.program.graph, &stage.watched));
+        let tape = stage.traced_tape(&self.program.graph);
         let mut trace = StageTrace::default();
         (self.around.least_reach, self.around.is_tracing) = (NEAREST_SHOWN, true);
         self.machine.run(tape, bots.iter(), &mut self.around, &mut trace);
         (self.around.least_reach, self.around.is_tracing) = (1, false);
         trace.values = (0..stage.watched.len()).map(|out| self.machine.output(tape, out).get(0)).collect();
         tracer.stages.insert(id, trace);
+    }
+
+    /// An explanation shows what a branch would give, even if it is not taken. The step goes on as if it had not looked.
+    pub(super) fn show_anyway(&mut self, cell: CellId) {
+        let (fresh, unsure, asked) = (self.fresh.clone(), self.unsure.clone(), self.around.inquiries.len());
+        self.ensure(cell, Bots::first(1));
+        (*self.fresh, *self.unsure) = (fresh, unsure);
+        self.around.inquiries.truncate(asked);
     }
 
     /// Traces a stage that the step did not run, without storing its results.
@@ -67,7 +79,7 @@ impl Batch<'_> {
     /// Runs a stage between steps, leaving memories, routes and held choices as they are.
     pub fn ask(&mut self, stage: StageId, outputs: usize) -> Vec<f32> {
         self.ask_into(stage, &mut ());
-        (0..outputs).map(|out| self.output(stage, out).get(0)).collect()
+        (0..outputs).map(|out| self.output(out).get(0)).collect()
     }
 
     pub fn ask_into(&mut self, stage: StageId, sink: &mut dyn Sink) {

@@ -69,7 +69,7 @@ impl Batch<'_> {
         if let Some((stage, assignments)) = &state.exit {
             self.mark_stale(bots);
             self.run(*stage, bots);
-            self.assign(assignments, *stage, bots, bots);
+            self.assign(assignments, bots, bots);
             self.settle(assignments, bots);
         }
         if state.obeyed.is_some() && matches!(ending, Ending::Succeeded | Ending::Failed) {
@@ -149,7 +149,7 @@ impl Batch<'_> {
         self.around.kept.count(bots, state.entries);
         self.run(state.enter, bots);
         for (lane, bot) in bots.iter().enumerate() {
-            let [lasts, min_time, cooldown, repeat] = self.outputs(state.enter, 0, lane);
+            let [lasts, min_time, cooldown, repeat] = self.outputs(0, lane);
             let kept = &mut self.around.kept;
             kept.set_clock(bot, plan.ends, moment.next_deadline(kept.clock(bot, plan.ends), lasts));
             kept.set_clock(bot, plan.held_until, moment.after(min_time));
@@ -161,7 +161,7 @@ impl Batch<'_> {
                 kept[(bot, slot)] = kept[(bot, orders.first + order::NUMBER)];
             }
         }
-        self.assign(&state.assignments, state.enter, bots, bots);
+        self.assign(&state.assignments, bots, bots);
         self.settle(&state.assignments, bots);
         if let Some(slot) = state.outcome {
             self.around.kept.fill(bots, slot, status::RUNNING);

@@ -45,7 +45,8 @@ impl World {
     /// Like [`World::explain`], for a tool that also wants to sample the bot's fields.
     pub fn inspect(&self, id: u64, dt: f32) -> Result<Inspector<'_>, Error> {
         let (bot, moment) = (self.bot(id)?, self.next_moment(dt)?);
-        let (binding, mut before) = (bot.binding(), bot.mind());
+        let (binding, mut before) =
+            (Binding { program: bot.behaviour.own_program().clone(), ..bot.binding() }, bot.mind());
         before.forget_the_dead(&binding.program.layout, &self.shared.entities);
         let mut inspector = Inspector {
             world: self,
@@ -102,7 +103,7 @@ impl Inspector<'_> {
     /// With `decides_now`, it does not wait for its next decision to come due.
     pub fn suppose(&mut self, params: &[(&str, f32)], decides_now: bool) -> Result<(), Error> {
         params.iter().try_for_each(|&(name, value)| check_param(self.behaviour, name, value))?;
-        let program = self.behaviour.program();
+        let program = self.behaviour.own_program();
         self.after = self.before.clone();
         for (param, &slot) in self.behaviour.params().iter().zip(&program.params) {
             if let Some(&(_, value)) = params.iter().find(|(name, _)| *name == param.name) {
@@ -119,7 +120,7 @@ impl Inspector<'_> {
 
     /// Everything that the bot senses, weighs and does.
     pub fn explain(&mut self) -> Explanation {
-        let program = self.behaviour.program();
+        let program = self.behaviour.own_program();
         let moving = &program.moves[self.after.slots[slot::STATE as usize] as usize];
         self.with_batch(&[], |batch| {
             program.senses.iter().filter_map(|sense| sense.cell).for_each(|cell| batch.bring_up_to_date(cell));
@@ -145,23 +146,31 @@ impl Inspector<'_> {
     /// A field's score at each point, from the same formulas that the bot chooses by.
     pub fn sample_field(&mut self, name: &str, points: &[[f32; 2]]) -> Result<FieldSamples, Error> {
         let behaviour = self.behaviour;
-        let field = behaviour.program().fields.iter().find(|field| field.name == name);
+        let field = behaviour.own_program().fields.iter().find(|field| field.name == name);
         let field = field.ok_or_else(|| Error::unknown("field", name, behaviour.fields()))?;
-        let mut columns = Columns((0..=field.terms.len()).map(|_| Vec::with_capacity(points.len())).collect());
+        let mut columns = Vec::from_iter((0..=field.terms.len()).map(|_| Vec::with_capacity(points.len())));
         for points in points.chunks(MAX_ITEMS) {
-            self.with_batch(points, |batch| batch.run_into(field.stage, Bots::first(1), &mut columns));
+            let mut sink = Columns { earlier: columns[0].len(), columns: &mut columns };
+            self.with_batch(points, |batch| batch.run_into(field.stage, Bots::first(1), &mut sink));
         }
-        let total = columns.0.remove(0);
-        Ok(FieldSamples { total, terms: field.terms.iter().cloned().zip(columns.0).collect() })
+        let total = columns.remove(0);
+        Ok(FieldSamples { total, terms: field.terms.iter().cloned().zip(columns).collect() })
     }
 }
 
-/// A field's total, then each of its terms.
-struct Columns(Vec<Vec<f32>>);
+struct Columns<'c> {
+    /// A field's total, then each of its terms.
+    columns: &'c mut [Vec<f32>],
+    earlier: usize,
+}
 
-impl Sink for Columns {
+impl Sink for Columns<'_> {
+    fn start_again(&mut self) {
+        self.columns.iter_mut().for_each(|column| column.truncate(self.earlier));
+    }
+
     fn take(&mut self, emitted: &Emitted) {
-        for (index, column) in self.0.iter_mut().enumerate() {
+        for (index, column) in self.columns.iter_mut().enumerate() {
             emitted.column(index + 1).append_to(emitted.bots.len(), column);
         }
     }

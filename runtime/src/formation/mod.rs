@@ -19,7 +19,7 @@ use crate::store::{Group, Shared};
 /// Handing out places takes time that grows with the square of this. More make several bands.
 const MOST_MEMBERS: usize = 256;
 
-struct Member {
+pub(crate) struct Member {
     /// Equal within a band.
     key: [u32; 5],
     id: u64,
@@ -52,16 +52,17 @@ impl Member {
     }
 }
 
-pub(crate) fn march(groups: &mut [Group], shared: &Shared, moment: Moment) {
-    let mut members = muster(groups, shared, moment.dt);
+/// `members` is only scratch space.
+pub(crate) fn march(groups: &mut [Group], shared: &Shared, moment: Moment, members: &mut Vec<Member>) {
+    muster(groups, shared, moment.dt, members);
     // Each band's members then come in the order of their places, and newcomers last.
-    sorting::sort_by_key(&mut members, |it| {
+    sorting::sort_by_key(members, |it| {
         (it.key, it.get(marching::COUNT) == 0.0, it.get(marching::NUMBER) as u32, it.id)
     });
     for members in members.chunk_by_mut(|a, b| a.key == b.key).flat_map(|band| band.chunks_mut(MOST_MEMBERS)) {
         Band::step(members, shared, moment);
     }
-    for Member { seat: (group, index), kept, .. } in members {
+    for Member { seat: (group, index), kept, .. } in members.drain(..) {
         let first = groups[group].program().formation.unwrap_or_default();
         for (slot, number) in (first..).zip(kept) {
             groups[group].set_slot(index, slot, if number.is_finite() { number } else { 0.0 });
@@ -70,8 +71,7 @@ pub(crate) fn march(groups: &mut [Group], shared: &Shared, moment: Moment) {
 }
 
 /// Those that have left a formation forget it.
-fn muster(groups: &mut [Group], Shared { entities, .. }: &Shared, dt: f32) -> Vec<Member> {
-    let mut members = Vec::new();
+fn muster(groups: &mut [Group], Shared { entities, .. }: &Shared, dt: f32, members: &mut Vec<Member>) {
     for (number, group) in groups.iter_mut().enumerate() {
         let Some(first) = group.program().formation else { continue };
         for index in 0..group.rows.len() {
@@ -94,5 +94,4 @@ fn muster(groups: &mut [Group], Shared { entities, .. }: &Shared, dt: f32) -> Ve
             }
         }
     }
-    members
 }

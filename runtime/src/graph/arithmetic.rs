@@ -184,8 +184,6 @@ impl Graph {
     /// Zero stays zero.
     pub fn normalise(&mut self, vector: Pair) -> Pair {
         let length = self.length(vector);
-        let is_zero = self.equal(length, ZERO);
-        let divisor = self.add(length, is_zero);
-        self.zip(Binary::Divide, vector, [divisor; 2])
+        self.zip(Binary::DivideUnlessZero, vector, [length; 2])
     }
 }

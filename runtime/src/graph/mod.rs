@@ -4,14 +4,18 @@
 //! lets the scheduler hoist work out of loops and run several aggregates in one.
 
 mod arithmetic;
+mod demands;
 mod op;
+mod simplify;
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(crate) use arithmetic::Pair;
+pub(crate) use demands::{ALWAYS, Condition, Demands};
 pub(crate) use op::*;
-
-use crate::sorting;
+pub(crate) use simplify::{Assumed, Simplified};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct NodeId(u32);
@@ -39,7 +43,6 @@ pub(crate) struct Node {
 pub(crate) struct Loop {
     pub source: Source,
     pub args: Box<[NodeId]>,
-    pub parent: Option<LoopId>,
     /// 0 for a loop that is in no other.
     pub depth: u32,
 }
@@ -49,7 +52,8 @@ pub(crate) struct Graph {
     nodes: Vec<Node>,
     loops: Vec<Loop>,
     pub curves: Vec<Box<[Stretch]>>,
-    node_ids: FxHashMap<(Op, Box<[NodeId]>), NodeId>,
+    /// By the hash of each one's operation and arguments, or by the next free number.
+    node_ids: FxHashMap<u64, NodeId>,
     loop_ids: FxHashMap<Loop, LoopId>,
 }
 
@@ -98,11 +102,14 @@ impl Graph {
     }
 
     pub fn node(&mut self, op: Op, args: &[NodeId]) -> NodeId {
-        let key = (op, Box::from(args));
-        if let Some(&id) = self.node_ids.get(&key) {
-            return id;
+        let mut key = FxBuildHasher.hash_one((op, args));
+        while let Some(&id) = self.node_ids.get(&key) {
+            if self[id].op == op && *self[id].args == *args {
+                return id;
+            }
+            key = key.wrapping_add(1);
         }
-        let mut node = Node { op, args: key.1.clone(), varies: 0, rank: 0, height: 0, is_costly: false };
+        let mut node = Node { op, args: args.into(), varies: 0, rank: 0, height: 0, is_costly: false };
         for input in self.inputs(op, args) {
             let input = &self[input];
             node.varies |= input.varies;
@@ -127,14 +134,13 @@ impl Graph {
     }
 
     /// A node's arguments, and those of its loop if it is a fold.
-    fn inputs<'a>(&'a self, op: Op, args: &'a [NodeId]) -> impl Iterator<Item = NodeId> + 'a {
+    pub fn inputs<'a>(&'a self, op: Op, args: &'a [NodeId]) -> impl Iterator<Item = NodeId> + 'a {
         let of_loop: &[NodeId] = if let Op::Fold(_, id) = op { &self[id].args } else { &[] };
         args.iter().chain(of_loop).copied()
     }
 
-    pub fn open_loop(&mut self, source: Source, args: &[NodeId], parent: Option<LoopId>) -> LoopId {
-        let depth = parent.map_or(0, |parent| self[parent].depth + 1);
-        let new = Loop { source, args: args.into(), parent, depth };
+    pub fn open_loop(&mut self, source: Source, args: &[NodeId], depth: u32) -> LoopId {
+        let new = Loop { source, args: args.into(), depth };
         *self.loop_ids.entry(new.clone()).or_insert_with(|| {
             self.loops.push(new);
             LoopId(self.loops.len() as u32 - 1)
@@ -185,15 +191,21 @@ impl Graph {
 
     /// Every node that `roots` need, themselves included, in order of creation.
     pub fn reachable(&self, roots: &[NodeId]) -> Vec<NodeId> {
-        let mut seen = rustc_hash::FxHashSet::default();
-        let (mut found, mut pending) = (Vec::new(), roots.to_vec());
+        let (mut seen, mut pending) = (vec![0u64; self.len().div_ceil(64)], roots.to_vec());
         while let Some(id) = pending.pop() {
-            if seen.insert(id) {
-                found.push(id);
+            let (word, bit) = (&mut seen[id.0 as usize / 64], 1 << (id.0 % 64));
+            if *word & bit == 0 {
+                *word |= bit;
                 pending.extend(self.inputs(self[id].op, &self[id].args));
             }
         }
-        sorting::sort(&mut found);
+        let mut found = Vec::new();
+        for (mut word, first) in seen.into_iter().zip((0..).step_by(64)) {
+            while word != 0 {
+                found.push(NodeId(first + word.trailing_zeros()));
+                word &= word - 1;
+            }
+        }
         found
     }
 }

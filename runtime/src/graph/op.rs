@@ -62,11 +62,16 @@ pub(crate) enum Binary {
     Subtract,
     Multiply,
     Divide,
+    /// Divides by 1 in place of 0.
+    DivideUnlessZero,
     Min,
     Max,
     Less,
     LessOrEqual,
     Equal,
+    /// Whether both are finite. Whatever uses it must also report [`Binary::Overflows`], its opposite.
+    AreFinite,
+    Overflows,
     Power,
     Atan2,
 }
@@ -133,7 +138,7 @@ impl Column {
     pub const BUILT_IN: u32 = 9;
 
     /// The y that goes with an x.
-    pub fn next(self) -> Self {
+    pub const fn next(self) -> Self {
         Self(self.0 + 1)
     }
 }
@@ -280,11 +285,14 @@ impl Binary {
             Self::Subtract => a - b,
             Self::Multiply => a * b,
             Self::Divide => a / b,
+            Self::DivideUnlessZero => a / (b + flag(b == 0.0)),
             Self::Min => lesser(a, b),
             Self::Max => greater(a, b),
             Self::Less => flag(a < b),
             Self::LessOrEqual => flag(a <= b),
             Self::Equal => flag(a == b),
+            Self::AreFinite => flag((a.abs() < f32::INFINITY) & (b.abs() < f32::INFINITY)),
+            Self::Overflows => flag(!((a.abs() < f32::INFINITY) & (b.abs() < f32::INFINITY))),
             Self::Power => libm::powf(a, b),
             Self::Atan2 => libm::atan2f(a, b),
         }

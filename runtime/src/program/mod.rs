@@ -4,9 +4,10 @@ mod actions;
 mod decisions;
 mod layout;
 mod moves;
+mod stage;
 mod typed;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use tropism_text::Span;
 
@@ -14,13 +15,13 @@ pub(crate) use actions::{ActionGroupPlan, ActionPlan, OrderKind, OrderToGive, Or
 pub(crate) use decisions::{ClaimOuts, ClaimPlan, DecisionPlan, StatePlan, finished};
 pub(crate) use layout::{BotSlots, ClaimSlots, Layout, SPAWNED, Stamp, claim, slot, way};
 pub(crate) use moves::{AvoidancePlan, CommitPlan, JourneyPlan, MovePlan, TermView, avoiding, marching};
+pub(crate) use stage::{Need, Stage};
 pub(crate) use typed::{Note, Typed};
 
 use crate::Value;
 use crate::format::LayerSettings;
 use crate::graph::{Clock, Graph, NodeId, Slot};
 use crate::signature::Type;
-use crate::tape::Tape;
 
 pub(crate) type StageId = usize;
 pub(crate) type CellId = usize;
@@ -47,6 +48,8 @@ pub(crate) struct Program {
     /// The columns past the built-in ones.
     pub attributes: Vec<(String, Channel)>,
     pub tag_sets: Vec<Vec<String>>,
+    /// For each of those, how many loops of a step may search it.
+    pub searches: Vec<u32>,
     pub texts: Vec<String>,
 
     pub values: Vec<ValuePlan>,
@@ -70,8 +73,6 @@ pub(crate) struct Program {
     pub formation: Option<Slot>,
     pub action_groups: Vec<ActionGroupPlan>,
     pub orders: Option<OrdersPlan>,
-    /// Each with the indexes of its params, and their values.
-    pub presets: Vec<(String, Vec<(usize, f32)>)>,
     /// Only for a [`Query`](crate::Query): the stage that outputs its value, and its type.
     pub query: Option<(StageId, Type)>,
 }
@@ -103,22 +104,6 @@ pub(crate) enum Channel {
     Entity,
     /// How many points the path has.
     Path,
-}
-
-/// One tape, run over the bots that need it.
-pub(crate) struct Stage {
-    pub subject: Arc<str>,
-    pub tape: Tape,
-    pub stores: Vec<(Slot, Out)>,
-    /// What must be up to date before it runs.
-    pub needs: Vec<CellId>,
-    /// Outputs that are true when the named thing was not finite.
-    pub faults: Vec<(Out, Arc<str>)>,
-    /// What an explanation wants to see of it.
-    pub watched: Vec<NodeId>,
-    pub watched_needs: Vec<CellId>,
-    /// The tape for `watched`, cut when first wanted.
-    pub traced: OnceLock<Tape>,
 }
 
 /// Something that is stored in the bot's row, and brought up to date when first needed in a step.
@@ -255,7 +240,7 @@ pub(crate) struct FieldPlan {
 }
 
 pub(crate) struct LayerPlan {
-    pub name: String,
+    pub name: Arc<str>,
     pub settings: Option<LayerSettings>,
 }
 

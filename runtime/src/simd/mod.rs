@@ -43,6 +43,20 @@ pub(crate) fn vectorised<T>(work: impl FnOnce(Isa) -> T) -> T {
     work(Isa(Set::Portable))
 }
 
+/// Like [`vectorised`], for work on no more than `WIDTH` lanes, which has no use for wider vectors.
+#[inline(always)]
+pub(crate) fn vectorised_within<const WIDTH: usize, T>(work: impl FnOnce(Isa) -> T) -> T {
+    if WIDTH >= CHUNK {
+        return vectorised(work);
+    }
+    #[cfg(target_arch = "x86_64")]
+    if x86::best() >= Set::Avx2 {
+        // SAFETY: as above.
+        return unsafe { x86::with_avx2(work) };
+    }
+    work(Isa(Set::Portable))
+}
+
 /// Ends the body of a loop over chunks. The compiler would otherwise vectorise across its rounds, with scatters.
 #[inline(always)]
 pub(crate) fn keep_rounds_apart() {

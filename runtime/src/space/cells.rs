@@ -14,12 +14,12 @@ pub(crate) struct CellIndex {
     /// Zero puts everything in one cell.
     cells_per_unit: f32,
     sorted: Sorted,
-    /// The occupied cells lie between these, as y and x.
+    /// Whether each cell between `min` and `max`, as y and x, has a bucket.
+    has_table: bool,
     min: [i32; 2],
     max: [i32; 2],
-    /// Whether each cell in between has a bucket. If the members are too scattered for that, `cells`
-    /// is sorted and searched instead.
-    has_table: bool,
+    /// Those that are in no bucket, which are sorted and searched instead: all if they are too scattered for a table, or
+    /// else a few that are far from the rest. They come last.
     cells: Vec<([i32; 2], Member)>,
 }
 
@@ -34,6 +34,9 @@ struct Circle {
 /// Ranges from 2 to this power upward have no cells.
 const ENDLESS: i32 = 40;
 
+/// No search spans this many cells, so none finds both a stray and one in the table.
+const MOAT: f32 = 8.0;
+
 impl CellIndex {
     /// The side of a cell for this range, as a power of two.
     #[inline(always)]
@@ -43,30 +46,77 @@ impl CellIndex {
 
     pub fn rebuild(&mut self, members: Members, scale: i32) {
         let per_unit = if scale == ENDLESS { 0.0 } else { f32::from_bits(((127 - scale) as u32) << 23) };
-        let [low, high] = self.sorted.take(members);
-        (self.cells_per_unit, self.min, self.max) = (per_unit, cell_of(low, per_unit), cell_of(high, per_unit));
-        let (min, [rows, columns]) =
-            (self.min, [0, 1].map(|axis| u64::from(self.max[axis].abs_diff(self.min[axis])) + 1));
-        let is_near_origin = [self.min, self.max].as_flattened().iter().all(|cell| cell.abs() < super::WHOLE_LIMIT);
-        self.has_table = is_near_origin && rows.saturating_mul(columns) <= 8 * members.rows.len() as u64 + 1024;
+        let whole = self.sorted.take(members);
+        self.cells_per_unit = per_unit;
+        self.has_table = self.fit_table(whole);
+        let crowd = if self.has_table { None } else { self.crowd() }.filter(|&crowd| self.fit_table(crowd));
+        self.has_table |= crowd.is_some();
+        let is_in_table = |point: Vec2| crowd.is_some_and(|crowd| is_inside(point, crowd));
+        self.cells.clear();
+        if crowd.is_some() || !self.has_table {
+            let strays = self.sorted.unsorted().filter(|&(point, _)| !is_in_table(point));
+            self.cells.extend(strays.map(|(point, member)| (far_cell_of(point, per_unit), member)));
+            self.cells.sort_unstable_by_key(|&(cell, member)| (i128::from(packed(cell)) << 64) + i128::from(member));
+        }
         if self.has_table {
+            let (min, [rows, columns], covered) =
+                (self.min, self.size().map(|side| side as u32), crowd.unwrap_or(whole));
             let bucket = |point: Vec2| {
                 let [y, x] = cell_of(point, per_unit);
-                (y.wrapping_sub(min[0]) as u32).wrapping_mul(columns as u32).wrapping_add(x.wrapping_sub(min[1]) as u32)
+                let own =
+                    (y.wrapping_sub(min[0]) as u32).wrapping_mul(columns).wrapping_add(x.wrapping_sub(min[1]) as u32);
+                if is_inside(point, covered) { own } else { rows * columns }
             };
             vectorised(
                 #[inline(always)]
                 |_| self.sorted.assign(bucket),
             );
-            self.sorted.sort((rows * columns) as usize);
+            self.sorted.sort((rows * columns) as usize + 1);
             self.sorted.order_by_id();
-        } else {
-            self.cells.clear();
-            self.cells.extend(self.sorted.unsorted().map(|(point, member)| (far_cell_of(point, per_unit), member)));
-            self.cells.sort_unstable_by_key(|&(cell, member)| (i128::from(packed(cell)) << 64) + i128::from(member));
-            self.sorted.arrange(self.cells.iter().map(|&(_, member)| member));
         }
+        self.sorted.arrange_last(self.cells.iter().map(|&(_, member)| member));
         self.sorted.fill(members);
+    }
+
+    fn size(&self) -> [u64; 2] {
+        [0, 1].map(|axis| u64::from(self.max[axis].abs_diff(self.min[axis])) + 1)
+    }
+
+    /// Lays a table over a box, and says whether it is small enough.
+    fn fit_table(&mut self, corners: [Vec2; 2]) -> bool {
+        [self.min, self.max] = corners.map(|corner| cell_of(corner, self.cells_per_unit));
+        let is_near_origin =
+            [self.min, self.max].as_flattened().iter().all(|cell| cell.abs() < super::WHOLE_LIMIT - MOAT as i32);
+        is_near_origin
+            && self.size().into_iter().fold(1, u64::saturating_mul) <= 8 * self.sorted.given(0).len() as u64 + 1024
+    }
+
+    /// The box round nearly all of them, if there is a moat between it and the rest.
+    fn crowd(&self) -> Option<[Vec2; 2]> {
+        if self.sorted.given(0).len() <= 4 * CHUNK {
+            return None;
+        }
+        let [[left, right], [top, bottom]] = [0, 1].map(|axis| self.sorted.bulk(axis));
+        let (low, high, moat) = (Vec2::new(left, top), Vec2::new(right, bottom), MOAT / self.cells_per_unit);
+        let fringe = (high - low) * 0.5 + moat;
+        let (inner, outer) = ([low - fringe, high + fringe], [low - fringe - moat, high + fringe + moat]);
+        let mut crowd = [low, high];
+        for (point, _) in
+            self.sorted.unsorted().filter(|&(point, _)| !is_inside(point, [low, high]) && is_inside(point, outer))
+        {
+            crowd = [crowd[0].min(point), crowd[1].max(point)];
+        }
+        crowd.iter().all(|&corner| is_inside(corner, inner)).then_some(crowd)
+    }
+
+    /// Whether a search from here may find a stray. If so, it finds nothing else.
+    #[inline(always)]
+    fn is_among_strays(&self, center: Vec2) -> bool {
+        let is_beyond = |(axis, cell): (usize, i32)| {
+            cell < self.min[axis] - MOAT as i32 / 2 || cell > self.max[axis] + MOAT as i32 / 2
+        };
+        !self.cells.is_empty()
+            && (!self.has_table || cell_of(center, self.cells_per_unit).into_iter().enumerate().any(is_beyond))
     }
 
     /// Appends those nearer than `range` to a finite point, and may stop once past `limit`.
@@ -74,7 +124,7 @@ impl CellIndex {
     pub fn within(&self, isa: Isa, center: Vec2, range: f32, except: f32, limit: usize, found: &mut Items) {
         let (per_unit, most, mut count) = (self.cells_per_unit, found.len + limit, found.len);
         let circle = Circle { center, range, except, most };
-        if self.has_table && per_unit > 0.0 {
+        if self.has_table && per_unit > 0.0 && !self.is_among_strays(center) {
             let (low, high) = (cell_of(center - range, per_unit), cell_of(center + range, per_unit));
             let (from, to) = (low[1].max(self.min[1]) - self.min[1], high[1].min(self.max[1]) - self.min[1]);
             let (first, last, across) =
@@ -114,7 +164,9 @@ impl CellIndex {
         found: &mut Items,
     ) -> Option<[u32; CHUNK]> {
         let (per_unit, across) = (self.cells_per_unit, self.max[1] - self.min[1] + 1);
-        if !(self.has_table && per_unit > 0.0) {
+        let is_astray = |lane: usize| self.is_among_strays(Vec2::new(xs[lane], ys[lane]));
+        if !(self.has_table && per_unit > 0.0) || !self.cells.is_empty() && (0..excepts.len().min(CHUNK)).any(is_astray)
+        {
             return None;
         }
         // For each point: its first bucket, and how many more there are across and down.
@@ -179,8 +231,15 @@ impl CellIndex {
     #[inline(never)]
     fn search(&self, row: i32, from: i32, to: i32) -> Range<usize> {
         let start = self.cells.partition_point(|&(cell, _)| packed(cell) < packed([row, from]));
-        start..start + self.cells[start..].iter().take_while(|&&(cell, _)| packed(cell) <= packed([row, to])).count()
+        let count = self.cells[start..].iter().take_while(|&&(cell, _)| packed(cell) <= packed([row, to])).count();
+        let first = self.sorted.given(0).len() - self.cells.len() + start;
+        first..first + count
     }
+}
+
+#[inline(always)]
+fn is_inside(point: Vec2, [low, high]: [Vec2; 2]) -> bool {
+    (low.x <= point.x) & (point.x <= high.x) & (low.y <= point.y) & (point.y <= high.y)
 }
 
 /// A number that sorts as the cell does.

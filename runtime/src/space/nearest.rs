@@ -2,7 +2,6 @@
 
 use glam::Vec2;
 
-use super::tree::{sortable, unsortable};
 use super::{Members, Sorted, whole};
 use crate::graph::{greater, lesser};
 use crate::simd::{CHUNK, Isa, PLACES, Sieve, vectorised};
@@ -54,12 +53,7 @@ impl Grid {
             return Self::default();
         }
         let [(left, right), (top, bottom)] = [0, 1].map(|axis| {
-            let mut buffer = [0; 128];
-            let numbers = sorted.given(axis).iter().step_by(count.div_ceil(buffer.len()));
-            let taken = buffer.iter_mut().zip(numbers).map(|(out, &number)| *out = sortable(number)).count();
-            let (sample, strays) = (&mut buffer[..taken], taken / 64 + 1);
-            let low = unsortable(*sample.select_nth_unstable(strays).1);
-            let high = unsortable(*sample.select_nth_unstable(taken - 1 - strays).1);
+            let [low, high] = sorted.bulk(axis);
             // Takes in the fringe that the sample left out, or the outermost cells would be crowded.
             let fringe = (high - low) * 0.05;
             (low - fringe, high + fringe)

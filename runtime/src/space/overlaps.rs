@@ -27,23 +27,24 @@ pub(crate) fn box_round(from: Vec2, to: Vec2, reach: f32) -> [Vec2; 2] {
 }
 
 impl Overlaps {
-    pub fn new(boxes: impl ExactSizeIterator<Item = [Vec2; 2]> + Clone) -> Self {
+    pub fn rebuild(&mut self, boxes: impl ExactSizeIterator<Item = [Vec2; 2]> + Clone) {
         let count = boxes.len();
+        self.count = count;
         if count <= FEW {
-            return Self { count, ..Self::default() };
+            return;
         }
         let middles = boxes.clone().map(|[min, max]| min.midpoint(max)).map(|middle| middle.max(-FAR).min(FAR));
         let [origin, end] = middles.fold([FAR, -FAR], |[min, max], at| [min.min(at), max.max(at)]);
-        let bands_per_unit = (end - origin).map(|side| BANDS as f32 / greater(side, 1e-20));
-        let mut new = Self { count, origin, bands_per_unit, rows: vec![0; 4 * BANDS * count.div_ceil(64)] };
-        for (index, corners) in boxes.enumerate() {
-            new.rows_of(corners).into_iter().for_each(|row| new.rows[row + index / 64] |= 1 << (index % 64));
-        }
+        (self.origin, self.bands_per_unit) = (origin, (end - origin).map(|side| BANDS as f32 / greater(side, 1e-20)));
         let words = count.div_ceil(64);
-        for bands in new.rows.chunks_mut(BANDS * words) {
+        self.rows.clear();
+        self.rows.resize(4 * BANDS * words, 0);
+        for (index, corners) in boxes.enumerate() {
+            self.rows_of(corners).into_iter().for_each(|row| self.rows[row + index / 64] |= 1 << (index % 64));
+        }
+        for bands in self.rows.chunks_mut(BANDS * words) {
             (words..bands.len()).for_each(|word| bands[word] |= bands[word - words]);
         }
-        new
     }
 
     /// Where the rows are for a box's lowest x and y, and then its highest, whose bands run backward.
@@ -88,7 +89,8 @@ mod tests {
                 box_round(from, from + (random.f32() - 0.5) / 9.0, random.f32() / 30.0)
             };
             let boxes: Vec<_> = (0..count).map(|_| any()).collect();
-            let (overlaps, mut listed) = (Overlaps::new(boxes.iter().copied()), 0);
+            let (mut overlaps, mut listed) = (Overlaps::default(), 0);
+            overlaps.rebuild(boxes.iter().copied());
             for _ in 0..200 {
                 let [min, max] = any();
                 let meets = |&index: &usize| boxes[index][0].cmple(max).all() && boxes[index][1].cmpge(min).all();

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
+use super::tree::{sortable, unsortable};
 use crate::graph::{Motion, greater, lesser};
 use crate::simd::{CHUNK, Chunk};
 
@@ -84,6 +85,15 @@ impl Sorted {
         &self.given[axis]
     }
 
+    /// Where nearly all of them lie along an axis, going by a sample. There must be more than a chunk of them.
+    pub fn bulk(&self, axis: usize) -> [f32; 2] {
+        let mut buffer = [0; 128];
+        let numbers = self.given[axis].iter().step_by(self.given[axis].len().div_ceil(buffer.len()));
+        let taken = buffer.iter_mut().zip(numbers).map(|(out, &number)| *out = sortable(number)).count();
+        let (sample, strays) = (&mut buffer[..taken], taken / 64 + 1);
+        [strays, taken - 1 - strays].map(|place| unsortable(*sample.select_nth_unstable(place).1))
+    }
+
     #[inline(always)]
     pub fn assign(&mut self, bucket_of: impl Fn(Vec2) -> u32) {
         self.buckets.resize(self.given[0].len(), 0);
@@ -136,9 +146,9 @@ impl Sorted {
         }
     }
 
-    /// In place of [`Sorted::sort`].
-    pub fn arrange(&mut self, order: impl Iterator<Item = Member>) {
-        self.order.clear();
+    /// Puts the last members in this order, after [`Sorted::sort`] or in place of it.
+    pub fn arrange_last(&mut self, order: impl ExactSizeIterator<Item = Member>) {
+        self.order.resize(self.visited.len() - order.len(), 0);
         self.order.extend(order);
     }
 

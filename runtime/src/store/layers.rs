@@ -4,6 +4,7 @@
 //! that never piles up in a corner, so the peak stays at the source.
 
 use std::f32::consts::{FRAC_1_SQRT_2, SQRT_2};
+use std::sync::Arc;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -32,7 +33,7 @@ const UNKNOWN: u8 = u8::MAX;
 pub(crate) struct Mark {
     pub erases: bool,
     pub bot: u64,
-    pub name: String,
+    pub name: Arc<str>,
     pub settings: LayerSettings,
     pub team: u16,
     pub at: Vec2,
@@ -87,11 +88,12 @@ impl Layers {
         }
     }
 
-    /// `declared` gives the settings that behaviours now have for a name.
+    /// `declared` gives the settings that behaviours now have for a name. `before` is scratch space.
     pub fn advance(
         &mut self,
         dt: f32,
-        mut marks: Vec<Mark>,
+        marks: &mut Vec<Mark>,
+        before: &mut Vec<f32>,
         level: &Level,
         declared: impl Fn(&str) -> Option<LayerSettings>,
     ) {
@@ -104,16 +106,16 @@ impl Layers {
                 grid.values = (0..grid.values.len()).map(|cell| layer.sample(grid.center(cell), level)).collect();
                 (layer.grid, layer.links) = (grid, Vec::new());
             }
-            layer.spread_and_fade(settings, dt, level);
+            layer.spread_and_fade(settings, dt, level, before);
             true
         });
-        sorting::sort_by_key(&mut marks, |mark| (mark.erases, mark.bot));
-        for mark in marks {
+        sorting::sort_by_key(marks, |mark| (mark.erases, mark.bot));
+        for mark in marks.drain(..) {
             let settings = declared(&mark.name).unwrap_or(mark.settings);
             let key = (text_code(&mark.name) as u32, settings.per_team.then_some(mark.team));
             let new = || {
                 let grid = empty_grid(settings, level, mark.at);
-                Layer { name: mark.name.clone(), grid, settings: Some(settings), progress: 0.0, links: Vec::new() }
+                Layer { name: mark.name.to_string(), grid, settings: Some(settings), progress: 0.0, links: Vec::new() }
             };
             self.0.get_or_insert_with(key, new).mark(&mark, settings, level);
         }
@@ -195,10 +197,12 @@ impl Layer {
         if shares > 0.0 { sum / shares } else { 0.0 }
     }
 
-    fn spread_and_fade(&mut self, settings: LayerSettings, dt: f32, level: &Level) {
+    fn spread_and_fade(&mut self, settings: LayerSettings, dt: f32, level: &Level, before: &mut Vec<f32>) {
         let ahead = lesser(settings.spread * dt / self.grid.cell, MAX_SWEEPS);
         for sweep in self.progress as u32..(self.progress + ahead) as u32 {
+            before.clone_from(&self.grid.values);
             self.sweep(
+                before,
                 settings,
                 level,
                 (sweep % CYCLE * DIAGONAL_SWEEPS + CYCLE / 2) % CYCLE >= CYCLE - DIAGONAL_SWEEPS,
@@ -211,7 +215,7 @@ impl Layer {
         }
     }
 
-    fn sweep(&mut self, settings: LayerSettings, level: &Level, goes_diagonally: bool) {
+    fn sweep(&mut self, before: &[f32], settings: LayerSettings, level: &Level, goes_diagonally: bool) {
         let Self { grid, links, .. } = self;
         links.resize(grid.values.len(), UNKNOWN);
         for (cell, links) in links.iter_mut().enumerate().filter(|(_, links)| **links == UNKNOWN) {
@@ -220,7 +224,7 @@ impl Layer {
             let is_linked = |[dx, dy]: [isize; 2]| grid.index([x + dx, y + dy]).is_some_and(is_clear);
             *links = NEIGHBOURS.into_iter().zip(0..).map(|(step, bit)| u8::from(is_linked(step)) << bit).sum();
         }
-        let (before, columns) = (grid.values.clone(), grid.columns as isize);
+        let columns = grid.columns as isize;
         let beside = |cell: usize, [dx, dy]: [isize; 2]| {
             let other = cell.wrapping_add_signed(dy * columns + dx);
             let bit = |step| NEIGHBOURS.iter().position(|it| *it == step);

@@ -9,7 +9,7 @@ mod groups;
 mod indexes;
 mod layers;
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 pub(crate) use answers::{Answers, Inquiry, Known, key as question_key};
 pub use attributes::Attribute;
@@ -30,6 +30,7 @@ pub(crate) use crate::graph::GLOBALS_ROW;
 use crate::nav::{Ground, Work};
 use crate::sorted_map::SortedMap;
 use crate::space::Overlaps;
+use crate::spare::Spare;
 
 const PLANNING_BUDGET: u32 = 30_000;
 
@@ -49,6 +50,7 @@ pub(crate) struct Shared {
     pub events: Vec<(u32, Event)>,
     /// Where each of them carries to. It is made when a bot first listens.
     earshots: OnceLock<Overlaps>,
+    spare_earshots: Spare<Mutex<Overlaps>>,
     /// By bot and the list's name. Each is sorted.
     pub supplied: SortedMap<u64, SortedMap<String, Vec<u64>>>,
     pub layers: Layers,

@@ -4,12 +4,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Block, Fetch, Import, Instruction, Kernel, Loop, Reduction, Register, Tape, fuse, registers};
-use crate::graph::{Binary, Fold, Graph, LoopId, NodeId, Op, Unary};
+use crate::graph::{Binary, Demands, Fold, Graph, LoopId, NodeId, Op};
 use crate::sorting;
 
 impl Tape {
-    pub fn cut(graph: &Graph, outputs: &[NodeId]) -> Self {
-        let Cut { block, results, .. } = cut_block(graph, outputs, None, None);
+    pub fn cut(graph: &Graph, outputs: &[NodeId], demands: &Demands) -> Self {
+        let Cut { block, results, .. } = cut_block(graph, demands, outputs, None, None);
         Self { root: block, outputs: results }
     }
 }
@@ -26,20 +26,32 @@ type PassKey = (u32, LoopId);
 
 struct Cutter<'g> {
     graph: &'g Graph,
+    demands: &'g Demands,
+    inside: Option<LoopId>,
+    /// All that belongs in the block.
+    own: FxHashSet<NodeId>,
     cut: Cut,
     registers: FxHashMap<NodeId, Register>,
 }
 
 /// `filter` is worked out first, and the rest is skipped if no lane passes it.
-fn cut_block(graph: &Graph, roots: &[NodeId], inside: Option<LoopId>, filter: Option<NodeId>) -> Cut {
+fn cut_block(
+    graph: &Graph,
+    demands: &Demands,
+    roots: &[NodeId],
+    inside: Option<LoopId>,
+    filter: Option<NodeId>,
+) -> Cut {
     let cut = Cut { block: Block::default(), results: Vec::new(), imports: Vec::new() };
-    let mut cutter = Cutter { graph, cut, registers: FxHashMap::default() };
+    let nodes = own_nodes(graph, roots, inside);
+    let own = nodes.iter().copied().collect();
+    let mut cutter = Cutter { graph, demands, inside, own, cut, registers: FxHashMap::default() };
     if let Some(filter) = filter {
         cutter.schedule(own_nodes(graph, &[filter], inside));
         let mask = cutter.register(filter);
         cutter.cut.block.instructions.push(Instruction::StopUnless(mask));
     }
-    cutter.schedule(own_nodes(graph, roots, inside));
+    cutter.schedule(nodes);
     cutter.cut.results = cutter.registers_of(roots).into();
     fuse::fuse(&mut cutter.cut.block, &cutter.cut.results);
     registers::allocate(&mut cutter.cut.block, &mut cutter.cut.results);
@@ -58,7 +70,7 @@ fn shared_filter(graph: &Graph, folds: &[NodeId]) -> Option<NodeId> {
         shared.retain(|factor| its.contains(factor));
     }
     // Whether an item's value is finite is only known once all the work has been done.
-    let is_cheap = |&&id: &&NodeId| factors(graph, id).iter().all(|&it| graph[it].op != Op::Unary(Unary::IsFinite));
+    let is_cheap = |&&id: &&NodeId| factors(graph, id).iter().all(|&it| graph[it].op != Op::Binary(Binary::AreFinite));
     let filter = *shared.iter().find(is_cheap).or(shared.first())?;
     // What a bot asks the game must not depend on whether another's item passes.
     let is_question = |id: &NodeId| matches!(graph[*id].op, Op::Call(native) if native.is_question());
@@ -123,9 +135,56 @@ impl Cutter<'_> {
                 Op::Fold(_, over) => {
                     passes.remove(&(graph[id].rank, over)).into_iter().for_each(|folds| self.pass(over, &folds))
                 }
+                // A guard may have wanted it early.
+                _ if self.registers.contains_key(&id) => {}
                 _ => self.operation(id),
             }
         }
+    }
+
+    /// Whether a lane has a use for any of these nodes. `None` if that cannot be told before they are worked out.
+    fn guard(&mut self, nodes: &[NodeId]) -> Option<Register> {
+        let graph = self.graph;
+        let mut conditions = Vec::from_iter(nodes.iter().flat_map(|&node| self.demands.of(node)));
+        sorting::sort(&mut conditions);
+        conditions.dedup();
+        let usable = |condition: &[NodeId; 2]| {
+            Some(graph.factors(condition, |id| self.is_at_hand(id))).filter(|it| !it.is_empty())
+        };
+        let mut cases: Vec<Vec<NodeId>> = conditions.into_iter().map(usable).collect::<Option<_>>()?;
+        cases.dedup();
+        self.schedule(own_nodes(graph, &cases.concat(), self.inside));
+        let mut any = None;
+        for factors in cases {
+            let all = self.registers_of(&factors).into_iter().reduce(|a, b| self.combine(Kernel::Multiply, a, b))?;
+            any = Some(any.map_or(all, |before| self.combine(Kernel::Max, before, all)));
+        }
+        any
+    }
+
+    /// Whether the block works a condition out anyway, or its opposite, and has done the costly part of that.
+    fn is_at_hand(&self, condition: NodeId) -> bool {
+        let (graph, mut seen) = (self.graph, FxHashSet::default());
+        let mut pending = vec![graph.negated(condition).unwrap_or(condition)];
+        if !self.own.contains(&pending[0]) {
+            return false;
+        }
+        while let Some(id) = pending.pop() {
+            if graph[id].is_costly && self.own.contains(&id) && !self.registers.contains_key(&id) && seen.insert(id) {
+                match graph[id].op {
+                    Op::Fold(..) => return false,
+                    Op::Call(native) if native.is_costly() => return false,
+                    _ => pending.extend(&graph[id].args),
+                }
+            }
+        }
+        true
+    }
+
+    fn combine(&mut self, kernel: Kernel, a: Register, b: Register) -> Register {
+        let to = self.new_registers(1);
+        self.cut.block.instructions.push(Instruction::Arithmetic { kernel, to, inputs: [a, b, 0, 0] });
+        to
     }
 
     fn new_registers(&mut self, count: usize) -> Register {
@@ -188,9 +247,9 @@ impl Cutter<'_> {
                 Instruction::Emit { node: id, args }
             }
             Op::Call(native) => {
-                let first = self.new_registers(native.results());
+                let (guard, first) = (self.guard(&[id]), self.new_registers(native.results()));
                 self.registers.insert(id, first);
-                Instruction::Call { native, args, results: (first..).take(native.results()).collect() }
+                Instruction::Call { native, guard, args, results: (first..).take(native.results()).collect() }
             }
             Op::Motion => {
                 let first = self.new_registers(4);
@@ -209,7 +268,8 @@ impl Cutter<'_> {
         let graph = self.graph;
         let folded: Vec<NodeId> = folds.iter().map(|&fold| graph[fold].args[0]).collect();
         let Cut { block: mut body, results, imports } =
-            cut_block(graph, &folded, Some(over), shared_filter(graph, folds));
+            cut_block(graph, self.demands, &folded, Some(over), shared_filter(graph, folds));
+        let guard = self.guard(folds);
         let (args, imports) = (self.registers_of(&graph[over].args), self.registers_of(&imports));
         body.imports.iter_mut().zip(imports).for_each(|(import, from)| import.from = from);
         let mut reductions = Vec::new();
@@ -224,7 +284,7 @@ impl Cutter<'_> {
             }
         }
         let (emits, needs_bots) = (body.emits(), body.needs_bots());
-        let pass = Loop { source: graph[over].source, args, body, folds: reductions, emits, needs_bots };
+        let pass = Loop { source: graph[over].source, guard, args, body, folds: reductions, emits, needs_bots };
         self.cut.block.instructions.push(Instruction::Loop(Box::new(pass)));
     }
 }

@@ -28,6 +28,8 @@ pub(crate) trait Host {
         items: &mut Items,
     ) -> Option<[u32; CHUNK]>;
     fn call(&mut self, native: Native, bot: u8, args: &[f32], results: &mut [f32]);
+    /// What [`Native::Random`] gives.
+    fn draw(&self, bot: u8, key: u64, args: impl Iterator<Item = f32>) -> f32;
     /// The most items of a list with this range.
     fn most_items(&self, source: Source, range: f32) -> usize;
     fn over_budget(&mut self, bot: u8);
@@ -72,6 +74,12 @@ impl Items {
         items.for_each(|item| self.push(item));
     }
 
+    pub fn append(&mut self, items: &[f32]) {
+        let start = self.len;
+        self.room_for(items.len())[start..][..items.len()].copy_from_slice(items);
+        self.len += items.len();
+    }
+
     /// The whole numbers from 0 up to `end`.
     pub fn count_to(&mut self, end: u32) {
         let start = self.len;
@@ -89,7 +97,7 @@ impl Items {
         self.buffer.copy_within(earlier, start);
     }
 
-    pub(super) fn as_slice(&self) -> &[f32] {
+    pub fn as_slice(&self) -> &[f32] {
         &self.buffer[..self.len]
     }
 }
@@ -97,10 +105,13 @@ impl Items {
 /// Takes what a tape emits. For each bot it comes in the order of the loops, whatever the batch.
 pub(crate) trait Sink {
     fn take(&mut self, emitted: &Emitted);
+    /// Drops what the last tape gave, as another is to run in its place.
+    fn start_again(&mut self);
 }
 
 impl Sink for () {
     fn take(&mut self, _: &Emitted) {}
+    fn start_again(&mut self) {}
 }
 
 /// One column's worth of an emitting node's values.

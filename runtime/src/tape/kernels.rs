@@ -40,6 +40,41 @@ pub(super) fn map<const N: usize>(out: &Lanes, inputs: [&Lanes; N], count: usize
     }
 }
 
+/// Like [`map`], for no more lanes than `WIDTH`, or for any number if that is [`LANES`].
+#[inline(always)]
+fn map_within<const WIDTH: usize, const N: usize>(
+    out: &Lanes,
+    inputs: [&Lanes; N],
+    count: usize,
+    value: impl Fn([f32; N]) -> f32,
+) {
+    if WIDTH == LANES {
+        return map(out, inputs, count, value);
+    }
+    let (mut firsts, mut varies) = ([[0.0; WIDTH]; N], 0);
+    for input in 0..N {
+        (firsts[input], varies) = (inputs[input].first(), varies | inputs[input].mask());
+    }
+    out.set_mask(varies);
+    out.set_first(apply(firsts, &value));
+}
+
+#[inline(always)]
+fn apply<const WIDTH: usize, const N: usize>(
+    inputs: [[f32; WIDTH]; N],
+    value: &impl Fn([f32; N]) -> f32,
+) -> [f32; WIDTH] {
+    let mut results = [0.0; WIDTH];
+    for lane in 0..WIDTH {
+        let mut numbers = [0.0; N];
+        for input in 0..N {
+            numbers[input] = inputs[input][lane];
+        }
+        results[lane] = value(numbers);
+    }
+    results
+}
+
 #[inline(always)]
 fn map_chunk<const N: usize>(
     out: &Lanes,
@@ -48,18 +83,11 @@ fn map_chunk<const N: usize>(
     places: [usize; N],
     value: &impl Fn([f32; N]) -> f32,
 ) {
-    let (mut chunks, mut results) = ([[0.0; CHUNK]; N], [0.0; CHUNK]);
+    let mut chunks = [[0.0; CHUNK]; N];
     for input in 0..N {
         chunks[input] = inputs[input].chunk(places[input]);
     }
-    for lane in 0..CHUNK {
-        let mut numbers = [0.0; N];
-        for input in 0..N {
-            numbers[input] = chunks[input][lane];
-        }
-        results[lane] = value(numbers);
-    }
-    out.set_chunk(to, results);
+    out.set_chunk(to, apply(chunks, value));
 }
 
 /// Two stretches at a time, to halve the trips through memory.
@@ -157,13 +185,13 @@ macro_rules! kernels {
             }
 
             #[inline(always)]
-            pub fn run(self, registers: &[Lanes], to: Register, inputs: &[Register; 4], count: usize) {
+            pub fn run<const WIDTH: usize>(self, registers: &[Lanes], to: Register, inputs: &[Register; 4], count: usize) {
                 let (out, input) = (&registers[to as usize], |place: usize| &registers[inputs[place] as usize]);
                 match self {
-                    $(Self::$unary => map(out, [input(0)], count, #[inline(always)] |[a]| Unary::$unary.apply(a)),)*
+                    $(Self::$unary => map_within::<WIDTH, _>(out, [input(0)], count, #[inline(always)] |[a]| Unary::$unary.apply(a)),)*
                     $(Self::$slow_unary => map_slowly(out, [input(0); 2], count, |a, _| Unary::$slow_unary.apply(a)),)*
                     $(Self::$binary => {
-                        map(out, [input(0), input(1)], count, #[inline(always)] |[a, b]| Binary::$binary.apply(a, b))
+                        map_within::<WIDTH, _>(out, [input(0), input(1)], count, #[inline(always)] |[a, b]| Binary::$binary.apply(a, b))
                     })*
                     $(Self::$slow_binary => {
                         map_slowly(out, [input(0), input(1)], count, |a, b| Binary::$slow_binary.apply(a, b))
@@ -171,7 +199,7 @@ macro_rules! kernels {
                     $(Self::$name => {
                         let mut places = 0..;
                         $(let $input = input(places.next().unwrap_or(0));)*
-                        map(out, [$($input),*], count, #[inline(always)] |[$($input),*]| $value)
+                        map_within::<WIDTH, _>(out, [$($input),*], count, #[inline(always)] |[$($input),*]| $value)
                     })*
                 }
             }
@@ -181,7 +209,8 @@ macro_rules! kernels {
 
 kernels! {
     unary: Negate, Abs, Sqrt, Floor, IsFinite; slow: Sin, Cos, Exp, Log;
-    binary: Add, Subtract, Multiply, Divide, Min, Max, Less, LessOrEqual, Equal; slow: Power, Atan2;
+    binary: Add, Subtract, Multiply, Divide, DivideUnlessZero, Min, Max, Less, LessOrEqual, Equal, AreFinite, Overflows;
+    slow: Power, Atan2;
     Select(condition, yes, no) = select(condition != 0.0, yes, no);
     SelectLess(a, b, yes, no) = select(a < b, yes, no);
     SelectLessOrEqual(a, b, yes, no) = select(a <= b, yes, no);
@@ -196,7 +225,10 @@ kernels! {
     DivideClamp(a, b, c, d) = lesser(greater(a / b, c), d);
     MultiplyAddSubtract(a, b, c, d) = a * b + c - d;
     LessMultiply(a, b, c) = flag(a < b) * c;
-    IsFiniteMultiply(a, b) = Unary::IsFinite.apply(a) * b;
+    SelectFinite(a, yes, no) = select(a.abs() < f32::INFINITY, yes, no);
+    OverflowsMultiply(a, b, c) = Binary::Overflows.apply(a, b) * c;
+    OverflowsMax(a, b, c) = greater(c, Binary::Overflows.apply(a, b));
+    OverflowsMultiplyMax(a, b, c, d) = greater(d, Binary::Overflows.apply(a, b) * c);
     Clamp(a, b, c) = lesser(greater(a, b), c);
 }
 

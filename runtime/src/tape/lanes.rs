@@ -1,13 +1,13 @@
 use std::cell::Cell;
 
-use super::LANES;
+use super::{LANES, NARROW};
 use crate::graph::Motion;
 use crate::simd::{CHUNK, Chunk, Isa, keep_rounds_apart, vectorised};
 
 /// A register: one number for each lane.
 ///
 /// It knows when all its lanes are alike, as they are for a param or a constant. It then holds only
-/// its first chunk, and work on it is done once.
+/// its first chunk, or as much of that as its block has lanes, and work on it is done once.
 #[repr(C, align(64))]
 pub(crate) struct Lanes {
     chunks: [[Cell<f32>; CHUNK]; LANES / CHUNK],
@@ -24,12 +24,14 @@ pub(crate) fn row_of(entity: f32) -> usize {
 /// The lanes whose bits are set, in order.
 #[inline(always)]
 pub(crate) fn set_bits(words: [u64; LANES / 64]) -> impl Iterator<Item = u8> {
-    let (mut word, mut bits) = (0, words[0]);
+    // Most batches are small, and there is then no other word to look at.
+    let (mut word, mut bits) = (if words[1] | words[2] | words[3] == 0 { words.len() } else { 0 }, words[0]);
     std::iter::from_fn(move || {
         while bits == 0 {
             word += 1;
             bits = *words.get(word)?;
         }
+        // Past the last word, the count wraps round to the first.
         let lane = word as u32 * 64 + bits.trailing_zeros();
         bits &= bits - 1;
         Some(lane as u8)
@@ -64,6 +66,10 @@ impl Lanes {
     #[inline(never)]
     pub(super) fn nonzero_bits(&self, count: usize) -> [u64; LANES / 64] {
         let mut words = [0; LANES / 64];
+        if count <= NARROW {
+            words[0] = (0..count).fold(0, |bits, lane| bits | u64::from(self.get(lane) != 0.0) << lane);
+            return words;
+        }
         vectorised(
             #[inline(always)]
             |isa| {
@@ -141,11 +147,15 @@ impl Lanes {
 
     /// Looks each lane's entity up in a column. One that is not in it gives 0.
     #[inline(always)]
-    pub(super) fn gather(&self, isa: Isa, table: &[f32], entities: &Self, count: usize) {
+    pub(super) fn gather<const WIDTH: usize>(&self, isa: Isa, table: &[f32], entities: &Self, count: usize) {
         if let Some(entity) = entities.uniform() {
             return self.fill(table.get(row_of(entity)).copied().unwrap_or(0.0));
         }
         self.mask.set(u8::MAX);
+        if WIDTH < CHUNK {
+            return self
+                .set_first(entities.first::<WIDTH>().map(|entity| table.get(row_of(entity)).copied().unwrap_or(0.0)));
+        }
         for index in 0..count.div_ceil(CHUNK) {
             self.set_chunk(index, isa.gather(table, &entities.rows(index), count - index * CHUNK));
         }
@@ -153,12 +163,26 @@ impl Lanes {
 
     /// Like [`Lanes::gather`], with a register for each part of a motion.
     #[inline(always)]
-    pub(super) fn gather_motions(isa: Isa, outs: [&Self; 4], table: &[Motion], entities: &Self, count: usize) {
+    pub(super) fn gather_motions<const WIDTH: usize>(
+        isa: Isa,
+        outs: [&Self; 4],
+        table: &[Motion],
+        entities: &Self,
+        count: usize,
+    ) {
         if let Some(entity) = entities.uniform() {
             let motion = table.get(row_of(entity)).copied().unwrap_or_default();
             for part in 0..4 {
                 outs[part].fill(motion[part]);
                 keep_rounds_apart();
+            }
+            return;
+        }
+        if WIDTH < CHUNK {
+            let motions = entities.first::<WIDTH>().map(|entity| table.get(row_of(entity)).unwrap_or(&[0.0; 4]));
+            for part in 0..4 {
+                outs[part].mask.set(u8::MAX);
+                outs[part].set_first(motions.map(|motion| motion[part]));
             }
             return;
         }
@@ -200,6 +224,18 @@ impl Lanes {
     #[inline(always)]
     pub(super) fn set_chunk(&self, index: usize, chunk: Chunk) {
         self.chunks[index % (LANES / CHUNK)].iter().zip(chunk).for_each(|(lane, number)| lane.set(number));
+    }
+
+    #[inline(always)]
+    pub(super) fn first<const WIDTH: usize>(&self) -> [f32; WIDTH] {
+        let mut numbers = [0.0; WIDTH];
+        numbers.iter_mut().zip(self.chunks.as_flattened()).for_each(|(number, lane)| *number = lane.get());
+        numbers
+    }
+
+    #[inline(always)]
+    pub(super) fn set_first<const WIDTH: usize>(&self, numbers: [f32; WIDTH]) {
+        self.chunks.as_flattened().iter().zip(numbers).for_each(|(lane, number)| lane.set(number));
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use super::kernels::{fold_first, fold_lanes, fold_runs, map};
 use super::machine::{Frame, run_block};
-use super::{Host, Import, Items, LANES, Lanes, Loop, Sink};
+use super::{Host, Import, Items, LANES, Lanes, Loop, Register, Sink};
 use crate::graph::Source;
 use crate::simd::{CHUNK, Isa, vectorised};
 
@@ -50,7 +50,8 @@ struct Pass<'a, H> {
 
 #[inline(never)]
 pub(super) fn run_loop(pass: &Loop, outer: &Frame, frames: &mut [Frame], host: &mut impl Host, sink: &mut dyn Sink) {
-    if outer.lanes(pass.args[0]).uniform() == Some(0.0) {
+    let is_unwanted = |guard| !outer.lanes(guard).any_positive(outer.owners.count);
+    if outer.lanes(pass.args[0]).uniform() == Some(0.0) || pass.guard.is_some_and(is_unwanted) {
         return pass.folds.iter().for_each(|fold| outer.lanes(fold.into).fill(fold.fold.identity()));
     }
     let new = || Lists {
@@ -85,7 +86,8 @@ impl<H: Host> Pass<'_, H> {
             && pass.args.iter().all(|&arg| outer.lanes(arg).uniform().is_some());
         let mut lane = 0;
         while lane < count {
-            lane = self.gather(isa, lane..if is_one_list { 1 } else { count });
+            // One list is one search, however few want it.
+            lane = if is_one_list { self.gather(isa, 0..1, None) } else { self.gather(isa, lane..count, pass.guard) };
             if std::mem::take(&mut is_one_list) {
                 let least = outer.owners.allowances[..count]
                     .iter()
@@ -106,30 +108,38 @@ impl<H: Host> Pass<'_, H> {
 
     /// Lists the items of these lanes, or of as many as fit. Gives the first lane that is left.
     #[inline(always)]
-    fn gather(&mut self, isa: Isa, mut lanes: Range<usize>) -> usize {
+    fn gather(&mut self, isa: Isa, mut lanes: Range<usize>, guard: Option<Register>) -> usize {
         let (pass, outer, owners, lists, host) =
             (self.pass, self.outer, &*self.outer.owners, &mut *self.lists, &mut *self.host);
         let register = |index: usize| outer.lanes(pass.args.get(index).copied().unwrap_or(pass.args[0]));
         let (active, args) = (register(0), [register(1), register(2), register(3), register(4)]);
+        let guard = guard.map_or(active, |guard| outer.lanes(guard));
+        let is_active = |lane: usize| (active.get(lane) != 0.0) & (guard.get(lane) != 0.0);
         lists.items.len = 0;
         lists.lanes.clear();
-        if let [Some(third), Some(fourth), Some(_)] = [args[2], args[3], active].map(Lanes::uniform)
+        if let [Some(third), Some(fourth)] = [args[2], args[3]].map(Lanes::uniform)
             && owners.is_root
         {
-            while lanes.start.is_multiple_of(CHUNK) && lanes.len() > 1 && lists.items.len < GATHERED {
-                let (bots, mut start) =
-                    (&owners.bots[lanes.start..lanes.end.min(lanes.start + CHUNK)], lists.items.len as u32);
-                let chunk = |arg: &Lanes| arg.chunk((lanes.start / CHUNK) & usize::from(arg.mask()));
-                let values = ([chunk(args[0]), chunk(args[1])], [third, fourth]);
-                let Some(ends) = host.neighbours(isa, pass.source, bots, values, &mut lists.items) else { break };
-                for (lane, end) in (lanes.start..).zip(ends).take(bots.len()) {
+            while lanes.len() > 1 && lists.items.len < GATHERED {
+                let (mut taken, mut bots, mut centers) = ([0; CHUNK], [0; CHUNK], [[0.0; CHUNK]; 2]);
+                let (mut next, mut count) = (lanes.start, 0);
+                while count < CHUNK && next < lanes.end {
+                    (taken[count], bots[count]) = (next, owners.bots[next % LANES]);
+                    (centers[0][count], centers[1][count]) = (args[0].get(next), args[1].get(next));
+                    (next, count) = (next + 1, count + usize::from(is_active(next)));
+                }
+                let (mut start, values) = (lists.items.len as u32, (centers, [third, fourth]));
+                let Some(ends) = host.neighbours(isa, pass.source, &bots[..count], values, &mut lists.items) else {
+                    break;
+                };
+                for (lane, end) in taken.into_iter().zip(ends).take(count) {
                     lists.add(pass, lane, std::mem::replace(&mut start, end)..end, BUDGET);
                 }
-                lanes.start += bots.len();
+                lanes.start = next;
             }
         }
         let mut previous = None;
-        for lane in lanes.clone().filter(|&lane| active.get(lane) != 0.0) {
+        for lane in lanes.clone().filter(|&lane| is_active(lane)) {
             let (bot, allowance, start) = (owners.bots[lane], owners.allowances[lane], lists.items.len);
             if start >= GATHERED {
                 return lane;

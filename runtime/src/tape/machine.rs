@@ -2,9 +2,9 @@
 
 use super::kernels::{follow_curve, map};
 use super::loops::{BUDGET, Lists, run_loop};
-use super::{Block, Emitted, Fetch, Host, Instruction, LANES, Lanes, Register, Sink, Tape, row_of};
+use super::{Block, Emitted, Fetch, Host, Instruction, LANES, Lanes, NARROW, Register, Sink, Tape, row_of};
 use crate::graph::{Native, PATH_WIDTH, Slot, flag};
-use crate::simd::{Isa, vectorised};
+use crate::simd::{Isa, vectorised, vectorised_within};
 
 /// Loops nest no deeper than the compiler allows, but a field's or a value's may be inside others.
 const MAX_DEPTH: usize = 32;
@@ -96,15 +96,17 @@ impl Frame {
     }
 
     #[inline(always)]
-    fn fetch(&self, isa: Isa, out: &Lanes, fetch: &Fetch, host: &impl Host) {
-        let bots = self.owners.bots();
+    fn fetch<const WIDTH: usize>(&self, isa: Isa, out: &Lanes, fetch: &Fetch, host: &impl Host) {
+        let bots = &self.owners.bots[..self.owners.count.min(WIDTH)];
         match *fetch {
             Fetch::Uniform(uniform) => out.fill(host.uniform(uniform)),
-            Fetch::Attribute(column, entity) => out.gather(isa, host.column(column), self.lanes(entity), bots.len()),
+            Fetch::Attribute(column, entity) => {
+                out.gather::<WIDTH>(isa, host.column(column), self.lanes(entity), bots.len())
+            }
             Fetch::Own => out.load_picked(bots, |bot| host.own(bot as u8)),
             Fetch::Since(clock) => out.load_picked(bots, |bot| host.since(bot as u8, clock)),
             Fetch::Load(slot) => match host.slot(slot) {
-                all if all.len() == bots.len() => out.load(all),
+                all if WIDTH == LANES && all.len() == bots.len() => out.load(all),
                 all => out.load_picked(bots, |bot| all[bot]),
             },
             Fetch::LoadFrom(first, end, offsets) => {
@@ -131,6 +133,12 @@ impl Frame {
                 map(out_y, [y], count, |[y]| y);
                 is_unchanged
             }
+            Native::Random(key) if !self.owners.is_one_bot => {
+                for (lane, (out, &bot)) in self.lanes(results[0]).varying().iter().zip(self.owners.bots()).enumerate() {
+                    out.set(host.draw(bot, key, args.iter().map(|&arg| self.lanes(arg).get(lane))));
+                }
+                true
+            }
             Native::Probe => {
                 let (indexes, outs) = (
                     self.lanes(args[0]),
@@ -149,16 +157,27 @@ impl Frame {
     }
 
     #[inline(never)]
-    fn call(&mut self, native: Native, args: &[Register], results: &[Register], host: &mut impl Host) {
+    fn call(
+        &mut self,
+        native: Native,
+        guard: Option<Register>,
+        args: &[Register],
+        results: &[Register],
+        host: &mut impl Host,
+    ) {
         let Self { registers, owners, args: values, .. } = self;
         let lanes = |&register: &Register| &registers[register as usize];
-        let is_uniform = owners.is_one_bot && args.iter().all(|arg| lanes(arg).uniform().is_some());
+        let is_uniform = owners.is_one_bot && args.iter().chain(&guard).all(|arg| lanes(arg).uniform().is_some());
         let mut found = [0.0; PATH_WIDTH];
         let found = &mut found[..results.len()];
+        values.resize(args.len(), 0.0);
         for (lane, &bot) in owners.bots().iter().enumerate() {
-            values.clear();
-            values.extend(args.iter().map(|arg| lanes(arg).get(lane)));
-            host.call(native, bot, values, found);
+            if guard.is_some_and(|guard| lanes(&guard).get(lane) == 0.0) {
+                found.fill(0.0);
+            } else {
+                values.iter_mut().zip(args).for_each(|(value, arg)| *value = lanes(arg).get(lane));
+                host.call(native, bot, values, found);
+            }
             if is_uniform {
                 return results.iter().zip(found).for_each(|(to, value)| lanes(to).fill(*value));
             }
@@ -171,16 +190,33 @@ impl Frame {
 /// early because no lane counts.
 pub(super) fn run_block(block: &Block, frames: &mut [Frame], host: &mut impl Host, sink: &mut dyn Sink) -> bool {
     let Some((frame, deeper)) = frames.split_first_mut() else { return false };
-    vectorised(
+    if frame.owners.count <= NARROW {
+        run_within::<NARROW>(block, frame, deeper, host, sink)
+    } else {
+        run_within::<LANES>(block, frame, deeper, host, sink)
+    }
+}
+
+#[inline(always)]
+fn run_within<const WIDTH: usize>(
+    block: &Block,
+    frame: &mut Frame,
+    deeper: &mut [Frame],
+    host: &mut impl Host,
+    sink: &mut dyn Sink,
+) -> bool {
+    vectorised_within::<WIDTH, _>(
         #[inline(always)]
         |isa| {
-            let count = frame.owners.count;
+            let count = frame.owners.count.min(WIDTH);
             let mut instructions = block.instructions.iter();
             loop {
                 let (registers, mut other) = (&frame.registers[..], None);
                 for instruction in &mut instructions {
                     match instruction {
-                        Instruction::Arithmetic { kernel, to, inputs } => kernel.run(registers, *to, inputs, count),
+                        Instruction::Arithmetic { kernel, to, inputs } => {
+                            kernel.run::<WIDTH>(registers, *to, inputs, count)
+                        }
                         _ => {
                             other = Some(instruction);
                             break;
@@ -188,20 +224,20 @@ pub(super) fn run_block(block: &Block, frames: &mut [Frame], host: &mut impl Hos
                     }
                 }
                 match other {
-                    Some(Instruction::Fetch(to, fetch)) => frame.fetch(isa, frame.lanes(*to), fetch, host),
+                    Some(Instruction::Fetch(to, fetch)) => frame.fetch::<WIDTH>(isa, frame.lanes(*to), fetch, host),
                     Some(Instruction::Curve { to, input, stretches }) => {
                         follow_curve(frame.lanes(*to), frame.lanes(*input), stretches, count)
                     }
                     Some(Instruction::Motion { entity, results: [x, y, along_x, along_y] }) => {
                         let outs = [frame.lanes(*x), frame.lanes(*y), frame.lanes(*along_x), frame.lanes(*along_y)];
-                        Lanes::gather_motions(isa, outs, host.motions(), frame.lanes(*entity), count);
+                        Lanes::gather_motions::<WIDTH>(isa, outs, host.motions(), frame.lanes(*entity), count);
                     }
                     Some(Instruction::Emit { node, args }) => {
                         sink.take(&Emitted { node: *node, registers, bots: frame.owners.bots(), args })
                     }
-                    Some(Instruction::Call { native, args, results }) => {
+                    Some(Instruction::Call { native, guard, args, results }) => {
                         if !frame.call_in_bulk(*native, args, results, host) {
-                            frame.call(*native, args, results, host);
+                            frame.call(*native, *guard, args, results, host);
                         }
                     }
                     Some(Instruction::Loop(pass)) => run_loop(pass, frame, deeper, host, sink),

@@ -21,6 +21,9 @@ use crate::graph::{Clock, Column, Fold, Native, NodeId, Slot, Source, Stretch, U
 /// Few enough that a tape's columns stay in cache, and enough to make decoding it cheap.
 pub(crate) const LANES: usize = 256;
 
+/// Most of a mixed cast's batches have no more lanes than this, and are run at this width.
+pub(crate) const NARROW: usize = 8;
+
 type Register = u32;
 
 #[derive(Debug, Default)]
@@ -71,6 +74,8 @@ enum Instruction {
     },
     Call {
         native: Native,
+        /// Lanes for which it is false are given zeros.
+        guard: Option<Register>,
         args: Box<[Register]>,
         results: Box<[Register]>,
     },
@@ -92,6 +97,8 @@ enum Fetch {
 #[derive(Debug)]
 struct Loop {
     source: Source,
+    /// Lanes for which it is false have no use for the results.
+    guard: Option<Register>,
     args: Box<[Register]>,
     body: Block,
     folds: Vec<Reduction>,
@@ -111,9 +118,25 @@ struct Reduction {
 }
 
 impl Tape {
+    pub const EMPTY: Self = Self {
+        root: Block { constants: Vec::new(), imports: Vec::new(), item: None, instructions: Vec::new(), registers: 0 },
+        outputs: Vec::new(),
+    };
+
     /// Instructions, those in loops included.
     pub fn len(&self) -> usize {
         self.root.len()
+    }
+
+    /// The tag set of each search that is inside no other loop.
+    pub fn searched_sets(&self) -> impl Iterator<Item = u32> {
+        self.root.instructions.iter().filter_map(|instruction| match instruction {
+            Instruction::Loop(pass) => match pass.source {
+                Source::Near(set) | Source::Nearest { set, is_filtered: true } => Some(set),
+                _ => None,
+            },
+            _ => None,
+        })
     }
 }
 

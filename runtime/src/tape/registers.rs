@@ -54,9 +54,11 @@ impl Instruction {
             }
             Self::Motion { entity: input, .. } | Self::Curve { input, .. } => vec![input],
             Self::Fetch(..) => Vec::new(),
-            Self::Emit { args, .. } | Self::Call { args, .. } => args.iter_mut().collect(),
+            Self::Emit { args, .. } => args.iter_mut().collect(),
+            Self::Call { guard, args, .. } => args.iter_mut().chain(guard).collect(),
             Self::Loop(pass) => {
-                pass.args.iter_mut().chain(pass.body.imports.iter_mut().map(|import| &mut import.from)).collect()
+                let imports = pass.body.imports.iter_mut().map(|import| &mut import.from);
+                pass.args.iter_mut().chain(&mut pass.guard).chain(imports).collect()
             }
         }
     }

@@ -3,7 +3,8 @@
 use glam::Vec2;
 
 use super::World;
-use crate::clock::{Moment, Nanos};
+use crate::clock::Moment;
+use crate::eval::Outbox;
 use crate::nav::{Outcome, Route};
 use crate::questions::{Answer, Question, Topic};
 use crate::store::{Inquiry, Known, question_key};
@@ -14,6 +15,9 @@ const MOST_CORNERS: usize = 65_536;
 /// Of one bot: in one step, and answered and still kept.
 const MOST_QUESTIONS: usize = 256;
 const MOST_KNOWN: usize = 16 * MOST_QUESTIONS;
+
+/// When a bot was last served, and where its inquiries are.
+pub(super) type Turn = (u64, std::ops::Range<usize>);
 
 impl World {
     /// Makes bots ask the game, rather than the level, about up to so many lines and ways in each step. With 0, as at
@@ -63,35 +67,32 @@ impl World {
         Ok(())
     }
 
-    /// `waiting` are the bots that put something off. Whoever was served longest ago comes first, with all its questions.
-    pub(super) fn list_questions(
-        &mut self,
-        mut inquiries: Vec<Inquiry>,
-        mut waiting: Vec<(u64, Nanos)>,
-        moment: Moment,
-    ) {
+    /// Whoever was served longest ago comes first, with all its questions.
+    pub(super) fn list_questions(&mut self, outbox: &mut Outbox, moment: Moment, turns: &mut Vec<Turn>) {
+        let Outbox { inquiries, waiting, .. } = outbox;
         let mut listed = std::mem::take(&mut self.shared.answers.questions);
         listed.clear();
         if inquiries.is_empty() && self.shared.answers.ways == 0 {
             return;
         }
-        Inquiry::tidy(&mut inquiries);
-        sorting::sort(&mut waiting);
-        let (answers, mut turns) = (&mut self.shared.answers, Vec::new());
+        Inquiry::tidy(inquiries);
+        sorting::sort(waiting);
+        let (answers, mut start) = (&mut self.shared.answers, 0);
         for own in inquiries.chunk_by(|a, b| a.question.bot == b.question.bot) {
             let asker = answers.asker_mut(own[0].question.bot);
             asker.tidy(own, moment.now);
             asker.waiting_since = waiting.binary_search_by_key(&asker.id, |it| it.0).ok().map(|place| waiting[place].1);
-            turns.push((asker.served, own));
+            turns.push((asker.served, start..start + own.len()));
+            start += own.len();
         }
-        sorting::sort_by_key(&mut turns, |&(served, own)| (served, own[0].question.bot));
+        sorting::sort_by_key(turns, |(served, _)| *served);
         // Routes may take all the budget for ways only if no distance is wanted.
         let (lines, ways) = (answers.lines as usize, answers.ways as usize);
         let distances = inquiries.iter().filter(|it| it.is_due && !it.question.topic.is_line()).count();
         let share = (ways + moment.tick as usize % 2) / 2;
         self.list_route_questions(ways - distances.min(share), &mut listed);
         let mut room = [ways - listed.len(), lines];
-        for (_, own) in turns {
+        for own in turns.drain(..).map(|(_, own)| &inquiries[own]) {
             let before = listed.len();
             // What it knows nothing of comes before what it only checks.
             let due = [false, true]

@@ -31,10 +31,8 @@ impl<'w> Bot<'w> {
         self.group.mind(self.index)
     }
 
-    /// With its own behaviour's program, whose places in the source may differ from its group's.
     pub fn binding(&self) -> Binding {
-        let (program, most_neighbours) = (self.behaviour.program().clone(), self.most_neighbours());
-        Binding { program, most_neighbours, ..self.group.binding.clone() }
+        Binding { most_neighbours: self.most_neighbours(), ..self.group.binding.clone() }
     }
 
     pub fn most_neighbours(&self) -> usize {
@@ -225,8 +223,7 @@ impl World {
         let own = self.bot_params.get(&self.shared.entities.ids[row as usize]);
 
         let program = registered.behaviour.program();
-        let preset =
-            program.presets.iter().find(|(name, _)| Some(name) == self.preset.as_ref()).map_or(&[][..], |it| &it.1);
+        let preset = self.preset.as_ref().map_or(&[][..], |name| registered.behaviour.params_of_preset(name));
         for (index, (param, &slot)) in registered.behaviour.params().iter().zip(&program.params).enumerate() {
             let overridden = own.and_then(|own| own.get(&param.name)).or(registered.params.get(&param.name));
             let value = overridden.or(preset.iter().find(|it| it.0 == index).map(|it| &it.1));

@@ -11,7 +11,7 @@ use crate::sorting;
 use crate::store::{ClaimKey, Row};
 use crate::trace::Claim;
 
-struct Request {
+pub(super) struct Request {
     key: ClaimKey,
     slots: f32,
     priority: f32,
@@ -60,27 +60,26 @@ impl World {
     }
 
     /// By priority, then to whoever has gone longest without, then to the lowest id.
-    pub(super) fn grant_claims(&mut self, moment: Moment) {
+    pub(super) fn grant_claims(&mut self, moment: Moment, requests: &mut Vec<Request>) {
         self.list_claims();
-        let mut requests = self.requests(moment);
-        sorting::sort_by(&mut requests, |a, b| {
+        self.list_requests(moment, requests);
+        sorting::sort_by(requests, |a, b| {
             b.priority.total_cmp(&a.priority).then((a.last_held, a.id).cmp(&(b.last_held, b.id)))
         });
-        for request in requests {
+        for request in requests.drain(..) {
             if self.shared.claims.holders(request.key, request.row) as f32 + 1.0 <= request.slots {
                 self.shared.claims.add(request.key, request.row);
-                let wanted = request.wanted as usize;
-                self.edit_mind(request.row, |mind| {
-                    mind.slots.copy_within(wanted..wanted + claim::WIDTH, request.granted as usize);
-                    mind.slots[wanted..][..claim::WIDTH].fill(0.0);
-                });
+                let key = self.bot_at(request.row).map_or([0.0; claim::WIDTH], |bot| bot.view().slots(request.wanted));
+                for (part, number) in (0..).zip(key) {
+                    self.set_slot(request.row, request.granted + part, number);
+                    self.set_slot(request.row, request.wanted + part, 0.0);
+                }
             }
         }
     }
 
     /// A bot that was turned down stays in the queue until it decides again.
-    fn requests(&self, moment: Moment) -> Vec<Request> {
-        let mut requests = Vec::new();
+    fn list_requests(&self, moment: Moment, requests: &mut Vec<Request>) {
         for (group, (decision, claims)) in
             self.groups.iter().flat_map(|group| group.program().claim_slots().map(move |it| (group, it)))
         {
@@ -105,6 +104,5 @@ impl World {
                 }
             }
         }
-        requests
     }
 }

@@ -31,6 +31,7 @@ use crate::Notice;
 use crate::clock::Nanos;
 use crate::eval::ScratchSlot;
 use crate::sorted_map::SortedMap;
+use crate::spare::Spare;
 use crate::store::{Group, Seat, Shared};
 use crate::world::recording::RecorderSlot;
 
@@ -56,8 +57,7 @@ pub struct World {
     /// The search that is under way.
     job: Option<Box<planning::Job>>,
     scratch: ScratchSlot,
-    /// Scratch space for [`stances::show`].
-    crowds: Vec<crate::sorting::Key>,
+    chores: Spare<Option<Box<step::Chores>>>,
     /// What [`World::scatter`] gave just after bots were last sorted.
     tidy_scatter: f32,
     pub(crate) recorder: RecorderSlot,
@@ -73,7 +73,7 @@ impl World {
     /// so it is far quicker than a snapshot. If it was recording, it begins a new recording from here.
     pub fn copy_from(&mut self, other: &Self) {
         let (scratch, options) = (std::mem::take(&mut self.scratch), self.recorder.options());
-        *self = Self { scratch, ..other.clone() };
+        *self = Self { scratch, chores: std::mem::take(&mut self.chores), ..other.clone() };
         options.into_iter().for_each(|options| self.start_recording(options));
     }
 }

@@ -1,7 +1,7 @@
 //! Telling a bot what to do, from the game or from another bot.
 
 use super::World;
-use crate::eval::GivenOrder;
+use crate::eval::{GivenOrder, Outbox};
 use crate::graph::Slot;
 use crate::hashing::{mix, mix_text, top_bits};
 use crate::program::{ActionGroupPlan, BotSlots, Progress, order, status};
@@ -33,6 +33,9 @@ pub struct OrderReport {
     /// Whether the state that obeyed it did.
     pub has_succeeded: bool,
 }
+
+/// By the giver and the errand: its action, how many have yet to report, and how many still have the order.
+pub(super) type Errands = SortedMap<(Row, u32), (Progress, f32, f32)>;
 
 /// Tells one attempt at one action from the giver's others. Never 0.
 fn errand_code(group: &ActionGroupPlan, progress: Progress, giver: BotSlots) -> f32 {
@@ -93,10 +96,11 @@ impl World {
     }
 
     /// At the end of a step. Where two bots give one an order, the one with the higher id has the last word.
-    pub(super) fn pass_on_orders(&mut self, mut given: Vec<GivenOrder>, done: &[(f32, f32)]) {
-        sorting::sort_by_key(&mut given, |it| (it.giver, it.group));
-        given.iter().for_each(|order| _ = self.pass_on(order));
-        self.tally_errands(done);
+    pub(super) fn pass_on_orders(&mut self, outbox: &mut Outbox, waiting: &mut Errands) {
+        sorting::sort_by_key(&mut outbox.orders, |it| (it.giver, it.group));
+        outbox.orders.drain(..).for_each(|order| _ = self.pass_on(&order));
+        self.tally_errands(&outbox.errands_done, waiting);
+        outbox.errands_done.clear();
     }
 
     fn pass_on(&mut self, given: &GivenOrder) -> Option<()> {
@@ -143,8 +147,8 @@ impl World {
     }
 
     /// An action that gave an order succeeds when all who took it have. It fails as soon as one has not, or no longer has it.
-    fn tally_errands(&mut self, done: &[(f32, f32)]) {
-        let mut waiting = SortedMap::default();
+    fn tally_errands(&mut self, done: &[(f32, f32)], waiting: &mut Errands) {
+        waiting.retain(|_, _| false);
         for bots in &self.groups {
             let giving = bots
                 .program()

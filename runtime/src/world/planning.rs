@@ -205,6 +205,10 @@ impl World {
 struct Values(Vec<f32>);
 
 impl Sink for Values {
+    fn start_again(&mut self) {
+        self.0.clear();
+    }
+
     fn take(&mut self, emitted: &Emitted) {
         emitted.column(0).append_to(emitted.bots.len(), &mut self.0);
     }

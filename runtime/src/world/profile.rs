@@ -37,7 +37,7 @@ impl World {
         }
         let mut listed: Vec<Cost> = Vec::new();
         for ((behaviour, part), (seconds, runs)) in costs {
-            let program = self.registered(behaviour)?.behaviour.program();
+            let program = self.registered(behaviour)?.behaviour.own_program();
             let (subject, span) = match part {
                 Part::Stage(stage) => (program.stages[stage].subject.to_string(), declared_at(program, stage)),
                 Part::Term(state, term) => {

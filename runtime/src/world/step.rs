@@ -3,10 +3,10 @@ use std::hint::black_box;
 use super::World;
 use crate::clock::{Moment, Nanos, nanos};
 use crate::eval::{Batch, Outbox, Scratch};
-use crate::graph::Column;
+use crate::graph::{Column, Slot};
 use crate::program::slot;
 use crate::store::{Binding, Group, Page, Row, Shared};
-use crate::tape::LANES;
+use crate::tape::{LANES, NARROW};
 use crate::world::recording::Command;
 use crate::{Error, Notice, NoticeKind, formation, sorting};
 
@@ -29,9 +29,32 @@ fn batches(groups: &mut [Group]) -> impl Iterator<Item = Work<'_>> {
     })
 }
 
-/// An empty one, but for a notice if this thread does its arithmetic in an unusual way.
-fn new_outbox() -> Outbox {
-    let mut outbox = Outbox::default();
+/// Working space for the end of a step.
+#[derive(Default)]
+pub(super) struct Chores {
+    outbox: Outbox,
+    crowds: Vec<sorting::Key>,
+    members: Vec<formation::Member>,
+    requests: Vec<super::claims::Request>,
+    errands: super::orders::Errands,
+    turns: Vec<super::asking::Turn>,
+    cells: Vec<f32>,
+}
+
+/// What others can read of a bot. One with no states has no need of the last.
+const SHOWN: [(Column, Slot); 5] = [
+    (Column::HEADING, slot::HEADING),
+    (Column::HEADING.next(), slot::HEADING + 1),
+    (Column::FACING, slot::FACING),
+    (Column::FACING.next(), slot::FACING + 1),
+    (Column::STATE, slot::STATE_CODE),
+];
+
+/// More than a busy tick's events.
+const MOST_SPARE_NAMES: usize = 4096;
+
+/// Gives notice if this thread does its arithmetic in an unusual way.
+fn check_arithmetic(outbox: &mut Outbox) {
     let mut notice = |kind| outbox.notices.push(Notice { bot: None, kind, subject: "this thread".into() });
     if (black_box(f32::MIN_POSITIVE) * 0.5) * black_box(2.0) == 0.0 {
         notice(NoticeKind::FlushToZero);
@@ -40,7 +63,6 @@ fn new_outbox() -> Outbox {
     if black_box(1.0) + f32::EPSILON * 0.25 == black_box(1.0) + f32::EPSILON * 0.75 {
         notice(NoticeKind::RoundingMode);
     }
-    outbox
 }
 
 impl World {
@@ -49,9 +71,11 @@ impl World {
     /// A `dt` of 0 changes nothing and fires nothing. A negative or non-finite one is an error.
     pub fn step(&mut self, dt: f32) -> Result<(), Error> {
         let Some(moment) = self.begin_step(dt)? else { return Ok(()) };
-        let mut outbox = new_outbox();
-        batches(&mut self.groups).for_each(|work| work.run(&self.shared, moment, self.scratch.get(), &mut outbox));
-        self.end_step(moment, outbox);
+        let mut chores = self.chores.0.take().unwrap_or_default();
+        check_arithmetic(&mut chores.outbox);
+        batches(&mut self.groups)
+            .for_each(|work| work.run(&self.shared, moment, self.scratch.get(), &mut chores.outbox));
+        self.end_step(moment, chores);
         Ok(())
     }
 
@@ -60,18 +84,23 @@ impl World {
     pub fn step_in_parallel(&mut self, dt: f32) -> Result<(), Error> {
         use rayon::prelude::*;
 
-        thread_local!(static SCRATCH: std::cell::RefCell<Scratch> = Default::default());
+        thread_local!(static SCRATCH: std::cell::RefCell<(Scratch, Outbox)> = Default::default());
         if self.groups.iter().map(|group| group.rows.len()).sum::<usize>() <= LANES {
             return self.step(dt);
         }
         let Some(moment) = self.begin_step(dt)? else { return Ok(()) };
-        let run = |mut outbox: Outbox, work: Work| {
-            SCRATCH.with_borrow_mut(|scratch| work.run(&self.shared, moment, scratch, &mut outbox));
-            outbox
-        };
-        let work: Vec<Work> = batches(&mut self.groups).collect();
-        let outbox = work.into_par_iter().fold(new_outbox, run).reduce(Outbox::default, Outbox::joined);
-        self.end_step(moment, outbox);
+        let mut chores = self.chores.0.take().unwrap_or_default();
+        let (shared, joint) = (&self.shared, std::sync::Mutex::new(&mut chores.outbox));
+        self.groups.par_iter_mut().for_each(|Group { binding, rows, pages, .. }| {
+            rows.par_chunks(LANES).zip(pages).for_each(|(rows, page)| {
+                SCRATCH.with_borrow_mut(|(scratch, outbox)| {
+                    check_arithmetic(outbox);
+                    Work { binding, rows, page }.run(shared, moment, scratch, outbox);
+                    joint.lock().unwrap_or_else(std::sync::PoisonError::into_inner).take_from(outbox);
+                });
+            });
+        });
+        self.end_step(moment, chores);
         Ok(())
     }
 
@@ -119,15 +148,15 @@ impl World {
         Ok(Some(moment))
     }
 
-    fn end_step(&mut self, moment: Moment, outbox: Outbox) {
+    fn end_step(&mut self, moment: Moment, mut chores: Box<Chores>) {
+        let Chores { outbox, crowds, members, requests, errands, turns, cells } = &mut *chores;
         let entities = &mut self.shared.entities;
         for group in &self.groups {
-            let directions = [(Column::HEADING, slot::HEADING), (Column::FACING, slot::FACING)];
-            let parts = directions.into_iter().flat_map(|(column, slot)| [(column, slot), (column.next(), slot + 1)]);
-            let parts = parts.chain(group.program().states.first().map(|_| (Column::STATE, slot::STATE_CODE)));
+            let shown = &SHOWN[..SHOWN.len() - usize::from(group.program().states.is_empty())];
             for (rows, page) in group.rows.chunks(LANES).zip(&group.pages) {
-                let is_a_run = rows.iter().zip(rows[0]..).fold(true, |all, (&row, next)| all & (row == next));
-                for (column, slot) in parts.clone() {
+                let is_a_run = rows.len() > NARROW
+                    && rows.iter().zip(rows[0]..).fold(true, |all, (&row, next)| all & (row == next));
+                for &(column, slot) in shown {
                     let (column, values) = (&mut entities.columns[column.0 as usize], &page.column(slot)[..rows.len()]);
                     if is_a_run {
                         column[rows[0] as usize..][..rows.len()].copy_from_slice(values);
@@ -137,20 +166,24 @@ impl World {
                 }
             }
         }
-        super::stances::show(&mut self.groups, &mut self.shared, &mut self.crowds);
-        formation::march(&mut self.groups, &self.shared, moment);
-        self.grant_claims(moment);
-        self.pass_on_orders(outbox.orders, &outbox.errands_done);
+        super::stances::show(&mut self.groups, &mut self.shared, crowds);
+        formation::march(&mut self.groups, &self.shared, moment, members);
+        self.grant_claims(moment, requests);
+        self.pass_on_orders(outbox, errands);
         self.plan_routes(moment);
-        self.list_questions(outbox.inquiries, outbox.waiting, moment);
-        self.shared.events.clear();
-        self.shared.add_events(outbox.shouts);
+        self.list_questions(outbox, moment, turns);
+        outbox.inquiries.clear();
+        outbox.waiting.clear();
+        let room = MOST_SPARE_NAMES.saturating_sub(outbox.spare_names.len());
+        outbox.spare_names.extend(self.shared.events.drain(..).take(room).map(|(_, event)| event.name));
+        self.shared.add_events(outbox.shouts.drain(..));
 
         let plans = || self.behaviours.iter().flat_map(|registered| &registered.behaviour.program().layers);
-        let declared = |name: &str| plans().filter(|plan| plan.name == name).find_map(|plan| plan.settings);
-        self.shared.layers.advance(moment.dt, outbox.marks, &self.shared.level, declared);
+        let declared = |name: &str| plans().filter(|plan| &*plan.name == name).find_map(|plan| plan.settings);
+        self.shared.layers.advance(moment.dt, &mut outbox.marks, cells, &self.shared.level, declared);
 
-        self.notices.extend(self.early_notices.drain(..).chain(outbox.notices));
+        self.notices.extend(self.early_notices.drain(..).chain(outbox.notices.drain(..)));
+        self.chores.0 = Some(chores);
         sorting::sort(&mut self.notices);
         self.notices.dedup();
         self.now = self.now.saturating_add(nanos(moment.dt));

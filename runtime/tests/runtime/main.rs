@@ -11,6 +11,7 @@ mod explaining;
 mod faults;
 mod formations;
 mod formulas;
+mod guards;
 mod inputs;
 mod journeys;
 mod layers;

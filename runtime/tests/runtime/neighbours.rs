@@ -101,3 +101,30 @@ fn too_many_candidates_are_cut_off_the_same_way_whoever_else_is_there_and_report
     assert!((200_000.0..300_000.0).contains(&counted(0)));
     assert_eq!(counted(0), counted(3));
 }
+
+#[test]
+fn strays_change_nothing_for_a_crowd_and_find_each_other() {
+    let summing = r#"senses: { "all": All(tag: "bot", within: 10), "target": Nearest(from: "all", where: "it.pos.x > self.pos.x") },
+        values: { "pull": "sum(bot in all: bot.offset / 3)" },
+        actions: { "report": (with: { "pull": "pull", "count": "count(all)", "next": "target" }) }"#;
+    let reports = |game: &Game, id| {
+        let action = game.intent(id).unwrap().actions().next().unwrap();
+        Vec::from_iter(action.payload().map(|(_, value)| value))
+    };
+    // From just outside the crowd to where numbers are far apart.
+    for far in [130.0, 190.0, 260.0, 330.0, 1e4, 1e9] {
+        let (mut crowd, mut both, random) = (Game::empty(summing), Game::empty(summing), &mut Rng::with_seed(1));
+        for id in 0..500 {
+            let position = scattered(random, 200.0);
+            [&mut crowd, &mut both].into_iter().for_each(|game| game.bot(id, position));
+        }
+        [[far, 0.0], [far, 4.0], [0.0, -1e8]].into_iter().zip(500..).for_each(|(position, id)| both.bot(id, position));
+        [&mut crowd, &mut both].into_iter().for_each(|game| game.step(DT).unwrap());
+        for id in 0..500 {
+            assert_eq!(reports(&both, id), reports(&crowd, id), "bot {id} with strays at {far}");
+            let count = (0..500).filter(|&other| other != id && both.at(other).distance(both.at(id)) < 10.0).count();
+            assert_eq!(reports(&both, id)[1], Value::Number(count as f32));
+        }
+        assert_eq!([500, 501, 502].map(|id| reports(&both, id)[1].number()), [Some(1.0), Some(1.0), Some(0.0)]);
+    }
+}

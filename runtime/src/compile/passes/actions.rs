@@ -41,17 +41,18 @@ fn action_group<'s>(compiler: &mut Compiler<'s>, entry: &'s Named<ActionGroup>) 
     };
     on_enter.extend((0..spec.states.len()).filter(does_it));
     let (is_allowed, conditions) = compiler.conditions(&group.when);
-    let (tick, faults_before) = (compiler.graph.uniform(Uniform::Tick), compiler.context.faults.len());
+    let tick = compiler.graph.uniform(Uniform::Tick);
     let (mut chance, mut is_lucky, mut luck) = (Typed::absent(Type::Number), ONE, None);
     if group.chance.is_some() {
+        let earlier_faults = std::mem::take(&mut compiler.context.faults);
         chance = Typed::number(compiler.setting("chance", group.chance.as_ref(), 0.0, &root));
         let roll = compiler.labelled("roll", |compiler| compiler.draw(tick));
         is_lucky = compiler.graph.less(roll, chance.scalar());
-        let faults = compiler.context.faults.split_off(faults_before);
+        let faults = std::mem::replace(&mut compiler.context.faults, earlier_faults);
         luck = Some(
             compiler
-                .stage(&name, |compiler| {
-                    compiler.context.faults = faults;
+                .inner_stage(&name, |compiler| {
+                    (compiler.context.faults, compiler.context.has_unchecked_nodes) = (faults, false);
                     compiler.output(&[is_lucky])
                 })
                 .0,
@@ -68,13 +69,17 @@ fn action_group<'s>(compiler: &mut Compiler<'s>, entry: &'s Named<ActionGroup>) 
     let (mut choice, mut best) = (ZERO, compiler.graph.constant(f32::NEG_INFINITY));
     let mut actions = Vec::new();
     for (index, (name, span, action)) in members.into_iter().enumerate() {
-        let (plan, is_ready, rank) = compiler.labelled(name, |compiler| {
+        let member = |compiler: &mut Compiler<'s>| {
             let (is_ready, conditions) = compiler.conditions(&action.when);
-            let weight = compiler.setting("weight", action.weight.as_ref(), f32::from(action.weight.is_none()), &root);
-            let has_weight = compiler.graph.is_positive(weight);
-            let rank = if group.is_random { compiler.lottery_ticket(weight, tick) } else { weight };
-            (lower_action(compiler, name, span, action, conditions), compiler.graph.and(is_ready, has_weight), rank)
-        });
+            compiler.only_where(is_ready, |compiler| {
+                let default = f32::from(action.weight.is_none());
+                let weight = compiler.setting("weight", action.weight.as_ref(), default, &root);
+                let has_weight = compiler.graph.is_positive(weight);
+                let rank = if group.is_random { compiler.lottery_ticket(weight, tick) } else { weight };
+                (lower_action(compiler, name, span, action, conditions), compiler.graph.and(is_ready, has_weight), rank)
+            })
+        };
+        let (plan, is_ready, rank) = compiler.only_where(is_allowed, |compiler| compiler.labelled(name, member));
         let is_higher = compiler.graph.less(best, rank);
         let (wins, ordinal) = (compiler.graph.and(is_ready, is_higher), compiler.graph.constant(index as f32 + 1.0));
         (choice, best) = (compiler.graph.select(wins, ordinal, choice), compiler.graph.select(wins, rank, best));
@@ -82,7 +87,7 @@ fn action_group<'s>(compiler: &mut Compiler<'s>, entry: &'s Named<ActionGroup>) 
     }
     let choice = compiler.graph.select(is_allowed, choice, ZERO);
     let count = compiler.start_timer(&name);
-    let cooldown = compiler.setting("cooldown", group.cooldown.as_ref(), 0.0, &root);
+    let cooldown = compiler.only_where(is_allowed, |it| it.setting("cooldown", group.cooldown.as_ref(), 0.0, &root));
     ActionGroupPlan {
         name: matches!(group.members, Members::OneOf(_)).then(|| entry.name.clone()),
         stage: 0,

@@ -96,7 +96,7 @@ fn danger_toward(compiler: &mut Compiler<'_>, direction: Pair, terms: &[LoweredT
             let push = compiler.graph.scale(branch.item.pair(), term.weight);
             let along = compiler.graph.dot(push, direction);
             let (against, counts) = (compiler.graph.unary(Unary::Negate, along), branch.mask);
-            let worst = compiler.graph.fold(Fold::Max, &branch.loops, counts, against);
+            let worst = compiler.only_where(term.counts, |it| it.fold(Fold::Max, &branch.loops, counts, against));
             dangers.push(compiler.graph.select(term.counts, worst, ZERO));
         }
     }

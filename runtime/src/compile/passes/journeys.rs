@@ -94,12 +94,12 @@ pub(super) fn finish_journey<'s>(
     let (index, slot) = journey_slots(compiler, subject);
     if index == compiler.program.journeys.len() {
         let Errand { goal, clearance, every, cost } = errand;
-        let (stage, _) = compiler.stage(subject, |compiler| {
+        let (stage, _) = compiler.inner_stage(subject, |compiler| {
             let goal = compiler.guard(goal.only_if(is_in_use), subject);
             compiler.output(&[goal.present, goal.parts[0], goal.parts[1], clearance, every])
         });
-        let cost =
-            cost.map(|(cost, scope)| compiler.stage(subject, |compiler| emit_at_probes(compiler, cost, &scope)).0);
+        let cost = cost
+            .map(|(cost, scope)| compiler.inner_stage(subject, |compiler| emit_at_probes(compiler, cost, &scope)).0);
         compiler.program.journeys.push(JourneyPlan { span: span.clone(), stage, slot, cost });
     }
     index
@@ -112,7 +112,7 @@ fn emit_at_probes<'s>(compiler: &mut Compiler<'s>, field: &'s Expr, scope: &Scop
     let value = compiler.expect(value, Type::Number, &field.span);
     let value = compiler.graph.select(value.present, value.scalar(), ZERO);
     let (_, root) = compiler.graph.emit(&probes.loops, ONE, &[value]);
-    compiler.context.faults.clear();
+    compiler.report_no_faults();
     compiler.output(&[root]);
 }
 

@@ -6,8 +6,10 @@ use crate::program::{LayerPlan, MarkPlan, MarksPlan, Out, Typed};
 
 pub(super) fn compile_layers(compiler: &mut Compiler<'_>) {
     let layers = &compiler.spec.layers;
-    compiler.program.layers =
-        layers.iter().map(|layer| LayerPlan { name: layer.name.clone(), settings: layer.item.settings }).collect();
+    compiler.program.layers = layers
+        .iter()
+        .map(|layer| LayerPlan { name: layer.name.as_str().into(), settings: layer.item.settings })
+        .collect();
     let (stage, marks) = compiler.stage("`layers`", |compiler| {
         let mut plans = Vec::new();
         for (index, layer) in layers.iter().enumerate() {
@@ -24,11 +26,14 @@ pub(super) fn compile_layers(compiler: &mut Compiler<'_>) {
 
 fn lower_mark<'s>(compiler: &mut Compiler<'s>, mark: &'s Mark) -> Out {
     let root = Scope::default();
-    let at = place(compiler, "at", mark.at.as_ref()).unwrap_or_else(|| Typed::vector(compiler.graph.own_position()));
     let (is_on, _) = compiler.clauses(&mark.when, &root);
-    let applies = compiler.graph.and(is_on, at.present);
-    let value = compiler.setting("value", mark.value.as_ref(), f32::from(!mark.erases), &root);
-    let radius = compiler.setting("radius", mark.radius.as_ref(), 0.0, &root);
-    let cone = compiler.setting("cone", mark.cone.as_ref(), 360.0, &root);
-    compiler.output(&[applies, at.pair()[0], at.pair()[1], value, radius, cone])
+    compiler.only_where(is_on, |compiler| {
+        let at =
+            place(compiler, "at", mark.at.as_ref()).unwrap_or_else(|| Typed::vector(compiler.graph.own_position()));
+        let applies = compiler.graph.and(is_on, at.present);
+        let value = compiler.setting("value", mark.value.as_ref(), f32::from(!mark.erases), &root);
+        let radius = compiler.setting("radius", mark.radius.as_ref(), 0.0, &root);
+        let cone = compiler.setting("cone", mark.cone.as_ref(), 360.0, &root);
+        compiler.output(&[applies, at.pair()[0], at.pair()[1], value, radius, cone])
+    })
 }

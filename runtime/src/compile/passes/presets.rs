@@ -1,8 +1,11 @@
 use crate::compile::Compiler;
 use crate::format::Named;
 
-pub(super) fn compile_presets(compiler: &mut Compiler<'_>) {
-    let spec = compiler.spec;
+/// Its name, and the index and value of each param that it sets.
+pub(crate) type Preset = (String, Vec<(usize, f32)>);
+
+pub(in crate::compile) fn compile_presets(compiler: &Compiler<'_>) -> Vec<Preset> {
+    let (spec, mut presets) = (compiler.spec, Vec::new());
     for preset in &spec.presets {
         let params = spec.params.iter().map(|param| param.name.as_str());
         // Those that a part brings have their full names already.
@@ -19,6 +22,7 @@ pub(super) fn compile_presets(compiler: &mut Compiler<'_>) {
             .iter()
             .filter(|it| !spec.values.iter().any(|given| given.name == it.name && spec.parts.is_in_part(&it.span)));
         let values = values.filter_map(value).collect();
-        compiler.program.presets.push((preset.name.clone(), values));
+        presets.push((preset.name.clone(), values));
     }
+    presets
 }

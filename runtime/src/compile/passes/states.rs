@@ -174,10 +174,10 @@ fn weigh<'s>(
         conditions.iter().for_each(|note| compiler.watch(note));
         let only_follows = is_followed && state.item.weight.is_none() && conditions.is_empty();
         let (weight, note) = match &state.item.weight {
-            Some(weight) => {
+            Some(weight) => compiler.only_where(allowed, |compiler| {
                 let scored = compiler.labelled("weight", |compiler| compiler.score(weight, &Scope::default(), &name));
                 (compiler.guard(scored.total, &name), scored.note)
-            }
+            }),
             None => {
                 let weight = Typed::number(if only_follows { ZERO } else { ONE });
                 (weight.clone(), Note::new("", &state.span, &weight, Vec::new()))

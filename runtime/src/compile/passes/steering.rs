@@ -239,7 +239,7 @@ fn held_by_term<'s>(
     let store =
         compiler.memory_store(&name, &Typed::absent(if is_timed.is_some() { Type::Vector } else { Type::Number }));
     let motion = compiler.context.motion.clone();
-    let (stage, rule) = compiler.stage(&name, |compiler| {
+    let (stage, rule) = compiler.inner_stage(&name, |compiler| {
         compiler.context.motion = motion;
         if is_timed.is_some() {
             compiler.start_timer(&name);
