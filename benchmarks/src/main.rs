@@ -1,10 +1,13 @@
 //! Times Tropism beside hand-written code. Contenders take turns on the same inputs at every tick,
 //! and their answers are compared, so the ratios hold even on a machine that is not quiet.
 
+mod bundle;
 mod crowds;
+mod dungeon;
 mod flock;
 mod flock_limit;
 mod grid;
+mod guards;
 mod heatmap;
 #[cfg(feature = "krabmaga")]
 mod krab;
@@ -21,10 +24,13 @@ use std::process::ExitCode;
 use glam::Vec2;
 use tropism::Behaviour;
 
-const BENCHMARKS: [(&str, fn()); 13] = [
+const BENCHMARKS: [(&str, fn()); 16] = [
     ("flock", flock::run),
     ("mass", mass::run),
     ("survival", survival::run),
+    ("dungeon", dungeon::run),
+    ("guards", guards::run),
+    ("bundle", bundle::run),
     ("heatmap", heatmap::run),
     ("sizes", scaling::sizes),
     ("threads", scaling::threads),

@@ -1,14 +1,13 @@
 //! Keeping a moment and going back to it, beside a step of the same world.
 
 use tropism::{Behaviour, World};
-use tropism_sandbox::{Arena, PlayerInput, Sandbox};
+use tropism_sandbox::{PlayerInput, Sandbox};
 
 use crate::timing::{Timer, report};
 
 pub fn run() {
     let root = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
-    let arena =
-        Arena::load(&tropism::Disk, &format!("{root}/samples/arenas/dungeon.ron")).unwrap_or_else(|it| panic!("{it}"));
+    let arena = crate::dungeon::arena();
     let folders = std::fs::read_dir(format!("{root}/behaviours"))
         .unwrap()
         .filter_map(|it| std::fs::read_dir(it.ok()?.path()).ok());
