@@ -44,18 +44,19 @@ impl World {
             let limits = format!("a way has at most {MOST_CORNERS} corners, and a bot at most {MOST_KNOWN} answers");
             return Err(Error::InvalidInput(limits));
         }
-        let route = way(question, answer);
-        Error::check_finite("an answer's length", [&route.length()])?;
+        let route = (!topic.is_line()).then(|| way(question, answer));
+        let length = route.as_ref().map_or(0.0, Route::length);
+        Error::check_finite("an answer's length", [&length])?;
         let Ok(row) = self.bot(bot).map(|bot| bot.row) else { return Ok(()) };
         let now = self.now;
-        if topic == Topic::Route {
+        if let (Topic::Route, Some(route)) = (topic, &route) {
             self.edit_mind(row, |mind| {
                 let asking = mind.journeys.iter_mut().filter(|it| it.has_asked(from.into(), to.into(), clearance));
                 asking.for_each(|journey| journey.adopt(route.clone(), to.into(), now));
             });
         } else {
-            let first_corner = Some(route.first_step(clearance)).filter(|&corner| corner != to.into());
-            let length = if answer.length > 0.0 { answer.length } else { route.length() };
+            let first_corner = route.map(|route| route.first_step(clearance)).filter(|&corner| corner != to.into());
+            let length = if answer.length > 0.0 { answer.length } else { length };
             let new = Known { question, answered_at: now, used_at: now, is_open: answer.is_open, length, first_corner };
             let known = &mut self.shared.answers.asker_mut(bot).known;
             match known.binary_search_by_key(&question_key(&question), |known| question_key(&known.question)) {
