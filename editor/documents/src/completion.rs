@@ -1,12 +1,13 @@
 //! The names that could be written at a place in a file, even one that does not parse.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use tropism::library::{self, Family};
 use tropism_text::schema::{Form, Role, Setting, Shape, Space, Unit};
-use tropism_text::{TokenKind, Tree, formula, tokens};
+use tropism_text::{NodeKind, TokenKind, Tree, formula, tokens};
 
+use crate::describe::head_in_force;
 use crate::index::names_in;
 use crate::syntax::{Key, entries, find};
 use crate::walk::{Site, forms, settings, walk};
@@ -57,13 +58,35 @@ fn plain<'a>(names: impl IntoIterator<Item = &'a str>, kind: &str) -> Vec<Choice
     names.into_iter().map(|name| choice(name, kind, "")).collect()
 }
 
+/// Each with the `doc` that the first of these files to have one gives it.
+fn documented(files: &[&Reading], space: Space) -> Vec<Choice> {
+    let sections = files.iter().flat_map(|file| file.tree.root.entries());
+    let mut docs = BTreeMap::new();
+    for entry in
+        sections.filter(|section| section.name == "params" && space == Space::Param).flat_map(|it| it.value.entries())
+    {
+        if let Some(NodeKind::Text(doc)) = entry.value.get("doc").map(|it| &it.kind) {
+            docs.entry(entry.name.as_str()).or_insert(doc.as_str());
+        }
+    }
+    names_in(files.iter().copied(), space)
+        .map(|name| choice(name, &space.noun(), docs.get(name).unwrap_or(&"")))
+        .collect()
+}
+
+/// Those of the names in these files that a formula can use.
+fn definition_spaces(files: &[&Reading]) -> impl Iterator<Item = Space> + use<> {
+    let spaces: BTreeSet<Space> = files.iter().flat_map(|file| &file.mentions).map(|it| it.space).collect();
+    spaces.into_iter().filter(|space| space.is_definition() || *space == Space::Claim)
+}
+
 fn described<'a>(name: &str, kind: &str, doc: &str, settings: impl Iterator<Item = &'a str>) -> Choice {
     let settings = Vec::from_iter(settings).join(", ");
     choice(name, kind, &if settings.is_empty() { doc.to_owned() } else { format!("{doc} Takes {settings}.") })
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Position {
+pub(crate) enum Position {
     InQuotes,
     /// After `(` or `,`, where the name of a setting goes.
     Setting,
@@ -71,7 +94,7 @@ enum Position {
 }
 
 /// The text before the caret, finished so that it parses. `None` in a comment.
-fn finished(before: &str) -> Option<(String, Position)> {
+pub(crate) fn finished(before: &str) -> Option<(String, Position)> {
     let quoted = format!("{before}{CARET}\"");
     let (mut closers, mut last, mut position) = (Vec::new(), None, Position::Value);
     for token in tokens(&quoted) {
@@ -133,15 +156,13 @@ impl Offer<'_> {
     }
 
     fn settings(&self, site: &Site<'_, '_>) -> Vec<Choice> {
-        let inherited = self.lineage[1..].iter().filter_map(|file| find(&file.tree.root, site.keys));
-        let head = [site.node].into_iter().chain(inherited).map(|node| node.name()).find(|name| !name.is_empty());
+        let head = head_in_force(self.index, self.lineage[0], site.node, site.keys);
         let described = |setting: &Setting| {
             let default = setting.default.filter(|it| !it.is_empty()).map(|it| format!(" Without it: {it}"));
             choice(setting.name, "setting", format!("{}{}", setting.doc, default.unwrap_or_default()).trim_start())
         };
-        let is_positional = forms(site.shape).iter().any(|form| form.is_positional && Some(form.name) == head);
-        let unwritten = settings(site.shape, head.unwrap_or_default())
-            .filter(|it| !is_positional && site.node.get(it.name).is_none());
+        let is_positional = forms(site.shape).iter().any(|form| form.is_positional && form.name == head);
+        let unwritten = settings(site.shape, head).filter(|it| !is_positional && site.node.get(it.name).is_none());
         unwritten.map(described).collect()
     }
 
@@ -179,7 +200,7 @@ impl Offer<'_> {
             _ => return Vec::new(),
         };
         let reach = self.index.reach(self.lineage[0]);
-        let declared = |space: Space| plain(names_in(reach.clone(), space), &space.noun());
+        let declared = |space: Space| documented(&reach, space);
         let called = formula
             .rsplit_once('(')
             .map_or("", |(head, _)| &head[head.trim_end_matches(formula::continues_name).len()..]);
@@ -195,7 +216,15 @@ impl Offer<'_> {
             });
         }
         let (is_arena, mut choices) = (self.kind == FileKind::Arena, Vec::new());
-        if formula.ends_with('.') {
+        if let Some(owner) = formula.strip_suffix('.') {
+            let part =
+                self.index.part(self.lineage[0], &owner[owner.trim_end_matches(formula::continues_name).len()..]);
+            if !part.is_empty() {
+                return definition_spaces(&part)
+                    .filter(|&it| it != Space::Need)
+                    .flat_map(|space| documented(&part, space))
+                    .collect();
+            }
             choices.extend(declared(Space::Attribute));
             match is_arena {
                 true => choices.extend(plain(tropism_sandbox::PROPERTIES, "detail")),
@@ -207,12 +236,12 @@ impl Offer<'_> {
                     .into_iter()
                     .chain(plain(tropism_sandbox::FUNCTIONS, "function")),
             );
+            choices.extend(definition_spaces(&self.lineage).flat_map(|space| documented(&self.lineage, space)));
             choices.extend(plain(["and", "or", "not", "where", "true", "false"], "keyword"));
         } else {
-            let spaces: BTreeSet<Space> = reach.iter().flat_map(|file| &file.mentions).map(|it| it.space).collect();
-            choices.extend(
-                spaces.into_iter().filter(|space| space.is_definition() || *space == Space::Claim).flat_map(declared),
-            );
+            choices.extend(definition_spaces(&self.lineage).flat_map(|space| documented(&self.lineage, space)));
+            let parts = self.lineage.iter().flat_map(|file| &file.files).filter(|it| !it.owner.is_empty());
+            choices.extend(plain(parts.map(|it| it.owner.as_str()), "part"));
             let is_near = |it: &&crate::Mention| {
                 matches!(it.space, Space::Local | Space::Detail)
                     && Some(it.entry.as_str()) == site.keys.get(1).map(Key::text)

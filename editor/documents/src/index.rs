@@ -7,7 +7,8 @@ use tropism::Files;
 use tropism_text::schema::{Role, Space};
 use tropism_text::{Report, SourceFile, Tree, is_map_file};
 
-use crate::{FileKind, Mention, mentions};
+use crate::mentions::{self, FileMention};
+use crate::{FileKind, Mention};
 
 /// One file by itself, however broken.
 pub struct Reading {
@@ -16,8 +17,7 @@ pub struct Reading {
     pub mentions: Vec<Mention>,
     /// Whether it and its formulas all parse, so that no mention can have been missed.
     pub is_whole: bool,
-    /// Each setting that names another file, and that file's path.
-    files: Vec<(&'static str, String)>,
+    pub(crate) files: Vec<FileMention>,
 }
 
 impl Reading {
@@ -39,7 +39,7 @@ impl Reading {
 
     /// The behaviours, arenas and checks that it names, each with the kind that it is taken for.
     fn named(&self) -> impl Iterator<Item = (&str, FileKind)> {
-        self.files.iter().filter_map(|(setting, path)| match *setting {
+        self.files.iter().filter_map(|FileMention { setting, path, .. }| match *setting {
             "extends" => Some((path.as_str(), self.kind)),
             "arena" => Some((path, FileKind::Arena)),
             "file" if self.kind == FileKind::Behaviour => Some((path, FileKind::Behaviour)),
@@ -49,7 +49,7 @@ impl Reading {
     }
 
     fn parent(&self) -> Option<&str> {
-        self.files.iter().find(|(setting, _)| *setting == "extends").map(|(_, path)| path.as_str())
+        self.files.iter().find(|it| it.setting == "extends").map(|it| it.path.as_str())
     }
 }
 
@@ -83,6 +83,13 @@ impl Index {
         index
     }
 
+    /// The same, with another text for one of its files.
+    pub fn with(&self, path: &str, text: &str) -> Option<Self> {
+        let mut readings = self.readings.clone();
+        readings.insert(path.to_owned(), Arc::new(Reading::new(path, text, self.get(path)?.kind)));
+        Some(Self { readings, named_by: self.named_by.clone() })
+    }
+
     pub fn get(&self, path: &str) -> Option<&Reading> {
         self.readings.get(path).map(Arc::as_ref)
     }
@@ -102,6 +109,13 @@ impl Index {
     /// The file, then its parent, and so on.
     pub fn lineage<'a>(&'a self, first: &'a Reading) -> Vec<&'a Reading> {
         self.closure(first, |reading| Vec::from_iter(reading.parent()))
+    }
+
+    /// The part that goes by this name in a behaviour, and what that extends.
+    pub fn part<'a>(&'a self, user: &'a Reading, name: &str) -> Vec<&'a Reading> {
+        let mut named = self.lineage(user).into_iter().flat_map(|file| &file.files);
+        let part = named.find(|it| it.owner == name && !name.is_empty() && user.kind == FileKind::Behaviour);
+        part.and_then(|it| self.get(&it.path)).map_or(Vec::new(), |part| self.lineage(part))
     }
 
     /// The file, and all that it extends, uses or runs.

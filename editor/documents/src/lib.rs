@@ -7,23 +7,30 @@ mod analysis;
 pub mod catalogue;
 pub mod check_schema;
 mod completion;
+mod describe;
 mod edit;
 mod highlight;
 mod index;
 mod kind;
 mod mentions;
+pub mod navigation;
+mod outline;
 mod rename;
+mod signature;
 pub mod syntax;
 mod walk;
 mod warnings;
 
 pub use analysis::{Analysis, ArenaLoader, Check, CheckLoader, ProjectFile};
 pub use completion::{Choice, Completions, completions};
+pub use describe::{Description, describe};
 pub use edit::{Edit, Rewrite};
 pub use highlight::{Style, highlight};
 pub use index::{Index, Reading};
 pub use kind::FileKind;
 pub use mentions::Mention;
+pub use outline::{Symbol, outline};
+pub use signature::{Signature, signature};
 pub use tropism_text::schema::{Role, Space};
 
 /// The last part of a path.

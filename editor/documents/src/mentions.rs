@@ -1,9 +1,9 @@
 //! Every name that a file declares or refers to, in its settings and in its formulas.
 
 use tropism::library::{self, Family};
-use tropism_text::formula::{self, Dialect, Expr, ExprKind, Operator};
+use tropism_text::formula::{self, Dialect, Expr, ExprKind, Operator, Token as Word};
 use tropism_text::schema::{Role, Shape, Space};
-use tropism_text::{Node, NodeKind, Report, Span, resolve_path};
+use tropism_text::{Literal, Node, NodeKind, Report, Span, resolve_path};
 
 use crate::FileKind;
 use crate::syntax::Key;
@@ -46,13 +46,27 @@ impl Mention {
     }
 }
 
-/// The mentions, and each setting that names a file with that file's path. Mistakes in formulas are reported.
-pub fn collect(root: &Node, kind: FileKind, report: &Report) -> (Vec<Mention>, Vec<(&'static str, String)>) {
+/// The path of another file, where it is written.
+pub struct FileMention {
+    pub setting: &'static str,
+    /// The nearest entry that it is in, which for a part is the name that it goes by.
+    pub owner: String,
+    pub path: String,
+    pub span: Span,
+}
+
+/// Mistakes in formulas are reported.
+pub fn collect(root: &Node, kind: FileKind, report: &Report) -> (Vec<Mention>, Vec<FileMention>) {
     let mut collector =
         Collector { kind, report, found: Vec::new(), section: "", entry: String::new(), locals: Vec::new() };
     let mut files = Vec::new();
     walk(root, kind, &mut |site| match (site.shape, &site.node.kind) {
-        (Shape::File, NodeKind::Text(path)) => files.push((site.setting, resolve_path(root.span.file().path(), path))),
+        (Shape::File, NodeKind::Text(path)) => files.push(FileMention {
+            setting: site.setting,
+            owner: site.keys.iter().rfind(|key| matches!(key, Key::Name(_))).map_or("", Key::text).to_owned(),
+            path: resolve_path(root.span.file().path(), path),
+            span: site.node.span.clone(),
+        }),
         _ => collector.site(&site),
     });
     (collector.found, files)
@@ -144,7 +158,10 @@ impl Collector<'_> {
 
     fn formula(&mut self, text: &str, span: &Span) {
         if self.kind == FileKind::Arena {
-            return self.in_arena(&formula::parse(text, span, Dialect::Arena, self.report), false);
+            return match formula::parse(text, span, Dialect::Arena, self.report) {
+                Expr { kind: ExprKind::Invalid, .. } => self.in_broken(text, span),
+                whole => self.in_arena(&whole, false),
+            };
         }
         let mut text = text.to_owned();
         match self.section {
@@ -166,8 +183,24 @@ impl Collector<'_> {
             }
             _ => {}
         }
-        self.in_behaviour(&formula::parse(&text, span, Dialect::Behaviour, self.report));
+        match formula::parse(&text, span, Dialect::Behaviour, self.report) {
+            Expr { kind: ExprKind::Invalid, .. } => self.in_broken(&text, span),
+            whole => self.in_behaviour(&whole),
+        }
         self.locals.clear();
+    }
+
+    /// A formula that does not parse has only its words to go by.
+    fn in_broken(&mut self, text: &str, span: &Span) {
+        let (literal, mut follows_dot) = (Literal::new(span), false);
+        for (word, bytes) in formula::tolerant_tokens(text) {
+            match word {
+                Word::Name(name) if follows_dot => self.add(Space::Attribute, Role::Uses, name, &literal.span(bytes)),
+                Word::Name(name) => self.definition(name, &literal.span(bytes)),
+                _ => {}
+            }
+            follows_dot = word == Word::Symbol(".");
+        }
     }
 
     fn definition(&mut self, name: &str, span: &Span) {

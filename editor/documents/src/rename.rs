@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tropism::Files;
 use tropism_text::schema::{Role, Shape, Space};
-use tropism_text::{LIBRARY, Span, formula, quoted, resolve_path};
+use tropism_text::{LIBRARY, Span, TokenKind, formula, quoted, resolve_path};
 
+use crate::navigation::named_at;
 use crate::syntax::{Key, Lineage, Splice, entries, find};
 use crate::walk::walk;
 use crate::{FileKind, Index, Mention, Reading, file_name};
@@ -13,7 +14,7 @@ use crate::{FileKind, Index, Mention, Reading, file_name};
 /// The new text of each file that changes.
 type Texts = BTreeMap<String, String>;
 
-/// For an entry of a behaviour.
+/// For an entry of a file.
 pub fn entry(
     files: &dyn Files,
     project: &[String],
@@ -39,6 +40,9 @@ pub fn entry(
     let mut renaming = Renaming::new(&index, space, name, to)?;
     if is_shared(space) {
         return renaming.everywhere();
+    }
+    if ancestry[0].kind != FileKind::Behaviour {
+        return renaming.outside_behaviours(ancestry[0], keys);
     }
     let is_label = matches!(space, Space::Label | Space::Payload) || space == Space::Term && keys.len() > 2;
     let knows = |file: &&&Reading| {
@@ -80,7 +84,7 @@ pub fn shared(files: &dyn Files, project: &[String], space: Space, name: &str, t
 }
 
 /// Whether behaviours, arenas and the game all mean one thing by such a name.
-fn is_shared(space: Space) -> bool {
+pub(crate) fn is_shared(space: Space) -> bool {
     matches!(
         space,
         Space::Tag
@@ -133,8 +137,26 @@ impl<'a> Renaming<'a> {
         self.splices.entry(file.path()).or_default().insert(span.bytes().start, Splice::new(span.bytes(), to));
     }
 
+    /// That no use of the name is hidden by a mistake.
     fn check_whole(&self, file: &Reading) -> Result<(), String> {
-        match file.is_whole || !file.tree.file().text().contains(self.name) {
+        if file.is_whole {
+            return Ok(());
+        }
+        let text = file.tree.file().text();
+        let is_a_word = |&at: &usize| {
+            !text[..at].ends_with(formula::continues_name)
+                && !text[at + self.name.len()..].starts_with(formula::continues_name)
+        };
+        let mut understood = Vec::from_iter(file.mentions.iter().map(|it| it.span.bytes()));
+        understood
+            .extend(file.tree.tokens.iter().filter(|it| it.kind == TokenKind::Comment).map(|it| it.bytes.clone()));
+        walk(&file.tree.root, file.kind, &mut |site| {
+            let settings = site.node.entries().iter().filter(|_| !matches!(site.shape, Shape::Map(..)));
+            understood.extend(settings.map(|it| it.name_span.bytes()));
+            understood.extend(matches!(site.shape, Shape::Text | Shape::File).then(|| site.node.span.bytes()));
+        });
+        let mut places = text.match_indices(self.name).map(|(at, _)| at).filter(is_a_word);
+        match places.all(|at| understood.iter().any(|bytes| bytes.contains(&at))) {
             true => Ok(()),
             false => Err(format!(
                 "{} may use {} but has an error; mend that first",
@@ -206,6 +228,19 @@ impl<'a> Renaming<'a> {
             }
         }
         Ok(())
+    }
+
+    /// For what an arena or a check declares.
+    fn outside_behaviours(mut self, file: &'a Reading, keys: &[Key]) -> Result<Texts, String> {
+        let index = self.index;
+        let declared = index.lineage(file).into_iter().find_map(|file| named_at(file, keys));
+        for mention in declared.into_iter().flat_map(|it| index.references(it)) {
+            let Some(file) = index.file_of(mention) else { continue };
+            self.check_whole(file)?;
+            self.check_free(file)?;
+            self.replace(file, &mention.span, self.to);
+        }
+        Ok(self.texts())
     }
 
     /// In an arena or a check that runs one of the `family`.

@@ -23,5 +23,5 @@ pub use files::{
 pub use node::{Entry, MAX_NAME, Node, NodeKind};
 pub use problem::{Place, Problem, Problems, Report, Severity, unknown_format};
 pub use source::{Literal, SourceFile, Span};
-pub use suggest::{clipped, closest, did_you_mean, is_slip_for, quoted, quoted_list, with_hint};
+pub use suggest::{clipped, closest, did_you_mean, is_slip_for, quoted, quoted_list, suggested_by, with_hint};
 pub use syntax::{Token, TokenKind, Tree, TreeState, skip_trivia, tokens};

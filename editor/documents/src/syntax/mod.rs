@@ -2,11 +2,13 @@
 
 mod exact;
 mod keys;
+mod layout;
 mod lineage;
 mod splice;
 
 pub use exact::{remove, set};
 pub use keys::{Key, children, entries, find};
+pub use layout::laid_out;
 pub use lineage::Lineage;
 pub use splice::Splice;
 
