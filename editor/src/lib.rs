@@ -6,6 +6,7 @@ pub mod cli;
 pub mod debugger;
 pub mod documents;
 pub mod lab;
+mod lsp;
 pub mod platform;
 pub mod session;
 pub mod ui;

@@ -90,6 +90,16 @@ impl Findings {
         findings
     }
 
+    /// These files and those in these folders, and what stood in the way.
+    pub fn sources_in(paths: &[PathBuf]) -> (BTreeSet<String>, Vec<Problem>) {
+        let mut findings = Self::default();
+        for path in paths {
+            let found = if path.is_dir() { findings.search(path) } else { vec![(text_of(path), FileKind::Behaviour)] };
+            findings.files.extend(found.into_iter().map(|(path, _)| path));
+        }
+        (findings.files, findings.problems)
+    }
+
     /// The checks among these files and in these folders, each once, and what stood in the way.
     pub fn checks_in(paths: &[PathBuf]) -> (Vec<String>, Vec<Problem>) {
         let (mut findings, mut checks) = (Self::default(), Vec::new());

@@ -7,6 +7,7 @@ mod decide;
 mod decision_line;
 mod explain;
 mod export;
+mod fmt;
 mod lab;
 mod link;
 mod new;
@@ -54,6 +55,8 @@ enum Command {
     Set(set::Set),
     /// Report the mistakes in behaviours, arenas and checks
     Check(check::Check),
+    /// Lay behaviours, arenas and checks out tidily
+    Fmt(fmt::Fmt),
     /// Put a bot in a scene, and print its decision with its reasons
     Decide(decide::Decide),
     /// Pack behaviours into one bundle for a game
@@ -78,6 +81,12 @@ enum Command {
     Tournament(lab::Tournament),
     /// Search params until a statistic meets a target
     Tune(lab::Tune),
+    /// Serve a text editor, as a language server on standard input and output
+    Lsp {
+        /// Changes nothing; some editors always pass it
+        #[arg(long)]
+        stdio: bool,
+    },
     /// Print a script that completes these commands in a shell
     Completions(completions::Completions),
 }
@@ -139,6 +148,7 @@ fn execute(Cli { command, editor, threads }: Cli) -> Result<(), Failure> {
         Some(Command::New(new)) => new.execute(),
         Some(Command::Set(set)) => set.execute(),
         Some(Command::Check(check)) => check.execute(),
+        Some(Command::Fmt(fmt)) => fmt.execute(),
         Some(Command::Decide(decide)) => decide.execute(),
         Some(Command::Export(export)) => export.execute(),
         Some(Command::Run(run)) => run.execute(),
@@ -151,6 +161,9 @@ fn execute(Cli { command, editor, threads }: Cli) -> Result<(), Failure> {
         Some(Command::Compare(compare)) => compare.execute(&crew),
         Some(Command::Tournament(tournament)) => tournament.execute(&crew),
         Some(Command::Tune(tune)) => tune.execute(&crew),
+        Some(Command::Lsp { .. }) => {
+            crate::lsp::serve(ui::home()).map_err(Failure::Output)?.then_some(()).ok_or(Failure::Reported)
+        }
         Some(Command::Completions(completions)) => completions.execute(Cli::command()),
         None => ui::open(ui::Launch { path, screenshot, tick, seed, select, link, sweep }).map_err(Failure::Message),
     }

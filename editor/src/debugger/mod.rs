@@ -1,4 +1,4 @@
-//! Why, why not, breakpoints and faults. All but `watching` and `live_values` need only a [`tropism::World`], so it
+//! Why, why not, breakpoints and faults. All but `watching` and the live values need only a [`tropism::World`], so it
 //! works on a game's recording as it does in the sandbox.
 
 mod asking;
@@ -10,6 +10,7 @@ mod flip;
 mod formulas;
 mod hindrances;
 mod inquiry;
+mod live_sharing;
 mod live_values;
 mod watching;
 
@@ -22,5 +23,6 @@ pub use flip::Flip;
 pub use formulas::{Definition, filled_in, one_line, steered_by};
 pub use hindrances::{Hindrance, Question, find as find_hindrances};
 pub use inquiry::{Inquiry, Verdict};
+pub use live_sharing::{LiveReader, LiveWriter};
 pub use live_values::live_values;
 pub use watching::{DebugCommand, Debugger};

@@ -120,6 +120,12 @@ impl Documents {
         tropism_documents::completions(self.library.index(), self.arena_path(), path, text, at)
     }
 
+    /// Where the name at the byte `at` of `text` is declared. The text may be newer than the file's.
+    pub fn definition(&self, path: &str, text: &str, at: usize) -> Option<tropism_text::Span> {
+        let index = self.library.index().with(path, text)?;
+        index.definitions(index.get(path)?, at).into_iter().next()
+    }
+
     /// Those that the open arena gives things, then those of the other arenas.
     pub fn tags(&self) -> Vec<String> {
         self.library.index().names(Space::Tag, self.arena_path()).into_iter().map(str::to_owned).collect()

@@ -4,8 +4,10 @@ mod gif;
 pub(crate) mod job;
 mod json_format;
 mod names;
+pub(crate) mod noticeboard;
 pub(crate) mod reading;
 pub mod saving;
+pub(crate) mod text_editor;
 mod watcher;
 
 pub use self::gif::GifWriter;

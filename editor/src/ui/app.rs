@@ -14,6 +14,7 @@ use super::shell::dock::Dock;
 use super::shell::{menus, unsaved};
 use super::view::Departure;
 use super::{Desk, View, keys, theme, toolbar, transport_bar};
+use crate::debugger::LiveWriter;
 use crate::documents::{Tone, project_beside, write_starter};
 use crate::workbench::{Command, Workbench};
 
@@ -32,6 +33,7 @@ pub struct Editor {
     screenshot: Option<Screenshot>,
     /// Where settings and copies of unsaved text are kept, and the settings as they are there.
     home: Option<(PathBuf, Settings)>,
+    live: Option<LiveWriter>,
     title: String,
     was_listening: bool,
 }
@@ -48,6 +50,7 @@ impl Editor {
             dock,
             screenshot: None,
             home: None,
+            live: None,
             title: String::new(),
             was_listening: false,
         };
@@ -63,7 +66,7 @@ impl Editor {
         ctx.set_theme(if settings.is_light { Theme::Light } else { Theme::Dark });
         ctx.set_zoom_factor(settings.zoom.unwrap_or(1.0).clamp(0.5, 3.0));
         (self.dock, self.view.settings) = (Dock::new(settings.layout.as_ref()), settings.clone());
-        self.home = Some((home, settings));
+        (self.live, self.home) = (Some(LiveWriter::new(&home)), Some((home, settings)));
         self.settle_in(ctx);
         self
     }
@@ -133,6 +136,8 @@ impl Editor {
         commands.into_iter().for_each(|command| self.bench.apply(command));
         self.follow_departures(ui.ctx());
         self.remember(ui.ctx());
+        let wait = self.live.as_mut().and_then(|live| live.follow(&self.bench.session, &self.bench.documents));
+        wait.into_iter().for_each(|wait| ui.ctx().request_repaint_after(wait));
         if let Some(screenshot) = &self.screenshot {
             screenshot.after_frame(ui.ctx());
         }

@@ -7,6 +7,8 @@ pub struct Docking {
     pub in_front: Vec<Title>,
     /// Each with whether to open it.
     pub requests: Vec<(Title, bool)>,
+    /// Whether the text and the arena have the window to themselves.
+    pub is_text_enlarged: bool,
     pub wants_reset: bool,
     pub wants_drawer_closed: bool,
 }

@@ -61,12 +61,13 @@ const SHORTCUTS: &[Shortcut] = &[
     shortcut(&[Key::F1, Key::Questionmark], "F1", "This list", |desk| desk.view.is_help_open ^= true),
 ];
 
-const OTHER_CONTROLS: [(&str, &str); 8] = [
+const OTHER_CONTROLS: [(&str, &str); 9] = [
     ("Click", "Select a bot"),
     ("Double-click", "Follow it"),
     ("Drag", "Pan (middle button while playing)"),
     ("Wheel", "Zoom"),
     ("Ctrl+Space", "Complete a name in the text"),
+    ("F12, Ctrl+click", "Go to a name's definition"),
     ("Ctrl + - 0", "Interface larger, smaller, as at first"),
     ("Esc while dragging", "Put it back"),
     ("WASD, arrows", "Move the player while playing"),

@@ -21,6 +21,8 @@ pub struct Settings {
     pub layout: Option<Layout>,
     /// By project folder.
     pub exports: BTreeMap<String, Choices>,
+    /// The command that opens a line in their own. Empty until they have chosen.
+    pub text_editor: String,
 }
 
 /// What a project was last exported as.

@@ -3,6 +3,7 @@
 mod experimenting;
 mod explaining;
 mod time_travel;
+mod writing;
 
 use crate::support::*;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Role, vec2};

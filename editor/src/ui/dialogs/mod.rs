@@ -3,6 +3,7 @@
 mod export;
 mod leaving;
 mod naming;
+mod text_editor;
 
 use std::path::PathBuf;
 
@@ -11,6 +12,7 @@ use egui::{Align, Button, Context, Key, Layout, Modal, RichText, TextEdit, Ui};
 pub use export::export;
 pub use leaving::{Errand, ask_for_folder, choose_folder, leaving, save};
 pub use naming::{Naming, ask_for_name};
+pub use text_editor::{choose_text_editor, open_in_text_editor};
 
 use super::{Desk, theme, widgets};
 

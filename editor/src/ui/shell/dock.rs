@@ -1,31 +1,46 @@
 //! The panels, laid out where a person has dragged them.
 
 use egui::{Color32, RichText, Stroke, Ui, Visuals, WidgetText};
-use egui_tiles::{Behavior, ResizeState, SimplificationOptions, TabState, Tabs, Tile, TileId, Tiles, Tree, UiResponse};
+use egui_tiles::{
+    Behavior, Container, Linear, LinearDir, ResizeState, SimplificationOptions, TabState, Tabs, Tile, TileId, Tiles,
+    Tree, UiResponse,
+};
 
 use crate::ui::panels::{Home, PANELS, Panel};
 use crate::ui::settings::Layout;
-use crate::ui::tabs::ARENA;
+use crate::ui::tabs::{ARENA, TEXT};
 use crate::ui::{Desk, theme};
 
 type Title = &'static str;
 
-pub struct Dock(Tree<Title>);
+/// The share of its column that the drawer grows to when the text is opened.
+const ROOM_FOR_TEXT: f32 = 0.66;
+
+pub struct Dock {
+    usual: Tree<Title>,
+    for_text: Tree<Title>,
+}
 
 impl Dock {
     pub fn new(saved: Option<&Layout>) -> Self {
         let tree = saved.and_then(Layout::to_tree).or_else(|| Layout::default().to_tree());
-        Self(tree.expect("the default layout has every panel"))
+        let mut tiles = Tiles::default();
+        let pair = [TEXT, ARENA].map(|title| tiles.insert_pane(title));
+        let root = tiles.insert_container(Linear::new_binary(LinearDir::Horizontal, pair, 0.68));
+        Self {
+            usual: tree.expect("the default layout has every panel"),
+            for_text: Tree::new(egui::Id::unique("dock for text"), root, tiles),
+        }
     }
 
     pub fn layout(&self) -> Option<Layout> {
-        Layout::of(&self.0.tiles, self.0.root?)
+        Layout::of(&self.usual.tiles, self.usual.root?)
     }
 
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
         let docking = &mut desk.view.docking;
         if std::mem::take(&mut docking.wants_reset) {
-            *self = Self::new(None);
+            (*self, docking.is_text_enlarged) = (Self::new(None), false);
         }
         if std::mem::take(&mut docking.wants_drawer_closed) {
             PANELS
@@ -33,19 +48,39 @@ impl Dock {
                 .filter(|panel| panel.home == Home::Drawer)
                 .for_each(|panel| docking.set_open(panel.title, false));
         }
-        let tree = &mut self.0;
+        let tree = &mut self.usual;
         for (title, is_open) in docking.requests.drain(..) {
             let Some(tile) = tree.tiles.find_pane(&title) else { continue };
+            docking.is_text_enlarged &= is_open == (title == TEXT);
+            if title == TEXT && is_open && !tree.is_visible(tile) {
+                make_room(&mut tree.tiles, tile);
+            }
             tree.set_visible(tile, is_open);
             tree.make_active(|other, _| is_open && other == tile);
         }
-        let titles = |tiles: Vec<TileId>| tiles.iter().filter_map(|tile| tree.tiles.get_pane(tile).copied()).collect();
-        docking.open = titles(tree.tiles.tile_ids().filter(|&tile| tree.is_visible(tile)).collect());
-        docking.in_front = titles(tree.active_tiles());
+        let titles = |tree: &Tree<Title>, tiles: Vec<TileId>| {
+            tiles.iter().filter_map(|tile| tree.tiles.get_pane(tile).copied()).collect()
+        };
+        docking.open = titles(tree, tree.tiles.tile_ids().filter(|&tile| tree.is_visible(tile)).collect());
+        let tree = if docking.is_text_enlarged { &mut self.for_text } else { tree };
+        docking.in_front = titles(tree, tree.active_tiles());
         let arena = tree.tiles.find_pane(&ARENA);
         let closed = tree.tiles.tile_ids().filter(|&tile| !tree.is_visible(tile)).collect();
         tree.ui(&mut Looks { desk, arena, closed }, ui);
     }
+}
+
+/// Grows the row of tabs that a panel is in, if it shares a column with one other.
+fn make_room(tiles: &mut Tiles<Title>, panel: TileId) -> Option<()> {
+    let tabs = tiles.parent_of(panel)?;
+    let Tile::Container(Container::Linear(column)) = tiles.get_mut(tiles.parent_of(tabs)?)? else { return None };
+    let total: f32 = column.children.iter().map(|&part| column.shares[part]).sum();
+    let is_cramped =
+        column.dir == LinearDir::Vertical && column.children.len() == 2 && column.shares[tabs] < ROOM_FOR_TEXT * total;
+    for &part in column.children.iter().filter(|_| is_cramped) {
+        column.shares.set_share(part, total * if part == tabs { ROOM_FOR_TEXT } else { 1.0 - ROOM_FOR_TEXT });
+    }
+    Some(())
 }
 
 fn titles_in(tiles: &Tiles<Title>, tile: TileId) -> Vec<Title> {

@@ -29,12 +29,13 @@ const UNDO: Item = item("Undo", Key::Z, |desk| desk.commands.push(Command::File(
 const REDO: Item = item("Redo", Key::Y, |desk| desk.commands.push(Command::File(FileCommand::Redo)));
 const ADD: Item = item("Add to the behaviour…", Key::K, |desk| adding::open(desk, "", ""));
 const SHOW_TEXT: Item = item("Show or hide the text", Key::T, |desk| desk.view.toggle_panel(TEXT));
+const FIND: Item = item("Find and replace", Key::F, text::find);
 
-pub const ITEMS: &[Item] = &[OPEN, SAVE, EXPORT, UNDO, REDO, ADD, SHOW_TEXT, QUIT];
+pub const ITEMS: &[Item] = &[OPEN, SAVE, EXPORT, UNDO, REDO, ADD, SHOW_TEXT, FIND, QUIT];
 
 pub fn shortcuts(ctx: &Context, desk: &mut Desk<'_>) {
     // A small field has its own undo.
-    if desk.dialog.is_some() || (ctx.text_edit_focused() && !text::has_focus(ctx)) {
+    if desk.dialog.is_some() || (ctx.text_edit_focused() && !text::has_focus(ctx) && !text::is_finding(ctx)) {
         return;
     }
     let also_redo = Item { keys: KeyboardShortcut::new(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z), ..REDO };
@@ -113,6 +114,7 @@ fn edit(ui: &mut Ui, desk: &mut Desk<'_>) {
     for (item, step) in [(&UNDO, history.next_undo()), (&REDO, history.next_redo())] {
         entry(ui, desk, item, format!("{} {}", item.name, step.unwrap_or_default()).trim_end(), step.is_some());
     }
+    entry(ui, desk, &FIND, FIND.name, true);
     ui.separator();
     let selected = desk.behaviour().map(|behaviour| behaviour.path().to_owned());
     entry(ui, desk, &ADD, ADD.name, selected.is_some());
@@ -123,6 +125,9 @@ fn edit(ui: &mut Ui, desk: &mut Desk<'_>) {
         if ui.button(text).clicked() {
             desk.view.open_panel(panel);
         }
+    }
+    if ui.button("Choose your text editor…").clicked() {
+        dialogs::choose_text_editor(desk, None, String::new());
     }
 }
 

@@ -2,16 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use egui::text::CharIndex;
+use egui::text::{CCursor, CharIndex};
 use egui::text_edit::TextEditOutput;
 use egui::{Align2, Frame, Label, Margin, Panel, Rect, Role, Sense, Ui, WidgetInfo, pos2};
 use tropism::{Problem, Severity};
 
 use super::Text;
+use super::finding::Found;
 use crate::ui::{theme, widgets};
 
 const NUMBERS: f32 = 42.0;
 const VALUES: f32 = 170.0;
+const MAX_MARKED: usize = 2000;
 
 pub struct Margins {
     whole: Rect,
@@ -40,11 +42,28 @@ pub fn first_problem(ui: &mut Ui, problems: &[&Problem], state: &mut Text) {
 }
 
 impl Margins {
+    pub fn paint_matches(&self, ui: &Ui, output: &TextEditOutput, text: &str, found: &Found) {
+        let (painter, mut last) = (ui.painter_at(self.text), (0, 0));
+        let mut corner = |byte: usize| {
+            last = (byte, last.1 + text.get(last.0..byte).map_or(0, |it| it.chars().count()));
+            output.galley.pos_from_cursor(CCursor::new(last.1)).translate(output.galley_pos.to_vec2())
+        };
+        for bytes in found.matches.iter().take(MAX_MARKED) {
+            let strength = if found.present.as_ref() == Some(bytes) { 0.45 } else { 0.16 };
+            painter.rect_filled(
+                corner(bytes.start).union(corner(bytes.end)),
+                2.0,
+                theme::warning().gamma_multiply(strength),
+            );
+        }
+    }
+
     pub fn within(whole: Rect, has_values: bool) -> Self {
         let values = if has_values { VALUES.min(whole.width() * 0.25) } else { 0.0 };
         Self { whole, text: whole.with_min_x(whole.left() + NUMBERS).with_max_x(whole.right() - values) }
     }
 
+    /// Returns the line whose number was clicked, if `can_open` it elsewhere.
     pub fn paint(
         &self,
         ui: &Ui,
@@ -52,7 +71,9 @@ impl Margins {
         problems: &[&Problem],
         live: &BTreeMap<u32, String>,
         marked: Option<u32>,
-    ) {
+        can_open: bool,
+    ) -> Option<u32> {
+        let mut clicked = None;
         let (painter, values) = (ui.painter_at(self.whole), self.whole.with_min_x(self.text.right()));
         painter.rect_filled(values, 0.0, theme::panel());
         for (line, row) in (1..).zip(&text.galley.rows) {
@@ -73,7 +94,16 @@ impl Margins {
                     WidgetInfo::labeled(Role::Label, true, format!("Line {line}: {}", row.text().trim()))
                 });
             }
-            let y = band.center().y;
+            let (y, number) = (band.center().y, band.with_max_x(self.text.left()).intersect(self.whole));
+            let mut tint = tint;
+            if can_open {
+                let link = ui.interact(number, ui.scope_id().with(("number", line)), Sense::CLICK);
+                link.widget_info(|| WidgetInfo::labeled(Role::Link, true, format!("Open line {line}")));
+                (tint, clicked) =
+                    (link.hovered().then(theme::bright).or(tint), link.clicked().then_some(line).or(clicked));
+                link.on_hover_cursor(egui::CursorIcon::PointingHand)
+                    .on_hover_text("Open this line in your own text editor");
+            }
             painter.text(
                 pos2(self.text.left() - 8.0, y),
                 Align2::RIGHT_CENTER,
@@ -100,5 +130,6 @@ impl Margins {
                 over.on_hover_text(format!("For the selected bot, now: {value}"));
             }
         }
+        clicked
     }
 }

@@ -2,14 +2,19 @@
 
 mod colours;
 mod completion;
+mod finding;
 mod margins;
 mod past;
+
+use std::ops::Range;
 
 use egui::text::{CCursor, CCursorRange};
 use egui::text_edit::TextEditState;
 use egui::{Align, Context, Event, Frame, Id, Key, Label, Layout, Margin, Rect, RichText, ScrollArea, TextEdit, Ui};
+use tropism_text::Span;
 
 pub use colours::coloured;
+pub use finding::has_focus as is_finding;
 
 use super::widgets::{self, toggle};
 use super::{Desk, theme};
@@ -36,6 +41,10 @@ pub struct Text {
     height: f32,
     colours: colours::Colours,
     completion: completion::Popup,
+    finder: finding::Finder,
+    wants_finder: bool,
+    /// A definition that was gone to, which is selected once its file is shown.
+    definition: Option<Span>,
 }
 
 fn id() -> Id {
@@ -44,6 +53,11 @@ fn id() -> Id {
 
 pub fn has_focus(ctx: &Context) -> bool {
     ctx.memory(|memory| memory.has_focus(id()))
+}
+
+pub fn find(desk: &mut Desk<'_>) {
+    desk.kept.get::<Text>().wants_finder = true;
+    desk.view.open_panel(super::tabs::TEXT);
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
@@ -69,13 +83,19 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
 
 fn header(ui: &mut Ui, desk: &mut Desk<'_>, path: &str) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        desk.view.docking.is_text_enlarged ^=
+            toggle(ui, desk.view.docking.is_text_enlarged, "Enlarge", "Give the text most of the window");
+        if toggle(ui, desk.kept.get::<Text>().finder.is_open, "Find", "Find and replace") {
+            let state = desk.kept.get::<Text>();
+            (state.wants_finder, state.finder.is_open) = (!state.finder.is_open, false);
+        }
         let is_following = desk.kept.get::<Text>().pinned.is_none();
         if toggle(ui, is_following, "Follow the bot", "Show the file of whichever bot is selected") {
             (desk.kept.get::<Text>().pinned, desk.kept.get::<Text>().marked) =
                 (is_following.then(|| path.to_owned()), None);
         }
         if let Some(file) = desk.bench.documents.project().locate(path)
-            && toggle(ui, false, "Copy path", "To open it in another editor")
+            && toggle(ui, false, "Copy path", "A click on a line number opens it in your own text editor")
         {
             ui.ctx().copy_text(file.display().to_string());
         }
@@ -100,6 +120,16 @@ fn header(ui: &mut Ui, desk: &mut Desk<'_>, path: &str) {
 fn body(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, mut text: String) {
     let (bench, state) = (desk.bench, desk.kept.get::<Text>());
     let problems: Vec<_> = bench.documents.library().problems().iter().filter(|it| it.place.file == path).collect();
+    let jump = (state.last.0 == path && state.last.1 != text && has_focus(ui.ctx())).then(|| {
+        // An undo or a slider has changed it, so the caret goes to see.
+        let change = Splice::between(&state.last.1, &text);
+        change.bytes.start + change.text.len()
+    });
+    let before = text.clone();
+    if std::mem::take(&mut state.wants_finder) {
+        state.finder.open(&text, selection(ui.ctx(), &text).unwrap_or_default());
+    }
+    let found = state.finder.show(ui, &mut text, bench.documents.is_editable(path));
     margins::first_problem(ui, &problems, state);
     let whole = ui.available_rect_before_wrap();
     ui.painter().rect_filled(whole, 0.0, theme::well());
@@ -109,13 +139,13 @@ fn body(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, mut text: String) {
         bench.documents.library().file(path).is_some_and(|it| it.kind == FileKind::Behaviour),
     );
 
-    // An undo or a slider has changed it, so the caret goes to see.
-    let jump = (state.last.0 == path && state.last.1 != text && has_focus(ui.ctx())).then(|| {
-        let change = Splice::between(&state.last.1, &text);
-        change.bytes.start + change.text.len()
-    });
     let mut moved = jump.inspect(|&at| set_caret(ui.ctx(), &text, at));
-    let before = text.clone();
+    let definition = state.definition.take_if(|span| span.file().path() == path).map(|span| as_typed(&span));
+    if definition.is_some() || found.is_closed {
+        definition.or(found.present.clone()).into_iter().for_each(|bytes| select(ui.ctx(), id(), &text, bytes));
+        ui.memory_mut(|memory| memory.request_focus(id()));
+    }
+    moved = found.present.as_ref().filter(|_| found.has_moved).map(|bytes| bytes.start).or(moved);
     if has_focus(ui.ctx()) {
         moved = state.completion.take_keys(ui, &mut text).inspect(|&at| set_caret(ui.ctx(), &text, at)).or(moved);
         indent_as_typed(ui, &text);
@@ -156,7 +186,9 @@ fn body(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, mut text: String) {
         })
     });
     let output = output.inner.inner;
-    margins.paint(ui, &output, &problems, &live, state.marked.map(|(line, _)| line));
+    let file = bench.documents.project().locate(path);
+    let clicked = margins.paint(ui, &output, &problems, &live, state.marked.map(|(line, _)| line), file.is_some());
+    margins.paint_matches(ui, &output, &text, &found);
 
     let caret = output.cursor_range.and_then(|range| range.single()).filter(|_| has_focus(ui.ctx())).map(|caret| {
         let place: Rect = output.galley.pos_from_cursor(caret).translate(output.galley_pos.to_vec2());
@@ -166,7 +198,13 @@ fn body(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, mut text: String) {
         set_caret(ui.ctx(), &text, at);
         output.response.request_focus();
     }
-    state.had_focus = has_focus(ui.ctx());
+    let is_asked =
+        ui.input(|input| input.key_pressed(Key::F12) || input.modifiers.command && output.response.clicked());
+    if let Some(selected) = selection(ui.ctx(), &text).filter(|_| is_asked && has_focus(ui.ctx())) {
+        state.definition = bench.documents.definition(path, &text, selected.start);
+    }
+    let gone_to = state.definition.as_ref().map(Span::place);
+    state.had_focus = has_focus(ui.ctx()) || is_finding(ui.ctx()) || found.is_closed;
     if state.had_focus {
         // The file must not change under someone's fingers when their bot dies.
         state.pinned.get_or_insert_with(|| path.to_owned());
@@ -176,6 +214,14 @@ fn body(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, mut text: String) {
         desk.commands.push(Command::File(FileCommand::Type { path: path.to_owned(), text: text.clone() }));
     }
     state.last = (path.to_owned(), text);
+    gone_to.iter().for_each(|place| desk.view.show_place(place));
+    file.into_iter().zip(clicked).for_each(|(file, line)| super::dialogs::open_in_text_editor(desk, file, line));
+}
+
+/// Its bytes in the text as the box holds it.
+fn as_typed(span: &Span) -> Range<usize> {
+    let start = syntax::for_typing(&span.file().text()[..span.bytes().start]).len();
+    start..start + span.text().len()
 }
 
 fn cursor_at(text: &str, byte: usize) -> CCursor {
@@ -187,15 +233,25 @@ fn byte_at(text: &str, cursor: CCursor) -> usize {
 }
 
 fn set_caret(ctx: &Context, text: &str, byte: usize) {
-    let mut state = TextEditState::load(ctx, id()).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::one(cursor_at(text, byte))));
-    state.store(ctx, id());
+    select(ctx, id(), text, byte..byte);
+}
+
+fn select(ctx: &Context, field: Id, text: &str, bytes: Range<usize>) {
+    let mut state = TextEditState::load(ctx, field).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(cursor_at(text, bytes.start), cursor_at(text, bytes.end))));
+    state.store(ctx, field);
+}
+
+fn selection(ctx: &Context, text: &str) -> Option<Range<usize>> {
+    let [start, end] =
+        TextEditState::load(ctx, id())?.cursor.char_range()?.sorted_cursors().map(|it| byte_at(text, it));
+    Some(start..end)
 }
 
 /// Enter keeps the indentation, and Tab gives spaces unless the file uses tabs.
 fn indent_as_typed(ui: &Ui, text: &str) {
-    let Some(range) = TextEditState::load(ui.ctx(), id()).and_then(|state| state.cursor.char_range()) else { return };
-    let line = text[..byte_at(text, range.sorted_cursors()[0])].rsplit('\n').next().unwrap_or_default();
+    let Some(selected) = selection(ui.ctx(), text) else { return };
+    let line = text[..selected.start].rsplit('\n').next().unwrap_or_default();
     let step = if text.contains("\n\t") { "\t" } else { "    " };
     let deeper = if line.trim_end().ends_with(['(', '[', '{']) { step } else { "" };
     let new_line = format!("\n{}{deeper}", &line[..line.len() - line.trim_start().len()]);
