@@ -18,6 +18,29 @@ function cargo(line) {
   return execFileSync("cargo", line.split(" "), { env, stdio: ["ignore", "pipe", "inherit"] });
 }
 
+/**
+ * Blanks the file, line and column that each panic would have named.
+ * @param {Buffer} bytes
+ */
+function withoutPlaces(bytes) {
+  const module = binaryen.readBinary(bytes);
+  // Its typings lack this.
+  const read = /** @type {(segment: number) => { offset: number, data: ArrayBuffer }} */ (
+    Reflect.get(module, "getDataSegmentInfo")
+  );
+  const { offset, data } = read(module.getDataSegment(".rodata"));
+  const start = bytes.indexOf(new Uint8Array(data));
+  const constants = bytes.subarray(start, start + data.byteLength);
+  const original = Buffer.from(constants);
+  for (let at = 0; at + 16 <= original.length; at += 4) {
+    const [from, length] = [original.readUInt32LE(at) - offset, original.readUInt32LE(at + 4)];
+    if (from >= 0 && length < 300 && /^[^\0]+\.rs\0$/.test(original.toString("latin1", from, from + length + 1))) {
+      constants.fill(0, at, at + 16).fill(0, from, from + length);
+    }
+  }
+  return bytes;
+}
+
 /** @param {Uint8Array} bytes */
 function shrink(bytes) {
   const [module, { Features }] = [binaryen.readBinary(bytes), binaryen];
@@ -51,7 +74,8 @@ cargo("build --locked -p tropism-c --profile wasm --target wasm32-unknown-unknow
 const target = JSON.parse(cargo("metadata --no-deps --format-version 1").toString()).target_directory;
 
 mkdirSync("dist", { recursive: true });
-writeFileSync("dist/tropism.wasm", shrink(readFileSync(`${target}/wasm32-unknown-unknown/wasm/tropism_c.wasm`)));
+const built = readFileSync(`${target}/wasm32-unknown-unknown/wasm/tropism_c.wasm`);
+writeFileSync("dist/tropism.wasm", shrink(withoutPlaces(built)));
 for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(`../../../${licence}`, `dist/${licence}`);
 
 const gzipped = gzipSync(readFileSync("dist/tropism.wasm"), { level: 9 }).length;

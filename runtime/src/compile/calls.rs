@@ -63,7 +63,7 @@ impl<'s> Compiler<'s> {
     ) -> Option<Vec<Option<&'s Expr>>> {
         let params: Vec<&str> = builtin.params().iter().map(|param| param.name).collect();
         let fits = self.has_arity(
-            &builtin.name().to_lowercase(),
+            &builtin.name().to_ascii_lowercase(),
             arguments.len(),
             builtin.required()..=params.len(),
             &params.join(", "),

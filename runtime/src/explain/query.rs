@@ -1,8 +1,8 @@
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::eval::{Batch, Outbox, ScratchSlot};
 use crate::program::Program;
+use crate::sorted_map::SortedMap;
 use crate::store::{Binding, Mind};
 use crate::{Error, Problems, Value, World};
 
@@ -16,14 +16,14 @@ const MAX_COMPILED: usize = 64;
 pub struct Query {
     text: String,
     /// By the behaviour's fingerprint and that of the world's attributes.
-    compiled: BTreeMap<(u64, usize), Result<Arc<Program>, Problems>>,
+    compiled: SortedMap<(u64, usize), Result<Arc<Program>, Problems>>,
     scratch: ScratchSlot,
 }
 
 impl Query {
     /// Mistakes show up in [`Query::evaluate`], as they depend on the behaviour.
     pub fn new(text: &str) -> Self {
-        Self { text: text.to_owned(), compiled: BTreeMap::new(), scratch: ScratchSlot::default() }
+        Self { text: text.to_owned(), compiled: SortedMap::default(), scratch: ScratchSlot::default() }
     }
 
     /// As it was given.
@@ -35,12 +35,12 @@ impl Query {
     /// step, and all else worked out from the world as it is now. `dt` is what `dt` gives in it.
     pub fn evaluate(&mut self, world: &World, id: u64, dt: f32) -> Result<Value, Error> {
         let (bot, moment, shared) = (world.bot(id)?, world.next_moment(dt)?, &world.shared);
-        if self.compiled.len() > MAX_COMPILED {
-            self.compiled.clear();
+        if self.compiled.keys().count() > MAX_COMPILED {
+            self.compiled = SortedMap::default();
         }
         let key = (bot.behaviour.program().fingerprint, shared.entities.columns.len());
         let compile = || bot.behaviour.with_query(&self.text, &shared.attributes.kinds().collect::<Vec<_>>());
-        let program = self.compiled.entry(key).or_insert_with(compile).clone().map_err(Error::Formula)?;
+        let program = self.compiled.get_or_insert_with(key, compile).clone().map_err(Error::Formula)?;
         let binding = Binding { most_neighbours: bot.most_neighbours(), ..shared.bind(&program) };
         let (own, mut mind) = (bot.mind(), Mind::blank(&program.layout));
         // The query is compiled last, so its layout starts with the behaviour's.

@@ -151,7 +151,7 @@ impl Reader<'_> {
             return Some(());
         } else if entry.name.contains('.') && !self.parts.names.is_empty() {
             let mut known = Vec::from_iter(self.parts.names.iter().map(String::as_str));
-            known.sort_unstable();
+            crate::sorting::sort(&mut known);
             let hint = did_you_mean(&entry.name, known);
             self.report.error(&entry.name_span, format!("no part has anything called {}", quoted(&entry.name)), hint);
             return None;

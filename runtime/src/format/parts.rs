@@ -267,7 +267,7 @@ impl Expander<'_> {
                 self.report.error(
                     given_at,
                     message,
-                    format!("add `with: {{ {:?}: \"…\" }}`, or have something of that name here", need.name),
+                    format!("add `with: {{ \"{}\": \"…\" }}`, or have something of that name here", need.name),
                 );
             }
             let name = Expr::new(&need.name_span, ExprKind::Name(need.name.clone()));

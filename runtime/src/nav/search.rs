@@ -338,7 +338,7 @@ impl Search {
         }
         self.work += 4 * (next.len() + steps.len()) as Work;
         if steps.len() > count {
-            let rank = steps.select_nth_unstable(count).1.rank;
+            let rank = crate::sorting::select_by_key(&mut steps[..], count, |step| step.rank).rank;
             steps.retain(|step| step.rank < rank);
             steps.push(Step { rank, way: index, to: Target::Rest((count as u32).saturating_mul(4)) });
         }

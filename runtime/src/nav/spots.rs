@@ -107,7 +107,7 @@ pub(super) fn posts(sheet: &Sheet, is_named: bool, mut add: impl FnMut(Spot)) {
     let sides = || sheet.edges.iter().filter(|edge| edge.marks & COSTLY != 0);
     let mut lengths: Vec<u32> = sides().map(|edge| edge.capsule.from.distance(edge.capsule.to).to_bits()).collect();
     let Some(middle) = lengths.len().checked_sub(1).map(|last| last / 2) else { return };
-    let spacing = f32::from_bits(*lengths.select_nth_unstable(middle).1);
+    let spacing = f32::from_bits(crate::sorting::select_by_key(&mut lengths, middle, |&bits| bits));
     // A few large areas can afford several posts along each side, and the steps of a tiled outline cannot.
     let spacing = spacing / if lengths.len() <= FEW_SIDES { 4.0 } else { 1.0 };
     for edge in sides() {

@@ -214,7 +214,7 @@ impl NearestIndex {
 
 fn trim(found: &mut Vec<Standing>, wanted: usize, bar: &mut Standing) {
     if found.len() >= wanted {
-        *bar = *found.select_nth_unstable(wanted - 1).1;
+        *bar = crate::sorting::select_by_key(found, wanted - 1, |&standing| standing);
         found.truncate(wanted);
     }
 }

@@ -91,7 +91,7 @@ impl Sorted {
         let numbers = self.given[axis].iter().step_by(self.given[axis].len().div_ceil(buffer.len()));
         let taken = buffer.iter_mut().zip(numbers).map(|(out, &number)| *out = sortable(number)).count();
         let (sample, strays) = (&mut buffer[..taken], taken / 64 + 1);
-        [strays, taken - 1 - strays].map(|place| unsortable(*sample.select_nth_unstable(place).1))
+        [strays, taken - 1 - strays].map(|place| unsortable(crate::sorting::select_by_key(sample, place, |&bits| bits)))
     }
 
     #[inline(always)]

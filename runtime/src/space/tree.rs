@@ -140,7 +140,7 @@ impl Tree {
                 unsortable(high) - unsortable(low)
             };
             let (axis, half) = (usize::from(spread(1) > spread(0)), middles.len() / 2);
-            middles.select_nth_unstable_by_key(half, |&(at, index)| u64::from(at[axis]) << 32 | u64::from(index));
+            crate::sorting::select_by_key(middles, half, |&(at, index)| u64::from(at[axis]) << 32 | u64::from(index));
             let (first, second) = middles.split_at_mut(half);
             let first = self.grow(first, item);
             self.branches[index].link = self.branches.len() as u32;

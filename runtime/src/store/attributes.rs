@@ -1,6 +1,5 @@
 //! Named values that the game sets on entities. Each type of value has columns of its own.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::Vec2;
@@ -27,8 +26,8 @@ pub(crate) struct Attributes {
     paths: FxHashMap<(Row, u32), Arc<[Vec2]>>,
     /// References to ids that may yet be spawned before the next step.
     awaited: FxHashMap<(Row, u32), u64>,
-    /// The same by id, so that a spawn need not look through them all.
-    awaiting: BTreeSet<(u64, Row, u32)>,
+    /// The same by id, so that a spawn need not look through them all. Some may have been written over since.
+    awaiting: FxHashMap<u64, Vec<(Row, u32)>>,
 }
 
 #[derive(Clone)]
@@ -118,10 +117,8 @@ impl Attributes {
         if entry.columns[Channel::Path as usize].is_some() {
             self.paths.remove(&(row, code));
         }
-        if entry.columns[Channel::Entity as usize].is_some()
-            && let Some(id) = self.awaited.remove(&(row, attribute.0))
-        {
-            self.awaiting.remove(&(id, row, attribute.0));
+        if entry.columns[Channel::Entity as usize].is_some() {
+            self.awaited.remove(&(row, attribute.0));
         }
         let numbers: &[(Channel, f32)] = match value {
             Value::Number(number) => &[(Channel::Number, *number)],
@@ -130,7 +127,7 @@ impl Attributes {
             Value::Entity(id) => {
                 if entities.find(*id).is_none() {
                     self.awaited.insert((row, attribute.0), *id);
-                    self.awaiting.insert((*id, row, attribute.0));
+                    self.awaiting.entry(*id).or_default().push((row, attribute.0));
                 }
                 &[(Channel::Entity, entities.entity_of(Some(*id)))]
             }
@@ -160,7 +157,10 @@ impl Attributes {
 
     /// Completes the references that were written before this entity was spawned.
     pub fn welcome(&mut self, entities: &mut Entities, id: u64, row: Row) {
-        for (_, holder, attribute) in self.awaiting.extract_if((id, 0, 0)..=(id, Row::MAX, u32::MAX), |_| true) {
+        for (holder, attribute) in self.awaiting.remove(&id).unwrap_or_default() {
+            if self.awaited.get(&(holder, attribute)) != Some(&id) {
+                continue;
+            }
             self.awaited.remove(&(holder, attribute));
             if let Some(column) = self.entries[attribute as usize].columns[Channel::Entity as usize] {
                 entities.set(column, holder, row as f32);

@@ -283,10 +283,24 @@ impl Entities {
     }
 
     pub fn list_tagged(&self, tags: &[String], rows: &mut Vec<Row>) {
+        const MOST_MERGED: usize = 12;
         rows.clear();
-        let kinds = self.kinds.iter().filter(|kind| kind.has_any(tags) && !kind.rows.is_empty());
-        if kinds.map(|kind| rows.extend(&kind.rows)).count() > 1 {
-            rows.sort_by_key(|&row| self.ids[row as usize]);
+        let id = |row: Row| self.ids[row as usize];
+        let mut kinds = self.kinds.iter().filter(|kind| kind.has_any(tags) && !kind.rows.is_empty());
+        // Each kind's rows are in order already, so a few are merged in from the back.
+        for kind in kinds.by_ref().take(MOST_MERGED) {
+            let mut old = rows.len();
+            rows.extend(&kind.rows);
+            for (new, &row) in kind.rows.iter().enumerate().rev() {
+                while old > 0 && id(rows[old - 1]) > id(row) {
+                    rows[old + new] = rows[old - 1];
+                    old -= 1;
+                }
+                rows[old + new] = row;
+            }
+        }
+        if kinds.map(|kind| rows.extend(&kind.rows)).count() > 0 {
+            crate::sorting::sort_by_key(rows, |&row| id(row));
         }
     }
 

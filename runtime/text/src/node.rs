@@ -80,7 +80,7 @@ impl Node {
             NodeKind::Text(_) => ("text".to_owned(), ""),
             NodeKind::List(_) => ("a list".to_owned(), ""),
             NodeKind::Map(_) => ("named entries in { }".to_owned(), ""),
-            NodeKind::Struct(name, _) if matches!(name.to_lowercase().as_str(), "true" | "false") => {
+            NodeKind::Struct(name, _) if matches!(name.to_ascii_lowercase().as_str(), "true" | "false") => {
                 (format!("the word {}", quoted(name)), "write `true` and `false` in small letters")
             }
             NodeKind::Struct(name, entries) if !name.is_empty() && entries.is_empty() => {

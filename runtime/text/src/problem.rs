@@ -119,13 +119,14 @@ impl IntoIterator for Problems {
 impl FromIterator<Problem> for Problems {
     /// Sorts by place and drops repeats, such as a parent's mistake seen through each child.
     fn from_iter<I: IntoIterator<Item = Problem>>(problems: I) -> Self {
-        // Not generic, so that a game carries one copy of the sort.
-        fn tidy(mut problems: Vec<Problem>) -> Problems {
-            problems.sort_by(|a, b| (&a.place, &a.message).cmp(&(&b.place, &b.message)));
-            problems.dedup_by(|a, b| a.place == b.place && a.message == b.message);
-            Problems(problems)
+        // Not generic, and by a heap, so that a game carries little code for it.
+        fn tidy(problems: &[Problem]) -> Problems {
+            let keys = problems.iter().enumerate().map(|(index, it)| (&it.place, &it.message, index));
+            let mut order = std::collections::BinaryHeap::from_iter(keys).into_sorted_vec();
+            order.dedup_by_key(|key| (key.0, key.1));
+            Problems(order.into_iter().map(|key| problems[key.2].clone()).collect())
         }
-        tidy(problems.into_iter().collect())
+        tidy(&Vec::from_iter(problems))
     }
 }
 

@@ -207,7 +207,7 @@ impl Space {
 
     /// In small letters, as messages call it.
     pub fn noun(self) -> String {
-        format!("{self:?}").to_lowercase()
+        format!("{self:?}").to_ascii_lowercase()
     }
 }
 

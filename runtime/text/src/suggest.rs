@@ -39,13 +39,14 @@ pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     if length > MAX_QUOTED {
         return None;
     }
-    let lower = word.to_lowercase();
+    // Unicode's tables of case would add 9 KB to every game.
+    let lower = word.to_ascii_lowercase();
     let allowed = if length < 3 { 0 } else { length.div_ceil(4) };
     known
         .into_iter()
         .take(MAX_COMPARED)
         .filter(|candidate| candidate.len() <= 4 * MAX_QUOTED && candidate.chars().count().abs_diff(length) <= allowed)
-        .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate))
+        .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_ascii_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= allowed)
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, candidate)| candidate)
@@ -57,7 +58,7 @@ pub fn is_slip_for(word: &str, meant: &str) -> bool {
     if word == meant || word.len().max(meant.len()) > MAX_QUOTED || word.len().abs_diff(meant.len()) > 3 {
         return false;
     }
-    let plain = |text: &str| text.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect::<Vec<char>>();
+    let plain = |text: &str| text.to_ascii_lowercase().chars().filter(|c| c.is_alphanumeric()).collect::<Vec<char>>();
     let has_initial = |text: &str| text.split(['_', ' ', '-']).any(|part| part.chars().count() == 1);
     let (one, other) = (plain(word), plain(meant));
     if one == other {
@@ -94,13 +95,18 @@ fn are_neighbouring_keys(one: char, other: char) -> bool {
 pub fn did_you_mean<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
     match closest(word, known.iter().copied()) {
-        Some(right) if right.to_lowercase() == word.to_lowercase() => {
+        Some(right) if right.eq_ignore_ascii_case(word) => {
             format!("did you mean {}? Capital and small letters count as different", quoted(right))
         }
         Some(right) => format!("did you mean {}?", quoted(right)),
         None if known.is_empty() => String::new(),
         None => format!("choose from {}", quoted_list(known)),
     }
+}
+
+/// The word that a hint from [`did_you_mean`] offers.
+pub fn suggested_by(hint: &str) -> Option<&str> {
+    Some(hint.split_once("did you mean `")?.1.split_once("`?")?.0)
 }
 
 /// Both on one line. The hint may be empty.
