@@ -44,7 +44,7 @@ impl World {
             let limits = format!("a way has at most {MOST_CORNERS} corners, and a bot at most {MOST_KNOWN} answers");
             return Err(Error::InvalidInput(limits));
         }
-        let route = (!topic.is_line()).then(|| way(question, answer));
+        let route = (!topic.is_line() || !answer.corners.is_empty()).then(|| way(question, answer));
         let length = route.as_ref().map_or(0.0, Route::length);
         Error::check_finite("an answer's length", [&length])?;
         let Ok(row) = self.bot(bot).map(|bot| bot.row) else { return Ok(()) };
