@@ -91,7 +91,7 @@ impl Ground<'_> {
         Some(Route { points: route.stops.iter().map(|stop| stop.at.into()).collect(), length: route.length() })
     }
 
-    /// `None` if there is a way. It may search four times.
+    /// `None` if there is a way. It may search four times, and a dozen more to find where a way is too narrow.
     pub fn hindrance(self, from: [f32; 2], to: [f32; 2], radius: f32) -> Option<Hindrance> {
         let (ground, from, to) = (self.0, Vec2::from(from), Vec2::from(to));
         if ground.route(from, to, radius, false).is_some() {
@@ -117,7 +117,12 @@ impl Ground<'_> {
         // Where the body is stopped is the last point of the thin way that it can get to.
         let reached = thin.stops[1..].partition_point(|stop| ground.route(from, stop.at, radius, false).is_some());
         let beyond = thin.stops[(reached + 1).min(thin.stops.len() - 1)].at;
-        Some(Hindrance::TooNarrow(ground.route(from, beyond, radius, true).map_or(from, |route| route.end()).into()))
+        let (mut passed, mut beyond) = (thin.stops[reached].at, beyond);
+        for _ in 0..8 {
+            let middle = passed.midpoint(beyond);
+            *(if ground.route(from, middle, radius, false).is_some() { &mut passed } else { &mut beyond }) = middle;
+        }
+        Some(Hindrance::TooNarrow(ground.route(from, beyond, radius, true).map_or(passed, |route| route.end()).into()))
     }
 
     fn first_in_the_way(self, route: &nav::Route, radius: f32) -> Option<Hindrance> {
