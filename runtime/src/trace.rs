@@ -307,6 +307,8 @@ pub enum Reason {
     Resumed,
     /// The bot is not in the state that holds this level.
     Outside,
+    /// See [`World::force_state`](crate::World::force_state).
+    Forced,
 }
 
 /// One state's case for being chosen.

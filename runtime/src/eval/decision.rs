@@ -4,7 +4,7 @@ use super::choice::Choice;
 use super::visits::Ending;
 use super::{Batch, Bots};
 use crate::clock::NEVER;
-use crate::program::{DecisionPlan, StatePlan, claim, finished, order, status};
+use crate::program::{DecisionPlan, HELD, StatePlan, claim, finished, order, status};
 use crate::trace::Reason;
 
 /// The bots for which a sequence has no step left, and those among them for which it has failed.
@@ -46,7 +46,9 @@ impl Batch<'_> {
         if plan.states.is_empty() {
             return RunOut::default();
         }
-        let ended = self.finish_states(plan, all);
+        let forced = all & self.around.kept.whose(plan.forced, |code| code > 0.0);
+        forced.iter().for_each(|bot| self.force(level, bot));
+        let (due, ended) = (due - forced, self.finish_states(plan, all));
         let (run_out, entered) = self.decide_level(level, all, due, ended);
         // What follows a sequence starts in the same step. One that is over as soon as it starts waits for the next.
         let ended = self.decide_inside(plan, all) - entered;
@@ -56,6 +58,23 @@ impl Batch<'_> {
         let (later, _) = self.decide_level(level, ended, Bots::default(), ended);
         self.decide_inside(plan, ended);
         RunOut { all: run_out.all | later.all, failed: run_out.failed | later.failed }
+    }
+
+    #[cold]
+    fn force(&mut self, level: usize, bot: u8) {
+        let (program, kept, mut bots) = (self.program, &self.around.kept, Bots::default());
+        let plan = &program.levels[level];
+        let state = plan.states.iter().copied().find(|&it| program.states[it].code == kept[(bot, plan.forced)]);
+        let current = plan.current(kept.view(bot)).filter(|_| kept[(bot, plan.finished)] == finished::NO);
+        bots.insert(bot);
+        if state.is_some() && state != current {
+            if let Some(claims) = plan.claims {
+                self.settle_claims(claims, bot, 0, &Choice { state, reason: Reason::Forced, wanted: None }, true);
+            }
+            current.into_iter().for_each(|it| self.leave(it, bots, Ending::Interrupted { is_resumable: false }));
+            self.enter(plan, state, bots);
+        }
+        self.around.kept[(bot, plan.forced)] = if state.is_some() { HELD } else { 0.0 };
     }
 
     /// Gives the bots whose state has ended with its steps.
@@ -165,6 +184,7 @@ impl Batch<'_> {
         if let Some((obeyed, orders)) = state.obeyed.zip(program.orders.as_ref()) {
             broken = broken | bots.filter(|bot| kept[(bot, obeyed)] != kept[(bot, orders.first + order::NUMBER)]);
         }
+        broken = broken.filter(|bot| kept[(bot, plan.forced)] != HELD);
         let bots = bots - broken;
         let (mut over, mut failed) =
             (bots.filter(|bot| state.lasts && moment.is_due(kept.clock(bot, plan.ends))), Bots::default());

@@ -93,7 +93,7 @@ impl Batch<'_> {
             plan.left_at
                 .into_iter()
                 .for_each(|slot| kept[(bot, slot)] = if is_resumable { kept[(bot, plan.code)] } else { 0.0 });
-            [plan.state, plan.code, plan.finished, plan.must_decide]
+            [plan.state, plan.code, plan.finished, plan.must_decide, plan.forced]
                 .into_iter()
                 .for_each(|slot| kept[(bot, slot)] = 0.0);
             plan.timer.iter().for_each(|(_, timer)| kept.set_clock(bot, timer.deadline, NEVER));
@@ -130,7 +130,7 @@ impl Batch<'_> {
             let cut_short = old
                 .filter(|_| old != index && ending != finished::NO)
                 .and_then(|old| self.program.states[old].runs_left);
-            cut_short.into_iter().chain(plan.left_at).for_each(|slot| kept[(bot, slot)] = 0.0);
+            cut_short.into_iter().chain(plan.left_at).chain([plan.forced]).for_each(|slot| kept[(bot, slot)] = 0.0);
             kept[(bot, plan.state)] = index.map_or(0.0, |index| index as f32 + 1.0);
             kept[(bot, plan.code)] = state.map_or(0.0, |state| state.code);
             // What follows a timed state starts from the moment that one ended, so a sequence keeps its pace.

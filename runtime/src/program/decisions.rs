@@ -35,6 +35,9 @@ pub(crate) struct ClaimOuts {
     pub subject: f32,
 }
 
+/// No state has this code.
+pub(crate) const HELD: f32 = -1.0;
+
 /// One level of states.
 pub(crate) struct DecisionPlan {
     pub name: String,
@@ -57,6 +60,8 @@ pub(crate) struct DecisionPlan {
     pub decided: Slot,
     pub decisions: Slot,
     pub must_decide: Slot,
+    /// The code of a state that the game has put the bot in, then [`HELD`] for as long as it is there.
+    pub forced: Slot,
     /// The code of the state to go back to, if a state outside it can resume.
     pub left_at: Option<Slot>,
     pub decided_at: Stamp,
@@ -79,6 +84,8 @@ impl DecisionPlan {
         let state = &program.states[self.current(bot)?];
         if bot.slot(self.finished) != finished::NO {
             None
+        } else if bot.slot(self.forced) == HELD {
+            Some(Reason::Forced)
         } else if state.runs_to_an_end {
             Some(Reason::Unfinished)
         } else {

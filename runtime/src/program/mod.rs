@@ -12,7 +12,7 @@ use std::sync::Arc;
 use tropism_text::Span;
 
 pub(crate) use actions::{ActionGroupPlan, ActionPlan, OrderKind, OrderToGive, OrdersPlan, Progress, order, status};
-pub(crate) use decisions::{ClaimOuts, ClaimPlan, DecisionPlan, StatePlan, finished};
+pub(crate) use decisions::{ClaimOuts, ClaimPlan, DecisionPlan, HELD, StatePlan, finished};
 pub(crate) use layout::{BotSlots, ClaimSlots, Layout, SPAWNED, Stamp, claim, slot, way};
 pub(crate) use moves::{AvoidancePlan, CommitPlan, JourneyPlan, MovePlan, TermView, avoiding, marching};
 pub(crate) use stage::{Need, Stage};

@@ -115,6 +115,29 @@ impl World {
         })
     }
 
+    /// For testing: in its next step the bot enters this state and those around it, whatever their conditions, cooldowns and
+    /// claims. It stays until the state ends or is interrupted. `None` lets it decide again.
+    pub fn force_state(&mut self, id: u64, state: Option<&str>) -> Result<(), Error> {
+        let bot = self.bot(id)?;
+        let (row, behaviour) = (bot.row, bot.behaviour.clone());
+        let program = behaviour.program();
+        let find = |name| {
+            let found = program.states.iter().find(|it| it.name == name);
+            found.ok_or_else(|| Error::unknown("state", name, behaviour.states()))
+        };
+        let mut next = state.map(find).transpose()?;
+        for level in program.levels.iter().filter(|_| state.is_none()) {
+            self.set_slot(row, level.forced, 0.0);
+        }
+        while let Some(plan) = next {
+            let level = &program.levels[plan.level];
+            self.set_slot(row, level.forced, plan.code);
+            next = level.owner.map(|owner| &program.states[owner]);
+        }
+        self.record(|| Command::Force(id, state.map(str::to_owned)));
+        Ok(())
+    }
+
     /// Writes one of a bot's memories, as its own rule would.
     pub fn set_memory(&mut self, id: u64, name: &str, value: impl Into<Value>) -> Result<(), Error> {
         let (bot, value) = (self.bot(id)?, value.into());

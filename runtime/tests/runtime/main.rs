@@ -9,6 +9,7 @@ mod contracts;
 mod determinism;
 mod explaining;
 mod faults;
+mod forcing;
 mod formations;
 mod formulas;
 mod guards;

@@ -63,8 +63,9 @@ fn stage_of_level<'s, T>(
 fn compile_level(compiler: &mut Compiler<'_>, index: usize, weighed: &mut [Option<Weighed>]) -> DecisionPlan {
     let (spec, level) = (compiler.spec, &compiler.spec.levels[index]);
     let subject = if index == 0 { "`decide`".to_owned() } else { compiler.level_key(index, "decide") };
-    let [state, code, decided, decisions, must_decide] =
-        ["state index", "state", "decided", "decisions", "must decide"].map(|what| compiler.level_slot(index, what));
+    let [state, code, decided, decisions, must_decide, forced] =
+        ["state index", "state", "decided", "decisions", "must decide", "forced"]
+            .map(|what| compiler.level_slot(index, what));
     let (weights, (margin_node, margin, roll)) = stage_of_level(compiler, index, &subject, |compiler| {
         let followers = |&state: &usize| {
             let thens = spec.states[state].item.then.iter();
@@ -131,6 +132,7 @@ fn compile_level(compiler: &mut Compiler<'_>, index: usize, weighed: &mut [Optio
         decided,
         decisions,
         must_decide,
+        forced,
         left_at,
         decided_at: layout.stamp(&decided_at),
         entered: layout.stamp(&entered),

@@ -65,6 +65,7 @@ pub(crate) enum Command {
     Preset(Option<String>),
     QuestionBudget(u32, u32),
     Answer(Question, bool, Vec<[f32; 2]>, f32),
+    Force(u64, Option<String>),
 }
 
 /// One bot's intent, coded like [`Command::Motion`].
@@ -144,6 +145,7 @@ impl Command {
             Self::BotParam(id, name, None) => world.clear_bot_param(id, &name),
             Self::Behaviour(id, behaviour) => world.set_behaviour(id, behaviour),
             Self::Mute(id, term, is_muted) => world.set_muted(id, &term, is_muted),
+            Self::Force(id, state) => world.force_state(id, state.as_deref()),
             Self::Memory(id, name, value) => world.set_memory(id, &name, value),
             Self::Refuse(id, action) => world.refuse(id, &action),
             Self::Skip(seconds) => world.skip(seconds),
