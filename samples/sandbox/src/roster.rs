@@ -37,6 +37,11 @@ pub struct BotKind<'a> {
 }
 
 impl Arena {
+    /// The name of every kind, in the order written.
+    pub fn kinds(&self) -> impl Iterator<Item = &str> {
+        self.setup.kinds.iter().map(|kind| kind.name.as_str())
+    }
+
     /// In the order written.
     pub fn bot_kinds(&self) -> impl Iterator<Item = BotKind<'_>> {
         self.setup.kinds.iter().enumerate().filter_map(|(index, kind)| {

@@ -3,7 +3,7 @@ use tropism::{Behaviour, World};
 use tropism_text::did_you_mean;
 
 use crate::game::{self, Cache, Game, State};
-use crate::{Arena, Error, PlayerInput, Scene, rules};
+use crate::{Arena, Error, PlayerInput, Poke, Scene, rules};
 
 /// A running game.
 ///
@@ -49,6 +49,11 @@ impl Sandbox {
     /// A hash of the intents alone, which a replay of the run's recording also gives.
     pub fn run_hash(&self) -> RunHash {
         RunHash(self.scene.state.run_hash)
+    }
+
+    /// Changes the game between two steps.
+    pub fn poke(&mut self, poke: &Poke) -> Result<(), Error> {
+        rules::poke(&mut self.game(), poke)
     }
 
     /// For params, muting and recording. The sandbox does not notice entities changed here.

@@ -131,6 +131,11 @@ impl Scene {
         self.world.level().named.iter().filter(|piece| !game::is_obstacle_body(piece))
     }
 
+    /// Whether a poke has taken a piece out of the hands of its `when`.
+    pub fn is_held(&self, piece: &str) -> bool {
+        self.state.tuning.held(crate::game::Held::Piece(piece)).is_some()
+    }
+
     /// The name and outline of each zone, and its corners if it is a polygon within that.
     pub fn zones(&self) -> impl Iterator<Item = (&str, Bounds, &[[f32; 2]])> {
         self.arena.setup.zones.iter().map(|zone| (zone.name.as_str(), zone.edge.into(), &zone.corners[..]))

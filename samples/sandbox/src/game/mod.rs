@@ -23,7 +23,7 @@ pub use migrate::migrate;
 pub use report::is_obstacle_body;
 pub use saving::{restore, save};
 pub use scope::Scope;
-pub use state::{Cause, Possession, Stage, State, Throw, UnderWay};
+pub use state::{Cause, Held, Possession, Stage, State, Throw, UnderWay};
 
 use crate::format::{Kind, Setup};
 use crate::{BehaviourStats, Flash, FlashShape, stats};

@@ -8,7 +8,7 @@ use tropism::{Value, Wall};
 
 use super::body::Reported;
 use super::random::mix;
-use super::{Body, Game, Handle, Scope};
+use super::{Body, Game, Handle, Held, Scope};
 use crate::format::Setup;
 use crate::space::Capsule;
 
@@ -43,7 +43,8 @@ impl Game<'_> {
             self.report_attributes(handle);
         }
         for (name, formula) in &self.setup.globals {
-            let value = self.number(formula, Scope::default());
+            let value =
+                self.state.tuning.held(Held::Global(name)).unwrap_or_else(|| self.number(formula, Scope::default()));
             let result = self.world.set_global(name, value);
             self.check(result);
         }

@@ -46,7 +46,26 @@ pub struct State {
     pub selection_box: Option<[Vec2; 2]>,
 }
 
-/// What stands in for the arena's own params.
+/// Something that a person has taken out of the arena's hands.
+#[derive(Clone, Copy)]
+pub enum Held<'a> {
+    Global(&'a str),
+    Piece(&'a str),
+    Clear,
+}
+
+impl Held<'_> {
+    /// No param has a space in its name.
+    fn key(self) -> String {
+        match self {
+            Self::Global(name) => format!("global {name}"),
+            Self::Piece(name) => format!("piece {name}"),
+            Self::Clear => "is clear".to_owned(),
+        }
+    }
+}
+
+/// What stands in for the arena's own params, and for whatever is [`Held`].
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Tuning {
     pub preset: Option<String>,
@@ -54,6 +73,15 @@ pub struct Tuning {
 }
 
 impl Tuning {
+    pub fn held(&self, what: Held<'_>) -> Option<f32> {
+        if self.overrides.is_empty() { None } else { self.overrides.get(&what.key()).copied() }
+    }
+
+    pub fn hold(&mut self, what: Held<'_>, value: Option<f32>) {
+        self.overrides.remove(&what.key());
+        self.overrides.extend(value.map(|value| (what.key(), value)));
+    }
+
     pub fn value(&self, setup: &Setup, index: usize) -> f32 {
         let param = &setup.params[index];
         let preset = setup.presets.iter().filter(|(name, _)| Some(name) == self.preset.as_ref()).flat_map(|it| &it.1);

@@ -3,7 +3,7 @@
 use tropism::level::Blocks;
 
 use crate::format::MAX_OBSTACLES;
-use crate::game::{Game, Scope};
+use crate::game::{Game, Held, Scope};
 use crate::space::Capsule;
 
 pub fn update(game: &mut Game) {
@@ -26,7 +26,8 @@ pub fn update(game: &mut Game) {
         game.report_obstacles();
     }
     for (piece, when) in &setup.switches {
-        let is_on = game.holds(when, Scope::default());
+        let held = game.state.tuning.held(Held::Piece(piece));
+        let is_on = held.map_or_else(|| game.holds(when, Scope::default()), |held| held != 0.0);
         switch(game, piece, is_on);
     }
 }

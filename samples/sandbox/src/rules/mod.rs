@@ -14,6 +14,7 @@ mod hud;
 mod movement;
 mod placing;
 mod player;
+mod poking;
 mod projectiles;
 mod rounds;
 mod scripts;
@@ -25,13 +26,14 @@ mod waves;
 
 pub use collision::COLLISION_CHECKS;
 pub use hud::hud;
+pub use poking::poke;
 
 use tropism::World;
 use tropism::record::RunHash;
 
 use crate::PlayerInput;
 use crate::format::Setup;
-use crate::game::Game;
+use crate::game::{Game, Held};
 
 /// Sets up tick 0.
 pub fn begin(game: &mut Game) {
@@ -63,7 +65,10 @@ pub fn step(game: &mut Game, input: &PlayerInput, decide: fn(&mut World, f32) ->
     let mut acts = bots::follow_intents(game, person);
     scripts::play(game, person, &mut acts);
     player::obey(game, person, input, &mut acts);
-    ball::hold_for_kick_off(game);
+    let is_in_play = !is_clear(game);
+    if is_in_play {
+        ball::hold_for_kick_off(game);
+    }
 
     movement::advance(game);
     collision::separate(game);
@@ -72,21 +77,31 @@ pub fn step(game: &mut Game, input: &PlayerInput, decide: fn(&mut World, f32) ->
     ageing::expire(game);
     actions::carry_out(game, acts);
     timed::advance(game);
-    ball::play(game);
+    if is_in_play {
+        ball::play(game);
+    }
     projectiles::strike(game);
     eating::feed(game);
     triggers::watch(game);
     triggers::answer_news(game);
     game.clear_dead();
 
-    waves::advance(game);
-    rounds::advance(game);
+    if is_in_play {
+        waves::advance(game);
+        rounds::advance(game);
+    }
     prepare_next_step(game);
     game.update_hash();
 }
 
+fn is_clear(game: &Game) -> bool {
+    game.state.tuning.held(Held::Clear).is_some()
+}
+
 fn prepare_next_step(game: &mut Game) {
-    spawning::release(game);
+    if !is_clear(game) {
+        spawning::release(game);
+    }
     ageing::resize(game);
     ground::update(game);
     player::choose(game);

@@ -12,6 +12,7 @@ mod levels;
 mod limits;
 mod mistakes;
 mod orders;
+mod poking;
 mod population;
 mod race;
 mod reloading;
