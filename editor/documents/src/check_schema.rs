@@ -19,6 +19,8 @@ pub static CHECK: Form = Form { noun: "a check", ..Form::named("Check", "Where t
     optional("moment", File, "", "A recording to start from."),
     optional("tick", WHOLE, "its first", "The tick of the `moment`."),
     optional("behaviours", Many(&File), "", "For another game's recording: the files to run in place of the recorded ones of the same name."),
+    optional("things", Map(Space::Label, Declares, &Either(&[WHOLE, Name(Space::Label, Declares)])), "",
+        "Names for entities of the `moment`, by id, so that a formula can say `target == meant`."),
     optional("use", Map(Space::Kind, Uses, &File), "", "Gives kinds other behaviours."),
     optional("preset", Name(Space::Preset, Uses), "", "The preset to play on."),
     optional("set", Map(Space::Param, Sets, &Either(&[ANY_NUMBER, Switch])), "", "Overrides params, each named as `\"param\"` or `\"behaviour.param\"`."),

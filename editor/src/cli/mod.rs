@@ -81,6 +81,10 @@ enum Command {
     Tournament(lab::Tournament),
     /// Search params until a statistic meets a target
     Tune(lab::Tune),
+    /// Find the smallest change of numbers that makes checks pass
+    Fit(lab::Fit),
+    /// Send a bot all over a level, and find where it sticks, cannot reach or jams
+    Audit(lab::Audit),
     /// Serve a text editor, as a language server on standard input and output
     Lsp {
         /// Changes nothing; some editors always pass it
@@ -161,6 +165,8 @@ fn execute(Cli { command, editor, threads }: Cli) -> Result<(), Failure> {
         Some(Command::Compare(compare)) => compare.execute(&crew),
         Some(Command::Tournament(tournament)) => tournament.execute(&crew),
         Some(Command::Tune(tune)) => tune.execute(&crew),
+        Some(Command::Fit(fit)) => fit.execute(&crew),
+        Some(Command::Audit(audit)) => audit.execute(&crew),
         Some(Command::Lsp { .. }) => {
             crate::lsp::serve(ui::home()).map_err(Failure::Output)?.then_some(()).ok_or(Failure::Reported)
         }

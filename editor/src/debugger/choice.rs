@@ -25,6 +25,7 @@ pub fn reason(decision: &Decision) -> String {
         Reason::Repeated => "it runs again",
         Reason::Resumed => "back where it left off",
         Reason::NotDue => "held until the next decision",
+        Reason::Forced => "you forced it",
         Reason::MinTime => "held by its min_time",
         Reason::Unfinished if !state.awaits.is_empty() => &waiting,
         Reason::Unfinished => "not finished yet",

@@ -101,6 +101,7 @@ fn of_state(now: &Decision, deciding: &Decision, index: usize) -> Vec<Hindrance>
             .push(Hindrance::new(format!("It is a step that {text} `{name}`, which the bot is in.")).at(&state.place));
     }
     let hold = match deciding.reason {
+        Reason::Forced => Some(format!("You have forced the bot into `{name}`.")),
         Reason::MinTime => Some(format!("`{name}` is held by its `min_time`.")),
         Reason::Unfinished if !rival.awaits.is_empty() => {
             Some(format!("`{name}` waits for the outcome of `{}`.", rival.awaits.join("` and `")))

@@ -12,6 +12,7 @@ mod hindrances;
 mod inquiry;
 mod live_sharing;
 mod live_values;
+mod transitions;
 mod watching;
 
 pub use asking::asked_of_game;
@@ -25,4 +26,5 @@ pub use hindrances::{Hindrance, Question, find as find_hindrances};
 pub use inquiry::{Inquiry, Verdict};
 pub use live_sharing::{LiveReader, LiveWriter};
 pub use live_values::live_values;
+pub use transitions::{StateIndex, Transitions};
 pub use watching::{DebugCommand, Debugger};

@@ -38,7 +38,7 @@ impl<T> Default for Task<T> {
 }
 
 impl<T: Send + 'static> Task<T> {
-    fn start(&mut self, work: impl FnOnce(&Crew) -> Result<T, String> + Send + 'static) {
+    pub(super) fn start(&mut self, work: impl FnOnce(&Crew) -> Result<T, String> + Send + 'static) {
         *self = Self { job: Some(Job::start(work)), result: None };
     }
 
@@ -46,9 +46,15 @@ impl<T: Send + 'static> Task<T> {
         self.job.as_ref().map(Job::crew)
     }
 
-    fn collect(&mut self) {
+    pub(super) fn collect(&mut self) {
         self.result = Job::finish(&mut self.job).or(self.result.take());
     }
+}
+
+/// Even loading is left to the other thread, which has its own copy of the files as they are now.
+pub(super) fn copy_of_files(documents: &Documents) -> BTreeMap<String, String> {
+    let library = documents.library();
+    library.paths_read().filter_map(|path| Some((path.to_owned(), library.text(path)?.to_owned()))).collect()
 }
 
 pub(super) enum Arrival {
@@ -60,6 +66,7 @@ pub(super) enum Arrival {
 impl Lab {
     pub(super) fn cancel(&mut self) {
         (self.sweep.job, self.comparison.job, self.tournament.job, self.tuning.job) = (None, None, None, None);
+        (self.correcting.task.job, self.audit.job) = (None, None);
     }
 
     pub(super) fn collect(&mut self) {
@@ -67,6 +74,7 @@ impl Lab {
         self.comparison.collect();
         self.tournament.collect();
         self.tuning.collect();
+        self.audit.collect();
         for arrival in self.arriving.iter().flat_map(mpsc::Receiver::try_iter) {
             self.table_revision += 1;
             match (arrival, &mut self.table) {
@@ -90,12 +98,7 @@ impl Lab {
         experiment: Experiment,
         documents: &Documents,
     ) {
-        // Even loading is left to the other thread, which has its own copy of the files as they are now.
-        let texts = documents
-            .library()
-            .paths_read()
-            .filter_map(|path| Some((path.to_owned(), documents.library().text(path)?.to_owned())));
-        let files: BTreeMap<String, String> = texts.collect();
+        let files = copy_of_files(documents);
         self.cancel();
         match experiment {
             Experiment::Sweep(axes) => {

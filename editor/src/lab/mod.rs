@@ -1,14 +1,17 @@
-//! Evidence about behaviours: checks, statistics, sweeps, comparisons, tournaments and tuning.
+//! Evidence about behaviours: checks, statistics, sweeps, comparisons, tournaments, tuning, fits and audits.
 //!
 //! Each is plain work for a [`Crew`]. The command line waits for it, and the [`Lab`] of a
 //! workbench runs it on other threads.
 
+mod audit;
 mod bots;
 mod check;
 mod checking;
 mod compare;
+mod correcting;
 mod estimate;
 mod experiments;
+mod fit;
 mod measure;
 mod moment;
 mod paths;
@@ -24,15 +27,19 @@ mod tuning;
 use std::path::PathBuf;
 use std::time::Instant;
 
+pub use audit::{Audit, Mark, Trouble, USUAL_PLACES};
 pub use check::{Cases, Check, Failure, Outcome, Verdict, new_analysis};
 pub use checking::{CheckStatus, Checking};
 pub use compare::{Comparison, Contrast, Finding};
+pub use correcting::{Correcting, examples};
 pub use estimate::{Estimate, rounded};
 pub use experiments::{Experiment, Task};
+pub use fit::{Correction, Fit, Fitted, Freedom, NumberChange, Sway};
 pub use measure::Measure;
+pub use moment::Wish;
 pub(crate) use paths::portable;
 pub use runs::local_recipe;
-pub use survey::{Footprints, MapGrid, Survey};
+pub use survey::{Footprints, MapGrid, Survey, walls_of};
 pub use sweep::{Axis, Cell, Row, Shard, Sweep, Table, is_sheet, parse_range, preset_at};
 pub use tournament::{Standing, Tournament};
 pub use trial::{MAX_SECONDS, MAX_SEEDS, Recipe, Refusal, Trial, full_name, is_made_up, params_of};
@@ -53,11 +60,20 @@ pub enum LabCommand {
         check: String,
         expectation: usize,
     },
-    /// Saves the playhead's moment as a check that the selected bot soon makes this formula true.
-    SaveMoment {
-        name: String,
-        formula: String,
+    /// Saves the playhead's moment as a check of the selected bot.
+    SaveMoment(Wish),
+    /// Searches for numbers that make the examples pass.
+    Fit(Freedom),
+    /// Sends a kind of bot all over an arena.
+    Audit {
+        arena: String,
+        kind: String,
     },
+    /// Shows the trip that left one of the audit's marks.
+    OpenMark(usize),
+    /// Puts away what a fit or an audit has found.
+    DismissFit,
+    DismissAudit,
     /// Goes through the timeline, with these measures.
     Survey(Vec<String>),
     Start(Recipe, u64, Experiment),
@@ -90,12 +106,15 @@ pub struct Lab {
     pub comparison: Task<(Vec<String>, Vec<Contrast>)>,
     pub tournament: Task<Vec<Standing>>,
     pub tuning: Task<Proposal>,
+    pub correcting: Correcting,
+    pub audit: Task<Audit>,
 }
 
 impl Lab {
     /// The crew of the experiment that is under way. There is one at a time.
     pub fn crew(&self) -> Option<&Crew> {
-        self.sweep.crew().or(self.comparison.crew()).or(self.tournament.crew()).or(self.tuning.crew())
+        let experiment = self.sweep.crew().or(self.comparison.crew()).or(self.tournament.crew()).or(self.tuning.crew());
+        experiment.or(self.correcting.task.crew()).or(self.audit.crew())
     }
 
     /// Whether other threads are at work, so that there will be news.
@@ -112,7 +131,7 @@ impl Lab {
             LabCommand::OpenFailure { check, expectation } => {
                 self.open_failure(&check, expectation, session, documents)
             }
-            LabCommand::SaveMoment { name, formula } => match moment::write(session, documents, &name, &formula) {
+            LabCommand::SaveMoment(wish) => match moment::write(session, documents, &wish) {
                 Ok(path) => {
                     documents.list(&path);
                     self.checking.ask_for(&path);
@@ -120,6 +139,14 @@ impl Lab {
                 }
                 Err(cause) => session.log.say(Tone::Warning, format!("Cannot make a check of this: {cause}")),
             },
+            LabCommand::Fit(freedom) => self.correcting.start(freedom, session, documents),
+            LabCommand::Audit { arena, kind } => {
+                let files = experiments::copy_of_files(documents);
+                self.audit.start(move |crew| Ok(Audit::run(&files, &arena, Some(&kind), USUAL_PLACES, crew)?));
+            }
+            LabCommand::OpenMark(mark) => self.open_mark(mark, session, documents),
+            LabCommand::DismissFit => self.correcting = Correcting::default(),
+            LabCommand::DismissAudit => self.audit = Task::default(),
             LabCommand::Survey(measures) => self.start_survey(&measures, session),
             LabCommand::Start(recipe, seeds, experiment) => self.start_experiment(recipe, seeds, experiment, documents),
             LabCommand::Cancel => self.cancel(),
@@ -136,6 +163,6 @@ impl Lab {
     pub(crate) fn work(&mut self, session: &mut Session, documents: &Documents, deadline: Instant) -> bool {
         self.collect();
         self.checking.tend(documents, &mut session.log);
-        self.survey_on(session, deadline)
+        self.correcting.work(session, deadline) | self.survey_on(session, deadline)
     }
 }

@@ -66,6 +66,14 @@ impl Lab {
         }
     }
 
+    pub(super) fn open_mark(&self, mark: usize, session: &mut Session, documents: &mut Documents) {
+        let Some(Ok(audit)) = &self.audit.result else { return };
+        if let Some(Err(cause)) = audit.marks.get(mark).map(|mark| show_run(&audit.recording(mark), session, documents))
+        {
+            session.log.say(Tone::Warning, format!("Cannot show that trip: {cause}"));
+        }
+    }
+
     pub(super) fn open_run(
         &self,
         settings: &[f32],

@@ -32,7 +32,7 @@ pub struct MapGrid {
 }
 
 impl MapGrid {
-    fn over(bounds: Bounds) -> Self {
+    pub fn over(bounds: Bounds) -> Self {
         let [min, max] = bounds.corners().map(Vec2::from);
         let cell = ((max - min).max_element() / CELLS).max(f32::MIN_POSITIVE);
         Self {
@@ -197,7 +197,7 @@ impl Footprints {
 }
 
 /// The outline of all that blocks walking.
-fn walls_of(sandbox: &Scene) -> Vec<Wall> {
+pub fn walls_of(sandbox: &Scene) -> Vec<Wall> {
     let ([min, max], mut walls) = (sandbox.full_bounds().corners().map(Vec2::from), Vec::new());
     let middle = [min.midpoint(max).into(); 2];
     sandbox

@@ -201,9 +201,9 @@ pub fn full_name(owner: &str, param: &Param) -> String {
     format!("{}.{}", file_stem(owner), param.name)
 }
 
-const MADE_UP: &str = " (trial).ron";
+pub(super) const MADE_UP: &str = " (trial).ron";
 
-/// Whether it is the path of an arena that exists only to give kinds other behaviours.
+/// Whether it is the path of a file that exists only for a trial or an audit.
 pub fn is_made_up(path: &str) -> bool {
     path.ends_with(MADE_UP)
 }

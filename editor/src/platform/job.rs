@@ -23,7 +23,7 @@ impl Crew {
         Self { threads: threads.unwrap_or_else(cores), ..Self::default() }
     }
 
-    /// The runs that are done, and the most that there will be.
+    /// The runs that are done, and the most that there will be, or 0 if nobody knows.
     pub fn progress(&self) -> (usize, usize) {
         (self.done.load(Relaxed), self.total.load(Relaxed))
     }

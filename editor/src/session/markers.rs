@@ -12,7 +12,7 @@ pub enum MarkerKind {
     Fault,
     /// This release does not decide what the recording stored.
     Mismatch,
-    /// A reload, a param or a mute.
+    /// A reload, a param, a mute or a poke.
     Edit,
     Breakpoint,
     Bookmark,

@@ -17,7 +17,7 @@ mod transport;
 
 use tropism::Behaviour;
 use tropism::trace::{Explanation, FieldSamples};
-use tropism_sandbox::{Arena, PlayerInput, Scene};
+use tropism_sandbox::{Arena, PlayerInput, Poke, Scene};
 
 pub use focus::Focus;
 pub use history::{History, Moment, Series, SeriesKind};
@@ -31,7 +31,7 @@ pub(crate) use stepping::StepWatcher;
 pub use timeline::{
     Cap, Change, Difference, Edition, Firing, Ghost, GhostPath, Life, Scan, SessionKind, Timeline, WhatIf,
 };
-pub(crate) use timeline::{changed_files, start_recording};
+pub(crate) use timeline::{changed_files, poke_on_record, start_recording};
 pub use transport::Transport;
 
 use crate::documents::Tone;
@@ -153,6 +153,15 @@ impl Session {
     /// Selects a bot that runs this file, now or when one appears.
     pub(crate) fn select_runner_of(&mut self, behaviour: &str) {
         self.timeline.iter().for_each(|timeline| self.focus.seek_behaviour(timeline.scene(), behaviour));
+    }
+
+    /// Tries it on a copy, so that the timeline holds no poke that does nothing.
+    pub(crate) fn try_poke(&self, poke: &Poke) -> Result<(), String> {
+        let timeline = self.timeline().ok_or("nothing is running")?;
+        if timeline.is_of_game() {
+            return poke.apply_to_world(&mut timeline.scene().world().clone()).map_err(|error| error.to_string());
+        }
+        timeline.sandbox_at(timeline.tick())?.poke(poke).map_err(|error| error.to_string())
     }
 
     /// Makes a change at once in the present, and tries it as a what-if in the past.

@@ -73,6 +73,11 @@ impl Camera {
         }
     }
 
+    /// Follows from near enough to see a body of this radius and its surroundings.
+    pub fn close_in(&mut self, radius: f32) {
+        (self.mode, self.zoom) = (Mode::Follow, 8.0 / radius.max(f32::EPSILON));
+    }
+
     pub fn toggle_follow(&mut self) {
         if self.mode == Mode::Fit {
             self.zoom *= FOLLOW_ZOOM;
@@ -82,7 +87,9 @@ impl Camera {
 
     pub(super) fn frame(&mut self, viewport: Rect, arena: Rect, followed: Option<[f32; 2]>) {
         self.viewport = viewport;
-        self.fitted_zoom = ((viewport.size() - 2.0 * MARGIN).max(Vec2::splat(40.0)) / arena.size()).min_elem();
+        self.fitted_zoom = ((viewport.size() - 2.0 * MARGIN.min(viewport.size() / 10.0)).max(Vec2::splat(40.0))
+            / arena.size())
+        .min_elem();
         match (self.mode, followed) {
             (Mode::Fit, _) => (self.centre, self.zoom) = (arena.center(), self.fitted_zoom),
             (Mode::Follow, Some(position)) => self.centre = position.into(),

@@ -2,10 +2,10 @@
 
 use egui::Ui;
 
-use super::tabs::{ARENA, CHECKS, EXPERIMENTS, LEVEL, PROBLEMS, STATISTICS, TEXT, WHY};
+use super::tabs::{ARENA, AUDIT, CHECKS, EXPERIMENTS, LEVEL, PROBLEMS, STATISTICS, TEXT, WHY};
 use super::{
-    Desk, breakpoints, compare, curves, faults, files, inspector, lab, level, outline, params, problems, profile,
-    scene, text, why,
+    Desk, breakpoints, compare, curves, faults, files, graph, inspector, lab, level, outline, params, poking, problems,
+    profile, scene, text, why,
 };
 
 /// In the order of their tabs.
@@ -16,15 +16,18 @@ pub const PANELS: &[Panel] = &[
     panel("Curves", Home::LowerLeft, curves::show).open_at_first(),
     panel("Outline", Home::LowerLeft, outline::show).open_at_first(),
     panel(ARENA, Home::Middle, scene::show).open_at_first(),
+    panel("Graph", Home::Middle, graph::show).open_at_first(),
     panel(STATISTICS, Home::Middle, lab::statistics::show).open_at_first(),
     panel(EXPERIMENTS, Home::Middle, lab::experiments::show).open_at_first(),
     panel("Inspector", Home::Right, inspector::show).open_at_first(),
     panel(WHY, Home::Right, why::show).open_at_first(),
+    panel("Poke", Home::Right, poking::show).open_at_first(),
     panel("Profile", Home::Right, profile::show),
     panel(TEXT, Home::Drawer, text::show),
     panel("Compare", Home::Drawer, compare::show),
     panel(PROBLEMS, Home::Drawer, problems::show),
     panel(CHECKS, Home::Drawer, lab::checks::show),
+    panel(AUDIT, Home::Drawer, lab::audit::show),
     panel(faults::TITLE, Home::Drawer, faults::show),
     panel(breakpoints::TITLE, Home::Drawer, breakpoints::show),
     panel(super::link::TITLE, Home::Drawer, super::link::show),

@@ -4,6 +4,7 @@ pub const ARENA: &str = "Arena";
 pub const LEVEL: &str = "Level";
 pub const TEXT: &str = "Text";
 pub const PROBLEMS: &str = "Problems";
+pub const AUDIT: &str = "Audit";
 pub const CHECKS: &str = "Checks";
 pub const STATISTICS: &str = "Statistics";
 pub const EXPERIMENTS: &str = "Experiments";

@@ -1,5 +1,7 @@
 //! The one way in which panels change a workbench.
 
+use tropism_sandbox::Poke;
+
 use super::{Shown, Workbench};
 use crate::debugger::DebugCommand;
 use crate::documents::{Edit, FileCommand, Tone};
@@ -27,6 +29,7 @@ pub enum Command {
     ToggleSolo(String),
     UnmuteAll,
     SetPreset(Option<String>),
+    Poke(Poke),
     /// Takes over the arena's player, or hands it back.
     SetPlaying(bool),
     Time(TimeCommand),
@@ -71,6 +74,10 @@ impl Workbench {
             Command::ToggleMute(term) => session.toggle_mute(term),
             Command::ToggleSolo(term) => session.toggle_solo(&term),
             Command::SetPreset(name) => session.change(crate::session::Change::Preset(name)),
+            Command::Poke(poke) => match session.try_poke(&poke) {
+                Ok(()) => self.change(crate::session::Change::Poke(poke)),
+                Err(cause) => session.log.say(Tone::Warning, format!("That cannot be done: {cause}")),
+            },
             Command::UnmuteAll => session.set_muted(Vec::new()),
             Command::SetPlaying(is_playing) => session.set_playing(is_playing),
             Command::Debug(command) => debugger.apply(command, session),

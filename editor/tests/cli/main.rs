@@ -1,5 +1,6 @@
 //! The real `tropism` binary, as scripts call it.
 
+mod audit;
 mod calls;
 mod cases;
 mod check;
@@ -7,6 +8,7 @@ mod checks;
 mod decide;
 mod experiments;
 mod export;
+mod fit;
 mod fmt;
 mod formats;
 mod imports;

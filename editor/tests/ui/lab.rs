@@ -6,7 +6,7 @@ use crate::recordings::pieces_of_a_game;
 use crate::support::*;
 use crate::window::Window;
 use tropism_editor::documents::Edit;
-use tropism_editor::lab::{CheckStatus, Experiment, LabCommand, Outcome, Recipe};
+use tropism_editor::lab::{CheckStatus, Experiment, LabCommand, Outcome, Recipe, Wish};
 use tropism_editor::session::TimeCommand;
 use tropism_editor::workbench::{Command, Workbench};
 
@@ -24,7 +24,7 @@ fn work_until(bench: &mut Workbench, is_done: impl Fn(&Workbench) -> bool) {
 
 fn save_moment(bench: &mut Workbench, state: &str) -> String {
     ask(bench, LabCommand::WatchChecks(true));
-    ask(bench, LabCommand::SaveMoment { name: state.to_owned(), formula: format!("state == '{state}'") });
+    ask(bench, LabCommand::SaveMoment(Wish::State(state.to_owned())));
     format!("checks/fox_{state}.ron")
 }
 
@@ -143,8 +143,8 @@ fn a_moment_fails_once_the_bot_would_no_longer_do_what_it_was_already_doing() {
     let mut bench = folder.open(ARENA);
     step(&mut bench, 100);
     let chases = save_moment(&mut bench, "chase");
-    ask(&mut bench, LabCommand::SaveMoment { name: "be old".to_owned(), formula: "hunger > 0.1".to_owned() });
-    let is_hungry = "checks/fox_be_old.ron";
+    ask(&mut bench, LabCommand::SaveMoment(Wish::Formula("hunger > 0.1".to_owned())));
+    let is_hungry = "checks/fox_have_hunger_0_1.ron";
     // It starts at the last tick before that became true.
     let text = std::fs::read_to_string(folder.path(is_hungry)).unwrap();
     assert!(text.contains("tick: 60,") || text.contains("tick: 59,"), "{text}");

@@ -235,3 +235,14 @@ fn unsaved_text_is_not_displaced_by_a_game() {
     session.bench.apply(Command::File(FileCommand::SaveAll));
     session.until(|it| it.speed() == 70.0);
 }
+
+#[test]
+fn a_forced_state_reaches_the_game_and_an_attribute_is_only_a_what_if() {
+    use tropism_sandbox::Poke;
+    let mut session = Session::new();
+    session.bench.apply(Command::Poke(Poke::State { bot: FOX, name: Some("rest".to_owned()) }));
+    session.until(|it| it.world.intent(FOX).unwrap().state() == Some("rest"));
+    session.bench.apply(Command::Poke(Poke::Attribute { body: FOX, name: "mood".to_owned(), value: 1.0.into() }));
+    assert!(session.bench.session.timeline().unwrap().what_if().is_some());
+    assert_eq!(session.world.attributes(Some(FOX)).count(), 0);
+}

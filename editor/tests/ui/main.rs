@@ -2,6 +2,7 @@
 
 mod authoring;
 mod controls;
+mod correcting;
 mod debugger;
 mod home;
 mod lab;

@@ -2,6 +2,7 @@
 
 mod experimenting;
 mod explaining;
+mod structure;
 mod time_travel;
 mod writing;
 
@@ -180,10 +181,11 @@ fn a_click_selects_a_bot_and_the_camera_follows_pans_and_fits() {
     let middle = window.button("Arena view").rect().center();
     assert!(window.on_screen(position).distance(middle) < 1.0);
 
-    window.0.hover_at(middle);
-    window.0.drag_at(middle);
-    window.0.hover_at(middle + vec2(80.0, 0.0));
-    window.0.drop_at(middle + vec2(80.0, 0.0));
+    let floor = middle + vec2(0.0, 60.0);
+    window.0.hover_at(floor);
+    window.0.drag_at(floor);
+    window.0.hover_at(floor + vec2(80.0, 0.0));
+    window.0.drop_at(floor + vec2(80.0, 0.0));
     window.0.run_steps(2);
     assert!(window.on_screen(position).distance(middle + vec2(80.0, 0.0)) < 1.0);
 

@@ -1,7 +1,10 @@
 //! The subcommands that run many matches, and what they share.
 
+mod audit;
 mod compare;
+mod fit;
 mod junit;
+mod picture;
 mod stats;
 mod sweep;
 mod test;
@@ -16,7 +19,9 @@ use std::time::{Duration, Instant};
 use tropism::Disk;
 use tropism_text::normalise_path;
 
+pub use audit::Audit;
 pub use compare::Compare;
+pub use fit::Fit;
 pub use stats::Stats;
 pub use sweep::Sweep;
 pub use test::Test;
@@ -26,7 +31,8 @@ pub use tune::Tune;
 use super::arena_path::arena_path;
 use super::output::{self, Failure, cannot_write, text_of};
 use super::run::parse_setting;
-use crate::lab::{MAX_SEEDS, Recipe, Refusal, Trial};
+use crate::documents::{Edit, Rewrite};
+use crate::lab::{MAX_SEEDS, Pick, Recipe, Refusal, Trial, parse_range};
 use crate::platform::saving::{Kind, Output};
 use crate::platform::{Crew, is_source, saving};
 
@@ -77,6 +83,21 @@ fn parse_part(text: &str) -> Result<(String, String), String> {
     Ok((kind.trim().to_owned(), normalise_path(file.trim())))
 }
 
+fn parse_pick(text: &str) -> Result<Pick, String> {
+    let (name, range) = text.split_once('=').map_or((text, None), |(name, range)| (name, Some(range)));
+    Ok((name.trim().to_owned(), range.map(parse_range).transpose()?))
+}
+
+fn save_edit(edit: &Edit) -> Result<(), Failure> {
+    let _turn = saving::wait_for_turn();
+    let mut rewrite = Rewrite::new(&Disk, &[]);
+    rewrite.apply(edit).map_err(Failure::Message)?;
+    let texts = rewrite.texts();
+    saving::save_all(&texts).map_err(Failure::Message)?;
+    texts.keys().for_each(|path| output::say(format_args!("Changed {path}")));
+    Ok(())
+}
+
 fn seed_count(least: u64) -> clap::builder::RangedU64ValueParser {
     clap::value_parser!(u64).range(least..=MAX_SEEDS)
 }
@@ -118,7 +139,11 @@ fn with_progress<T>(crew: &Crew, work: impl FnOnce(&Crew) -> Result<T, String>) 
     let report = move || {
         while finishing.recv_timeout(period) == Err(RecvTimeoutError::Timeout) {
             let ((done, total), spent) = (crew.progress(), started.elapsed().as_secs());
-            let line = format!("{done} of {total} runs, {spent} s");
+            let line = if total == 0 {
+                format!("{done} tries, {spent} s")
+            } else {
+                format!("{done} of {total} runs, {spent} s")
+            };
             write!(std::io::stderr(), "{}", if is_terminal { format!("{line:40}\r") } else { line + "\n" }).ok();
         }
         if is_terminal {

@@ -1,22 +1,18 @@
 //! `tropism stats`
 
-use std::io::Cursor;
 use std::path::PathBuf;
 
-use glam::Vec2;
-use image::{ImageFormat, Rgb, RgbImage};
 use serde_json::json;
 use tropism_text::{did_you_mean, quoted};
 
-use super::{Match, cannot_write, check_output, columns, write};
+use super::picture::Picture;
+use super::{Match, check_output, columns};
 use crate::cli::output::{self, Failure};
 use crate::lab::{Survey, rounded};
 use crate::platform::saving::Kind;
 use crate::session::is_recording;
 
-const PIXELS_PER_CELL: usize = 12;
-const WALL: Rgb<u8> = Rgb([170, 176, 190]);
-const DEATH: Rgb<u8> = Rgb([255, 255, 255]);
+const DEATH: [u8; 3] = [255; 3];
 
 #[derive(clap::Args)]
 pub struct Stats {
@@ -60,11 +56,7 @@ impl Stats {
             return Err(Failure::WrongCall(format!("no bot ran a behaviour called {}; {hint}", quoted(name))));
         }
         if let Some(path) = &self.map {
-            let mut png = Cursor::new(Vec::new());
-            draw(&survey, self.of.as_deref())
-                .write_to(&mut png, ImageFormat::Png)
-                .map_err(|error| cannot_write(path, error))?;
-            write(path, Kind::Png, png.get_ref())?;
+            draw(&survey, self.of.as_deref()).save(path)?;
         }
         let statistics = survey.statistics().into_iter();
         if self.json {
@@ -77,34 +69,12 @@ impl Stats {
     }
 }
 
-fn draw(survey: &Survey, behaviour: Option<&str>) -> RgbImage {
-    let (map, grid) = (survey.map(behaviour), survey.grid);
-    let (shades, [width, height]) = (map.shades(), grid.size.map(|cells| (cells * PIXELS_PER_CELL) as u32));
-    let pixel = grid.cell / PIXELS_PER_CELL as f32;
-    let mut image = RgbImage::from_fn(width, height, |x, y| {
-        let shade = shades[y as usize / PIXELS_PER_CELL * grid.size[0] + x as usize / PIXELS_PER_CELL];
-        Rgb(colorous::VIRIDIS.eval_continuous(shade.into()).as_array())
-    });
-    for wall in &survey.walls {
-        let ([from, to], radius) =
-            ([wall.from, wall.to].map(|end| (Vec2::from(end) - grid.corner) / pixel), (wall.radius / pixel).max(1.0));
-        let (low, high, along) = (from.min(to) - radius, from.max(to) + radius + 1.0, to - from);
-        for (x, y) in (low.x as u32..width.min(high.x as u32))
-            .flat_map(|x| (low.y as u32..height.min(high.y as u32)).map(move |y| (x, y)))
-        {
-            let point = Vec2::new(x as f32, y as f32);
-            let share = ((point - from).dot(along) / along.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
-            if point.distance(from + along * share) <= radius {
-                image.put_pixel(x, y, WALL);
-            }
-        }
-    }
-    for death in map.deaths {
-        let centre = (Vec2::from(death) - grid.corner) / pixel;
-        let strokes = (-4..=4).flat_map(|step| [Vec2::ONE, Vec2::new(1.0, -1.0)].map(|way| centre + way * step as f32));
-        for point in strokes.filter(|point| point.min_element() >= 0.0) {
-            image.get_pixel_mut_checked(point.x as u32, point.y as u32).into_iter().for_each(|pixel| *pixel = DEATH);
-        }
-    }
-    image
+fn draw(survey: &Survey, behaviour: Option<&str>) -> Picture {
+    let map = survey.map(behaviour);
+    let shades = map.shades();
+    let mut picture =
+        Picture::new(survey.grid, |cell| colorous::VIRIDIS.eval_continuous(shades[cell].into()).as_array());
+    picture.walls(&survey.walls);
+    map.deaths.into_iter().for_each(|death| picture.cross(death, 4, DEATH));
+    picture
 }

@@ -2,13 +2,10 @@
 
 use std::path::PathBuf;
 
-use tropism::Disk;
-
-use super::{Match, columns, seed_count, with_progress};
+use super::{Match, columns, parse_pick, save_edit, seed_count, with_progress};
 use crate::cli::output::{self, Failure};
-use crate::documents::Rewrite;
-use crate::lab::{Adjustment, Pick, Proposal, Tuning, parse_range};
-use crate::platform::{Crew, saving};
+use crate::lab::{Adjustment, Pick, Proposal, Tuning};
+use crate::platform::Crew;
 
 #[derive(clap::Args)]
 pub struct Tune {
@@ -36,11 +33,6 @@ pub struct Tune {
     json: bool,
 }
 
-fn parse_pick(text: &str) -> Result<Pick, String> {
-    let (name, range) = text.split_once('=').map_or((text, None), |(name, range)| (name, Some(range)));
-    Ok((name.trim().to_owned(), range.map(parse_range).transpose()?))
-}
-
 fn parse_target(text: &str) -> Result<(String, f64), String> {
     let target = text.split_once('=').and_then(|(name, value)| {
         let (digits, whole) = value.trim().strip_suffix('%').map_or((value, 1.0), |digits| (digits, 100.0));
@@ -64,12 +56,7 @@ impl Tune {
             )));
         }
         if self.write {
-            let _turn = saving::wait_for_turn();
-            let mut rewrite = Rewrite::new(&Disk, &[]);
-            rewrite.apply(&proposal.edit()).map_err(Failure::Message)?;
-            let texts = rewrite.texts();
-            saving::save_all(&texts).map_err(Failure::Message)?;
-            texts.keys().for_each(|path| output::say(format_args!("Changed {path}")));
+            save_edit(&proposal.edit())?;
         }
         printed
     }

@@ -58,14 +58,14 @@ pub(super) fn read(files: &dyn Files, path: &str, arenas: ArenaLoader<'_>, repor
 
 impl Reader<'_> {
     fn start(&self, root: &Node, fields: &Fields<'_>) -> Option<Start> {
-        let forbid = |names: [&str; 2], why: &str| {
-            for (name, node) in names.into_iter().filter_map(|name| Some((name, fields.get(name)?))) {
+        let forbid = |names: &[&str], why: &str| {
+            for (name, node) in names.iter().filter_map(|name| Some((name, fields.get(name)?))) {
                 self.report.error(&node.span, format!("`{name}` {why}"), "remove it");
             }
         };
         let arena = |node| self.load(node, self.arenas);
         let Some(moment) = fields.get("moment") else {
-            forbid(["tick", "behaviours"], "is only for a check that has a `moment`");
+            forbid(&["tick", "behaviours", "things"], "is only for a check that has a `moment`");
             let seeds = fields.get("seeds").map(|node| self.seeds(node));
             let Some(node) = fields.get("arena") else {
                 let hint = "give it an `arena`, or a `moment` of a recording";
@@ -76,14 +76,19 @@ impl Reader<'_> {
             let seeds = seeds.unwrap_or(Some(vec![arena.seed()]))?;
             return Some(Start::Seeds(arena, seeds));
         };
-        forbid(["seeds", "use"], "cannot change a moment that has already begun");
+        forbid(&["seeds", "use"], "cannot change a moment that has already begun");
         let listed = fields.get("behaviours").map_or(&[][..], Node::one_or_many);
         if listed.is_empty() == fields.get("arena").is_none() {
             let hint = "give either its `arena`, or for another game's recording, its `behaviours`";
             self.report.error(&moment.span, "a moment needs one set of files to check", hint);
         }
         let behaviour = |node| self.load(node, |path| Behaviour::load_from(self.files, path));
+        let thing = |entry: &Entry| match self.who(&entry.value)? {
+            Who::Bot(id) => Some((entry.name.clone(), id)),
+            _ => entry.value.mismatch("an id", self.report),
+        };
         Some(Start::Moment(Moment {
+            things: fields.map("things").iter().filter_map(thing).collect(),
             tick: fields.whole_number("tick"),
             behaviours: listed.iter().filter_map(behaviour).collect(),
             arena: fields.get("arena").and_then(arena),
@@ -172,6 +177,16 @@ impl Reader<'_> {
         Some(Rule::Bounds { statistic: name.text(self.report)?.to_owned(), span: name.span.clone(), least, most })
     }
 
+    fn who(&self, node: &Node) -> Option<Who> {
+        if matches!(node.kind, NodeKind::Number(_)) {
+            return node.whole_number(0..=LARGEST_WHOLE, self.report).map(Who::Bot);
+        }
+        // An id too large to be an exact number is written as "#id".
+        let name = node.text(self.report)?;
+        let id = name.strip_prefix('#').and_then(|digits| digits.parse().ok());
+        Some(id.map_or_else(|| Who::Called(name.to_owned()), Who::Bot))
+    }
+
     fn watch(&self, node: &Node, kind: &str, fields: &Fields<'_>, length: f64) -> Option<Watch> {
         let condition =
             |node: &Node| Some(Condition { query: Query::new(node.text(self.report)?), span: node.span.clone() });
@@ -191,15 +206,7 @@ impl Reader<'_> {
         }
         let (who, who_span) = match fields.get("who") {
             None => (Who::Everyone, node.name_span()),
-            Some(who @ Node { kind: NodeKind::Number(_), .. }) => {
-                (Who::Bot(who.whole_number(0..=LARGEST_WHOLE, self.report)?), who.span.clone())
-            }
-            Some(who) => {
-                // An id too large to be an exact number is written as "#id".
-                let name = who.text(self.report)?;
-                let id = name.strip_prefix('#').and_then(|digits| digits.parse().ok());
-                (id.map_or_else(|| Who::Called(name.to_owned()), Who::Bot), who.span.clone())
-            }
+            Some(who) => (self.who(who)?, who.span.clone()),
         };
         Some(Watch { who, who_span, that: that?, when, after, timing })
     }

@@ -3,6 +3,7 @@
 mod expectation;
 mod format;
 mod running;
+mod trying;
 
 use std::any::Any;
 use std::collections::BTreeMap;
@@ -16,6 +17,7 @@ use tropism_text::{Report, Span, did_you_mean, quoted, with_hint};
 
 pub use expectation::Cases;
 pub use running::{Failure, Outcome, Ready, Verdict};
+pub(super) use trying::Attempt;
 
 use super::paths::{Moved, likest};
 use super::stage::Stage;
@@ -48,6 +50,7 @@ struct Moment {
     tick: Option<u64>,
     arena: Option<Arena>,
     behaviours: Vec<Behaviour>,
+    things: Vec<(String, u64)>,
 }
 
 impl tropism_documents::Check for Check {
@@ -80,7 +83,7 @@ impl Check {
         (library.check(path)?.clone() as Arc<dyn Any + Send + Sync>).downcast().ok()
     }
 
-    fn load_with(files: &dyn Files, path: &str, arenas: ArenaLoader<'_>) -> Result<Arc<Self>, Problems> {
+    pub(super) fn load_with(files: &dyn Files, path: &str, arenas: ArenaLoader<'_>) -> Result<Arc<Self>, Problems> {
         let report = Report::default();
         let mut check = format::read(files, path, arenas, &report);
         if let Some(check) = check.as_mut().filter(|check| matches!(check.start, Start::Seeds(..))) {
@@ -97,6 +100,22 @@ impl Check {
     /// The path of the recording that it starts from.
     pub fn moment(&self) -> Option<&str> {
         if let Start::Moment(moment) = &self.start { Some(&moment.path) } else { None }
+    }
+
+    /// `None` for another game's recording.
+    pub fn arena(&self) -> Option<&Arena> {
+        match &self.start {
+            Start::Seeds(arena, _) => Some(arena),
+            Start::Moment(moment) => moment.arena.as_ref(),
+        }
+    }
+
+    /// Those that it puts to the test.
+    pub fn behaviours(&self) -> &[Behaviour] {
+        match &self.start {
+            Start::Moment(Moment { arena: None, behaviours, .. }) => behaviours,
+            Start::Moment(Moment { arena: Some(arena), .. }) | Start::Seeds(arena, _) => arena.behaviours(),
+        }
     }
 
     /// `recording` is where its moment is on disk.
@@ -150,6 +169,9 @@ impl Moment {
         let (recording, _) = read_recording(&file.ok_or("its recording is not on disk")?)?;
         let mut stage = Stage::of_recording(recording, self.tick)?;
         match (&mut stage, &self.arena) {
+            (Stage::Sandbox(sandbox), Some(arena)) if sandbox.arena().path() == arena.path() => {
+                sandbox.reload_arena(arena)
+            }
             (Stage::Sandbox(sandbox), Some(arena)) => {
                 // Bots keep their memory only if their behaviours keep their paths.
                 let texts: BTreeMap<_, _> =
@@ -161,6 +183,11 @@ impl Moment {
             (Stage::Sandbox(_), None) => return Err("it is of the sandbox, so the check needs its `arena`".to_owned()),
             (Stage::Game(..), Some(arena)) => reload(&mut stage, arena.behaviours())?,
             (Stage::Game(..), None) => reload(&mut stage, &self.behaviours)?,
+        }
+        for (name, id) in &self.things {
+            let world = stage.world_mut();
+            world.entity(*id).ok_or_else(|| format!("it has no #{id} for {} to stand for", quoted(name)))?;
+            world.set_global(name, tropism::Value::Entity(*id)).map_err(|error| error.to_string())?;
         }
         Ok(stage)
     }

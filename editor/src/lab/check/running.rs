@@ -6,6 +6,7 @@ use serde::Serialize;
 use tropism::Place;
 use tropism_sandbox::Sandbox;
 
+use super::Attempt;
 use super::expectation::{Cases, Expectation, Miss, Rule, Watcher, out_of_bounds};
 use crate::lab::stage::Stage;
 use crate::lab::{Measure, portable, statistics};
@@ -17,6 +18,7 @@ use crate::session::Spot;
 const SEEDS_AT_ONCE: usize = 1024;
 
 /// A check whose every name has been found.
+#[derive(Clone)]
 pub struct Ready {
     pub(super) stage: Stage,
     /// A moment has one run, and no seed.
@@ -103,6 +105,10 @@ struct Tally {
 }
 
 impl Tally {
+    fn needed(&self, expectation: &Expectation) -> usize {
+        (expectation.share * self.runs as f64 - 1e-9).ceil() as usize
+    }
+
     fn add(&mut self, Finding { result, cases }: Finding, seed: Option<u64>) {
         self.runs += usize::from(result.is_some());
         self.passed += usize::from(matches!(result, Some(Ok(()))));
@@ -116,7 +122,7 @@ impl Ready {
         crew.expect(self.seeds.len());
         let mut tallies = vec![Tally::default(); self.expectations.len()];
         for seeds in self.seeds.chunks(SEEDS_AT_ONCE) {
-            let runs = crew.map(seeds, |&seed| self.play(seed, crew)).ok_or_else(job::stopped)?;
+            let runs = crew.map(seeds, |&seed| Some(self.play(seed, crew)?.0)).ok_or_else(job::stopped)?;
             for (findings, &seed) in runs.into_iter().zip(seeds) {
                 tallies.iter_mut().zip(findings).for_each(|(tally, finding)| tally.add(finding, seed));
             }
@@ -125,7 +131,22 @@ impl Ready {
         self.expectations.iter().zip(tallies).map(verdict).collect::<Option<_>>().ok_or_else(job::stopped)
     }
 
-    fn start(&self, seed: Option<u64>, is_recorded: bool) -> Stage {
+    /// On this thread, and with no recording of what fails.
+    pub(in crate::lab) fn attempt(&self, crew: &Crew) -> Option<Attempt> {
+        let (mut tallies, mut hash) = (vec![Tally::default(); self.expectations.len()], 0u64);
+        for &seed in &self.seeds {
+            let (findings, stage) = self.play(seed, crew)?;
+            tallies.iter_mut().zip(findings).for_each(|(tally, finding)| tally.add(finding, seed));
+            hash = hash.rotate_left(7) ^ stage.scene().world.intent_hash();
+        }
+        let complaint = |(expectation, tally): (&Expectation, Tally)| match tally.first_miss.clone() {
+            Some((miss, _)) if tally.passed < tally.needed(expectation) => Some(miss.what),
+            _ => (tally.runs == 0).then(|| "it is never put to the test".to_owned()),
+        };
+        Some(Attempt { complaints: self.expectations.iter().zip(tallies).map(complaint).collect(), hash })
+    }
+
+    pub(in crate::lab) fn start(&self, seed: Option<u64>, is_recorded: bool) -> Stage {
         let (Stage::Sandbox(first), Some(seed)) = (&self.stage, seed) else { return self.stage.clone() };
         let arena = if is_recorded { &portable(first.arena()) } else { first.arena() };
         let mut stage = Stage::Sandbox(Box::new(Sandbox::new(arena, seed)));
@@ -134,7 +155,7 @@ impl Ready {
         stage
     }
 
-    fn play(&self, seed: Option<u64>, crew: &Crew) -> Option<Vec<Finding>> {
+    fn play(&self, seed: Option<u64>, crew: &Crew) -> Option<(Vec<Finding>, Stage)> {
         let (mut stage, mut measures) = (self.start(seed, false), self.measures.clone());
         let watcher =
             |it: &Expectation| if let Rule::Watch(watch) = &it.rule { Some(Watcher::new(watch)) } else { None };
@@ -171,12 +192,12 @@ impl Ready {
                 }
             }
         };
-        Some(self.expectations.iter().zip(watchers).map(find).collect())
+        let findings = self.expectations.iter().zip(watchers).map(find).collect();
+        Some((findings, stage))
     }
 
     fn judge(&self, expectation: &Expectation, tally: Tally, crew: &Crew) -> Option<Verdict> {
-        let Tally { runs, passed, first_miss, cases } = tally;
-        let needed = (expectation.share * runs as f64 - 1e-9).ceil() as usize;
+        let (needed, Tally { runs, passed, first_miss, cases }) = (tally.needed(expectation), tally);
         let outcome = match (first_miss, &expectation.rule) {
             (Some((Miss { tick, bot, what }, seed)), _) if passed < needed => {
                 let (bot, kind) = bot.unzip();

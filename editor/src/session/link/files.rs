@@ -1,7 +1,8 @@
 //! Which of the project's files the game runs, and sending them when they change.
 
 use tropism::{Behaviour, Bundle};
-use tropism_link::protocol::FromEditor;
+use tropism_link::protocol::{self, FromEditor};
+use tropism_sandbox::Poke;
 
 use super::GameLink;
 use crate::documents::{Documents, Tone};
@@ -27,6 +28,10 @@ impl GameLink {
             Change::Param { behaviour, name, value } if self.is_followed(session) => {
                 self.listener.send(&FromEditor::Param { behaviour, name, value });
             }
+            Change::Poke(poke) if self.is_followed(session) && self.takes_pokes() => match for_game(&poke) {
+                Some(poke) => self.listener.send(&FromEditor::Poke { poke }),
+                None => return Some(Change::Poke(poke)),
+            },
             _ => return Some(change),
         }
         if session.transport.is_paused() {
@@ -56,6 +61,16 @@ impl GameLink {
             Err(cause) => self.announce(session, Tone::Warning, format!("Cannot send {names} to the game: {cause}")),
         }
     }
+}
+
+fn for_game(poke: &Poke) -> Option<protocol::Poke> {
+    Some(match poke.clone() {
+        Poke::Memory { bot, name, value } => protocol::Poke::Memory { bot, name, value },
+        Poke::State { bot, name } => protocol::Poke::State { bot, name },
+        Poke::Order { bot, name, values } => protocol::Poke::Order { bot, name, values },
+        Poke::Event { name, at, team } => protocol::Poke::Event { name, at, team },
+        _ => return None,
+    })
 }
 
 /// A bundle has plain line ends, whatever the file has.

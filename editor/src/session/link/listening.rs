@@ -73,6 +73,7 @@ impl GameLink {
             followed_to: None,
             steps_awaited: 0,
             pauses_game: true,
+            takes_pokes: false,
             trouble: None,
             news: Vec::new(),
         })

@@ -44,6 +44,7 @@ pub struct GameLink {
     followed_to: Option<u64>,
     steps_awaited: u32,
     pauses_game: bool,
+    takes_pokes: bool,
     trouble: Option<String>,
     news: Vec<String>,
 }
@@ -70,6 +71,11 @@ impl GameLink {
 
     pub fn pauses_game(&self) -> bool {
         self.pauses_game
+    }
+
+    /// Whether the game takes changes to memories, states, orders and events.
+    pub fn takes_pokes(&self) -> bool {
+        self.takes_pokes && self.game.is_some()
     }
 
     /// What last went wrong, since a game last attached.

@@ -32,11 +32,13 @@ impl GameLink {
                 self.sent.clear();
                 self.announce(session, Tone::Good, format!("{name} is linked"));
             }
-            Event::Begin { run } if self.run.as_ref() == Some(&run) => match &mut self.arriving {
+            Event::Begin { run, .. } if self.run.as_ref() == Some(&run) => match &mut self.arriving {
                 Some(arriving) => arriving.resume(),
                 None => session.timeline.iter_mut().for_each(Timeline::resume),
             },
-            Event::Begin { run } => (self.run, self.arriving) = (Some(run), Some(Recording::default())),
+            Event::Begin { run, takes_pokes } => {
+                (self.run, self.arriving, self.takes_pokes) = (Some(run), Some(Recording::default()), takes_pokes)
+            }
             Event::Recording(bytes) => self.take_recording(session, &bytes),
             Event::Trouble(text) => {
                 self.announce(session, Tone::Warning, format!("The game could not take a change: {text}"))

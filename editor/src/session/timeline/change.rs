@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use tropism::{BehaviourId, World};
-use tropism_sandbox::{Arena, Sandbox};
+use tropism_sandbox::{Arena, Poke, Sandbox};
 
 use crate::documents::file_name;
 
@@ -24,14 +24,17 @@ pub enum Change {
         is_muted: bool,
     },
     Preset(Option<String>),
+    Poke(Poke),
 }
 
 impl Change {
     pub(super) fn apply(&self, sandbox: &mut Sandbox) {
-        if let Self::Preset(name) = self {
-            return drop(sandbox.set_preset(name.as_deref()));
-        }
-        let Self::Arena(arena) = self else { return self.apply_to_world(sandbox.world_mut()) };
+        let arena = match self {
+            Self::Arena(arena) => arena,
+            Self::Preset(name) => return drop(sandbox.set_preset(name.as_deref())),
+            Self::Poke(poke) => return drop(sandbox.poke(poke)),
+            _ => return self.apply_to_world(sandbox.world_mut()),
+        };
         if arena.sources().ne(sandbox.arena().sources()) {
             return sandbox.reload_arena(arena);
         }
@@ -64,6 +67,7 @@ impl Change {
             }
             Self::Mute { bot, term, is_muted } => _ = world.set_muted(*bot, term, *is_muted),
             Self::Preset(name) => _ = world.set_preset(name.as_deref()),
+            Self::Poke(poke) => _ = poke.apply_to_world(world),
         }
     }
 
@@ -92,6 +96,7 @@ impl Change {
             Self::Param { name, value, .. } => format!("set {name} to {}", tropism::Value::Number((*value)?)),
             Self::Mute { bot, term, is_muted: true } => format!("muted {term} in #{bot}"),
             Self::Mute { bot, term, is_muted: false } => format!("unmuted {term} in #{bot}"),
+            Self::Poke(poke) => poke.to_string(),
             Self::Preset(name) => format!("switched to {}", name.as_deref().unwrap_or("no preset")),
         })
     }

@@ -38,6 +38,7 @@ impl Rerun {
                 Note::Arena(files) => track.edit(cursor, Change::Arena(files.load()?)),
                 Note::Param { behaviour, name, value } => track.edit(cursor, Change::Param { behaviour, name, value }),
                 Note::Mute { bot, term, is_muted } => track.edit(cursor, Change::Mute { bot, term, is_muted }),
+                Note::Poke(poke) => track.edit(cursor, Change::Poke(poke)),
                 Note::Preset(name) => track.edit(cursor, Change::Preset(name)),
             }
         }

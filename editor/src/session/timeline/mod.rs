@@ -31,7 +31,7 @@ pub(crate) use change::changed_files;
 pub(super) use export::Export;
 pub use ghosts::{Ghost, Path as GhostPath};
 pub use lives::{Firing, Life};
-pub(crate) use notes::start_recording;
+pub(crate) use notes::{poke_on_record, start_recording};
 pub use scan::Scan;
 pub use what_if::{Difference, WhatIf};
 
@@ -208,12 +208,18 @@ impl Timeline {
         kin
     }
 
-    /// Each reload, param change and mute, with its tick.
+    /// Each reload, param change, mute and poke, with its tick.
     pub fn edits(&self) -> impl Iterator<Item = (u64, &str)> {
         let made = self.track.edits.iter().flat_map(|(&tick, edits)| edits.iter().map(move |logged| (tick, logged)));
         let recorded =
             self.game().into_iter().flat_map(|log| &log.reloads).map(|(tick, label)| (*tick, label.as_str()));
         made.filter_map(|(tick, logged)| Some((tick, logged.label.as_deref()?))).chain(recorded)
+    }
+
+    /// The tick of the last poke up to the playhead.
+    pub fn last_poked(&self) -> Option<u64> {
+        let mut edits = self.track.edits.range(..=self.tick());
+        edits.rfind(|(_, made)| made.iter().any(|it| matches!(it.edit, Change::Poke(_)))).map(|(&tick, _)| tick)
     }
 
     /// Where this release decides otherwise than the one that made the recording.

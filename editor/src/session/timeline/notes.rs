@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use tropism::record::{self, Options};
-use tropism_sandbox::{Arena, PlayerInput, Sandbox};
+use tropism_sandbox::{Arena, PlayerInput, Poke, Sandbox};
 use tropism_text::unknown_format;
 
 use super::Change;
@@ -55,6 +55,7 @@ pub(super) enum Note {
         is_muted: bool,
     },
     Preset(Option<String>),
+    Poke(Poke),
 }
 
 impl Note {
@@ -64,6 +65,7 @@ impl Note {
             Change::Param { behaviour, name, value } => Self::Param { behaviour, name, value },
             Change::Mute { bot, term, is_muted } => Self::Mute { bot, term, is_muted },
             Change::Preset(name) => Self::Preset(name),
+            Change::Poke(poke) => Self::Poke(poke),
         }
     }
 
@@ -88,4 +90,11 @@ pub fn start_recording(sandbox: &mut Sandbox, bookmarks: Vec<u64>) {
     let start = Note::Start { files: ArenaFiles::of(sandbox.arena()), save: sandbox.save(), bookmarks };
     sandbox.world_mut().start_recording(Options { keyframe_every: KEYFRAME_EVERY, ..Options::default() });
     start.write(sandbox);
+}
+
+/// Pokes a sandbox so that its recording, if it is making one, can do the same.
+pub fn poke_on_record(sandbox: &mut Sandbox, poke: Poke) {
+    let change = Change::Poke(poke);
+    Note::of(&change).write(sandbox);
+    change.apply(sandbox);
 }

@@ -106,13 +106,13 @@ fn offer_question(desk: &mut Desk<'_>, row: &Response, question: Question) {
 }
 
 /// The first of some conditions that does not hold, as something that is needed.
-fn failed_clause(conditions: &[Formula]) -> Option<String> {
+pub(super) fn failed_clause(conditions: &[Formula]) -> Option<String> {
     let clause = conditions.iter().find(|clause| !clause.value.is_true())?;
     Some(format!("needs {}", if clause.name.is_empty() { &clause.text } else { &clause.name }))
 }
 
 /// A formula with its value, and under it those of its pieces.
-fn unfold(ui: &mut Ui, formula: &Formula, depth: usize) {
+pub(super) fn unfold(ui: &mut Ui, formula: &Formula, depth: usize) {
     let mut job = egui::text::LayoutJob::default();
     let mut add =
         |text: &str, indent: f32, colour| job.append(text, indent, egui::TextFormat::simple(theme::CODE, colour));

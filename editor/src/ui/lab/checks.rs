@@ -1,18 +1,13 @@
-//! The project's checks, and making one from the moment at the playhead.
+//! The project's checks.
 
 use egui::{Label, Sense, Ui};
 
-use super::{ask, form};
+use super::{ask, examples, form};
 use crate::documents::{FileKind, ProjectFile, file_stem};
 use crate::lab::{CheckStatus, LabCommand, Outcome, Verdict};
 use crate::ui::tabs::{ARENA, CHECKS};
 use crate::ui::widgets::{self, Mark, Row};
 use crate::ui::{Desk, theme};
-
-#[derive(Default)]
-pub struct Form {
-    formula: String,
-}
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     let bench = desk.bench;
@@ -23,7 +18,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     widgets::panel_body(ui, "checks", |ui| {
         ui.add_space(4.0);
         ui.spacing_mut().interact_size.y = 24.0;
-        ui.horizontal_wrapped(|ui| moment(ui, desk));
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing = egui::vec2(5.0, 4.0);
+            ui.horizontal_wrapped(|ui| examples::wishes(ui, desk));
+            examples::fit(ui, desk);
+        });
         ui.separator();
         if checks.is_empty() {
             return widgets::note(ui, "No checks yet. Pause where a bot matters, and say above what it should do.");
@@ -35,27 +34,6 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         checks.sort_by_key(|(path, file)| !file.is_broken() && complaints(desk, path).is_empty());
         checks.into_iter().for_each(|(path, file)| check(ui, desk, path, file));
     });
-}
-
-fn moment(ui: &mut Ui, desk: &mut Desk<'_>) {
-    ui.spacing_mut().item_spacing = egui::vec2(5.0, 4.0);
-    let Some((behaviour, id)) = desk.behaviour().zip(desk.bench.session.focus.id()) else {
-        return form::quiet(ui, "Select a bot to turn this moment into a check.");
-    };
-    form::quiet(ui, format!("Here, {} #{id} should", behaviour.name()));
-    let states = behaviour.states().map(|state| (state.to_owned(), format!("state == '{state}'")));
-    let actions = behaviour.actions().map(|action| (format!("fire {action}"), format!("since({action}) < 0.1")));
-    for (name, formula) in states.chain(actions) {
-        let tip = format!("Save this moment as a check that {formula} soon holds");
-        if widgets::named(ui.button(&name), &format!("should {name}")).on_hover_text(tip).clicked() {
-            ask(desk, LabCommand::SaveMoment { name, formula });
-        }
-    }
-    let typed = &mut desk.kept.get::<Form>().formula;
-    if form::text(ui, "should make true", typed, "meet a formula, then Enter", 180.0) && !typed.trim().is_empty() {
-        let formula = typed.trim().to_owned();
-        ask(desk, LabCommand::SaveMoment { name: format!("have {formula}"), formula });
-    }
 }
 
 fn summary(ui: &mut Ui, desk: &mut Desk<'_>, checks: &[(&str, &ProjectFile)]) {

@@ -1,7 +1,9 @@
-//! The Checks, Statistics and Experiments panels.
+//! The Checks, Statistics, Experiments and Audit panels.
 
+pub mod audit;
 pub mod checks;
 mod compare;
+mod examples;
 pub mod experiments;
 mod form;
 mod plot;

@@ -60,6 +60,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             };
             let button = Button::new(title).selected(matches!(before, Tool::Place(_)));
             egui::containers::menu::MenuButton::from_button(button).ui(ui, |ui| kinds(ui, desk, &level));
+            let tip = "Send a bot all over the level, and mark where it sticks, cannot reach or jams";
+            if ui.button("Audit").on_hover_text(tip).clicked() {
+                super::lab::audit::start(desk);
+            }
         });
         if desk.kept.get::<Building>().tool != before {
             desk.kept.get::<Building>().drawn.clear();

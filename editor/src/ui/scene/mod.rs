@@ -6,6 +6,7 @@ mod bodies;
 mod canvas;
 mod choices;
 mod crowd;
+mod findings;
 mod ghosts;
 mod heat;
 mod heat_scale;
@@ -32,7 +33,8 @@ pub use pieces::has_pieces;
 use super::camera::body_at;
 use super::level::tools;
 use super::view::Arrows;
-use super::{Desk, theme};
+use super::{Desk, lab, poking, theme};
+use crate::session::{Edition, Timeline};
 use crate::workbench::Command;
 use canvas::Canvas;
 use crowd::Crowd;
@@ -48,6 +50,8 @@ pub struct ArenaView {
     reach: routes::Reach,
     toast: overlays::Toast,
     pointer: Option<[f32; 2]>,
+    /// The last of an audit's trips that the camera went to.
+    trip: Option<Edition>,
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
@@ -71,20 +75,31 @@ impl ArenaView {
 
         let selected = bench.session.focus.id().and_then(|id| scene.body(id));
         let followed = scene.player().filter(|_| bench.session.is_playing()).or(selected);
+        let (audit, edition) = (lab::audit::shown(desk), bench.session.timeline().map(Timeline::edition));
+        let is_trip = audit.is_some_and(|audit| audit.arena != scene.arena().path());
+        if let Some(body) = selected.filter(|_| is_trip && std::mem::replace(&mut self.trip, edition) != edition) {
+            desk.view.camera.close_in(body.radius());
+        }
         desk.view.camera.frame(rect, level::extent(scene.full_bounds()), followed.map(|body| body.position()));
         let is_building = tools::handle(ui, &response, desk, scene);
+        let is_building =
+            is_building || !bench.session.is_playing() && poking::arena::handle(ui, &response, desk, scene);
         navigate(ui, &response, desk, is_building);
         self.pointer = response.hover_pos().map(|at| desk.view.camera.to_world(at));
         let is_pointing = !bench.session.is_playing() && !response.dragged() && !is_building;
         let pointer = response.hover_pos().filter(|_| is_pointing);
         let hovered = pointer.and_then(|at| body_at(scene, &desk.view.camera, at));
-        if response.clicked() && is_pointing {
+        let mark =
+            audit.zip(response.hover_pos()).and_then(|(audit, at)| findings::mark_at(audit, &desk.view.camera, at));
+        if let Some(mark) = mark.filter(|_| response.clicked()) {
+            lab::audit::open(desk, mark);
+        } else if response.clicked() && is_pointing {
             desk.commands.push(Command::Select(hovered.map(|body| body.id())));
         }
         if response.double_clicked() && hovered.is_some() && !desk.view.camera.is_following() {
             desk.view.camera.toggle_follow();
         }
-        if hovered.is_some() {
+        if hovered.is_some() || mark.is_some() {
             ui.ctx().set_cursor_icon(egui::CursorIcon::PointingHand);
         }
 
@@ -104,10 +119,17 @@ impl ArenaView {
         let mut canvas = Canvas::new(ui.painter_at(rect), desk.view);
         self.paint(&mut canvas, desk, scene, hovered);
         marks::claims(&mut canvas, scene, &claims);
+        audit.into_iter().for_each(|audit| findings::audit(&canvas, audit));
+        if let Some(correction) = bench.lab.correcting.correction() {
+            findings::ghosts(&mut canvas, correction, scene.arena().path());
+        }
         let covered = overlays::show(ui, rect, desk, scene, &self.heatmap, &mut self.toast);
         canvas.finish(&covered);
         tools::paint(&ui.painter_at(rect), desk, scene, response.hover_pos());
-        if let Some(at) = pointer.filter(|at| !covered.iter().any(|rect| rect.contains(*at))) {
+        poking::arena::paint(&ui.painter_at(rect), desk, scene, response.hover_pos());
+        if let Some(at) =
+            pointer.filter(|at| !response.context_menu_opened() && !covered.iter().any(|rect| rect.contains(*at)))
+        {
             probe::show(&response, desk, at, hovered, self.heatmap.source(), self.reach.of_pointer());
         }
     }

@@ -11,7 +11,7 @@ use tungstenite::Message;
 
 use crate::Status;
 use crate::key::Key;
-use crate::protocol::{FromEditor, FromGame, MAX_MESSAGE, VERSION};
+use crate::protocol::{FromEditor, FromGame, MAX_MESSAGE, Poke, VERSION};
 use crate::wire::{self, PATIENCE, Wire, json, lock};
 
 const REDIAL: Duration = Duration::from_millis(500);
@@ -24,6 +24,7 @@ pub(crate) enum Request {
     Reload(Result<Bundle, tropism::Error>),
     Param { behaviour: String, name: String, value: Option<f32> },
     Step,
+    Poke(Poke),
 }
 
 /// What the game and the thread share. Neither holds the lock while it does anything slow.
@@ -155,6 +156,7 @@ fn deliver(message: Message, mailbox: &Mutex<Mailbox>) -> Result<(), String> {
                 return Ok(());
             }
             FromEditor::Step => Request::Step,
+            FromEditor::Poke { poke } => Request::Poke(poke),
             FromEditor::Param { behaviour, name, value } => Request::Param { behaviour, name, value },
             FromEditor::Welcome { .. } | FromEditor::Refused { .. } => return Err("it spoke out of turn".to_owned()),
         },

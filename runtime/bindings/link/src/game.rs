@@ -167,12 +167,13 @@ impl Link {
         });
         (self.is_in_step, self.allowance) = (true, bytes.len() + MAX_UNSENT);
         let run = self.run.as_ref().map(|(run, _)| run.clone()).unwrap_or_default();
-        std::iter::once(json(&FromGame::Begin { run })).chain(pieces(bytes))
+        std::iter::once(json(&FromGame::Begin { run, takes_pokes: true })).chain(pieces(bytes))
     }
 
     fn obey(&mut self, request: Request, world: &mut World) -> Result<(), Error> {
         match request {
             Request::Reload(bundle) => world.load_bundle(&bundle?)?,
+            Request::Poke(poke) => poke.apply(world)?,
             Request::Step => self.steps_owed = self.steps_owed.saturating_add(1),
             Request::Param { behaviour, name, value } => {
                 let behaviour = world.find_behaviour(&behaviour)?;

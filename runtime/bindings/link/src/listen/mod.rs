@@ -25,7 +25,7 @@ const BETWEEN_ACCEPTS: Duration = Duration::from_millis(20);
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     Attached { name: String },
-    Begin { run: String },
+    Begin { run: String, takes_pokes: bool },
     Recording(Vec<u8>),
     Trouble(String),
     Detached { reason: String },
@@ -195,7 +195,7 @@ fn event_of(message: Message) -> Result<Event, String> {
         return Ok(Event::Recording(message.into_data().into()));
     }
     match serde_json::from_slice(&message.into_data()) {
-        Ok(FromGame::Begin { run }) => Ok(Event::Begin { run }),
+        Ok(FromGame::Begin { run, takes_pokes }) => Ok(Event::Begin { run, takes_pokes }),
         Ok(FromGame::Trouble { text }) => Ok(Event::Trouble(printable(&text, 400))),
         _ => Err("it sent a message that is not part of the link's protocol".to_owned()),
     }

@@ -51,7 +51,7 @@ impl Pair {
             self.frame();
             for event in self.editor.take_events() {
                 match event {
-                    Event::Begin { run } => self.runs.push(run),
+                    Event::Begin { run, .. } => self.runs.push(run),
                     Event::Recording(bytes) => self.heard.push(&bytes),
                     Event::Trouble(text) => self.troubles.push(text),
                     _ => {}
