@@ -27,8 +27,8 @@ local function ask(method)
   return select(2, next(vim.lsp.buf_request_sync(0, "textDocument/" .. method, params, 120000))).result
 end
 
-open("behaviours/survival/hunter.ron")
-local hunter, original = vim.api.nvim_get_current_buf(), text()
+open("behaviours/survival/trickster.ron")
+local trickster, original = vim.api.nvim_get_current_buf(), text()
 
 -- A slip after a character of two UTF-16 units and four bytes.
 vim.cmd([[%s/"close_in": "rotate(direction(self, aim)/\/* 🦊 *\/ "close_in": "rotate(direction(self, aimm)/]])
@@ -60,8 +60,8 @@ vim.cmd.wall()
 local checked = vim.system({ "tropism", "check", project }):wait()
 assert(checked.stdout:find("no problems"), checked.stdout)
 
--- The real editor, paused on a hunter.
-vim.api.nvim_set_current_buf(hunter)
+-- The real editor, paused on a trickster.
+vim.api.nvim_set_current_buf(trickster)
 local function hints()
   return table.concat(vim.tbl_map(function(it) return it.inlay_hint.label end, vim.lsp.inlay_hint.get({ bufnr = 0 })), "|")
 end

@@ -1,6 +1,6 @@
 //! A fit in the window: its search, and then counting what it would change in the run that is shown.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 use std::time::Instant;
 
@@ -29,9 +29,16 @@ pub fn examples(session: &Session, documents: &Documents) -> Vec<std::sync::Arc<
 }
 
 impl Correcting {
-    pub(super) fn start(&mut self, freedom: Freedom, session: &Session, documents: &Documents) {
+    pub(super) fn start(
+        &mut self,
+        freedom: Freedom,
+        left_out: &BTreeSet<String>,
+        session: &Session,
+        documents: &Documents,
+    ) {
         let locate = |check: &Check| check.moment().and_then(|path| documents.project().locate(path));
-        let moments = BTreeMap::from_iter(examples(session, documents).iter().map(|it| (it.path.clone(), locate(it))));
+        let wanted = examples(session, documents).into_iter().filter(|it| !left_out.contains(&it.path));
+        let moments = BTreeMap::from_iter(wanted.map(|it| (it.path.clone(), locate(&it))));
         let (fit, files) =
             (Fit { checks: moments.keys().cloned().collect(), freedom }, experiments::copy_of_files(documents));
         *self = Self { reloads: session.log.reloads(), ..Self::default() };

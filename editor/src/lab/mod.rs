@@ -62,8 +62,8 @@ pub enum LabCommand {
     },
     /// Saves the playhead's moment as a check of the selected bot.
     SaveMoment(Wish),
-    /// Searches for numbers that make the examples pass.
-    Fit(Freedom),
+    /// Searches for numbers that make the examples pass, but for those at these paths.
+    Fit(Freedom, std::collections::BTreeSet<String>),
     /// Sends a kind of bot all over an arena.
     Audit {
         arena: String,
@@ -134,12 +134,13 @@ impl Lab {
             LabCommand::SaveMoment(wish) => match moment::write(session, documents, &wish) {
                 Ok(path) => {
                     documents.list(&path);
+                    self.correcting = Correcting::default();
                     self.checking.ask_for(&path);
                     session.log.say(Tone::Good, format!("Saved {path}"));
                 }
                 Err(cause) => session.log.say(Tone::Warning, format!("Cannot make a check of this: {cause}")),
             },
-            LabCommand::Fit(freedom) => self.correcting.start(freedom, session, documents),
+            LabCommand::Fit(freedom, left_out) => self.correcting.start(freedom, &left_out, session, documents),
             LabCommand::Audit { arena, kind } => {
                 let files = experiments::copy_of_files(documents);
                 self.audit.start(move |crew| Ok(Audit::run(&files, &arena, Some(&kind), USUAL_PLACES, crew)?));

@@ -65,6 +65,7 @@ fn it_turns_two_params_at_once_and_only_those_that_it_may() {
     assert_eq!(folder.text("guard.ron"), GUARD);
 
     let folder = project(&[(90, 1, 600, "shoot")]);
+    assert_says(&folder.tropism(&["fit", "checks", "--vary", "reach=700..900"]).out, &["to 700"]);
     assert_eq!(folder.tropism(&["fit", "checks"]).code, 1);
     assert_says(&folder.tropism(&["fit", "checks", "--vary", "guard.reach=0..900"]).out, &["to 601"]);
 }
@@ -89,6 +90,6 @@ fn it_names_the_examples_that_conflict_or_the_condition_that_forbids() {
     assert!(!reply.err.contains("case 0") && !reply.err.contains("case 2"), "{}", reply.err);
     assert_eq!(folder.text("guard.ron"), GUARD);
     project(&[(90, 0, 50, "shoot")])
-        .tropism(&["fit", "checks"])
+        .tropism(&["fit", "checks", "--vary", "weights"])
         .assert_fails(1, &["It needs `has a gun`", "guard.ron:11:"]);
 }

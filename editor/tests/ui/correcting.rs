@@ -36,7 +36,7 @@ fn listed_examples(bench: &Workbench) -> Vec<String> {
 }
 
 fn fit(bench: &mut Workbench, freedom: Freedom) {
-    bench.apply(Command::Lab(LabCommand::Fit(freedom)));
+    bench.apply(Command::Lab(LabCommand::Fit(freedom, Default::default())));
     while bench.lab.is_busy() {
         std::thread::sleep(Duration::from_millis(10));
         bench.work(Instant::now());

@@ -24,12 +24,12 @@ test("a designer mends a slip, reads a hover, runs the checks and sees live valu
   const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
   const picture = (name) => page.screenshot({ path: `${work}/${name}.png` });
   context.after(() => picture("last"));
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(60_000);
   await page.route(
     (url) => url.origin !== address,
     (route) => route.abort(),
   );
-  const file = `${project}/behaviours/survival/hunter.ron`;
+  const file = `${project}/behaviours/survival/trickster.ron`;
   const payload = JSON.stringify([["openFile", `vscode-remote://${new URL(address).host}${encodeURI(file)}`]]);
   await page.goto(`${address}/?folder=${encodeURIComponent(project)}&payload=${encodeURIComponent(payload)}`);
   const command = async (title) => {

@@ -71,14 +71,14 @@ impl fmt::Display for Poke {
             Self::Global { name, value } => write!(f, "set {name} to {value}"),
             Self::State { bot, name: Some(name) } => write!(f, "forced #{bot} into {name}"),
             Self::State { bot, name: None } => write!(f, "let #{bot} decide again"),
-            Self::Order { bot, name, .. } => write!(f, "gave #{bot} the order {name}"),
+            Self::Order { bot, name, .. } => write!(f, "ordered #{bot} to {name}"),
             Self::Event { name, .. } => write!(f, "fired the event {name}"),
             Self::Move { body, .. } => write!(f, "moved #{body}"),
             Self::Spawn { kind, .. } => write!(f, "spawned {kind}"),
             Self::Remove { body } => write!(f, "removed #{body}"),
             Self::Switch { piece, is_on: Some(true) } => write!(f, "switched {piece} on"),
             Self::Switch { piece, is_on: Some(false) } => write!(f, "switched {piece} off"),
-            Self::Switch { piece, is_on: None } => write!(f, "gave {piece} back to the arena"),
+            Self::Switch { piece, is_on: None } => write!(f, "handed {piece} back to the arena"),
             Self::Clear => f.write_str("cleared the arena"),
         }
     }

@@ -24,7 +24,7 @@ pub struct Audit {
     /// The kind of bot to send [default: the one that the arena watches, or its first]
     #[arg(long, value_name = "KIND")]
     kind: Option<String>,
-    /// How many squares to divide the level into
+    /// About how many places to send it between
     #[arg(long, value_name = "N", default_value_t = USUAL_PLACES, value_parser = clap::value_parser!(u16).range(4..=20_000))]
     places: u16,
     /// Also draw the marks on a map

@@ -79,7 +79,7 @@ fn describe(correction: &Correction, Sway { decisions, changed }: Sway, is_writt
     if correction.changes.is_empty() {
         return format!("Nothing needs changing: {} of {all} pass.", counted(all, "expectation"));
     }
-    let change = |NumberChange { file, name, from, to }: &NumberChange| format!("  {file}: {name} from {from} to {to}");
+    let change = |it: &NumberChange| format!("  {}: {} from {}", it.file, it.name, it.texts().join(" to "));
     let mut lines = vec![format!("{failed} of {} failed. All pass with:", counted(all, "expectation"))];
     lines.extend(correction.changes.iter().map(change));
     lines.push(format!("\n{}", correction.diff));

@@ -48,6 +48,8 @@ pub struct Audit {
     pub arena: String,
     /// The side of the square that each place stands for.
     pub spacing: f32,
+    /// Where the bot starts.
+    pub home: [f32; 2],
     pub reached: usize,
     pub unreached: Vec<[f32; 2]>,
     /// Of one bot, and of crowds.
@@ -58,11 +60,12 @@ pub struct Audit {
 }
 
 impl Trouble {
+    /// A place follows it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Unreachable => "cannot reach",
-            Self::Sticks => "sticks",
-            Self::Jams => "jams",
+            Self::Sticks => "sticks at",
+            Self::Jams => "jams at",
         }
     }
 }
@@ -91,13 +94,14 @@ impl Audit {
         let (scene, radius) = (&*walker.cleared, walker.radius);
         let (ground, places) = (scene.world().ground(), Places::over(scene, radius, most_places.into()));
         let [min, max] = scene.bounds().corners().map(Vec2::from);
-        let home = ground.open_place(walker.home.unwrap_or(min.midpoint(max)).into(), radius).into();
+        let home: Vec2 = ground.open_place(walker.home.unwrap_or(min.midpoint(max)).into(), radius).into();
         let regions = places.regions(ground, home, radius, crew).ok_or_else(stopped)?;
         let reached: HashSet<_> = regions[0].iter().map(|place| place.to_array().map(f32::to_bits)).collect();
         let pairs = places.neighbours(|place| reached.contains(&place.to_array().map(f32::to_bits)));
         let mut audit = Self {
             arena: path.to_owned(),
             spacing: places.spacing,
+            home: home.into(),
             reached: regions[0].len() - 1,
             unreached: regions[1..].iter().flatten().map(|&place| place.into()).collect(),
             trips: [pairs.len(), 0],
@@ -156,8 +160,12 @@ impl Audit {
     }
 
     pub fn summary(&self) -> String {
-        let (Self { reached, trips: [alone, crowds], .. }, all) = (self, self.reached + self.unreached.len());
-        format!("{} reaches {reached} of {all} places. Trips alone: {alone}. In a crowd: {crowds}.", self.kind())
+        let (Self { home: [x, y], reached, trips: [alone, crowds], .. }, all) =
+            (self, self.reached + self.unreached.len());
+        format!(
+            "From ({x:.0}, {y:.0}), {} reaches {reached} of {all} places. Trips alone: {alone}. In a crowd: {crowds}.",
+            self.kind()
+        )
     }
 
     fn mark_cut_off(&mut self, region: &[Vec2], reached: &[Vec2]) {

@@ -22,7 +22,15 @@ pub(super) fn has_room(scene: &Scene, at: Vec2, radius: f32) -> bool {
 }
 
 impl Places {
-    pub fn over(scene: &Scene, radius: f32, most: usize) -> Self {
+    /// About so many, unless that would put them within a few bodies of each other.
+    pub fn over(scene: &Scene, radius: f32, wanted: usize) -> Self {
+        const MOST_FINER: usize = 25;
+        // Most of a map may be rock.
+        let found = Self::in_squares(scene, radius, wanted).squares.iter().flatten().count();
+        Self::in_squares(scene, radius, wanted * wanted / found.max(wanted.div_ceil(MOST_FINER)).min(wanted))
+    }
+
+    fn in_squares(scene: &Scene, radius: f32, most: usize) -> Self {
         /// Within a square, from its middle outward.
         const TRIES: [f32; 5] = [0.5, 0.3, 0.7, 0.1, 0.9];
         let [min, max] = scene.bounds().corners().map(Vec2::from);

@@ -46,7 +46,10 @@ impl Knob {
     fn of_param(file: &str, param: &Param, given: Option<[f32; 2]>) -> Self {
         let range = given.or(param.range).or(param.is_switch.then_some([0.0, 1.0]));
         let site = Site::Param(param.place.clone());
-        Self { is_switch: param.is_switch, ..Self::new(file, param.name.clone(), param.value, range, site) }
+        let knob = Self::new(file, param.name.clone(), param.value, range, site);
+        // Unlike a slider's, a range that is asked for is a limit.
+        let range = given.map_or(knob.range, |[one, other]| [one.min(other), one.max(other)]);
+        Self { is_switch: param.is_switch, range, ..knob }
     }
 
     fn new(file: &str, title: String, from: f32, range: Option<[f32; 2]>, site: Site) -> Self {

@@ -20,6 +20,7 @@ use super::check::{Attempt, Ready};
 use super::stage::Stage;
 use super::trial::Overlay;
 use super::{Check, Refusal};
+use crate::documents::syntax::number_text;
 use crate::documents::{Edit, Rewrite};
 use crate::platform::Crew;
 use crate::platform::job::stopped;
@@ -52,6 +53,15 @@ pub struct NumberChange {
     pub name: String,
     pub from: f32,
     pub to: f32,
+    #[serde(skip)]
+    is_switch: bool,
+}
+
+impl NumberChange {
+    /// Before and after, as the file has them.
+    pub fn texts(&self) -> [String; 2] {
+        [self.from, self.to].map(|value| if self.is_switch { (value != 0.0).to_string() } else { number_text(value) })
+    }
 }
 
 pub struct Correction {
@@ -69,6 +79,7 @@ pub struct Correction {
 }
 
 /// Where the bot of an example that failed goes without the change, and with it.
+#[derive(PartialEq)]
 pub struct ExampleGhost {
     pub arena: String,
     pub radius: f32,
@@ -146,7 +157,9 @@ impl Fit {
             Finding::Hopeless(goal) => {
                 let (example, at, name) = &goals[goal];
                 let complaint = example.attempt(&knobs, &start, crew).and_then(|it| it.complaints[*at].clone());
-                let hindrances = example.ready.hindrances(*at).unwrap_or_default();
+                // The search's own texts have more lines.
+                let check = Check::load(files, &example.check.path)?;
+                let hindrances = check.ready(locate(&check))?.hindrances(*at).unwrap_or_default();
                 Fitted::Impossible(
                     format!("No numbers were found that meet {name}"),
                     complaint.map(|it| format!("As it is, {it}.")).into_iter().chain(hindrances).collect(),
@@ -192,7 +205,8 @@ impl Fit {
             let complaints = example.attempt(knobs, &start, crew).ok_or_else(stopped)?.complaints;
             let failed = complaints.iter().flatten().count();
             expectations = [expectations[0] + complaints.len(), expectations[1] + failed];
-            ghosts.extend((failed > 0).then(|| ExampleGhost::of(check, [&example.ready, ready])).flatten());
+            let ghost = (failed > 0).then(|| ExampleGhost::of(check, [&example.ready, ready])).flatten();
+            ghosts.extend(ghost.filter(|ghost| !ghosts.contains(ghost)));
             let stage = ready.first_stage();
             for (_, new) in stage.scene().world.behaviours() {
                 let is_changed = new.sources().any(|(_, text)| texts.values().any(|new| new == text));
@@ -211,6 +225,7 @@ impl Fit {
             name: it.title.clone(),
             from: it.from,
             to,
+            is_switch: it.is_switch,
         };
         Ok(Fitted::Correction(Box::new(Correction {
             changes: turned().map(change).collect(),

@@ -121,7 +121,11 @@ pub fn add(desk: &mut Desk<'_>, inside: Option<&State>) {
     let title = format!("Add a state to {}", inside.map_or(file_name(&entry.file), |state| &state.name));
     let (mut name, mut when, mut error) = (String::new(), String::new(), String::new());
     desk.ask(move |ui, desk| {
-        dialogs::heading(ui, &title, &format!("It is written in `{}`.", file_name(&entry.file)));
+        dialogs::heading(
+            ui,
+            &title,
+            &format!("It goes last in `{}`, so it loses a tie to any other that is allowed.", file_name(&entry.file)),
+        );
         ui.horizontal(|ui| dialogs::field(ui, "Name", &mut name, 200.0));
         ui.horizontal(|ui| dialogs::field(ui, "Allowed when (optional)", &mut when, 260.0));
         if dialogs::confirm(ui, "Add", !name.trim().is_empty(), &error) {
@@ -153,22 +157,22 @@ pub fn connect(desk: &mut Desk<'_>, level: &Decision, from: &State, to: &State) 
             return;
         };
         let advice = format!(
-            "This writes `then` in `{}`. With no `weight` or `when`, `{to}` will only follow.",
+            "This writes `then` in `{}`. If `{to}` has no `weight` or `when`, it is no longer entered in any other way.",
             file_name(&entry.file)
         );
         dialogs::heading(ui, &format!("After {from}, go on to {to}"), &advice);
         let has_end =
-            ["lasts", "until", "does", "steps", "is"].iter().any(|setting| entry.get(desk, setting).is_some());
+            ["lasts", "until", "does", "steps"].iter().any(|setting| entry.get(desk, setting).is_some());
         if !has_end {
             ui.horizontal(|ui| dialogs::field(ui, "Ends after seconds, or when", &mut ending, 230.0));
         }
         let others = entry.get(desk, "then");
         let label = if others.is_some() { "Only if" } else { "Only if (optional)" };
         ui.horizontal(|ui| dialogs::field(ui, label, &mut condition, 290.0));
-        let is_ready = (has_end || !ending.trim().is_empty()) && (others.is_none() || !condition.trim().is_empty());
+        let is_ready = others.is_none() || !condition.trim().is_empty();
         if dialogs::confirm(ui, "Connect", is_ready, &error) {
             let how = if ending.trim().parse::<f32>().is_ok() { "lasts" } else { "until" };
-            let end = (!has_end).then(|| entry.set(how, value_text(&ending)));
+            let end = (!ending.trim().is_empty()).then(|| entry.set(how, value_text(&ending)));
             let edits = end.into_iter().chain([entry.set("then", then_text(to, condition.trim(), others.as_ref()))]);
             attempt(ui, desk, Ok(Edit::Several(format!("connect {from} to {to}"), edits.collect())), &mut error);
         }

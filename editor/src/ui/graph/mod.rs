@@ -26,6 +26,8 @@ pub struct Graph {
     zoom: Option<f32>,
     /// The state whose arrows stand out, in place of those that the bot is in.
     picked: Option<String>,
+    /// The state that was last brought into view.
+    followed: Option<String>,
     transitions: Transitions,
     /// What they were counted for.
     counted: Option<(u64, bool, Edition, u64, u64)>,
@@ -55,7 +57,17 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             graph.zoom = Some((zoom * ui.input(|input| input.zoom_delta())).clamp(0.3, 1.6));
         }
         let to_screen = TSTransform::new(rect.min.to_vec2() + vec2(MARGIN, MARGIN), zoom);
-        let levels = why.decisions().collect();
+        let levels = Vec::from_iter(why.decisions());
+        let mut innermost =
+            levels.iter().enumerate().filter(|(_, it)| !it.is_track).filter_map(|(at, it)| Some((at, it.current?)));
+        if let Some((level, state)) = innermost.next_back() {
+            let name = &levels[level].states[state].name;
+            // It must not move while the game runs, nor under the pointer.
+            let may_move = graph.followed.is_none() || session.transport.is_paused() && !ui.rect_contains_pointer(rect);
+            if may_move && graph.followed.replace(name.clone()).as_ref() != Some(name) {
+                ui.scroll_to_rect(to_screen * layout.node((level, state)).expand(20.0), None);
+            }
+        }
         Picture { levels, layout: &layout, transitions: &graph.transitions, to_screen }.show(
             ui,
             desk,

@@ -94,7 +94,7 @@ fn marks(ui: &mut Ui, desk: &mut Desk<'_>, audit: &Audit) {
     widgets::note(ui, &format!("{} {verdict}", audit.summary()));
     for (index, mark) in audit.marks.iter().enumerate() {
         let name = format!(
-            "{}. It {} at ({:.0}, {:.0}): {}",
+            "{}. It {} ({:.0}, {:.0}): {}",
             index + 1,
             mark.trouble.name(),
             mark.at[0],

@@ -1,10 +1,11 @@
 //! Saying what a bot should have done, and finding the numbers that make it so.
 
+use std::collections::BTreeSet;
+
 use egui::{Label, RichText, Ui};
 
 use super::{ask, form};
-use crate::documents::file_name;
-use crate::documents::syntax::number_text;
+use crate::documents::{file_name, file_stem};
 use crate::lab::{Correction, Fitted, Freedom, LabCommand, Sway, Wish, examples};
 use crate::ui::poking::long_list;
 use crate::ui::{Desk, theme, widgets};
@@ -16,12 +17,14 @@ const MOST_BUTTONS: usize = 6;
 pub struct Form {
     formula: String,
     freedom: Freedom,
+    left_out: BTreeSet<String>,
 }
 
 impl Default for Form {
     fn default() -> Self {
         Self {
             formula: String::new(),
+            left_out: BTreeSet::new(),
             freedom: Freedom { all_params: true, weights: true, curves: true, params: Vec::new() },
         }
     }
@@ -57,8 +60,8 @@ pub fn wishes(ui: &mut Ui, desk: &mut Desk<'_>) {
 }
 
 pub fn fit(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let (bench, count) = (desk.bench, examples(&desk.bench.session, &desk.bench.documents).len());
-    if count == 0 {
+    let (bench, all) = (desk.bench, examples(&desk.bench.session, &desk.bench.documents));
+    if all.is_empty() {
         return;
     }
     ui.horizontal_wrapped(|ui| {
@@ -69,15 +72,25 @@ pub fn fit(ui: &mut Ui, desk: &mut Desk<'_>) {
             ui.spinner();
             return form::quiet(ui, format!("Searching: {} tries so far", crew.progress().0));
         }
+        let Form { freedom, left_out, .. } = desk.kept.get::<Form>();
+        let count = all.iter().filter(|it| !left_out.contains(&it.path)).count();
         let text = if count == 1 { "Fit the example".to_owned() } else { format!("Fit the {count} examples") };
-        let button = ui.add(egui::Button::new(text).fill(theme::selected()));
+        let button = ui.add_enabled(count > 0, egui::Button::new(text).fill(theme::selected()));
         let is_clicked = button.on_hover_text("Find the smallest change that makes them all pass").clicked();
         form::quiet(ui, "by changing");
-        let freedom = &mut desk.kept.get::<Form>().freedom;
         ui.checkbox(&mut freedom.all_params, "params");
         ui.checkbox(&mut freedom.weights, "weights");
         ui.checkbox(&mut freedom.curves, "curves");
-        let command = is_clicked.then(|| Command::Lab(LabCommand::Fit(freedom.clone())));
+        ui.menu_button("Leave some out…", |ui| {
+            egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
+                for path in all.iter().map(|it| &it.path) {
+                    if ui.checkbox(&mut !left_out.contains(path), file_stem(path)).changed() && !left_out.remove(path) {
+                        left_out.insert(path.clone());
+                    }
+                }
+            });
+        });
+        let command = is_clicked.then(|| Command::Lab(LabCommand::Fit(freedom.clone(), left_out.clone())));
         desk.commands.extend(command);
     });
     match &bench.lab.correcting.task.result {
@@ -96,7 +109,7 @@ pub fn fit(ui: &mut Ui, desk: &mut Desk<'_>) {
 
 fn propose(ui: &mut Ui, desk: &mut Desk<'_>, found: &Correction) {
     for change in &found.changes {
-        let (from, to) = (number_text(change.from), number_text(change.to));
+        let [from, to] = change.texts();
         let text = format!("In {}, change {} from `{from}` to `{to}`", file_name(&change.file), change.name);
         ui.label(widgets::prose(&text, theme::bright()));
     }

@@ -4,6 +4,7 @@ use egui::{Painter, PointerButton, Pos2, Rect, Response, Stroke, Ui};
 use tropism::Value;
 use tropism::contract::ValueType;
 use tropism::level::{Piece, Shape};
+use tropism::trace::Candidate;
 use tropism_sandbox::{Poke, Scene};
 
 use super::long_list;
@@ -120,7 +121,7 @@ fn wishes(ui: &mut Ui, desk: &mut Desk<'_>, scene: &Scene, (at, under): ([f32; 2
     let mut wishes = vec![("It should head here".to_owned(), Wish::Toward(at))];
     for (sense, _) in behaviour.contract().targets.into_iter().filter(|it| it.1 == ValueType::Entity) {
         let wish = |id| (format!("Its {sense} should be {}", name_of(scene, id)), Wish::Target(sense.clone(), id));
-        wishes.extend(under.filter(|&id| id != bot).map(wish));
+        wishes.extend(under.filter(|&id| id != bot && could_sense(desk, scene, &sense, id)).map(wish));
     }
     for (text, wish) in wishes {
         if ui.button(text).on_hover_text("Keep this moment as an example").clicked() {
@@ -128,6 +129,15 @@ fn wishes(ui: &mut Ui, desk: &mut Desk<'_>, scene: &Scene, (at, under): ([f32; 2
             desk.view.open_panel(CHECKS);
         }
     }
+}
+
+/// Whether the sense considers bodies of that kind, as far as can be told from those that it has in view.
+fn could_sense(desk: &Desk<'_>, scene: &Scene, sense: &str, id: u64) -> bool {
+    let senses = desk.bench.session.focus.explanation().into_iter().flat_map(|why| &why.senses);
+    let body = |it: &Candidate| if let Value::Entity(id) = it.found.value { scene.body(id) } else { None };
+    let seen = Vec::from_iter(senses.filter(|it| it.name == sense).flat_map(|it| &it.candidates).filter_map(body));
+    let is_common = |tag: &str| seen.iter().all(|other| other.tags().any(|theirs| theirs == tag));
+    scene.body(id).is_some_and(|it| it.tags().any(is_common) || seen.iter().any(|other| other.kind() == it.kind()))
 }
 
 fn extent(piece: &Piece) -> Rect {

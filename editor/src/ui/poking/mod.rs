@@ -48,7 +48,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
                 for piece in pieces {
                     let (name, mut is_on) = (piece.name.clone(), piece.is_on);
                     ui.horizontal(|ui| {
-                        if ui.checkbox(&mut is_on, &name).changed() {
+                        if ui.checkbox(&mut is_on, shortened(&name)).on_hover_text(&name).changed() {
                             desk.commands.push(Command::Poke(Poke::Switch { piece: name, is_on: Some(is_on) }));
                         } else if scene.is_held(&name)
                             && ui.button("Let go").on_hover_text("The arena works it again").clicked()
@@ -99,6 +99,16 @@ fn of_body(ui: &mut Ui, desk: &mut Desk<'_>, scene: &Scene, id: u64) {
     fields(ui, desk, "Memory", memories.collect(), |name, value| Poke::Memory { bot: id, name, value });
 }
 
+/// Long names differ at their ends, so it is the middle that goes.
+fn shortened(name: &str) -> String {
+    const KEPT: usize = 9;
+    let letters = Vec::from_iter(name.chars());
+    if letters.len() <= 2 * KEPT + 1 {
+        return name.to_owned();
+    }
+    letters[..KEPT].iter().chain(&['…']).chain(&letters[letters.len() - KEPT..]).collect()
+}
+
 /// The buttons of a menu that may be too long for the window. Gives the one that was clicked.
 pub fn long_list<'a>(ui: &mut Ui, names: impl IntoIterator<Item = &'a str>) -> Option<String> {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
@@ -137,7 +147,7 @@ fn field(ui: &mut Ui, desk: &mut Desk<'_>, name: &str, value: &Value) -> Option<
         ui.allocate_ui_with_layout(vec2(width * 0.5, 20.0), egui::Layout::left_to_right(egui::Align::Center), |ui| {
             ui.set_min_width(width * 0.5);
             ui.add_space(5.0);
-            ui.add(Label::new(name).truncate());
+            ui.add(Label::new(shortened(name)).truncate()).on_hover_text(name);
         });
         TextEdit::singleline(&mut text).id(id).font(theme::CODE).desired_width(f32::INFINITY).margin(3).show(ui)
     });

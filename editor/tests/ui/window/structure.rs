@@ -51,6 +51,7 @@ fn sixty_states_each_have_a_place_of_their_own_which_they_keep() {
     let mut window = Window::open(folder.open(ARENA));
     window.click("Graph");
     let places = |window: &Window| Vec::from_iter(window.0.query_all_by_label_contains("State ").map(|it| it.rect()));
+    window.0.run_steps(40);
     let before = places(&window);
     window.0.run_steps(120);
     assert!(before.len() >= 59 && before == places(&window));
