@@ -1,4 +1,4 @@
-//! A whole game: routes, nested states, orders and avoidance.
+//! A whole game: routes, nested states and orders.
 
 use std::collections::BTreeMap;
 use std::time::Instant;
