@@ -2,10 +2,12 @@
 //!
 //! The library is there for the program's own tests, and has no stable API.
 
+#[cfg(not(target_family = "wasm"))]
 pub mod cli;
 pub mod debugger;
 pub mod documents;
 pub mod lab;
+#[cfg(not(target_family = "wasm"))]
 mod lsp;
 pub mod platform;
 pub mod session;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::io;
 
+use serde::{Deserialize, Serialize};
 use tropism::Files;
 use tropism_text::{NodeKind, did_you_mean, quoted};
 
@@ -11,7 +12,7 @@ use crate::{Space, file_name, rename};
 
 /// A change to a project's files. `file` is the one that is written: what it only inherits gets
 /// an override there.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Edit {
     SetParam {
         file: String,

@@ -18,10 +18,14 @@ pub fn arena_path(path: &Path) -> Result<String, Failure> {
     let text = text_of(path);
     let (what, hint) = match kind_of(&text) {
         _ if path.is_dir() => ("a folder", choices_in(path)),
-        Some(FileKind::Behaviour) => {
-            ("a behaviour", format!("name an arena in which a kind runs it, or watch it with `tropism {text}`"))
-        }
-        Some(FileKind::Check) => ("a check", format!("run it with `tropism test {text}`")),
+        Some(FileKind::Behaviour) => (
+            "a behaviour",
+            format!(
+                "name an arena in which a kind runs it, or watch it with `tropism {}`",
+                super::output::argument(text)
+            ),
+        ),
+        Some(FileKind::Check) => ("a check", format!("run it with `tropism test {}`", super::output::argument(text))),
         _ => return Ok(text),
     };
     Err(Failure::Message(format!("{} is {what}, and this command needs an arena; {hint}", path.display())))

@@ -31,7 +31,7 @@ impl New {
         };
         let written = written.map_err(Failure::Message)?;
         written.iter().try_for_each(|path| output::print(self.folder.join(path).display()))?;
-        output::say(format_args!("Open it with `tropism {}`.", self.folder.display()));
+        output::say(format_args!("Open it with `tropism {}`.", output::argument(&self.folder)));
         Ok(())
     }
 }

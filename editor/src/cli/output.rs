@@ -102,3 +102,8 @@ pub fn warn_of_overrides<'a>(arena: &Arena, set: impl IntoIterator<Item = &'a St
         }
     }
 }
+
+/// A path, as part of a command that a person may paste into a shell.
+pub fn argument(path: impl AsRef<std::path::Path>) -> String {
+    shell_escape::escape(path.as_ref().to_string_lossy()).into_owned()
+}

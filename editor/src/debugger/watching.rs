@@ -1,9 +1,9 @@
 //! The debugger over a session: stopping the game, and searching its past between frames.
 
 use std::ops::ControlFlow;
-use std::time::Instant;
 
 use tropism_sandbox::Scene;
+use web_time::Instant;
 
 use super::{Breakpoint, Faults, Inquiry, Question, Sighting, Trigger};
 use crate::documents::{Tone, file_stem};

@@ -3,7 +3,7 @@
 use super::undo::{Revision, Step};
 use super::{Draft, Trouble};
 use crate::documents::{Documents, Tone, file_name, syntax};
-use crate::platform::saving;
+use crate::platform::{disk, saving};
 
 impl Documents {
     /// The path of each file with unsaved text, and that text.
@@ -25,7 +25,7 @@ impl Documents {
         let (old, saved) = (self.project.drafts.remove(path), self.project.read_saved(path).ok());
         let Some(text) = text else {
             if let Some(file) = self.project.locate(path).filter(|_| saved.is_some())
-                && let Err(error) = std::fs::remove_file(&file)
+                && let Err(error) = disk::remove_file(&file)
             {
                 self.news.say(Tone::Warning, saving::explain(&file, &error));
             }

@@ -16,7 +16,7 @@ mod undo;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tropism::Files;
@@ -28,7 +28,7 @@ pub(crate) use carried::Shelved;
 pub use editing::FileCommand;
 pub(crate) use opening::{Opening, root_above};
 pub use project::{Draft, Project, Trouble};
-pub use starter::{project_beside, write_for_map, write_samples, write_starter};
+pub use starter::{make_project_of, project_beside, write_for_map, write_samples, write_starter};
 pub use undo::Undo;
 
 use crate::platform::Watcher;
@@ -104,6 +104,11 @@ impl Documents {
 
     pub fn project(&self) -> &Project {
         &self.project
+    }
+
+    /// The recording that is open, or else the project's folder.
+    pub fn place(&self) -> Option<&Path> {
+        self.recording.as_deref().or(self.project.root())
     }
 
     pub fn library(&self) -> &Analysis {

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use tropism::{Disk, Files};
+use tropism::Files;
 use tropism_text::normalise_path;
 
 use super::FileKind;
 use super::project::{Project, SAMPLE_FOLDERS};
+use crate::platform::disk::{self, Disk};
 
 const FIRST_SAMPLE: &str = "samples/arenas/survival.ron";
 /// How far above a file the root of its project is looked for.
@@ -41,15 +42,15 @@ impl Opening {
             std::io::ErrorKind::NotFound => format!("there is no file or folder called {}", given.display()),
             _ => format!("cannot open {}: {error}", given.display()),
         };
-        let is_folder = given.metadata().map_err(cannot_open)?.is_dir();
-        let absolute = std::path::absolute(given).map_err(cannot_open)?;
+        let is_folder = disk::is_folder(given).map_err(cannot_open)?;
+        let absolute = disk::absolute(given).map_err(cannot_open)?;
         let path = PathBuf::from(normalise_path(&absolute.to_string_lossy()));
         if is_folder {
             return Ok(Self::folder(path));
         }
         if tropism_maps::is_map(&path.to_string_lossy()) && path.extension().is_some_and(|ending| ending != "json") {
             return Err(format!(
-                "{0} is a map; make a project for it with `tropism new DIR --level {0}`",
+                "{0} is a map; make a project for it with `tropism new DIR --level MAP`",
                 given.display()
             ));
         }
@@ -82,6 +83,7 @@ impl Opening {
 
 /// The nearest folder that holds `behaviours`, or failing that `arenas`.
 pub(crate) fn root_above(folder: &Path) -> Option<&Path> {
-    let holding = |name| folder.ancestors().take(MAX_CLIMB).find(|root| root.join(name).is_dir());
+    let holding =
+        |name| folder.ancestors().take(MAX_CLIMB).find(|root| disk::is_folder(&root.join(name)).unwrap_or(false));
     ["behaviours", "behaviors", "arenas"].into_iter().find_map(holding)
 }

@@ -1,18 +1,17 @@
 //! Where a project's files are. Their paths start at the project's root and use `/`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
 
-use ignore::{DirEntry, WalkBuilder};
 use serde::{Deserialize, Serialize};
-use tropism::{Disk, Files};
+use tropism::Files;
 use tropism_behaviours::BEHAVIOURS;
 use tropism_samples::{ARENAS, CHECKS};
 use tropism_text::{is_map_file, normalise_path};
 
-use crate::platform::{is_skipped_folder, is_source};
+use crate::platform::disk::{self, Disk};
+use crate::platform::is_source;
 
 pub(super) const SAMPLE_FOLDERS: [&str; 3] = ["behaviours", "samples/arenas", "samples/checks"];
 
@@ -158,8 +157,8 @@ impl Project {
     pub fn read_bytes(&self, path: &str) -> io::Result<Vec<u8>> {
         match self.locate(path) {
             // Opening a pipe would wait for ever.
-            Some(file) if !file.metadata()?.is_file() => Err(io::Error::other("it is not an ordinary file")),
-            Some(file) => std::fs::read(file),
+            Some(file) if !disk::is_folder(&file)? && disk::is_file(&file) => disk::read(file),
+            Some(_) => Err(io::Error::other("it is not an ordinary file")),
             None => built_in_files().remove(path).map(<[u8]>::to_vec).ok_or(io::ErrorKind::NotFound.into()),
         }
     }
@@ -176,28 +175,15 @@ impl Project {
             return Scan { files, ..Scan::default() };
         };
         let mut scan = Scan { files: self.listed.clone(), folders: vec![root.clone()], is_cut_short: false };
-        // Links can lead to one folder by more ways than could ever be walked.
-        let seen = Arc::new(Mutex::new(BTreeSet::from_iter(root.canonicalize())));
-        for top in &self.scanned {
-            let seen = Arc::clone(&seen);
-            let is_new = move |folder: &Path| {
-                folder.canonicalize().is_ok_and(|real| seen.lock().is_ok_and(|mut it| it.insert(real)))
-            };
-            let mut walk = WalkBuilder::new(root.join(top));
-            walk.follow_links(true).hidden(false).ignore(false).require_git(false).parents(false).git_global(false);
-            walk.sort_by_file_name(Ord::cmp).filter_entry(move |entry| {
-                !is_folder(entry) || !is_skipped_folder(&entry.file_name().to_string_lossy()) && is_new(entry.path())
-            });
-            for entry in walk.build().flatten() {
-                if !is_folder(&entry) {
-                    let path = entry.path().strip_prefix(root).ok().filter(|path| is_source(path));
-                    scan.files.extend(path.and_then(Path::to_str).map(normalise_path));
-                } else if scan.folders.len() < MAX_FOLDERS {
-                    scan.folders.push(entry.into_path());
-                } else {
-                    scan.is_cut_short = true;
-                    break;
-                }
+        for (path, is_folder) in disk::walk(root, &self.scanned) {
+            if !is_folder {
+                let path = path.strip_prefix(root).ok().filter(|path| is_source(path));
+                scan.files.extend(path.and_then(Path::to_str).map(normalise_path));
+            } else if scan.folders.len() < MAX_FOLDERS {
+                scan.folders.push(path);
+            } else {
+                scan.is_cut_short = true;
+                break;
             }
         }
         scan.files.sort();
@@ -238,8 +224,4 @@ pub(super) fn built_in_files() -> BTreeMap<String, &'static [u8]> {
         }
     }
     files
-}
-
-fn is_folder(entry: &DirEntry) -> bool {
-    entry.file_type().is_some_and(|kind| kind.is_dir())
 }

@@ -1,22 +1,20 @@
 //! Copies of unsaved text, kept outside the project so that they outlive a crash.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::Draft;
 use crate::documents::{Documents, Tone, file_name};
+use crate::platform::disk::{self, Hold};
 use crate::platform::{JsonFormat, saving, stable_hash};
 
 pub(super) struct Recovery {
     /// This project's own. Each window has a file there for each of its drafts.
     folder: PathBuf,
     window: u64,
-    /// The file is locked, which tells other windows that it is in use.
-    kept: BTreeMap<String, (Draft, Option<File>)>,
+    kept: BTreeMap<String, (Draft, Hold)>,
     /// Those that other windows left, until this one has its own.
     taken_over: Vec<PathBuf>,
 }
@@ -31,14 +29,11 @@ struct Stored {
 impl Documents {
     /// Brings back what was unsaved when this project was last open, and keeps copies there from now on.
     pub(crate) fn keep_drafts_in(&mut self, folder: &Path) {
-        let root = self.recording.as_deref().or(self.project.root());
-        let root = root.map(|root| root.canonicalize().unwrap_or(root.to_owned()));
+        let root = self.place().map(|root| disk::canonicalize(root).unwrap_or(root.to_owned()));
         let folder = folder.join(format!("{:016x}", stable_hash(&root.unwrap_or_default().to_string_lossy())));
-        let mut copies: Vec<_> = fs::read_dir(&folder).into_iter().flatten().flatten().collect();
-        copies.sort_by_cached_key(|copy| Reverse(copy.metadata().and_then(|about| about.modified()).ok()));
         let (mut found, mut taken_over) = (BTreeMap::new(), Vec::new());
-        for copy in copies.iter().map(|copy| copy.path()) {
-            let bytes = fs::read(&copy).unwrap_or_default();
+        for copy in disk::list(&folder).unwrap_or_default() {
+            let bytes = disk::read(&copy).unwrap_or_default();
             if let Some(newer) = JsonFormat::newer(&bytes) {
                 self.news.say(Tone::Warning, format!("The unsaved text in {} {newer}", copy.display()));
             }
@@ -49,7 +44,7 @@ impl Documents {
                 taken_over.push(copy);
             }
         }
-        let (is_empty, window) = (found.is_empty(), getrandom::u64().unwrap_or(std::process::id().into()));
+        let (is_empty, window) = (found.is_empty(), getrandom::u64().unwrap_or_else(|_| std::process::id().into()));
         self.project.drafts.extend(found);
         self.recovery = Some(Recovery { folder, window, kept: BTreeMap::new(), taken_over });
         if is_empty {
@@ -62,14 +57,14 @@ impl Documents {
         }
     }
 
-    pub(super) fn update_recovery(&mut self) {
+    pub(crate) fn update_recovery(&mut self) {
         let Some(Recovery { folder, window, kept, taken_over }) = &mut self.recovery else { return };
         let copy_of = |path: &str| folder.join(format!("{:016x}-{window:x}.json", stable_hash(path)));
         for (gone, _) in kept.extract_if(.., |path, _| !self.project.drafts.contains_key(path)) {
-            fs::remove_file(copy_of(&gone)).ok();
+            disk::remove_file(copy_of(&gone)).ok();
         }
         for (path, draft) in &self.project.drafts {
-            if kept.get(path).is_some_and(|(old, _)| old == draft) {
+            if kept.get(path).is_some_and(|(old, _)| old == draft) && disk::is_file(&copy_of(path)) {
                 continue;
             }
             let stored = Stored { format: JsonFormat::default(), path: path.clone(), draft: draft.clone() };
@@ -78,11 +73,10 @@ impl Documents {
                 self.news.say(Tone::Warning, format!("Unsaved text would not survive a crash: {error}"));
                 taken_over.clear();
             }
-            let lock = File::open(copy_of(path)).ok().filter(|file| file.try_lock_shared().is_ok());
-            kept.insert(path.clone(), (draft.clone(), lock));
+            kept.insert(path.clone(), (draft.clone(), Hold::of(&copy_of(path))));
         }
-        for copy in taken_over.drain(..).filter(|copy| File::open(copy).is_ok_and(|file| file.try_lock().is_ok())) {
-            fs::remove_file(copy).ok();
+        for copy in taken_over.drain(..).filter(|copy| Hold::is_free(copy)) {
+            disk::remove_file(copy).ok();
         }
     }
 }

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use tropism::{Disk, Files};
+use tropism::Files;
 use tropism_maps::Options;
 use tropism_text::normalise_path;
 
 use crate::documents::project::built_in_files;
 use crate::documents::{Documents, FileKind};
-use crate::platform::saving;
+use crate::platform::disk::{self, Disk};
+use crate::platform::{is_source, saving};
 
 const STARTER: [(&str, &str); 3] = [
     ("arenas/yard.ron", include_str!("../../assets/starter/arenas/yard.ron")),
@@ -71,28 +72,50 @@ pub fn write_for_map(folder: &Path, map: &Path, solid: &[String], insists: bool)
 /// The project for a map that was dropped on the window: in a folder beside it, and new unless it is there already.
 pub fn project_beside(map: &Path) -> Result<PathBuf, String> {
     let folder = map.with_file_name(format!("{} bots", map.file_stem().unwrap_or_default().to_string_lossy()));
-    if !folder.join(FOR_MAP[0].0).is_file() {
+    if !disk::is_file(&folder.join(FOR_MAP[0].0)) {
         write_for_map(&folder, map, &[], false)?;
     }
     Ok(folder)
 }
 
+/// What to open of some files that a person has brought, which are all that `folder` holds. A map gets bots.
+pub fn make_project_of(folder: &Path) -> Result<PathBuf, String> {
+    let mut files = Vec::from_iter(disk::walk(folder, &[String::new()]).filter(|it| !it.1).map(|it| it.0));
+    // A tileset in JSON may look like a map by its name.
+    files.sort_by_key(|file| file.extension().is_some_and(|ending| ending == "json"));
+    if files.iter().any(|file| is_source(file)) {
+        return Ok(folder.to_owned());
+    } else if let Some(recording) = files.iter().find(|file| crate::session::is_recording(file)) {
+        return Ok(recording.clone());
+    }
+    let maps = files.iter().filter(|file| tropism_maps::is_map(&file.to_string_lossy()));
+    let mut first_error = None;
+    for map in maps {
+        match write_for_map(folder, map, &[], false) {
+            Ok(_) => return Ok(folder.to_owned()),
+            Err(error) => first_error = first_error.or(Some(error)),
+        }
+    }
+    Err(first_error.unwrap_or("there is no behaviour, arena, map or recording here".to_owned()))
+}
+
 /// With links followed as far as it exists, so that `..` from it leads where it seems to.
 fn real_path(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or(path.to_owned());
-    let real = path.ancestors().find_map(|part| Some(part.canonicalize().ok()?.join(path.strip_prefix(part).ok()?)));
+    let path = disk::absolute(path).unwrap_or(path.to_owned());
+    let real =
+        path.ancestors().find_map(|part| Some(disk::canonicalize(part).ok()?.join(path.strip_prefix(part).ok()?)));
     real.map_or(path, |real| real.components().collect())
 }
 
 /// Writes nothing if any of them is there already.
 fn write_new_files(folder: &Path, files: &[(&str, impl AsRef<[u8]>)]) -> Result<(), String> {
-    if let Some((taken, _)) = files.iter().find(|(path, _)| folder.join(path).symlink_metadata().is_ok()) {
+    if let Some((taken, _)) = files.iter().find(|(path, _)| disk::is_taken(&folder.join(path))) {
         return Err(format!("{} is there already; choose another folder", folder.join(taken).display()));
     }
-    if folder.is_file() {
+    if disk::is_file(folder) {
         return Err(format!("{} is a file, not a folder", folder.display()));
     }
-    std::fs::create_dir_all(folder).map_err(|error| format!("cannot make the folder {}: {error}", folder.display()))?;
+    disk::create_dir_all(folder).map_err(|error| format!("cannot make the folder {}: {error}", folder.display()))?;
     let paths: Vec<PathBuf> = files.iter().map(|(path, _)| folder.join(path)).collect();
     saving::replace_all(
         paths.iter().zip(files).map(|(path, (_, bytes))| (path.as_path(), saving::Kind::Source, bytes.as_ref())),
@@ -119,8 +142,8 @@ impl Documents {
         write_new_files(folder, &texts.chain(images).collect::<Vec<_>>())?;
         for moment in paths.iter().filter_map(|path| self.library.check(path)?.moment()) {
             let (Some(from), to) = (self.project.locate(moment), folder.join(moment)) else { continue };
-            if from.is_file() && !to.exists() && !moment.starts_with("../") {
-                let copy = std::fs::read(from).and_then(|bytes| saving::replace(&to, saving::Kind::Recording, &bytes));
+            if disk::is_file(&from) && !disk::is_taken(&to) && !moment.starts_with("../") {
+                let copy = disk::read(from).and_then(|bytes| saving::replace(&to, saving::Kind::Recording, &bytes));
                 copy.map_err(|error| format!("cannot write {}: {error}", to.display()))?;
             }
         }

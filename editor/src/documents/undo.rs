@@ -1,4 +1,6 @@
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 const MAX_STEPS: usize = 500;
 /// Typing that pauses for longer starts a new step.

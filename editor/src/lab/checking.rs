@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::trial::first_error;
-use super::{Check, Outcome, Verdict};
+use super::order::{Report, Wanted};
+use super::{Check, Outcome, Task, Verdict};
 use crate::documents::{Documents, FileKind, Tone, file_stem};
-use crate::platform::Job;
 use crate::session::Log;
 
 type Verdicts = Result<Vec<Verdict>, String>;
@@ -19,7 +18,7 @@ pub struct Checking {
     results: BTreeMap<String, (Arc<Check>, Verdicts)>,
     asked_for: BTreeSet<String>,
     running: Option<Arc<Check>>,
-    job: Option<Job<Vec<Verdict>>>,
+    task: Task<Vec<Verdict>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +34,7 @@ pub enum CheckStatus {
 
 impl Checking {
     pub(super) fn is_busy(&self) -> bool {
-        self.job.is_some()
+        self.task.crew().is_some()
     }
 
     /// From the last time that it ran.
@@ -77,9 +76,10 @@ impl Checking {
         let is_current =
             |check: &Arc<Check>| Check::in_library(library, &check.path).is_some_and(|now| Arc::ptr_eq(&now, check));
         if self.running.take_if(|check| !is_current(check)).is_some() {
-            self.job = None;
+            self.task = Task::default();
         }
-        if let Some((verdicts, check)) = Job::finish(&mut self.job).and_then(|it| Some((it, self.running.take()?))) {
+        self.task.collect(|it| if let Report::Verdicts(verdicts) = it { Some(verdicts) } else { None });
+        if let Some((verdicts, check)) = self.task.result.take().and_then(|it| Some((it, self.running.take()?))) {
             if let Some(failed) = verdicts.iter().flatten().find(|verdict| !is_pass(verdict)) {
                 log.say(Tone::Warning, format!("The check {} fails: {}", file_stem(&check.path), failed.name));
             } else if verdicts.is_ok() && self.verdicts(&check.path).is_some_and(has_failure) {
@@ -92,10 +92,9 @@ impl Checking {
                 || self.is_watching == Some(true) && self.status(check) == CheckStatus::NotRun
         };
         let mut checks = library.files(FileKind::Check).filter_map(|(path, _)| Check::in_library(library, path));
-        let Some(check) = checks.find(is_wanted).filter(|_| self.job.is_none()) else { return };
-        let recording = check.moment().and_then(|path| documents.project().locate(path));
+        let Some(check) = checks.find(is_wanted).filter(|_| !self.is_busy()) else { return };
         self.asked_for.remove(&check.path);
         self.running = Some(check.clone());
-        self.job = Some(Job::start(move |crew| check.ready(recording).map_err(|it| first_error(&it))?.run(crew)));
+        self.task = Task::start(Wanted::Check(check.path.clone()), documents);
     }
 }

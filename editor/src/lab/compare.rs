@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tropism::{Behaviour, Files};
 use tropism_sandbox::BotKind;
 use tropism_text::{closest, quoted, quoted_list};
@@ -29,7 +29,7 @@ pub struct Comparison {
 }
 
 /// How one statistic changes from the first version to the second.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Contrast {
     pub statistic: String,
     pub before: f64,
@@ -38,7 +38,7 @@ pub struct Contrast {
     pub finding: Finding,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Finding {
     Higher,

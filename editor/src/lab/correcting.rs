@@ -1,10 +1,12 @@
 //! A fit in the window: its search, and then counting what it would change in the run that is shown.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
-use std::time::Instant;
 
-use super::{Check, Correction, Fit, Fitted, Freedom, Sway, Task, experiments};
+use web_time::Instant;
+
+use super::order::{Report, Wanted};
+use super::{Check, Correction, Fit, Fitted, Freedom, Sway, Task};
 use crate::documents::{Documents, FileKind};
 use crate::session::{Edition, Scan, Session};
 
@@ -36,13 +38,10 @@ impl Correcting {
         session: &Session,
         documents: &Documents,
     ) {
-        let locate = |check: &Check| check.moment().and_then(|path| documents.project().locate(path));
-        let wanted = examples(session, documents).into_iter().filter(|it| !left_out.contains(&it.path));
-        let moments = BTreeMap::from_iter(wanted.map(|it| (it.path.clone(), locate(&it))));
-        let (fit, files) =
-            (Fit { checks: moments.keys().cloned().collect(), freedom }, experiments::copy_of_files(documents));
-        *self = Self { reloads: session.log.reloads(), ..Self::default() };
-        self.task.start(move |crew| Ok(fit.run(&files, &|check| moments.get(&check.path)?.clone(), crew)?));
+        let checks = examples(session, documents).into_iter().map(|it| it.path.clone());
+        let fit = Fit { checks: checks.filter(|path| !left_out.contains(path)).collect(), freedom };
+        *self =
+            Self { task: Task::start(Wanted::Fit(fit), documents), reloads: session.log.reloads(), ..Self::default() };
     }
 
     pub fn correction(&self) -> Option<&Correction> {
@@ -55,7 +54,7 @@ impl Correcting {
 
     /// True if there is more to do on this thread.
     pub(super) fn work(&mut self, session: &Session, deadline: Instant) -> bool {
-        self.task.collect();
+        self.task.collect(|it| if let Report::Fitted(fitted) = it { Some(fitted) } else { None });
         if self.reloads != session.log.reloads() {
             *self = Self { reloads: session.log.reloads(), ..Self::default() };
         }

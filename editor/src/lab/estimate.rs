@@ -1,13 +1,13 @@
 //! What a handful of runs can say about all runs.
 
 use distrs::StudentsT;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// The chance of a false alarm that intervals and verdicts allow.
 const RISK: f64 = 0.05;
 
 /// A mean, with its 95% confidence interval.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
     pub mean: f64,
     /// A single run gives none.

@@ -1,15 +1,16 @@
 //! Starting sweeps, comparisons, tournaments and tuning from the window, and taking in their results.
 
-use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::mpsc;
 
-use super::{Axis, Comparison, Lab, Pick, Recipe, Row, Shard, Sweep, Table, Tournament, Trial, Tuning, is_sheet};
+use serde::{Deserialize, Serialize};
+
+use super::order::{Order, Report, Wanted};
+use super::{Axis, Lab, Pick, Recipe, Table, is_sheet};
 use crate::documents::{Documents, Tone};
 use crate::platform::{Crew, Job, saving};
 use crate::session::Log;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Experiment {
     Sweep(Vec<Axis>),
     /// Two behaviours, and the kinds that are to run them.
@@ -27,7 +28,7 @@ pub enum Experiment {
 
 /// A job, and what came of the last one.
 pub struct Task<T> {
-    job: Option<Job<T>>,
+    job: Option<Job<Order>>,
     pub result: Option<Result<T, String>>,
 }
 
@@ -37,30 +38,23 @@ impl<T> Default for Task<T> {
     }
 }
 
-impl<T: Send + 'static> Task<T> {
-    pub(super) fn start(&mut self, work: impl FnOnce(&Crew) -> Result<T, String> + Send + 'static) {
-        *self = Self { job: Some(Job::start(work)), result: None };
+impl<T> Task<T> {
+    pub(super) fn start(wanted: Wanted, documents: &Documents) -> Self {
+        Self { job: Some(wanted.start(documents)), result: None }
     }
 
     pub fn crew(&self) -> Option<&Crew> {
         self.job.as_ref().map(Job::crew)
     }
 
-    pub(super) fn collect(&mut self) {
-        self.result = Job::finish(&mut self.job).or(self.result.take());
+    /// `take` sees each report, and gives the result if that is one.
+    pub(super) fn collect(&mut self, mut take: impl FnMut(Report) -> Option<T>) {
+        let result = &mut self.result;
+        if let Some(Err(cause)) = Job::collect(&mut self.job, |it| *result = take(it).map(Ok).or(result.take())) {
+            self.result = Some(Err(cause));
+        }
+        self.job.take_if(|_| self.result.is_some());
     }
-}
-
-/// Even loading is left to the other thread, which has its own copy of the files as they are now.
-pub(super) fn copy_of_files(documents: &Documents) -> BTreeMap<String, String> {
-    let library = documents.library();
-    library.paths_read().filter_map(|path| Some((path.to_owned(), library.text(path)?.to_owned()))).collect()
-}
-
-pub(super) enum Arrival {
-    /// With the rows that need not run again.
-    Table(Table),
-    Row(Row),
 }
 
 impl Lab {
@@ -70,23 +64,23 @@ impl Lab {
     }
 
     pub(super) fn collect(&mut self) {
-        self.sweep.collect();
-        self.comparison.collect();
-        self.tournament.collect();
-        self.tuning.collect();
-        self.audit.collect();
-        for arrival in self.arriving.iter().flat_map(mpsc::Receiver::try_iter) {
+        self.comparison.collect(|it| if let Report::Comparison(seat, all) = it { Some((seat, all)) } else { None });
+        self.tournament.collect(|it| if let Report::Standings(standings) = it { Some(standings) } else { None });
+        self.tuning.collect(|it| if let Report::Proposal(proposal) = it { Some(proposal) } else { None });
+        self.audit.collect(|it| if let Report::Audit(audit) = it { Some(*audit) } else { None });
+        let outcome = Job::collect(&mut self.sweep.job, |report| {
             self.table_revision += 1;
-            match (arrival, &mut self.table) {
-                (Arrival::Table(table), slot) => *slot = Some(table),
-                (Arrival::Row(row), Some(table)) => table.rows.push(row),
-                (Arrival::Row(_), None) => {}
+            match (report, &mut self.table) {
+                (Report::Table(table), slot) => *slot = Some(table),
+                (Report::Row(row), Some(table)) => table.rows.push(row),
+                _ => {}
             }
-        }
+        });
+        self.sweep.result = outcome.or(self.sweep.result.take());
     }
 
     pub(crate) fn show_table(&mut self, opened: Result<Table, String>) {
-        (self.arriving, self.table_revision) = (None, self.table_revision + 1);
+        self.table_revision += 1;
         self.tables_opened += u64::from(opened.is_ok());
         self.sweep = Task { job: None, result: Some(opened.map(|table| self.table = Some(table))) };
     }
@@ -98,35 +92,14 @@ impl Lab {
         experiment: Experiment,
         documents: &Documents,
     ) {
-        let files = copy_of_files(documents);
         self.cancel();
+        let earlier = self.table.clone().filter(|_| matches!(experiment, Experiment::Sweep(_)));
+        let wanted = Wanted::Experiment { recipe, seeds, experiment: experiment.clone(), earlier };
         match experiment {
-            Experiment::Sweep(axes) => {
-                let ((sender, receiver), earlier) = (mpsc::channel(), self.table.clone());
-                self.arriving = Some(receiver);
-                self.sweep.start(move |crew| {
-                    let sweep = Sweep::new(Trial::load(&files, &recipe)?, &axes, seeds, Shard::WHOLE)?;
-                    let done = earlier.map(|table| sweep.reusable(&table)).unwrap_or_default();
-                    sender.send(Arrival::Table(Table { rows: done.clone(), ..sweep.blank() })).ok();
-                    let table = sweep.run(done, crew, |row| drop(sender.send(Arrival::Row(row.clone()))))?;
-                    sender.send(Arrival::Table(table)).ok();
-                    Ok(())
-                });
-            }
-            Experiment::Compare([first, second], seat) => self.comparison.start(move |crew| {
-                let comparison = Comparison::new(&files, &recipe, [&first, &second], &seat, seeds)?;
-                Ok((comparison.seat.clone(), comparison.run(crew)?))
-            }),
-            Experiment::FreeForAll(by) => {
-                self.tournament
-                    .start(move |crew| Tournament::free_for_all(Trial::load(&files, &recipe)?, &by, seeds)?.run(crew));
-            }
-            Experiment::League(entrants) => {
-                self.tournament.start(move |crew| Tournament::league(&files, &recipe, &entrants, seeds)?.run(crew));
-            }
-            Experiment::Tune { picks, statistic, target, tries } => self.tuning.start(move |crew| {
-                Tuning::new(Trial::load(&files, &recipe)?, &picks, (&statistic, target), seeds, tries)?.run(crew)
-            }),
+            Experiment::Sweep(_) => self.sweep = Task::start(wanted, documents),
+            Experiment::Compare(..) => self.comparison = Task::start(wanted, documents),
+            Experiment::FreeForAll(_) | Experiment::League(_) => self.tournament = Task::start(wanted, documents),
+            Experiment::Tune { .. } => self.tuning = Task::start(wanted, documents),
         }
     }
 

@@ -14,6 +14,7 @@ mod experiments;
 mod fit;
 mod measure;
 mod moment;
+mod order;
 mod paths;
 mod runs;
 mod stage;
@@ -25,7 +26,6 @@ mod trial;
 mod tuning;
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 pub use audit::{Audit, Mark, Trouble, USUAL_PLACES};
 pub use check::{Cases, Check, Failure, Outcome, Verdict, new_analysis};
@@ -37,6 +37,8 @@ pub use experiments::{Experiment, Task};
 pub use fit::{Correction, Fit, Fitted, Freedom, NumberChange, Sway};
 pub use measure::Measure;
 pub use moment::Wish;
+#[cfg(target_family = "wasm")]
+pub(crate) use order::Order;
 pub(crate) use paths::portable;
 pub use runs::local_recipe;
 pub use survey::{Footprints, MapGrid, Survey, walls_of};
@@ -44,6 +46,8 @@ pub use sweep::{Axis, Cell, Row, Shard, Sweep, Table, is_sheet, parse_range, pre
 pub use tournament::{Standing, Tournament};
 pub use trial::{MAX_SECONDS, MAX_SEEDS, Recipe, Refusal, Trial, full_name, is_made_up, params_of};
 pub use tuning::{Adjustment, Pick, Proposal, Tuning};
+
+use web_time::Instant;
 
 use crate::documents::{Documents, FileKind, Tone};
 use crate::platform::Crew;
@@ -100,7 +104,6 @@ pub struct Lab {
     pub table_revision: u64,
     /// Changes whenever one is opened from files.
     pub tables_opened: u64,
-    arriving: Option<std::sync::mpsc::Receiver<experiments::Arrival>>,
     pub sweep: Task<()>,
     /// With the kinds that were in the seat.
     pub comparison: Task<(Vec<String>, Vec<Contrast>)>,
@@ -142,8 +145,7 @@ impl Lab {
             },
             LabCommand::Fit(freedom, left_out) => self.correcting.start(freedom, &left_out, session, documents),
             LabCommand::Audit { arena, kind } => {
-                let files = experiments::copy_of_files(documents);
-                self.audit.start(move |crew| Ok(Audit::run(&files, &arena, Some(&kind), USUAL_PLACES, crew)?));
+                self.audit = Task::start(order::Wanted::Audit { arena, kind }, documents)
             }
             LabCommand::OpenMark(mark) => self.open_mark(mark, session, documents),
             LabCommand::DismissFit => self.correcting = Correcting::default(),

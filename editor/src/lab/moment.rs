@@ -2,17 +2,19 @@
 
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tropism::trace::Explanation;
 use tropism::{Files, Query};
 use tropism_sandbox::{PlayerInput, Scene};
 use tropism_text::with_hint;
+use web_time::Instant;
 
 use super::bots::{Bots, Who};
 use super::paths::relative;
 use crate::documents::syntax::{point_text, string_text};
 use crate::documents::{Documents, FileKind};
+use crate::platform::disk;
 use crate::platform::saving;
 use crate::platform::saving::Kind;
 use crate::session::{RECORDING_EXTENSION, Session, Timeline, start_recording};
@@ -76,8 +78,10 @@ pub(super) fn write(session: &Session, documents: &Documents, wish: &Wish) -> Re
     }
     let arena = timeline.scene().arena();
     let checked = if timeline.is_of_game() { behaviours.first().copied().unwrap_or_default() } else { arena.path() };
-    let root =
-        documents.project().root().filter(|_| documents.project().locate(checked).is_some_and(|file| file.is_file()));
+    let root = documents
+        .project()
+        .root()
+        .filter(|_| documents.project().locate(checked).is_some_and(|file| disk::is_file(&file)));
     let root = root.ok_or_else(|| format!("{checked} is not a file in a project folder"))?;
 
     // A check plays on with no one to poke it, so it must start after the last poke.
@@ -126,7 +130,9 @@ fn unused_stem(documents: &Documents, root: &Path, words: &str) -> String {
     let stem = format!("{}/{name}", neighbour.map_or("checks", |(folder, _)| folder));
     let is_free = |stem: &String| {
         let [check, recording] = ["ron", RECORDING_EXTENSION].map(|extension| format!("{stem}.{extension}"));
-        documents.project().read(&check).is_err() && !root.join(check).exists() && !root.join(recording).exists()
+        documents.project().read(&check).is_err()
+            && !disk::is_taken(&root.join(check))
+            && !disk::is_taken(&root.join(recording))
     };
     (1..)
         .map(|count| if count == 1 { stem.clone() } else { format!("{stem}_{count}") })

@@ -1,11 +1,11 @@
 //! Putting a run from the lab on the timeline, and surveying what is there.
 
 use std::ops::ControlFlow;
-use std::time::Instant;
 
 use tropism::Files;
 use tropism::record::Recording;
 use tropism_sandbox::PlayerInput;
+use web_time::Instant;
 
 use super::paths::likest;
 use super::{Lab, Outcome, Recipe, Survey, Trial, rounded};

@@ -1,11 +1,12 @@
 //! A game that can be stepped, whether the sandbox runs it or another game's recording does.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tropism::World;
 use tropism::record::{Options, Player, Recording};
 use tropism_sandbox::{PlayerInput, Sandbox};
+use web_time::Instant;
 
 use super::bots::Bots;
 use crate::platform::Crew;

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::Vec2;
 use tropism::{Bounds, Wall};
 use tropism_sandbox::{Arena, PlayerInput, Scene, Stats};
+use web_time::Instant;
 
 use super::bots::Bots;
 use super::{Measure, Trial, statistics};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tropism::Files;
 
 use super::statistics::win_share;
@@ -25,7 +25,7 @@ struct Bout {
     entrants: Vec<(usize, usize)>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Standing {
     pub name: String,
     /// The share of its meetings that it won. A draw counts half.

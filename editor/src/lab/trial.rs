@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::ops::RangeInclusive;
 
+use serde::{Deserialize, Serialize};
 use tropism::{Behaviour, Files, Param, Problems};
 use tropism_sandbox::{Arena, PlayerInput, Sandbox, Stats};
 use tropism_text::{did_you_mean, normalise_path, quoted, with_hint};
@@ -21,7 +22,7 @@ pub const MAX_SEEDS: u64 = 100_000;
 pub const MAX_SECONDS: f64 = 86_400.0;
 
 /// A trial as a person asks for it.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Recipe {
     pub arena: String,
     /// Kinds, and the behaviours that they run in place of their own.

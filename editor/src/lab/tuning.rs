@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
 use cobyla::{Func, RhoBeg, StopTols};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tropism_text::quoted;
 
 use super::{Estimate, Trial};
@@ -41,7 +41,7 @@ pub struct Tuning {
     tries: usize,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Adjustment {
     pub file: String,
     pub param: String,
@@ -49,7 +49,7 @@ pub struct Adjustment {
     pub to: f32,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Proposal {
     pub statistic: String,
     pub target: f64,

@@ -1,12 +1,8 @@
-//! Writing pictures of the arena to an animated GIF, on a thread of its own.
+//! Writing pictures of the arena to an animated GIF.
 
 use std::error::Error;
-use std::io::{BufWriter, Write};
+use std::io::BufWriter;
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{Receiver, Sender, channel};
-use std::thread::JoinHandle;
 
 use color_quant::NeuQuant;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
@@ -22,73 +18,47 @@ const SAMPLES: usize = 30_000;
 /// A pixel is not drawn again until some channel is off by more than this.
 const UNNOTICED: u8 = 5;
 const TRANSPARENT: u8 = 255;
-const MAX_WAITING: usize = 4;
+/// How long each picture shows. GIFs count in hundredths of a second.
+pub const FRAME_SECONDS: f32 = 0.05;
 
-/// Dropping it before [`GifWriter::close`] leaves no file.
-pub struct GifWriter {
-    /// `None` marks the end.
-    pictures: Sender<Option<RgbaImage>>,
-    waiting: Arc<AtomicUsize>,
-    worker: JoinHandle<Result<(), String>>,
+/// Dropping it before [`Gif::finish`] leaves no file.
+pub(super) struct Gif {
+    /// Until the first picture, which settles the size in case the window is resized meanwhile.
+    file: Option<Output>,
+    /// With the picture so far.
+    begun: Option<(Encoder<BufWriter<Output>>, RgbaImage)>,
 }
 
-impl GifWriter {
-    /// How long each picture shows. GIFs count in hundredths of a second.
-    pub const FRAME_SECONDS: f32 = 0.05;
-
+impl Gif {
     pub fn create(path: &Path) -> Result<Self, String> {
-        let file = Output::create(path, Kind::Gif).map_err(|error| error.to_string())?;
-        let ((pictures, inbox), waiting) = (channel(), Arc::new(AtomicUsize::new(0)));
-        let count = Arc::clone(&waiting);
-        let worker = std::thread::spawn(move || encode(file, &inbox, &count).map_err(|error| error.to_string()));
-        Ok(Self { pictures, waiting, worker })
+        Ok(Self { file: Some(Output::create(path, Kind::Gif).map_err(|error| error.to_string())?), begun: None })
     }
 
-    /// Whether it has caught up enough to be given another picture.
-    pub fn is_ready(&self) -> bool {
-        self.waiting.load(Ordering::Relaxed) < MAX_WAITING
+    pub fn add(&mut self, picture: RgbaImage) -> Result<(), String> {
+        self.encode(picture).map_err(|error| error.to_string())
     }
 
-    pub fn add(&self, picture: RgbaImage) {
-        self.waiting.fetch_add(1, Ordering::Relaxed);
-        // If the worker has failed, `outcome` says why.
-        self.pictures.send(Some(picture)).ok();
-    }
-
-    pub fn close(&self) {
-        self.pictures.send(None).ok();
-    }
-
-    /// Whether it has been closed and written, or has failed.
-    pub fn is_over(&self) -> bool {
-        self.worker.is_finished()
-    }
-
-    /// Waits until it is over.
-    pub fn outcome(self) -> Result<(), String> {
-        drop(self.pictures);
-        self.worker.join().unwrap_or_else(|_| Err("the encoder failed".to_owned()))
-    }
-}
-
-fn encode(mut file: Output, inbox: &Receiver<Option<RgbaImage>>, waiting: &AtomicUsize) -> Result<(), Box<dyn Error>> {
-    let first = inbox.recv()?.ok_or("there are no pictures")?;
-    // The first picture settles the size, in case the window is resized meanwhile.
-    let longest = first.width().max(first.height()).max(LONGEST_SIDE);
-    let [width, height] = [first.width(), first.height()].map(|side| (side * LONGEST_SIDE / longest).max(1));
-    let mut encoder = Encoder::new(BufWriter::new(&mut file), width as u16, height as u16, &[])?;
-    encoder.set_repeat(Repeat::Infinite)?;
-    let (mut shown, mut next) = (RgbaImage::new(width, height), Some(first));
-    while let Some(mut picture) = next {
-        if picture.dimensions() != (width, height) {
-            picture = resize(&picture, width, height, FilterType::Triangle);
+    fn encode(&mut self, mut picture: RgbaImage) -> Result<(), Box<dyn Error>> {
+        if let Some(file) = self.file.take() {
+            let longest = picture.width().max(picture.height()).max(LONGEST_SIDE);
+            let [width, height] =
+                [picture.width(), picture.height()].map(|side| (side * LONGEST_SIDE / longest).max(1));
+            let mut encoder = Encoder::new(BufWriter::new(file), width as u16, height as u16, &[])?;
+            encoder.set_repeat(Repeat::Infinite)?;
+            self.begun = Some((encoder, RgbaImage::new(width, height)));
         }
-        encoder.write_frame(&changes(&picture, &mut shown))?;
-        waiting.fetch_sub(1, Ordering::Relaxed);
-        next = inbox.recv()?;
+        let (encoder, shown) = self.begun.as_mut().ok_or("it has failed")?;
+        if picture.dimensions() != shown.dimensions() {
+            picture = resize(&picture, shown.width(), shown.height(), FilterType::Triangle);
+        }
+        Ok(encoder.write_frame(&changes(&picture, shown))?)
     }
-    encoder.into_inner()?.flush()?;
-    Ok(file.commit()?)
+
+    pub fn finish(self) -> Result<(), String> {
+        let (encoder, _) = self.begun.ok_or("there are no pictures")?;
+        let buffer = encoder.into_inner().map_err(|error| error.to_string())?;
+        buffer.into_inner().map_err(|it| it.into_error()).and_then(Output::commit).map_err(|error| error.to_string())
+    }
 }
 
 /// A frame of only those pixels that have changed visibly, which it brings up to date in `shown`.
@@ -110,5 +80,5 @@ fn changes(picture: &RgbaImage, shown: &mut RgbaImage) -> Frame<'static> {
     let palette = [colours.color_map_rgb(), vec![0; 3]].concat();
     let frame =
         Frame::from_palette_pixels(shown.width() as u16, shown.height() as u16, indexes, palette, Some(TRANSPARENT));
-    Frame { delay: (GifWriter::FRAME_SECONDS * 100.0).round() as u16, dispose: DisposalMethod::Keep, ..frame }
+    Frame { delay: (FRAME_SECONDS * 100.0).round() as u16, dispose: DisposalMethod::Keep, ..frame }
 }

@@ -1,11 +1,13 @@
 //! Running many matches at once, where they can be watched and stopped.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::thread::{self, JoinHandle};
 
-use rayon::ThreadPoolBuilder;
-use rayon::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::machine::{Worker, cores, share_out};
 
 /// Shared between some work and whoever waits for it.
 #[derive(Default)]
@@ -14,12 +16,13 @@ pub struct Crew {
     done: AtomicUsize,
     total: AtomicUsize,
     is_cancelled: AtomicBool,
+    /// For one who waits, but shares no memory with the work.
+    pub(super) on_progress: Option<fn((usize, usize))>,
 }
 
 impl Crew {
     /// With `None`, it has a thread for each core.
     pub fn new(threads: Option<usize>) -> Self {
-        let cores = || thread::available_parallelism().map_or(1, usize::from);
         Self { threads: threads.unwrap_or_else(cores), ..Self::default() }
     }
 
@@ -31,10 +34,12 @@ impl Crew {
     pub(crate) fn expect(&self, runs: usize) {
         self.done.store(0, Relaxed);
         self.total.store(runs, Relaxed);
+        self.on_progress.inspect(|tell| tell(self.progress()));
     }
 
     pub(crate) fn count_done(&self, runs: usize) {
         self.done.fetch_add(runs, Relaxed);
+        self.on_progress.inspect(|tell| tell(self.progress()));
     }
 
     pub fn cancel(&self) {
@@ -47,12 +52,8 @@ impl Crew {
 
     /// The results in the order of the items, however the threads share them. `None` if cancelled.
     pub(crate) fn map<T: Sync, R: Send>(&self, items: &[T], run: impl Fn(&T) -> Option<R> + Sync) -> Option<Vec<R>> {
-        let run = |item| (!self.is_cancelled()).then(|| run(item)).flatten().inspect(|_| self.count_done(1));
-        // If the system will not give more threads, this one does it all.
-        match ThreadPoolBuilder::new().num_threads(self.threads.min(items.len()).max(1)).build() {
-            Ok(pool) => pool.install(|| items.par_iter().with_max_len(1).map(run).collect()),
-            Err(_) => items.iter().map(run).collect(),
-        }
+        let run = |item: &T| (!self.is_cancelled()).then(|| run(item)).flatten().inspect(|_| self.count_done(1));
+        share_out(self.threads, items, run)
     }
 }
 
@@ -61,32 +62,40 @@ pub(crate) fn stopped() -> String {
     "it was stopped".to_owned()
 }
 
-/// Work on another thread. Dropping it cancels it.
-pub struct Job<T> {
-    crew: Arc<Crew>,
-    thread: Option<JoinHandle<Result<T, String>>>,
+/// All that a job needs to know. It is data, as a browser's workers can be sent nothing else.
+pub(crate) trait Work: Serialize + DeserializeOwned + Send + 'static {
+    type Report: Serialize + DeserializeOwned + Send + 'static;
+
+    /// The files that it will open.
+    #[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "threads share the disk"))]
+    fn reads(&self) -> Vec<PathBuf>;
+
+    fn run(self, crew: &Crew, report: &(dyn Fn(Self::Report) + Sync)) -> Result<(), String>;
 }
 
-impl<T: Send + 'static> Job<T> {
-    pub(crate) fn start(work: impl FnOnce(&Crew) -> Result<T, String> + Send + 'static) -> Self {
+/// Work that goes on beside the window. Dropping it cancels it.
+pub(crate) struct Job<W: Work> {
+    crew: Arc<Crew>,
+    worker: Worker<W>,
+}
+
+impl<W: Work> Job<W> {
+    pub fn start(work: W) -> Self {
         let crew = Arc::new(Crew::new(None));
-        let theirs = crew.clone();
-        Self { crew, thread: thread::Builder::new().spawn(move || work(&theirs)).ok() }
+        Self { worker: Worker::start(work, crew.clone()), crew }
     }
 
     pub fn crew(&self) -> &Crew {
         &self.crew
     }
 
-    /// Empties the slot if its job is over, and gives the result.
-    pub(crate) fn finish(slot: &mut Option<Self>) -> Option<Result<T, String>> {
-        let mut job = slot.take_if(|job| job.thread.as_ref().is_none_or(JoinHandle::is_finished))?;
-        let result = job.thread.take().and_then(|thread| thread.join().ok());
-        Some(result.unwrap_or_else(|| Err("its thread failed".to_owned())))
+    /// Hands over what the job in this slot has reported. Once it is over, it empties the slot and says how it went.
+    pub fn collect(slot: &mut Option<Self>, take: impl FnMut(W::Report)) -> Option<Result<(), String>> {
+        slot.as_mut()?.worker.hear(take).inspect(|_| *slot = None)
     }
 }
 
-impl<T> Drop for Job<T> {
+impl<W: Work> Drop for Job<W> {
     fn drop(&mut self) {
         self.crew.cancel();
     }

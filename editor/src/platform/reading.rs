@@ -1,16 +1,11 @@
 //! Reading a file that may be huge, endless or no file at all.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-/// Opening a named pipe would wait for a writer for ever. The pipes that a shell makes have one.
-pub(crate) fn open(path: &Path, max_bytes: u64) -> io::Result<File> {
-    let about = std::fs::metadata(path)?;
-    if !about.is_file() && !["/dev/stdin", "/dev/fd", "/proc/self/fd"].iter().any(|pipes| path.starts_with(pipes)) {
-        return Err(io::Error::other("it is not an ordinary file"));
-    }
-    if about.len() > max_bytes { Err(too_large(max_bytes)) } else { File::open(path) }
+pub(crate) fn open(path: &Path, max_bytes: u64) -> io::Result<impl Read> {
+    let (file, length) = super::disk::open(path)?;
+    if length > max_bytes { Err(too_large(max_bytes)) } else { Ok(file) }
 }
 
 pub(crate) fn read_all(source: impl Read, max_bytes: u64) -> io::Result<Vec<u8>> {

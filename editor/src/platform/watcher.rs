@@ -1,14 +1,13 @@
 //! Notices that something was saved. It does not say what: editors save in too many ways for
 //! events to be trusted, so the library compares the texts.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+use web_time::Instant;
 
-use super::is_source;
+use super::machine::Notifier;
 
 /// A save is taken to be whole once the folder has been quiet for this long.
 const QUIET: Duration = Duration::from_millis(40);
@@ -16,11 +15,6 @@ const QUIET: Duration = Duration::from_millis(40);
 const LONGEST_WAIT: Duration = Duration::from_millis(150);
 /// How often files are read where the system will not report changes.
 const POLL: Duration = Duration::from_millis(200);
-
-/// On Windows, a watch on a folder keeps the one above it from being renamed. Linux has no watch for a whole tree:
-/// one would be made for every folder in it, wanted or not.
-const WATCHES_TREES: bool = !cfg!(target_os = "linux");
-const MAX_WATCHED: usize = 1000;
 
 /// Typed text is checked and run once the keys have been still for this long.
 const TYPING_PAUSE: Duration = Duration::from_millis(300);
@@ -41,9 +35,8 @@ impl Shared {
 }
 
 pub(crate) struct Watcher {
-    system: Option<RecommendedWatcher>,
+    notifier: Notifier,
     shared: Arc<Mutex<Shared>>,
-    folders: BTreeSet<PathBuf>,
     next_poll: Option<Instant>,
     typing_ends: Option<Instant>,
 }
@@ -52,12 +45,8 @@ impl Watcher {
     pub fn new() -> Self {
         let shared = Arc::new(Mutex::new(Shared::default()));
         let theirs = Arc::clone(&shared);
-        let system = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            if event.as_ref().map_or(true, may_matter) {
-                lock(&theirs).note_change();
-            }
-        });
-        Self { system: system.ok(), shared, folders: BTreeSet::new(), next_poll: None, typing_ends: None }
+        let notifier = Notifier::new(move || lock(&theirs).note_change());
+        Self { notifier, shared, next_poll: None, typing_ends: None }
     }
 
     pub fn on_change(&mut self, wake: impl Fn() + Send + 'static) {
@@ -73,29 +62,9 @@ impl Watcher {
         lock(&self.shared).note_change();
     }
 
-    /// Watches the folders that are `in_use`, and those that were `searched` if they are not too many. Folders rather
-    /// than files, since a save by rename replaces the file; and all afresh, since a folder can be replaced too.
-    pub fn watch(&mut self, root: Option<&Path>, mut searched: Vec<PathBuf>, in_use: Vec<PathBuf>) {
-        searched.sort_by_key(|folder| folder.components().count());
-        let searched = searched.iter().take(MAX_WATCHED).filter_map(|folder| folder.canonicalize().ok());
-        let tree = root.filter(|_| WATCHES_TREES).and_then(|root| root.canonicalize().ok());
-        let outermost = |folder: PathBuf| tree.clone().filter(|tree| folder.starts_with(tree)).unwrap_or(folder);
-        let folders: BTreeSet<PathBuf> = searched.chain(in_use).map(outermost).collect();
-        let mode = |it| if tree.as_ref() == Some(it) { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
-        let mut is_covered = folders.is_empty();
-        if let Some(system) = &mut self.system {
-            for gone in self.folders.difference(&folders) {
-                // A deleted folder has lost its watch already.
-                system.unwatch(gone).ok();
-            }
-            is_covered = folders.iter().filter(|it| system.watch(it, mode(it)).is_err()).count() == 0;
-        }
-        self.next_poll = (!is_covered).then(|| Instant::now() + POLL);
-        if !folders.is_subset(&self.folders) {
-            // Something may have been saved there between its being read and its being watched.
-            lock(&self.shared).note_change();
-        }
-        self.folders = folders;
+    /// Watches the folders that are `in_use`, and those that were `searched` if they are not too many.
+    pub fn watch(&mut self, root: Option<&Path>, searched: Vec<PathBuf>, in_use: Vec<PathBuf>) {
+        self.next_poll = (!self.notifier.watch(root, searched, in_use)).then(|| Instant::now() + POLL);
     }
 
     /// How long until files should be read again, if they should.
@@ -111,17 +80,6 @@ impl Watcher {
         }
         is_due
     }
-}
-
-/// Reading a file is an event too, and would make each reload cause another.
-fn may_matter(event: &Event) -> bool {
-    let is_ours = |path: &PathBuf| {
-        is_source(path)
-            || tropism_text::is_map_file(&path.to_string_lossy())
-            || path.extension().is_none()
-            || path.is_dir()
-    };
-    !matches!(event.kind, EventKind::Access(_)) && (event.need_rescan() || event.paths.iter().any(is_ours))
 }
 
 fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {

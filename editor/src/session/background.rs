@@ -1,9 +1,9 @@
 //! Long jobs, done a slice at a time between frames.
 
 use std::ops::ControlFlow;
-use std::time::Instant;
 
 use tropism_sandbox::Arena;
+use web_time::Instant;
 
 use super::{Edition, Focus, History, Scan, Session, Timeline};
 

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tropism::trace::{Explanation, Outcome};
 use tropism_sandbox::PlayerInput;
+use web_time::Instant;
 
 use super::{Cap, Session, StepWatcher, Timeline};
 use crate::documents::Tone;

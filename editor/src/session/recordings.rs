@@ -1,6 +1,5 @@
 //! Reading a recording, from a file or as a running game sends it.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
@@ -8,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tropism::record::Recording;
 
 use super::Session;
-use crate::platform::reading;
+use crate::platform::{disk, reading};
 
 /// What the editor's own recordings are called. Any name will open.
 pub const RECORDING_EXTENSION: &str = "trec";
@@ -17,17 +16,17 @@ const MAX_BYTES: u64 = 4 << 30;
 
 pub(crate) fn is_recording(path: &Path) -> bool {
     let mut start = [0; MAGIC.len()];
-    path.is_file()
+    disk::is_file(path)
         && (path.extension().is_some_and(|extension| extension == RECORDING_EXTENSION)
-            || File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok_and(|()| start == *MAGIC))
+            || disk::open(path).and_then(|(mut file, _)| file.read_exact(&mut start)).is_ok_and(|()| start == *MAGIC))
 }
 
 /// The recording, and a warning if it is damaged. Both messages name the file.
 pub(crate) fn read_recording(path: &Path) -> Result<(Recording, Option<String>), String> {
     let name = path.display();
     let read = || {
-        let (file, mut start) = (reading::open(path, MAX_BYTES)?, Vec::new());
-        (&file).take(MAGIC.len() as u64).read_to_end(&mut start)?;
+        let (mut file, mut start) = (reading::open(path, MAX_BYTES)?, Vec::new());
+        (&mut file).take(MAGIC.len() as u64).read_to_end(&mut start)?;
         // Something else may be huge, or endless.
         if start == MAGIC { reading::read_all(start.as_slice().chain(file), MAX_BYTES) } else { Ok(start) }
     };

@@ -2,7 +2,8 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::Session;
 use super::timeline::Export;

@@ -1,8 +1,9 @@
 //! Letting time pass.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tropism_sandbox::{PlayerInput, Scene};
+use web_time::Instant;
 
 use super::timeline::Step;
 use super::{Session, SessionKind, Timeline, focus};

@@ -1,9 +1,10 @@
 //! One frame: take in saves and time, lay the panels out, then carry out what they asked for.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::{CentralPanel, Context, Event, Frame, Key, Margin, Panel, RawInput, Theme, Ui, ViewportCommand};
+use web_time::Instant;
 
 use super::desk::{Dialog, Kept};
 use super::dialogs::{self, Errand};
@@ -12,10 +13,11 @@ use super::screenshot::Screenshot;
 use super::settings::Settings;
 use super::shell::dock::Dock;
 use super::shell::{menus, unsaved};
-use super::view::Departure;
+use super::view::{Departure, PageErrand};
 use super::{Desk, View, keys, theme, toolbar, transport_bar};
 use crate::debugger::LiveWriter;
 use crate::documents::{Tone, project_beside, write_starter};
+use crate::platform::{IS_WEB, disk};
 use crate::workbench::{Command, Workbench};
 
 /// What a frame spends on long jobs, such as a what-if.
@@ -25,8 +27,8 @@ const LAB_POLL: Duration = Duration::from_millis(150);
 
 /// The editor's window, as an [`eframe::App`].
 pub struct Editor {
-    bench: Workbench,
-    view: View,
+    pub(super) bench: Workbench,
+    pub(super) view: View,
     kept: Kept,
     dialog: Option<Dialog>,
     dock: Dock,
@@ -34,7 +36,7 @@ pub struct Editor {
     /// Where settings and copies of unsaved text are kept, and the settings as they are there.
     home: Option<(PathBuf, Settings)>,
     live: Option<LiveWriter>,
-    title: String,
+    pub(super) title: String,
     was_listening: bool,
 }
 
@@ -66,7 +68,7 @@ impl Editor {
         ctx.set_theme(if settings.is_light { Theme::Light } else { Theme::Dark });
         ctx.set_zoom_factor(settings.zoom.unwrap_or(1.0).clamp(0.5, 3.0));
         (self.dock, self.view.settings) = (Dock::new(settings.layout.as_ref()), settings.clone());
-        (self.live, self.home) = (Some(LiveWriter::new(&home)), Some((home, settings)));
+        (self.live, self.home) = ((!IS_WEB).then(|| LiveWriter::new(&home)), Some((home, settings)));
         self.settle_in(ctx);
         self
     }
@@ -79,6 +81,7 @@ impl Editor {
         self.home.iter().for_each(|(home, _)| self.bench.keep_drafts_in(&home.join("unsaved")));
     }
 
+    #[cfg(not(target_family = "wasm"))]
     pub(super) fn with_screenshot(self, screenshot: Option<Screenshot>) -> Self {
         Self { screenshot, ..self }
     }
@@ -184,6 +187,7 @@ impl Editor {
             self.ask_about_unsaved_text(departure);
         } else if let Err(error) = self.depart(ctx, &departure) {
             let (errand, path) = match departure {
+                _ if IS_WEB => return self.view.page_errand = Some(PageErrand::Apologise(error)),
                 Departure::Open(Some(path)) => (Errand::Open, path),
                 Departure::Start(path) => (Errand::Start, path),
                 Departure::SaveAs(path) => (Errand::SaveAs, path),
@@ -207,7 +211,7 @@ impl Editor {
                 ctx.send_viewport_cmd(ViewportCommand::Close);
                 return Ok(());
             }
-            Departure::Open(Some(map)) if map.is_file() && tropism_maps::is_map(&map.to_string_lossy()) => {
+            Departure::Open(Some(map)) if disk::is_file(map) && tropism_maps::is_map(&map.to_string_lossy()) => {
                 Workbench::open(Some(&project_beside(map)?))?
             }
             Departure::Open(path) => Workbench::open(path.as_deref())?,
@@ -231,7 +235,7 @@ impl Editor {
             self.bench.documents.project().root().and_then(|root| root.file_name()).map(|name| name.to_string_lossy());
         let unsaved = if self.bench.documents.drafts().next().is_some() { "*" } else { "" };
         let title = format!("{unsaved}{} - Tropism", project.unwrap_or("Samples".into()));
-        if std::mem::replace(&mut self.title, title) != self.title {
+        if std::mem::replace(&mut self.title, title) != self.title && !IS_WEB {
             ctx.send_viewport_cmd(ViewportCommand::Title(self.title.clone()));
         }
         let Some((home, saved)) = self.home.as_mut().filter(|_| !ctx.input(|input| input.pointer.any_down())) else {

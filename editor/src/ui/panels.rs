@@ -30,6 +30,7 @@ pub const PANELS: &[Panel] = &[
     panel(AUDIT, Home::Drawer, lab::audit::show),
     panel(faults::TITLE, Home::Drawer, faults::show),
     panel(breakpoints::TITLE, Home::Drawer, breakpoints::show),
+    #[cfg(not(target_family = "wasm"))]
     panel(super::link::TITLE, Home::Drawer, super::link::show),
 ];
 

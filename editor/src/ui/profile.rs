@@ -1,11 +1,12 @@
 //! What each behaviour, sense and term costs. It is measured only while the panel is drawn.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::{RichText, Ui};
 use tropism::trace::Cost;
 use tropism_sandbox::Scene;
+use web_time::Instant;
 
 use super::widgets::{self, Row};
 use super::{Desk, theme};

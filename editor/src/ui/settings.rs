@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::platform::{JsonFormat, saving};
+use crate::platform::{JsonFormat, disk, saving};
 
 const FILE: &str = "settings.json";
 const MAX_RECENT: usize = 8;
@@ -60,7 +60,7 @@ pub fn home() -> Option<PathBuf> {
 impl Settings {
     /// The defaults, if they are missing or damaged. It is an error if they are a newer release's.
     pub fn load(home: &Path) -> Result<Self, String> {
-        let bytes = std::fs::read(home.join(FILE)).unwrap_or_default();
+        let bytes = disk::read(home.join(FILE)).unwrap_or_default();
         match JsonFormat::newer(&bytes) {
             Some(newer) => Err(format!("Settings are neither used nor saved: {FILE} {newer}")),
             None => Ok(serde_json::from_slice(&bytes).unwrap_or_default()),

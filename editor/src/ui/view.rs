@@ -106,8 +106,22 @@ pub enum Departure {
     Quit,
 }
 
+/// In a browser, what the editor leaves to the page around it. Their names are in `web/src/host.ts`.
+#[derive(Clone, Debug, PartialEq)]
+pub enum PageErrand {
+    Open,
+    Start,
+    SaveAs,
+    Zip,
+    Link,
+    Manual,
+    /// Tell a person why a departure failed.
+    Apologise(String),
+}
+
 #[derive(Default)]
 pub struct View {
+    pub page_errand: Option<PageErrand>,
     pub shown: Shown,
     pub heat: Heat,
     /// What `heat` comes to for the selected bot.

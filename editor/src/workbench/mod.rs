@@ -5,11 +5,15 @@ mod command;
 mod dragging;
 mod opening;
 mod reloading;
+mod sharing;
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use command::Command;
+pub use sharing::SharedMoment;
+
+use web_time::Instant;
 
 use crate::debugger::Debugger;
 use crate::documents::{Documents, Texts, Tone};
@@ -31,6 +35,8 @@ pub struct Workbench {
     owed_seed: Option<u64>,
     /// The text that each file was last given by another program, during the open what-if.
     from_outside: Texts,
+    /// A moment that is being played up to, and the tick that has been reached.
+    awaited: Option<(SharedMoment, u64)>,
 }
 
 /// The latest request to see a file.
@@ -64,7 +70,7 @@ impl Workbench {
 
     /// Gets on with whatever is under way, until about the deadline. True if there is more to do.
     pub fn work(&mut self, deadline: Instant) -> bool {
-        let mut has_more = self.session.grow_timeline(deadline);
+        let mut has_more = self.approach_moment(deadline) | self.session.grow_timeline(deadline);
         self.pass_on_news();
         has_more |= self.lab.work(&mut self.session, &self.documents, deadline);
         has_more |= self.session.work(deadline);

@@ -7,7 +7,7 @@ use tropism::record::Recording;
 use super::{Command, Workbench};
 use crate::documents::{Documents, FileKind, Opening, Project, Tone, file_name};
 use crate::lab::{self, Table};
-use crate::platform::is_source;
+use crate::platform::{disk, is_source};
 use crate::session::{SessionKind, Spot, Timeline, is_recording, read_recording};
 
 impl Workbench {
@@ -16,7 +16,7 @@ impl Workbench {
     pub fn open(path: Option<&Path>) -> Result<Self, String> {
         match path {
             Some(path) if is_recording(path) => Self::open_recording(path),
-            Some(path) if lab::is_sheet(path) && path.is_file() => Self::open_sweep(&[path.to_owned()], None),
+            Some(path) if lab::is_sheet(path) && disk::is_file(path) => Self::open_sweep(&[path.to_owned()], None),
             Some(path) => Opening::at(path).map(Self::start),
             None => Ok(Self::start(Opening::samples())),
         }
@@ -29,8 +29,9 @@ impl Workbench {
 
     fn start(opening: Opening) -> Self {
         let (file, documents) = (opening.file.clone(), Documents::new(opening, lab::new_analysis()));
-        let (session, link, debugger, lab, shown, is_check_owed, owed_seed, from_outside) = Default::default();
-        let mut bench = Self { documents, session, link, debugger, lab, shown, is_check_owed, owed_seed, from_outside };
+        let (session, link, debugger, lab, shown, is_check_owed, owed_seed, from_outside, awaited) = Default::default();
+        let mut bench =
+            Self { documents, session, link, debugger, lab, shown, is_check_owed, owed_seed, from_outside, awaited };
         bench.documents.read_files();
         if let Some(file) = file.or_else(|| bench.documents.library().first_to_open()) {
             bench.open_file(&file);
@@ -44,7 +45,7 @@ impl Workbench {
         let table = Table::open(paths)?;
         let folders = paths.iter().take(1).flat_map(|path| path.ancestors().skip(1));
         let mut arenas = [Path::new("")].into_iter().chain(folders).map(|folder| folder.join(&table.recipe.arena));
-        let arena = arenas.find(|arena| arena.is_file() && is_source(arena));
+        let arena = arenas.find(|arena| disk::is_file(arena) && is_source(arena));
         let mut bench = Self::open(project.or(arena.as_deref()))?;
         bench.lab.show_table(Ok(table));
         bench.session.transport.set_paused(true);
@@ -57,7 +58,7 @@ impl Workbench {
         let timeline =
             Timeline::of_recording(&name, recording).map_err(|cause| format!("{}: {cause}", path.display()))?;
         let mut bench = Self::start(Opening { project: Project::default(), file: None });
-        bench.documents.set_recording(std::path::absolute(path).ok());
+        bench.documents.set_recording(disk::absolute(path).ok());
         bench.session.begin(Some(timeline), spot);
         bench.use_recorded_files();
         bench.pass_on_news();

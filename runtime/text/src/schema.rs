@@ -75,7 +75,7 @@ pub enum Unit {
 }
 
 /// The kinds of thing that have names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Space {
     Param,
     Global,

@@ -1,7 +1,8 @@
+use serde::{Deserialize, Serialize};
 use tropism_text::{Entry, Node, NodeKind};
 
 /// One step on the way to a value in a file.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Key {
     /// `setting:` inside ( ).
     Setting(String),

@@ -52,7 +52,11 @@ impl Audit {
             path.as_deref().map_or(Ok(()), |path| write(path, Kind::Recording, &audit.recording(mark)))?;
             let (Mark { trouble, at: [x, y], detail, count, .. }, recording) = (mark, path.as_deref().map(text_of));
             lines.push(format!("  {:12}  ({x:.1}, {y:.1}): {detail} ({})", trouble.name(), mark.counted()));
-            lines.extend(recording.iter().map(|recording| format!("                see it with: tropism {recording}")));
+            lines.extend(
+                recording
+                    .iter()
+                    .map(|recording| format!("                see it with: tropism {}", output::argument(recording))),
+            );
             marks.push(
                 json!({ "trouble": trouble, "at": mark.at, "detail": detail, "count": count, "recording": recording }),
             );

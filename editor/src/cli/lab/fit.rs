@@ -41,7 +41,9 @@ impl Fit {
         match with_progress(crew, |crew| Ok(fit.run(&Disk, &locate, crew)))?? {
             Fitted::Correction(correction) => {
                 let sway = correction.sway(SWAY_SECONDS, crew).unwrap_or_default();
-                let (changes, diff) = (&correction.changes, &correction.diff);
+                let change =
+                    |it: &NumberChange| json!({ "file": it.file, "name": it.name, "from": it.from, "to": it.to });
+                let (changes, diff) = (Vec::from_iter(correction.changes.iter().map(change)), &correction.diff);
                 let printed = match self.json {
                     true => output::print_json(&json!({ "ok": true, "changes": changes, "diff": diff, "sway": sway })),
                     false => output::print(describe(&correction, sway, self.write)),

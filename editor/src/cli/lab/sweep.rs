@@ -93,7 +93,7 @@ fn summary(table: &Table, path: &Path) -> String {
         0 => String::new(),
         count => format!("\nand {}", counted(count, "more setting")),
     };
-    format!("{}{more}\n\nThese are means. `tropism {}` plots every statistic.", columns(&lines), path.display())
+    format!("{}{more}\n\nThese are means. `tropism {}` plots every statistic.", columns(&lines), output::argument(path))
 }
 
 /// `None` if there is no such file, or nothing in it.

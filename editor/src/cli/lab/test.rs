@@ -110,7 +110,11 @@ impl Test {
                 None => format!("  ok      {name}{counts}"),
                 Some(complaint) => format!("  FAILED  {name} ({place})\n          {complaint}"),
             });
-            lines.extend(recording.iter().map(|recording| format!("          see it with: tropism {recording}")));
+            lines.extend(
+                recording
+                    .iter()
+                    .map(|recording| format!("          see it with: tropism {}", output::argument(recording))),
+            );
         }
         output::print(lines.join("\n")).ok();
     }
@@ -130,7 +134,12 @@ fn run(path: &str, crew: &Crew) -> Result<Result<Vec<Verdict>, String>, Failure>
 
 fn as_json(tested: &Tested) -> serde_json::Value {
     let expectation = |(verdict, recording): &(Verdict, Option<String>)| {
-        let failure = if let Outcome::Failed(failure) = &verdict.outcome { Some(failure) } else { None };
+        let failure = match &verdict.outcome {
+            Outcome::Failed(it) => {
+                json!({ "seed": it.seed, "tick": it.tick, "bot": it.bot, "kind": it.kind, "message": it.message })
+            }
+            _ => serde_json::Value::Null,
+        };
         json!({
             "name": verdict.name, "ok": verdict.complaint().is_none(), "line": verdict.place.line,
             "runs": verdict.runs, "passed": verdict.passed, "needed": verdict.needed, "cases": verdict.cases,

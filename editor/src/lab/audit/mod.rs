@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use glam::Vec2;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tropism::Files;
 use tropism::level::{Blocks, Hindrance};
 use tropism_sandbox::{Arena, Scene};
@@ -24,7 +24,7 @@ const CROWD: usize = 4;
 /// Troubles within this many radii of each other are one.
 const APART: f32 = 8.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Trouble {
     Unreachable,
@@ -32,7 +32,7 @@ pub enum Trouble {
     Jams,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Mark {
     pub trouble: Trouble,
     pub at: [f32; 2],
@@ -40,10 +40,10 @@ pub struct Mark {
     pub detail: String,
     /// The trips that ended there, or the places that it cuts off.
     pub count: usize,
-    #[serde(skip)]
     trip: Trip,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Audit {
     pub arena: String,
     /// The side of the square that each place stands for.

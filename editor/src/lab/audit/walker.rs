@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use tropism::{Files, Value};
 use tropism_sandbox::{Arena, PlayerInput, Poke, Sandbox};
 use tropism_text::{did_you_mean, quoted, with_hint};
@@ -32,8 +33,10 @@ pub(super) struct Mishap {
     pub was_moving: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(into = "Origin", try_from = "Origin")]
 pub(super) struct Walker {
+    arena: Arena,
     pub kind: String,
     pub radius: f32,
     /// Where the arena starts one, or else its first body.
@@ -41,6 +44,29 @@ pub(super) struct Walker {
     pub cleared: Sandbox,
     /// The shared terms that would lead it elsewhere.
     muted: Vec<String>,
+}
+
+/// What makes the same walker again, when a worker sends one to the window.
+#[derive(Serialize, Deserialize)]
+struct Origin {
+    files: BTreeMap<String, String>,
+    arena: String,
+    kind: String,
+}
+
+impl From<Walker> for Origin {
+    fn from(Walker { arena, kind, .. }: Walker) -> Self {
+        let files = arena.all_sources().map(|(path, text)| (path.to_owned(), text.to_owned())).collect();
+        Self { files, arena: arena.path().to_owned(), kind }
+    }
+}
+
+impl TryFrom<Origin> for Walker {
+    type Error = String;
+
+    fn try_from(Origin { files, arena, kind }: Origin) -> Result<Self, String> {
+        Ok(Self::new(&files, Arena::load(&files, &arena).map_err(Refusal::from)?, &kind)?)
+    }
 }
 
 impl Walker {
@@ -61,9 +87,9 @@ impl Walker {
         );
         let path = format!("{} audit{MADE_UP}", behaviour.name());
         let files = Overlay(BTreeMap::from([(path.clone(), text)]), files);
-        let arena = crate::lab::portable(&recast(&files, arena, &[(kind.to_owned(), path)])?);
+        let cast = crate::lab::portable(&recast(&files, arena.clone(), &[(kind.to_owned(), path)])?);
 
-        let mut cleared = Sandbox::new(&arena, arena.seed());
+        let mut cleared = Sandbox::new(&cast, cast.seed());
         let bodies = || cleared.bodies();
         let home = bodies().find(|it| it.kind() == kind).or(bodies().find(|it| it.is_bot() || it.is_player()));
         let home = home.map(|body| Vec2::from(body.position()));
@@ -74,7 +100,7 @@ impl Walker {
         }
         // Waiting for a route is not being stuck.
         cleared.world_mut().set_planning_budget(1 << 30).ok();
-        let mut walker = Self { kind: kind.to_owned(), radius: 0.0, home, cleared, muted: Vec::new() };
+        let mut walker = Self { arena, kind: kind.to_owned(), radius: 0.0, home, cleared, muted: Vec::new() };
         let (sandbox, bots) = walker.set_out(&vec![[home.unwrap_or_default(); 2]]);
         let bot = bots.first().and_then(|&(id, _)| sandbox.body(id)).ok_or("it cannot be spawned".to_owned())?;
         let why = sandbox.world().explain(bot.id(), sandbox.dt()).map_err(|error| error.to_string())?;

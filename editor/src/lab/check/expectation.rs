@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tropism::{Place, Query, Value};
 use tropism_text::{Report, Span, quoted};
 
@@ -128,7 +128,7 @@ struct Debt {
 }
 
 /// What became of the times that a `Within`'s `when` turned true.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Cases {
     pub held: usize,
     /// Those of `held` that were true already when the clock started.

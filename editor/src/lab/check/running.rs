@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tropism::Place;
 use tropism_sandbox::Sandbox;
 
@@ -31,7 +31,7 @@ pub struct Ready {
 }
 
 /// How one expectation fared.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Verdict {
     pub name: String,
     pub place: Place,
@@ -44,7 +44,7 @@ pub struct Verdict {
     pub cases: Option<Cases>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Outcome {
     Passed,
     /// In the first seed that failed.
@@ -53,7 +53,7 @@ pub enum Outcome {
     Untested(String),
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Failure {
     pub seed: Option<u64>,
     pub tick: u64,
@@ -62,7 +62,6 @@ pub struct Failure {
     pub kind: Option<String>,
     pub message: String,
     /// It opens at the tick, with the bot selected.
-    #[serde(skip)]
     pub recording: Vec<u8>,
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde::{Deserialize, Serialize};
 use tropism::{Behaviour, Files, Param};
 use tropism_text::{LIBRARY, Node, NodeKind, did_you_mean, quoted, with_hint};
 
@@ -13,7 +14,7 @@ use crate::lab::{Check, Pick, full_name, params_of};
 const REACH: f32 = 10.0;
 
 /// What may change.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Freedom {
     pub all_params: bool,
     pub params: Vec<Pick>,

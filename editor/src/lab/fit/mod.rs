@@ -1,5 +1,6 @@
 //! Correcting by example: the smallest change of numbers that makes some checks pass.
 
+mod as_sources;
 mod knobs;
 mod search;
 mod sway;
@@ -9,7 +10,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tropism::{Behaviour, Files};
 use tropism_sandbox::Arena;
 
@@ -33,12 +34,14 @@ const GHOST_SECONDS: f32 = 3.0;
 /// Says where a check's moment is on disk.
 type Locate<'a> = dyn Fn(&Check) -> Option<PathBuf> + Sync + 'a;
 
+#[derive(Serialize, Deserialize)]
 pub struct Fit {
     /// By path.
     pub checks: Vec<String>,
     pub freedom: Freedom,
 }
 
+#[derive(Serialize, Deserialize)]
 pub enum Fitted {
     /// It has no changes if they pass already.
     Correction(Box<Correction>),
@@ -46,14 +49,13 @@ pub enum Fitted {
     Impossible(String, Vec<String>),
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct NumberChange {
     pub file: String,
     /// A param, or in words, a number that is written in place.
     pub name: String,
     pub from: f32,
     pub to: f32,
-    #[serde(skip)]
     is_switch: bool,
 }
 
@@ -64,6 +66,7 @@ impl NumberChange {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Correction {
     pub changes: Vec<NumberChange>,
     pub edit: Edit,
@@ -73,13 +76,15 @@ pub struct Correction {
     pub expectations: [usize; 2],
     pub ghosts: Vec<ExampleGhost>,
     /// Those that change, under the paths that the checks' games know them by.
+    #[serde(with = "as_sources")]
     pub(super) behaviours: Vec<Behaviour>,
-    /// Where each check starts, before the change.
+    /// Where each check starts, before the change. The window counts on its own timeline, and is not sent these.
+    #[serde(skip)]
     stages: Vec<Stage>,
 }
 
 /// Where the bot of an example that failed goes without the change, and with it.
-#[derive(PartialEq)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub struct ExampleGhost {
     pub arena: String,
     pub radius: f32,

@@ -6,6 +6,7 @@ mod table;
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
 use tropism_text::quoted;
 
 pub(super) use sheet::is_reserved;
@@ -19,7 +20,7 @@ const MAX_STEPS: usize = 1000;
 const MAX_ROWS: u64 = 1_000_000;
 
 /// A param, and the values that it takes.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Axis {
     pub name: String,
     pub range: [f32; 2],

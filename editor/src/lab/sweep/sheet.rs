@@ -7,7 +7,7 @@ use tropism_text::{decode_text, quoted, unknown_format};
 
 use super::{Row, Table};
 use crate::lab::Recipe;
-use crate::platform::reading;
+use crate::platform::{disk, reading};
 
 const SEED: &str = "seed";
 const TRAILER: [&str; 4] = ["arena", "seconds", "options", "version"];
@@ -104,8 +104,8 @@ impl Table {
 }
 
 fn sheets_at(path: &Path) -> Vec<PathBuf> {
-    let Ok(entries) = std::fs::read_dir(path) else { return vec![path.to_owned()] };
-    let mut sheets: Vec<_> = entries.flatten().map(|entry| entry.path()).filter(|path| is_sheet(path)).collect();
+    let Ok(entries) = disk::list(path) else { return vec![path.to_owned()] };
+    let mut sheets: Vec<_> = entries.into_iter().filter(|path| is_sheet(path)).collect();
     sheets.sort();
     sheets
 }

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Axis, key};
 use crate::lab::statistics::Values;
 use crate::lab::{Estimate, Recipe};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Table {
     /// Those that were varied.
     pub params: Vec<String>,
@@ -18,7 +20,7 @@ pub struct Table {
 }
 
 /// One run.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Row {
     pub settings: Vec<f32>,
     pub seed: u64,

@@ -1,8 +1,9 @@
 //! Keeping the playhead up with the game, and asking the game to wait for it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tropism_link::protocol::FromEditor;
+use web_time::Instant;
 
 use super::GameLink;
 use crate::session::{Session, StepWatcher, Timeline};

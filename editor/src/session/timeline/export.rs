@@ -1,9 +1,9 @@
 //! Turning some ticks of a timeline into the bytes of a recording, a little at a time.
 
 use std::ops::Range;
-use std::time::Instant;
 
 use tropism_sandbox::PlayerInput;
+use web_time::Instant;
 
 use super::Timeline;
 use super::notes::{Note, start_recording};

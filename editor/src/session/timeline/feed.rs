@@ -1,10 +1,10 @@
 //! Reading a recording into a timeline, a little at a time.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use tropism::record::{Player, Recording};
 use tropism_sandbox::{PlayerInput, Sandbox};
+use web_time::Instant;
 
 use super::game_log::GameLog;
 use super::notes::Note;

@@ -22,7 +22,7 @@ mod what_if;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tropism_sandbox::{Arena, PlayerInput, Sandbox, Scene};
 
@@ -37,6 +37,7 @@ pub use what_if::{Difference, WhatIf};
 
 use feed::Feed;
 use track::{Cursor, Place, Source, Track};
+use web_time::Instant;
 
 /// One version of the past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

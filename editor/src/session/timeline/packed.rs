@@ -1,9 +1,10 @@
 //! A compressed save. That of a large game is made on another thread, so that no frame waits for it.
 
 use std::sync::{Arc, LazyLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tropism_sandbox::Sandbox;
+use web_time::Instant;
 
 /// A game with more bodies than this takes a noticeable part of a frame to save.
 const LARGE: usize = 2000;

@@ -1,9 +1,10 @@
 //! The past of a sandbox run: a save now and then, and what the player did. The rest is simulated again.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tropism_sandbox::{Arena, PlayerInput, Sandbox};
+use web_time::Instant;
 
 use super::packed::Packed;
 

@@ -1,9 +1,9 @@
 //! Going through the past a little at a time, so that the window stays alive.
 
 use std::ops::{ControlFlow, Range};
-use std::time::Instant;
 
 use tropism_sandbox::Scene;
+use web_time::Instant;
 
 use super::Timeline;
 use super::track::Cursor;

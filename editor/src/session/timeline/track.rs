@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::time::Instant;
 
 use tropism::World;
 use tropism_sandbox::{PlayerInput, Sandbox, Scene};
+use web_time::Instant;
 
 use super::Change;
 use super::game_log::{GameLog, GamePlace};

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::time::Instant;
 
 use tropism::Intent;
 use tropism_sandbox::Arena;
+use web_time::Instant;
 
 use super::ghosts::{Ghost, Ghosts};
 use super::track::{Cursor, Source, Track};

@@ -1,11 +1,12 @@
 //! File > Export.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use egui::Ui;
 
 use super::{confirm, field, heading, typed_path};
 use crate::documents::export::Format;
+use crate::platform::{IS_WEB, disk};
 use crate::ui::settings::Choices;
 use crate::ui::{Desk, theme, widgets};
 
@@ -20,7 +21,8 @@ fn project_key(desk: &Desk<'_>) -> String {
 }
 
 pub fn export(desk: &mut Desk<'_>) {
-    let first = || Choices { path: "export/bots.tropism".to_owned(), extras: [".md".to_owned()].into() };
+    let path = if IS_WEB { "bots.tropism" } else { "export/bots.tropism" };
+    let first = || Choices { path: path.to_owned(), extras: [".md".to_owned()].into() };
     let choices = desk.view.settings.exports.get(&project_key(desk)).cloned().unwrap_or_else(first);
     let mut export = Export { choices, outcome: None };
     desk.ask(move |ui, desk| export.show(ui, desk));
@@ -30,11 +32,9 @@ impl Export {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
         let before = self.choices.clone();
         let Choices { path, extras } = &mut self.choices;
-        heading(
-            ui,
-            "Export",
-            "Packs every behaviour into one bundle for a game. The path starts at the project's folder.",
-        );
+        let place =
+            if IS_WEB { "Several files download as a zip." } else { "The path starts at the project's folder." };
+        heading(ui, "Export", &format!("Packs every behaviour into one bundle for a game. {place}"));
         ui.horizontal(|ui| field(ui, "Bundle", path, ui.available_width() - 60.0));
         ui.label("Also write, beside it:");
         egui::Grid::new("extras").spacing([24.0, 6.0]).show(ui, |ui| {
@@ -61,8 +61,8 @@ impl Export {
     }
 
     fn export(&self, desk: &mut Desk<'_>) -> Result<String, String> {
-        let path = desk.bench.documents.project().root().unwrap_or(Path::new("")).join(typed_path(&self.choices.path));
-        let path = std::path::absolute(&path).unwrap_or(path);
+        let path = disk::folder_for_output(desk.bench.documents.project().root()).join(typed_path(&self.choices.path));
+        let path = disk::absolute(&path).unwrap_or(path);
         let wanted = Format::EXTRAS.into_iter().filter(|(_, ending, _)| self.choices.extras.contains(*ending));
         let extras = wanted.map(|(format, ending, _)| (path.with_extension(&ending[1..]), format));
         let files: Vec<(PathBuf, Format)> = [(path.clone(), Format::Bundle)].into_iter().chain(extras).collect();

@@ -4,8 +4,9 @@ use egui::{Align, Layout, Ui};
 
 use super::{confirm, field, heading, main_button, typed_path};
 use crate::documents::{FileCommand, file_name};
+use crate::platform::{IS_WEB, pickers};
 use crate::ui::Desk;
-use crate::ui::view::Departure;
+use crate::ui::view::{Departure, PageErrand};
 use crate::workbench::Command;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,7 +21,12 @@ pub fn choose_folder(errand: Errand, mut typed: String, mut error: String) -> im
 }
 
 pub fn ask_for_folder(desk: &mut Desk<'_>, errand: Errand) {
-    desk.ask(choose_folder(errand, String::new(), String::new()));
+    match errand {
+        _ if !IS_WEB => desk.ask(choose_folder(errand, String::new(), String::new())),
+        Errand::Open => desk.view.page_errand = Some(PageErrand::Open),
+        Errand::Start => desk.view.page_errand = Some(PageErrand::Start),
+        Errand::SaveAs => desk.view.page_errand = Some(PageErrand::SaveAs),
+    }
 }
 
 /// Files that have no folder need one first.
@@ -41,7 +47,7 @@ fn folder(ui: &mut Ui, desk: &mut Desk<'_>, errand: Errand, typed: &mut String, 
     ui.horizontal(|ui| {
         field(ui, "Path", typed, 315.0);
         if ui.button("Browse…").clicked() {
-            match rfd::FileDialog::new().set_title(title).pick_folder() {
+            match pickers::folder(title) {
                 Some(folder) => *typed = folder.display().to_string(),
                 None => *error = "No folder was chosen. If no dialog came up, type the path.".to_owned(),
             }

@@ -5,8 +5,10 @@ use egui::Ui;
 use super::form::choose_param;
 use super::{ask, form, plot};
 use crate::lab::{Axis, Cell, Experiment, LabCommand, Table, Trial};
+use crate::platform::{IS_WEB, disk, pickers};
 use crate::ui::dialogs::typed_path;
 use crate::ui::tabs::ARENA;
+use crate::ui::view::PageErrand;
 use crate::ui::{Desk, theme};
 
 pub struct Form {
@@ -71,15 +73,16 @@ impl Form {
     fn files(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
         form::lead(ui, "CSV");
         let is_entered = form::text(ui, "CSV path", &mut self.path, "a file, or a folder of shards", 260.0);
-        let root = desk.bench.documents.project().root().unwrap_or(std::path::Path::new(""));
+        let root = &disk::folder_for_output(desk.bench.documents.project().root());
         let typed = Some(root.join(typed_path(&self.path))).filter(|_| !self.path.trim().is_empty());
-        let dialog = || rfd::FileDialog::new().add_filter("Sweeps", &["csv"]).set_directory(root);
         if ui.button("Open").on_hover_text("With no path, it asks for files").clicked() || is_entered {
-            let paths = typed.clone().map(|path| vec![path]).or_else(|| dialog().pick_files());
+            desk.view.page_errand = IS_WEB.then_some(PageErrand::Open);
+            let paths =
+                typed.clone().filter(|_| !IS_WEB).map(|path| vec![path]).or_else(|| pickers::sweeps_to_open(root));
             paths.into_iter().for_each(|paths| ask(desk, LabCommand::OpenSweep(paths)));
         }
         if ui.add_enabled(desk.bench.lab.table.is_some(), egui::Button::new("Save")).clicked() {
-            let path = typed.or_else(|| dialog().set_file_name("sweep.csv").save_file());
+            let path = typed.or_else(|| pickers::sweep_to_save(root));
             path.into_iter().for_each(|path| ask(desk, LabCommand::SaveSweep(path)));
         }
     }

@@ -1,11 +1,12 @@
 //! A field or a layer as a picture on the floor, with contour lines.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::epaint::Vertex;
 use egui::{Color32, ColorImage, Context, Mesh, Pos2, Rect, Shape, TextureHandle, TextureOptions, pos2, vec2};
 use tropism::{Bounds, Grid};
 use tropism_sandbox::Scene;
+use web_time::Instant;
 
 use super::canvas::Canvas;
 use super::heat_scale::HeatScale;

@@ -3,10 +3,11 @@
 use egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Theme, Ui, gui_zoom};
 
 use crate::documents::FileCommand;
+use crate::platform::IS_WEB;
 use crate::ui::dialogs::{self, Errand};
 use crate::ui::panels::PANELS;
 use crate::ui::tabs::{ARENA, LEVEL, TEXT};
-use crate::ui::view::Departure;
+use crate::ui::view::{Departure, PageErrand};
 use crate::ui::{Desk, adding, text, theme};
 use crate::workbench::Command;
 
@@ -28,10 +29,23 @@ const QUIT: Item = item("Quit", Key::Q, |desk| desk.view.departure = Some(Depart
 const UNDO: Item = item("Undo", Key::Z, |desk| desk.commands.push(Command::File(FileCommand::Undo)));
 const REDO: Item = item("Redo", Key::Y, |desk| desk.commands.push(Command::File(FileCommand::Redo)));
 const ADD: Item = item("Add to the behaviour…", Key::K, |desk| adding::open(desk, "", ""));
-const SHOW_TEXT: Item = item("Show or hide the text", Key::T, |desk| desk.view.toggle_panel(TEXT));
+// A browser keeps Ctrl+T for itself.
+const SHOW_TEXT: Item =
+    item("Show or hide the text", if IS_WEB { Key::U } else { Key::T }, |desk| desk.view.toggle_panel(TEXT));
 const FIND: Item = item("Find and replace", Key::F, text::find);
 
-pub const ITEMS: &[Item] = &[OPEN, SAVE, EXPORT, UNDO, REDO, ADD, SHOW_TEXT, FIND, QUIT];
+pub const ITEMS: &[Item] = &[
+    OPEN,
+    SAVE,
+    EXPORT,
+    UNDO,
+    REDO,
+    ADD,
+    SHOW_TEXT,
+    FIND,
+    #[cfg(not(target_family = "wasm"))]
+    QUIT,
+];
 
 pub fn shortcuts(ctx: &Context, desk: &mut Desk<'_>) {
     // A small field has its own undo.
@@ -80,15 +94,9 @@ fn file(ui: &mut Ui, desk: &mut Desk<'_>) {
     }
     ui.separator();
     entry(ui, desk, &OPEN, OPEN.name, true);
-    ui.add_enabled_ui(!desk.view.settings.recent.is_empty(), |ui| {
-        ui.menu_button("Open recent", |ui| {
-            for folder in &desk.view.settings.recent {
-                if ui.add(Button::new(folder.display().to_string()).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
-                    desk.view.departure = Some(Departure::Open(Some(folder.clone())));
-                }
-            }
-        })
-    });
+    if !IS_WEB {
+        recent(ui, desk);
+    }
     if ui.button("Open the samples").clicked() {
         desk.view.departure = Some(Departure::Open(None));
     }
@@ -102,11 +110,35 @@ fn file(ui: &mut Ui, desk: &mut Desk<'_>) {
         dialogs::ask_for_folder(desk, Errand::SaveAs);
     }
     entry(ui, desk, &EXPORT, EXPORT.name, true);
+    if IS_WEB {
+        for_the_page(ui, desk, "Download the project as a zip", PageErrand::Zip);
+        for_the_page(ui, desk, "Share this moment as a link…", PageErrand::Link);
+        ui.separator();
+        return for_the_page(ui, desk, "Manual", PageErrand::Manual);
+    }
     if ui.button("Link a running game…").clicked() {
         desk.view.open_panel(crate::ui::link::TITLE);
     }
     ui.separator();
     entry(ui, desk, &QUIT, QUIT.name, true);
+}
+
+fn recent(ui: &mut Ui, desk: &mut Desk<'_>) {
+    ui.add_enabled_ui(!desk.view.settings.recent.is_empty(), |ui| {
+        ui.menu_button("Open recent", |ui| {
+            for folder in &desk.view.settings.recent {
+                if ui.add(Button::new(folder.display().to_string()).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
+                    desk.view.departure = Some(Departure::Open(Some(folder.clone())));
+                }
+            }
+        })
+    });
+}
+
+fn for_the_page(ui: &mut Ui, desk: &mut Desk<'_>, text: &str, errand: PageErrand) {
+    if ui.button(text).clicked() {
+        desk.view.page_errand = Some(errand);
+    }
 }
 
 fn edit(ui: &mut Ui, desk: &mut Desk<'_>) {
@@ -126,7 +158,7 @@ fn edit(ui: &mut Ui, desk: &mut Desk<'_>) {
             desk.view.open_panel(panel);
         }
     }
-    if ui.button("Choose your text editor…").clicked() {
+    if !IS_WEB && ui.button("Choose your text editor…").clicked() {
         dialogs::choose_text_editor(desk, None, String::new());
     }
 }

@@ -20,6 +20,7 @@ use super::widgets::{self, toggle};
 use super::{Desk, theme};
 use crate::documents::syntax::{self, Splice};
 use crate::documents::{FileCommand, FileKind};
+use crate::platform::IS_WEB;
 use crate::workbench::Command;
 
 /// Laying out more at each key would stall the window.
@@ -94,7 +95,7 @@ fn header(ui: &mut Ui, desk: &mut Desk<'_>, path: &str) {
             (desk.kept.get::<Text>().pinned, desk.kept.get::<Text>().marked) =
                 (is_following.then(|| path.to_owned()), None);
         }
-        if let Some(file) = desk.bench.documents.project().locate(path)
+        if let Some(file) = desk.bench.documents.project().locate(path).filter(|_| !IS_WEB)
             && toggle(ui, false, "Copy path", "A click on a line number opens it in your own text editor")
         {
             ui.ctx().copy_text(file.display().to_string());
@@ -186,7 +187,7 @@ fn body(ui: &mut Ui, desk: &mut Desk<'_>, path: &str, mut text: String) {
         })
     });
     let output = output.inner.inner;
-    let file = bench.documents.project().locate(path);
+    let file = bench.documents.project().locate(path).filter(|_| !IS_WEB);
     let clicked = margins.paint(ui, &output, &problems, &live, state.marked.map(|(line, _)| line), file.is_some());
     margins.paint_matches(ui, &output, &text, &found);
 

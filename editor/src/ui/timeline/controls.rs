@@ -4,7 +4,9 @@ use egui::{Align, ComboBox, DragValue, Label, Layout, PopupCloseBehavior, RichTe
 
 use super::saving::{Dialog, Job};
 use super::{ask, clock};
+use crate::platform::IS_WEB;
 use crate::session::{Cap, Life, SessionKind, TimeCommand, Timeline};
+use crate::ui::view::PageErrand;
 use crate::ui::widgets::{divider, toggle};
 use crate::ui::{Desk, theme};
 use crate::workbench::Command;
@@ -136,8 +138,10 @@ fn recording_menu(ui: &mut Ui, desk: &mut Desk<'_>) {
     let button = ui.add(egui::Button::selectable(false, RichText::new("Recording").color(theme::muted())));
     egui::Popup::menu(&button).show(|ui| {
         for job in [Job::Save, Job::Gif, Job::Open] {
-            if ui.button(format!("{}…", job.title())).clicked() {
-                desk.kept.get::<super::TimelineView>().dialog = Some(Dialog::new(job, desk.bench));
+            match ui.button(format!("{}…", job.title())).clicked() {
+                true if IS_WEB && job == Job::Open => desk.view.page_errand = Some(PageErrand::Open),
+                true => desk.kept.get::<super::TimelineView>().dialog = Some(Dialog::new(job, desk.bench)),
+                false => {}
             }
         }
         ui.separator();

@@ -9,7 +9,7 @@ use egui::{ColorImage, Context, Rect};
 use image::RgbaImage;
 
 use super::ask;
-use crate::platform::GifWriter;
+use crate::platform::{GifWriter, gif};
 use crate::session::{TimeCommand, Timeline};
 use crate::ui::Desk;
 use crate::workbench::Command;
@@ -34,7 +34,7 @@ pub struct Film {
 impl Film {
     pub fn new(path: PathBuf, ticks: Range<u64>, timeline: &Timeline, speed: f32) -> Result<Self, String> {
         let writer = GifWriter::create(&path).map_err(|cause| format!("Cannot save {}: {cause}", path.display()))?;
-        let stride = f64::from(GifWriter::FRAME_SECONDS * speed / timeline.scene().dt());
+        let stride = f64::from(gif::FRAME_SECONDS * speed / timeline.scene().dt());
         let return_to = timeline.tick();
         Ok(Self { path, writer, ticks, stride, asked: 0, received: 0, pictures: channel(), frames: 0, return_to })
     }

@@ -1,13 +1,14 @@
 //! Asking where a recording or a GIF should go, or which recording to open.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use egui::{Align, Button, Context, Key, Layout, RichText, TextEdit};
 
 use super::filming::Film;
 use super::{ask, clock};
 use crate::documents::file_stem;
+use crate::platform::disk;
 use crate::session::{RECORDING_EXTENSION, TimeCommand, Timeline};
 use crate::ui::view::Departure;
 use crate::ui::{Desk, theme};
@@ -45,11 +46,10 @@ pub struct Dialog {
 
 impl Dialog {
     pub fn new(job: Job, bench: &Workbench) -> Self {
-        let folder =
-            bench.documents.project().root().map(Path::to_owned).or(std::env::current_dir().ok()).unwrap_or_default();
+        let folder = disk::folder_for_output(bench.documents.project().root());
         let stem = bench.session.scene().map_or("run", |scene| file_stem(scene.arena().path()));
         let mut names = (1..10_000).map(|number| folder.join(format!("{stem}-{number}.{}", job.extension())));
-        let path = if job == Job::Open { None } else { names.find(|path| !path.exists()) };
+        let path = if job == Job::Open { None } else { names.find(|path| !disk::is_taken(path)) };
         Self { job, path: path.unwrap_or(folder.join("")).display().to_string(), is_new: true }
     }
 
@@ -95,7 +95,7 @@ pub fn show(ctx: &Context, desk: &mut Desk<'_>, timeline: &Timeline) {
         if std::mem::take(&mut dialog.is_new) {
             field.inner.request_focus();
         }
-        let (verb, is_ready) = match (dialog.job, dialog.file().is_file()) {
+        let (verb, is_ready) = match (dialog.job, disk::is_file(&dialog.file())) {
             (Job::Open, exists) => ("Open", exists),
             (_, true) => ("Replace", true),
             (_, false) => ("Save", !dialog.path.trim().is_empty()),
