@@ -166,7 +166,8 @@ impl Survey {
     fn find_parts(&mut self) {
         let (mut found, mut pending) = (Vec::new(), vec![self.root.clone()]);
         while let Some(node) = pending.pop() {
-            pending.extend(node.get_children().iter_shared());
+            // The layers of a `TileMap`, which is what Tiled exports, are internal.
+            pending.extend(node.get_children_ex().include_internal(true).done().iter_shared());
             found.extend(Kind::of(node.clone()).map(|kind| (node, kind)));
         }
         let is_first = self.parts.iter().all(Vec::is_empty);
