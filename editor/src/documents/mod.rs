@@ -28,7 +28,7 @@ pub(crate) use carried::Shelved;
 pub use editing::FileCommand;
 pub(crate) use opening::{Opening, root_above};
 pub use project::{Draft, Project, Trouble};
-pub use starter::{make_project_of, project_beside, write_for_map, write_samples, write_starter};
+pub use starter::{project_beside, write_for_map, write_samples, write_starter};
 pub use undo::Undo;
 
 use crate::platform::Watcher;

@@ -3,21 +3,31 @@
 use tropism_text::quoted;
 
 use super::Edit;
-use crate::documents::syntax::{self, Key, string_text};
+use crate::documents::syntax::{self, Key, number_text, string_text};
 use crate::documents::{Documents, FileKind, file_name, file_stem};
 
-const BEHAVIOUR: &str = r#"Behaviour(
-    format: 1,
-    params: {
-        "speed": (value: 100, range: (0, 300), doc: "How fast it moves"),
-    },
-    steering: {
+/// The `body_radius` of a file that gives none.
+const STOCK_RADIUS: f32 = 10.0;
+
+fn wanderer(body_radius: f32) -> String {
+    let [radius, speed, limit] =
+        [1.0, 10.0, 30.0].map(|times| number_text((body_radius * times * 1000.0).round() / 1000.0));
+    let size = if body_radius == STOCK_RADIUS { String::new() } else { format!("\n    body_radius: {radius},") };
+    format!(
+        r#"Behaviour(
+    format: 1,{size}
+    params: {{
+        "speed": (value: {speed}, range: (0, {limit}), doc: "How fast it moves"),
+    }},
+    steering: {{
         "wander": Meander(weight: 0.3),
         "edge": KeepInside(weight: 2),
-    },
+    }},
     motion: Heading(speed: "speed", turn: PerFrame(0.15)),
 )
-"#;
+"#
+    )
+}
 
 const ARENA: &str = "Arena(\n    format: 1,\n    bounds: Box(size: (1200, 800)),\n)\n";
 
@@ -27,7 +37,8 @@ impl Documents {
     /// It goes beside its parent, or else beside the `selected` behaviour.
     pub fn new_behaviour(&self, name: &str, parent: Option<&str>, selected: Option<&str>) -> Result<Edit, String> {
         let file = self.path_for(name, parent.or(selected), FileKind::Behaviour, "behaviours")?;
-        let text = parent.map_or(BEHAVIOUR.to_owned(), |parent| {
+        let arena = self.arena_path().and_then(|path| self.library.arena(path));
+        let text = parent.map_or(wanderer(arena.map_or(STOCK_RADIUS, |arena| arena.body_radius())), |parent| {
             let text = format!("Behaviour(\n    format: 1,\n    extends: {},\n)\n", string_text(file_name(parent)));
             syntax::with_line_ends_of(self.text(parent).unwrap_or_default(), &text)
         });

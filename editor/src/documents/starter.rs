@@ -9,7 +9,7 @@ use tropism_text::normalise_path;
 use crate::documents::project::built_in_files;
 use crate::documents::{Documents, FileKind};
 use crate::platform::disk::{self, Disk};
-use crate::platform::{is_source, saving};
+use crate::platform::saving;
 
 const STARTER: [(&str, &str); 3] = [
     ("arenas/yard.ron", include_str!("../../assets/starter/arenas/yard.ron")),
@@ -76,27 +76,6 @@ pub fn project_beside(map: &Path) -> Result<PathBuf, String> {
         write_for_map(&folder, map, &[], false)?;
     }
     Ok(folder)
-}
-
-/// What to open of some files that a person has brought, which are all that `folder` holds. A map gets bots.
-pub fn make_project_of(folder: &Path) -> Result<PathBuf, String> {
-    let mut files = Vec::from_iter(disk::walk(folder, &[String::new()]).filter(|it| !it.1).map(|it| it.0));
-    // A tileset in JSON may look like a map by its name.
-    files.sort_by_key(|file| file.extension().is_some_and(|ending| ending == "json"));
-    if files.iter().any(|file| is_source(file)) {
-        return Ok(folder.to_owned());
-    } else if let Some(recording) = files.iter().find(|file| crate::session::is_recording(file)) {
-        return Ok(recording.clone());
-    }
-    let maps = files.iter().filter(|file| tropism_maps::is_map(&file.to_string_lossy()));
-    let mut first_error = None;
-    for map in maps {
-        match write_for_map(folder, map, &[], false) {
-            Ok(_) => return Ok(folder.to_owned()),
-            Err(error) => first_error = first_error.or(Some(error)),
-        }
-    }
-    Err(first_error.unwrap_or("there is no behaviour, arena, map or recording here".to_owned()))
 }
 
 /// With links followed as far as it exists, so that `..` from it leads where it seems to.

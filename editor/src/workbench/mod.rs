@@ -11,6 +11,7 @@ use std::path::Path;
 use std::time::Duration;
 
 pub use command::Command;
+pub use opening::make_project_of;
 pub use sharing::SharedMoment;
 
 use web_time::Instant;

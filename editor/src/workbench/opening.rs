@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use tropism::record::Recording;
 
 use super::{Command, Workbench};
-use crate::documents::{Documents, FileKind, Opening, Project, Tone, file_name};
+use crate::documents::{Documents, FileKind, Opening, Project, Tone, file_name, write_for_map};
 use crate::lab::{self, Table};
 use crate::platform::{disk, is_source};
 use crate::session::{SessionKind, Spot, Timeline, is_recording, read_recording};
@@ -126,4 +126,25 @@ impl Workbench {
         self.session
             .begin(arena.map(|arena| Timeline::new(arena, self.owed_seed.take().unwrap_or(arena.seed()))), None);
     }
+}
+
+/// What to open of some files that a person has brought, which are all that `folder` holds. A map gets bots.
+pub fn make_project_of(folder: &Path) -> Result<PathBuf, String> {
+    let mut files = Vec::from_iter(disk::walk(folder, &[String::new()]).filter(|it| !it.1).map(|it| it.0));
+    // A tileset in JSON may look like a map by its name.
+    files.sort_by_key(|file| file.extension().is_some_and(|ending| ending == "json"));
+    if files.iter().any(|file| is_source(file)) {
+        return Ok(folder.to_owned());
+    } else if let Some(recording) = files.iter().find(|file| is_recording(file)) {
+        return Ok(recording.clone());
+    }
+    let maps = files.iter().filter(|file| tropism_maps::is_map(&file.to_string_lossy()));
+    let mut first_error = None;
+    for map in maps {
+        match write_for_map(folder, map, &[], false) {
+            Ok(_) => return Ok(folder.to_owned()),
+            Err(error) => first_error = first_error.or(Some(error)),
+        }
+    }
+    Err(first_error.unwrap_or("there is no behaviour, arena, map or recording here".to_owned()))
 }

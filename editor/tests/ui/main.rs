@@ -10,6 +10,7 @@ mod link;
 mod opening;
 mod recordings;
 mod reloading;
+mod sharing;
 #[cfg(target_os = "linux")]
 mod soak;
 mod support;

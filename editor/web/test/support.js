@@ -15,7 +15,7 @@ const FOLDER = "/some/folder/";
 export const scratch = () => mkdtempSync(join(process.env.WORK, "case-"));
 export const tropism = (...words) => execFileSync(process.env.TROPISM, words, { encoding: "utf8", stdio: "pipe" });
 
-export async function eventually(what, attempt, seconds = 90) {
+export async function eventually(what, attempt, seconds = Number(process.env.PATIENCE ?? 90)) {
   for (const end = Date.now() + seconds * 1000; Date.now() < end; await sleep(100)) {
     const found = await attempt();
     if (found) return found;
@@ -23,7 +23,7 @@ export async function eventually(what, attempt, seconds = 90) {
   assert.fail(`never saw ${what}`);
 }
 
-async function serve(test) {
+async function serve() {
   const server = createServer(async (request, response) => {
     const path = new URL(request.url, "http://site").pathname.slice(FOLDER.length) || "index.html";
     try {
@@ -37,18 +37,18 @@ async function serve(test) {
     }
   });
   await new Promise((ready) => server.listen(0, "127.0.0.1", ready));
-  test.after(() => server.close().closeAllConnections());
   return server;
 }
 
 /** A browser with a profile of its own. The test fails if a page throws, or asks any other host for anything. */
 export async function visitor(test) {
-  const [server, profile, troubles] = [await serve(test), scratch(), []];
+  const [server, profile, troubles] = [await serve(), scratch(), []];
   const address = `http://127.0.0.1:${server.address().port}${FOLDER}`;
   const launch = async () => {
     const context = await chromium.launchPersistentContext(profile, {
       executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
       args: ["--enable-unsafe-swiftshader"],
+      permissions: ["clipboard-read", "clipboard-write"],
       viewport: { width: 1366, height: 768 },
     });
     await context.route(
@@ -77,6 +77,7 @@ export async function visitor(test) {
     const picture = join(process.env.WORK, `${test.name.replace(/\W+/g, "-").slice(0, 50)}.png`);
     await self.context.pages().at(-1).screenshot({ path: picture });
     await self.context.close();
+    server.close().closeAllConnections();
     assert.deepEqual(troubles, []);
   });
   return self;
@@ -109,14 +110,15 @@ export class Tab {
 
   find(wanted, role) {
     const fits = ({ text, role: its }) => (wanted.test?.(text) ?? text === wanted) && (!role || its === role);
-    return eventually(wanted, async () => (await this.controls()).findLast(fits));
+    const leftmost = (a, b) => a.box[0] - b.box[0] || a.box[1] - b.box[1];
+    return eventually(wanted, async () => (await this.controls()).filter(fits).sort(leftmost)[0]);
   }
 
   async click(wanted, { role, ...options } = {}) {
     await this.find(wanted, role);
     // A menu or a panel may take a frame to find its place.
     const { box } = await this.find(wanted, role);
-    await this.page.mouse.click((box[0] + box[2]) / 2, (box[1] + box[3]) / 2, options);
+    await this.page.mouse.click((box[0] + box[2]) / 2, Math.min((box[1] + box[3]) / 2, box[1] + 20), options);
     await this.controls();
   }
 
@@ -164,8 +166,13 @@ export class Tab {
   /** The folder of the project, from its zip, as a program that is not ours unpacks it. */
   async project() {
     const zip = await this.download(() => this.menu("Download the project"));
-    execFileSync("unzip", ["-q", zip, "-d", join(zip, "..")]);
-    return zip.replace(/\.zip$/, "");
+    return join(this.unzip(zip), basename(zip, ".zip"));
+  }
+
+  unzip(zip) {
+    const folder = scratch();
+    execFileSync("unzip", ["-q", zip, "-d", folder]);
+    return folder;
   }
 
   async newProject(name) {
@@ -175,12 +182,30 @@ export class Tab {
     await this.titled(name);
   }
 
-  /** Types over all the text of a file. */
-  async rewrite(name, text) {
+  async read(name) {
     await this.click(name, { clickCount: 2, role: "Button" });
+    await this.find(new RegExp(`/${name}\\.ron`));
+    return (await this.find(/./, "MultilineTextInput")).text;
+  }
+
+  /** Pastes over all the text of a file. */
+  async edit(name, change) {
+    const text = change(await this.read(name));
     await this.click(/./, { role: "MultilineTextInput" });
-    await this.press("Control+a");
-    await this.page.keyboard.insertText(text);
-    await this.controls();
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await this.press("Control+a", "Control+v");
+    await this.find(text, "MultilineTextInput");
+  }
+
+  async tick() {
+    return Number((await this.find(/^\s*tick \d+\s*$/)).text.match(/\d+/)[0]);
+  }
+
+  /** It pauses, and saves the run. */
+  async recording() {
+    await this.press("Space");
+    await this.click("Recording", { role: "Button" });
+    await this.click("Save the recording…");
+    return this.download(() => this.click("Save", { role: "Button" }));
   }
 }

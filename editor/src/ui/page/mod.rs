@@ -13,10 +13,10 @@ use wasm_bindgen::prelude::*;
 use super::Editor;
 use super::view::{Departure, PageErrand};
 use super::widgets::sentence;
-use crate::documents::{Tone, make_project_of};
+use crate::documents::Tone;
 use crate::lab::{LabCommand, Order};
 use crate::platform::{host, work_as_asked};
-use crate::workbench::{Command, SharedMoment, Workbench};
+use crate::workbench::{Command, SharedMoment, Workbench, make_project_of};
 
 /// Where the page keeps settings and unsaved text.
 const HOME: &str = "/home";

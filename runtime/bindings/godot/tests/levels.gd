@@ -86,6 +86,19 @@ func test_flipped_and_scaled_tiles_block_as_in_physics():
 	await compare_with_physics()
 
 
+## Tiled exports this older node.
+func test_a_tile_map_blocks_as_in_physics():
+	var layer = tile_layer()
+	scatter(layer)
+	var map = TileMap.new()
+	map.tile_set = layer.tile_set
+	for cell in layer.get_used_cells():
+		map.set_cell(0, cell, 0, layer.get_cell_atlas_coords(cell))
+	layer.free()
+	add_child(map)
+	await compare_with_physics()
+
+
 func test_turned_isometric_tiles_block_as_in_physics():
 	var layer = tile_layer(TileSet.TILE_SHAPE_ISOMETRIC)
 	layer.rotation = 0.3
