@@ -5,6 +5,7 @@ mod calls;
 mod cases;
 mod check;
 mod checks;
+mod cookbook;
 mod decide;
 mod experiments;
 mod export;

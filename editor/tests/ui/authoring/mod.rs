@@ -3,6 +3,7 @@
 mod exactness;
 mod panels;
 mod safety;
+mod starter;
 mod structure;
 mod tutorial;
 

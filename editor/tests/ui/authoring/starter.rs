@@ -1,4 +1,4 @@
-//! `docs/tutorial.md`, step by step.
+//! From an empty folder to a tested bot, by the panels alone.
 
 use egui::{Key, Modifiers, Role, vec2};
 use egui_kittest::kittest::Queryable;
@@ -7,13 +7,28 @@ use super::*;
 use crate::support::*;
 use crate::window::Window;
 
-const TUTORIAL: &str = include_str!("../../../../docs/tutorial.md");
+const HAWK: &str = r#"Behaviour(
+    format: 1,
+    params: {
+        "speed": (value: 100, range: (0, 300), doc: "How fast it moves"),
+    },
+    steering: {
+        "wander": Meander(weight: 0.3),
+        "edge": KeepInside(weight: 2),
+        "swoop": Pursue(target: "prey"),
+        "avoid_walls": AvoidWalls(weight: 2),
+    },
+    motion: Heading(speed: "speed", turn: PerFrame(0.15)),
+    senses: {
+        "prey": Nearest(tag: "hen"),
+    },
+)
+"#;
 
 fn add(window: &mut Window, search: &str, fields: &[(&str, &str)]) {
     window.press_with(Modifiers::COMMAND, Key::K);
     window.type_text(search);
     for (field, text) in fields {
-        assert!(TUTORIAL.contains(&format!("{field} `{text}`")), "the tutorial does not set {field} to {text}");
         window.fill(field, text);
     }
     window.press(Key::Enter);
@@ -46,8 +61,7 @@ fn an_empty_folder_becomes_a_hawk_that_hunts_in_a_changed_level() {
     add(&mut window, "nearest", &[("Name", "prey"), ("tag", "hen")]);
     add(&mut window, "pursue", &[("Name", "swoop"), ("target", "prey")]);
     add(&mut window, "avoidwalls", &[("weight", "2")]);
-    let hawk = read(&folder, "behaviours/hawk.ron");
-    assert!(TUTORIAL.replace("\r\n", "\n").contains(&hawk), "{hawk}");
+    assert_eq!(read(&folder, "behaviours/hawk.ron"), HAWK);
 
     window.click("Level");
     window.click("Wall");
@@ -57,7 +71,7 @@ fn an_empty_folder_becomes_a_hawk_that_hunts_in_a_changed_level() {
     window.press(Key::Enter);
     assert!(read(&folder, "arenas/yard.ron").contains(r#""wall": (through: [(500, 450), (700, 450)]),"#));
 
-    let effect = TUTORIAL.lines().find(|line| line.starts_with("\"snatch\"")).unwrap();
+    let effect = r#""snatch": (by: "hawk", on: Touch("hen"), do: Destroy(who: Target)),"#;
     folder.edit("arenas/yard.ron", "effects: {", &format!("effects: {{ {effect}"));
     let mut bench = folder.open("");
     assert_eq!(bench.documents.library().problems(), []);
