@@ -25,7 +25,18 @@ import type {
 const ZERO = { x: 0, y: 0 };
 const [NOTHING, NUMBER, BOOL, VECTOR, ENTITY, TEXT, PATH] = [0, 1, 2, 3, 4, 5, 6];
 
-export const SIZES = { value: 40, intent: 48, action: 16, line: 24, vector: 8, crossing: 32, report: 16, pointer: 4, question: 32, row: 64 };
+export const SIZES = {
+  value: 40,
+  intent: 48,
+  action: 16,
+  line: 24,
+  vector: 8,
+  crossing: 32,
+  report: 16,
+  pointer: 4,
+  question: 32,
+  row: 64,
+};
 
 /** A pointer and a count. */
 export type Slice = [number, number];
