@@ -27,6 +27,7 @@ struct Copier<'g> {
     copies: FxHashMap<NodeId, NodeId>,
     /// The new nodes that are always 0 or 1.
     flags: FxHashSet<NodeId>,
+    args: Vec<NodeId>,
 }
 
 impl Graph {
@@ -37,9 +38,13 @@ impl Graph {
             new,
             copies: [(ONE, ONE)].into_iter().collect(),
             flags: [ZERO, ONE].into_iter().collect(),
+            args: Vec::new(),
         };
         let nodes = self.reachable(&[outputs, &assumed.checks].concat());
         let (checks, mut has_failed) = (FxHashSet::from_iter(assumed.checks.iter().copied()), ZERO);
+        let mut checked = FxHashSet::default();
+        copier.copies.reserve(nodes.len());
+        copier.new.node_ids.reserve(nodes.len());
         for &id in &nodes {
             let copy = match self[id].op {
                 Op::Binary(Binary::AreFinite) if assumed.is_finite => ONE,
@@ -47,7 +52,8 @@ impl Graph {
                 _ => copier.copy(id),
             };
             copier.copies.insert(id, copy);
-            if checks.contains(&id) {
+            // Checks that differed only in what has folded away are now one.
+            if checks.contains(&id) && checked.insert(copy) {
                 has_failed = copier.new.or(has_failed, copy);
             }
         }
@@ -71,7 +77,9 @@ impl Graph {
 impl Copier<'_> {
     fn copy(&mut self, id: NodeId) -> NodeId {
         let node = &self.old[id];
-        let args = Vec::from_iter(node.args.iter().map(|arg| self.copies[arg]));
+        let mut args = std::mem::take(&mut self.args);
+        args.clear();
+        args.extend(node.args.iter().map(|arg| self.copies[arg]));
         let are_flags = args.iter().all(|arg| self.flags.contains(arg));
         let copy = match node.op {
             Op::Binary(Binary::Multiply) if are_flags && self.implies(args[0], args[1]) => args[0],
@@ -103,6 +111,7 @@ impl Copier<'_> {
             _ => are_flags && self.old.negated(id).is_some(),
         };
         self.flags.extend(is_flag.then_some(copy));
+        self.args = args;
         copy
     }
 

@@ -46,6 +46,7 @@ fn cut_block(
     let nodes = own_nodes(graph, roots, inside);
     let own = nodes.iter().copied().collect();
     let mut cutter = Cutter { graph, demands, inside, own, cut, registers: FxHashMap::default() };
+    cutter.registers.reserve(2 * nodes.len());
     if let Some(filter) = filter {
         cutter.schedule(own_nodes(graph, &[filter], inside));
         let mask = cutter.register(filter);
@@ -63,7 +64,6 @@ fn shared_filter(graph: &Graph, folds: &[NodeId]) -> Option<NodeId> {
     let masks = Vec::from_iter(folds.iter().filter_map(|&fold| Some(graph.masked(fold)?.0)));
     let is_count =
         |fold: NodeId| matches!(graph[fold].op, Op::Fold(Fold::Sum, _)) && masks.contains(&graph[fold].args[0]);
-    let emits = || graph.reachable(folds).into_iter().any(|id| matches!(graph[id].op, Op::Emit(_)));
     let mut shared = factors(graph, *masks.first()?);
     for &mask in &masks[1..] {
         let its = factors(graph, mask);
@@ -74,10 +74,15 @@ fn shared_filter(graph: &Graph, folds: &[NodeId]) -> Option<NodeId> {
     let filter = *shared.iter().find(is_cheap).or(shared.first())?;
     // What a bot asks the game must not depend on whether another's item passes.
     let is_question = |id: &NodeId| matches!(graph[*id].op, Op::Call(native) if native.is_question());
-    let questions = |roots: &[NodeId]| graph.reachable(roots).into_iter().filter(is_question).count();
-    let skips_questions = || questions(folds) > questions(&[filter]);
-    (folds.iter().all(|&fold| graph.masked(fold).is_some() || is_count(fold)) && !emits() && !skips_questions())
-        .then_some(filter)
+    if !folds.iter().all(|&fold| graph.masked(fold).is_some() || is_count(fold)) {
+        return None;
+    }
+    let needed = graph.reachable(folds);
+    let emits = needed.iter().any(|&id| matches!(graph[id].op, Op::Emit(_)));
+    let questions = needed.into_iter().filter(is_question).count();
+    let skips_questions =
+        questions > 0 && questions > graph.reachable(&[filter]).into_iter().filter(is_question).count();
+    (!emits && !skips_questions).then_some(filter)
 }
 
 /// A condition, then some that it is the `and` of, the earliest first.

@@ -32,7 +32,7 @@ fn joined(outer: Kernel, place: usize, inner: Kernel) -> Option<Kernel> {
 /// Every value of the block still has a register to itself.
 pub(super) fn fuse(block: &mut Block, results: &[Register]) {
     let mut uses = vec![0; block.registers];
-    block.instructions.iter_mut().flat_map(Instruction::inputs).for_each(|register| uses[*register as usize] += 1);
+    block.instructions.iter_mut().for_each(|it| it.each_input(&mut |register| uses[*register as usize] += 1));
     results.iter().for_each(|&register| uses[register as usize] += 2);
 
     let mut made_by: Vec<Option<(Kernel, [Register; 4])>> = vec![None; block.registers];

@@ -7,8 +7,9 @@ pub(super) fn allocate(block: &mut Block, results: &mut [Register]) {
     const ALWAYS: usize = usize::MAX;
     let mut last_use = vec![0; block.registers];
     for (index, instruction) in block.instructions.iter_mut().enumerate() {
-        instruction.outputs().into_iter().for_each(|register| last_use[*register as usize] = index);
-        instruction.inputs().into_iter().for_each(|register| last_use[*register as usize] = index);
+        let note = &mut |register: &mut Register| last_use[*register as usize] = index;
+        instruction.each_output(note);
+        instruction.each_input(note);
     }
     results.iter().for_each(|&register| last_use[register as usize] = ALWAYS);
 
@@ -19,9 +20,9 @@ pub(super) fn allocate(block: &mut Block, results: &mut [Register]) {
         *register = count;
         count += 1;
     }
+    // Freed only afterwards, as instructions write while they still read.
+    let mut finished = Vec::new();
     for (index, instruction) in block.instructions.iter_mut().enumerate() {
-        // Freed only afterwards, as instructions write while they still read.
-        let mut finished = Vec::new();
         let mut rename = |register: &mut Register, renamed: &[Register]| {
             let old = *register as usize;
             *register = renamed[old];
@@ -29,47 +30,45 @@ pub(super) fn allocate(block: &mut Block, results: &mut [Register]) {
                 finished.push(*register);
             }
         };
-        for register in instruction.inputs() {
-            rename(register, &renamed);
-        }
-        for register in instruction.outputs() {
+        instruction.each_input(&mut |register| rename(register, &renamed));
+        instruction.each_output(&mut |register| {
             renamed[*register as usize] = free.pop().unwrap_or_else(|| {
                 count += 1;
                 count - 1
             });
             rename(register, &renamed);
-        }
-        free.extend(finished);
+        });
+        free.append(&mut finished);
     }
     results.iter_mut().for_each(|register| *register = renamed[*register as usize]);
     block.registers = count as usize;
 }
 
 impl Instruction {
-    pub(super) fn inputs(&mut self) -> Vec<&mut Register> {
+    pub(super) fn each_input(&mut self, visit: &mut dyn FnMut(&mut Register)) {
         match self {
-            Self::Arithmetic { kernel, inputs, .. } => inputs.iter_mut().take(kernel.arity()).collect(),
-            Self::Fetch(_, Fetch::LoadFrom(_, _, input) | Fetch::Attribute(_, input)) | Self::StopUnless(input) => {
-                vec![input]
-            }
-            Self::Motion { entity: input, .. } | Self::Curve { input, .. } => vec![input],
-            Self::Fetch(..) => Vec::new(),
-            Self::Emit { args, .. } => args.iter_mut().collect(),
-            Self::Call { guard, args, .. } => args.iter_mut().chain(guard).collect(),
+            Self::Arithmetic { kernel, inputs, .. } => inputs[..kernel.arity()].iter_mut().for_each(visit),
+            Self::Fetch(_, Fetch::LoadFrom(_, _, input) | Fetch::Attribute(_, input))
+            | Self::StopUnless(input)
+            | Self::Motion { entity: input, .. }
+            | Self::Curve { input, .. } => visit(input),
+            Self::Fetch(..) => {}
+            Self::Emit { args, .. } => args.iter_mut().for_each(visit),
+            Self::Call { guard, args, .. } => args.iter_mut().chain(guard).for_each(visit),
             Self::Loop(pass) => {
                 let imports = pass.body.imports.iter_mut().map(|import| &mut import.from);
-                pass.args.iter_mut().chain(&mut pass.guard).chain(imports).collect()
+                pass.args.iter_mut().chain(&mut pass.guard).chain(imports).for_each(visit);
             }
         }
     }
 
-    fn outputs(&mut self) -> Vec<&mut Register> {
+    fn each_output(&mut self, visit: &mut dyn FnMut(&mut Register)) {
         match self {
-            Self::Arithmetic { to, .. } | Self::Curve { to, .. } | Self::Fetch(to, _) => vec![to],
-            Self::Emit { .. } | Self::StopUnless(_) => Vec::new(),
-            Self::Call { results, .. } => results.iter_mut().collect(),
-            Self::Motion { results, .. } => results.iter_mut().collect(),
-            Self::Loop(pass) => pass.folds.iter_mut().map(|fold| &mut fold.into).collect(),
+            Self::Arithmetic { to, .. } | Self::Curve { to, .. } | Self::Fetch(to, _) => visit(to),
+            Self::Emit { .. } | Self::StopUnless(_) => {}
+            Self::Call { results, .. } => results.iter_mut().for_each(visit),
+            Self::Motion { results, .. } => results.iter_mut().for_each(visit),
+            Self::Loop(pass) => pass.folds.iter_mut().for_each(|fold| visit(&mut fold.into)),
         }
     }
 }
