@@ -93,7 +93,7 @@ impl Lab {
         documents: &Documents,
     ) {
         self.cancel();
-        let earlier = self.table.clone().filter(|_| matches!(experiment, Experiment::Sweep(_)));
+        let earlier = self.table.clone().filter(|_| matches!(experiment, Experiment::Sweep(_))).map(Box::new);
         let wanted = Wanted::Experiment { recipe, seeds, experiment: experiment.clone(), earlier };
         match experiment {
             Experiment::Sweep(_) => self.sweep = Task::start(wanted, documents),

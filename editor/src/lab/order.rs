@@ -31,7 +31,7 @@ pub(super) enum Wanted {
         recipe: Recipe,
         seeds: u64,
         experiment: Experiment,
-        earlier: Option<Table>,
+        earlier: Option<Box<Table>>,
     },
     Fit(Fit),
     Audit {

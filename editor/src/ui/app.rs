@@ -226,6 +226,7 @@ impl Editor {
             }
         };
         (self.view, self.kept, self.dialog) = (self.view.for_another_project(), Kept::default(), None);
+        self.view.open_panel(super::tabs::ARENA);
         self.settle_in(ctx);
         Ok(())
     }

@@ -29,7 +29,8 @@ function takeHash(): string {
 async function chooseOpening(projects: Projects): Promise<{ path?: string; moment?: string; locked?: string }> {
   const [hash, root] = [takeHash(), rootOf(lastPlace())];
   try {
-    if (hash.startsWith(LINK)) return await projects.createFromLink(hash);
+    const linked = hash.startsWith(LINK) && (await projects.createFromLink(hash).catch(apologise));
+    if (linked) return linked;
     if (hash === SAMPLES || !(await projects.roots()).includes(root)) return {};
     const path = await projects.reopen(root, false);
     return path || !root.startsWith(FOLDERS) ? { path } : { locked: root };
@@ -73,6 +74,7 @@ async function start(): Promise<void> {
   const [program, database] = await Promise.all([loadProgram(), opening]);
   const storage = new Storage(database);
   const [jobs, projects] = [new Jobs(program, storage.files), new Projects(storage)];
+  let persisting: Promise<boolean> | undefined;
   let ready: (errands: Errands) => void = () => {};
   // Waiting on this also lets the editor finish its frame.
   const errandsLater = new Promise<Errands>((resolve) => (ready = resolve));
@@ -87,6 +89,8 @@ async function start(): Promise<void> {
     opened: async (place, title) => {
       const errands = await errandsLater;
       document.title = title;
+      // Without this, a browser that is short of room may clear what it keeps. Firefox asks, so it waits for an edit.
+      if (title.startsWith("*")) persisting ??= navigator.storage?.persist?.();
       document.getElementById("loading")?.remove();
       if (place !== errands.place) storage.unmountAllBut(rootOf(place));
       rememberPlace((errands.place = place));

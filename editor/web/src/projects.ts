@@ -44,8 +44,6 @@ export class Projects {
   async create(name: string): Promise<string> {
     const root = await this.#unusedRoot(PROJECTS, name);
     await this.storage.mount(root);
-    // Without this, a browser that is short of room may clear what it keeps.
-    void navigator.storage?.persist?.();
     return root;
   }
 
