@@ -79,8 +79,8 @@ test("checks run beside the page, which goes on drawing", async (t) => {
   await eventually("time pass", async () => (await tab.tick()) > first + 120);
   assert.equal(tab.page.workers().length, 1);
 
-  await replaceCheck("seconds: 1");
-  await tab.find(/\b9 of 10 pass/);
+  await replaceCheck("seconds: 5");
+  await tab.find("The check long fails: it shoots");
   await eventually("the worker end", () => tab.page.workers().length === 0);
 });
 
