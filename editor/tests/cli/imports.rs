@@ -22,6 +22,8 @@ fn named_after<'a>(code: &'a str, prefix: &str) -> Vec<&'a str> {
             }
         }
     }
+    // A path that opens with a brace has no name before it.
+    names.retain(|name| !name.is_empty());
     names
 }
 

@@ -13,7 +13,7 @@ const INTRODUCTION: &str = "# Settings
 Every setting of a [behaviour](language.md), an [arena](arenas.md) and a [check](checks.md). A formula is a number, or
 text in double quotes. Stock terms have [their own page](builtins.md).
 
-This page is generated from the schemas: run the tests with `UPDATE_DOCS=1` to rewrite it.
+<!-- Generated from the schemas: run the tests with `UPDATE_DOCS=1` to rewrite it. -->
 ";
 
 /// A form or a choice that has a section.

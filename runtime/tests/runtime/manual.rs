@@ -18,7 +18,7 @@ const INTRODUCTION: &str = "# Built-in names
 Every function and stock term of the [behaviour language](language.md). A setting with `=` may be left out. Functions
 take their inputs in order; the capitalised kinds take them by name, as in `Seek(target: \"food\")`.
 
-This page is generated from the runtime's library: run the tests with `UPDATE_DOCS=1` to rewrite it.
+<!-- Generated from the runtime's library: run the tests with `UPDATE_DOCS=1` to rewrite it. -->
 ";
 
 const FAMILIES: [(Family, &str); 9] = [

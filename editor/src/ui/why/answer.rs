@@ -60,7 +60,7 @@ fn title(ui: &mut Ui, desk: &mut Desk<'_>, question: &Question) {
 fn remedies(ui: &mut Ui, desk: &mut Desk<'_>, inquiry: &Inquiry) {
     let (tried, all) = inquiry.progress();
     let (text, ink) = match inquiry.verdict() {
-        Verdict::Happens => ("It does, in this step.".to_owned(), theme::accent()),
+        Verdict::Happens => ("That is what happens in this step.".to_owned(), theme::accent()),
         Verdict::AwaitsDecision => ("Nothing needs changing.".to_owned(), theme::accent()),
         Verdict::Searching if !desk.bench.session.transport.is_paused() => {
             ("Pause to look for a change that would flip it.".to_owned(), theme::muted())

@@ -83,6 +83,10 @@ fn follow(map: &str) {
     window.wait_for("is in search instead of roam");
     window.click("Keep");
     assert!(read(&folder, "keep bots/behaviours/guard.ron").contains("last_seen"));
+
+    let mut bench = folder.open("keep bots");
+    bench.run_to(3600, None).unwrap();
+    assert_eq!(Vec::from_iter(bench.debugger.faults().found().iter().map(|fault| fault.kind)), []);
 }
 
 #[test]
