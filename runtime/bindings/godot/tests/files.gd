@@ -1,6 +1,6 @@
 extends "suite.gd"
 
-const MOVER = 'Behaviour(memory: { "count": (start: 0, set: "count + 1") }, extends: "base.ron", steering: { "go": Seek(target: (9000, 0)) }, actions: { "tell": (with: { "count": "count" }) })'
+const MOVER = 'Behaviour(memory: { "count": (start: 0, set: "count + 1") }, extends: "base.ron", steering: { "go": Seek(target: (9000000, 0)) }, actions: { "tell": (with: { "count": "count" }) })'
 
 
 ## It takes as long as it takes: the files are looked at by the clock.
