@@ -51,7 +51,10 @@ impl Export {
                 counted(errors as u64, "error")
             )));
         }
-        let behaviours = findings.behaviours.iter().map(by_full_path).collect::<Result<Vec<_>, _>>()?;
+        let mut behaviours = findings.behaviours.iter().map(by_full_path).collect::<Result<Vec<_>, _>>()?;
+        // On Windows and macOS, `Fox.ron` and `fox.ron` are one file.
+        let mut seen = std::collections::BTreeSet::new();
+        behaviours.retain(|it| seen.insert((it.path().to_lowercase(), std::fs::canonicalize(it.path()).ok())));
         let files: Vec<_> = [(self.output, Format::Bundle)].into_iter().chain(self.also).collect();
         let levels = levels(&findings.arenas, &files);
         let bundle = export(&behaviours, &levels, &files).map_err(Failure::Message)?;

@@ -64,8 +64,19 @@ impl Output {
         if version_of(&self.path) != self.seen {
             return Err(io::Error::other("something else changed it meanwhile"));
         }
-        // Unlike `persist`, this works on Windows while a game has the file open.
-        fs::rename(&aside, &self.path).map(|()| self.file)
+        match fs::rename(&aside, &self.path) {
+            Err(error) if cfg!(windows) && error.kind() == ErrorKind::PermissionDenied => write_over(&self.path, aside),
+            renamed => renamed.map(|()| self.file),
+        }
+    }
+}
+
+/// Windows seldom lets a file be replaced while a game has it open, but does let it be written.
+fn write_over(path: &Path, aside: TempPath) -> io::Result<File> {
+    let (mut new, mut file) = (File::open(&aside)?, File::options().write(true).open(path)?);
+    match io::copy(&mut new, &mut file).and_then(|length| file.set_len(length)).and_then(|()| file.sync_all()) {
+        Ok(()) => Ok(file),
+        Err(error) => Err(io::Error::other(format!("{error}; a whole copy is in {}", aside.keep()?.display()))),
     }
 }
 
