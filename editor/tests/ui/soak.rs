@@ -65,7 +65,11 @@ fn save_and_wait(window: &mut Window, folder: &Folder, path: &str, text: Option<
     eventually(|| {
         std::thread::sleep(Duration::from_millis(40));
         window.0.step();
-        window.bench().documents.library().text(path) == text
+        let library = window.bench().documents.library();
+        match text.is_some_and(|text| text.contains('\0')) {
+            true => library.problems().iter().any(|it| it.place.file == path && it.message.contains("not text")),
+            false => library.text(path) == text,
+        }
     });
     let is_sound = window.bench().documents.library().error_count() == 0;
     let in_force = game(window.bench()).arena().all_sources().find(|source| source.0 == path).map(|source| source.1);
