@@ -37,10 +37,12 @@ function unwrapped(name: string, tree: Tree, isLoose: boolean): Brought {
 export async function bring(things: (File | FileSystemEntry)[]): Promise<Brought> {
   const [found, budget] = [[] as [string, File][], new Budget("That")];
   for (const thing of things) {
-    if (thing instanceof File) found.push([thing.name, thing]);
-    else for await (const it of filesIn(thing, budget)) if (found.push(it)) budget.countFile(it[1].size);
+    const files = thing instanceof File ? [[thing.name, thing] as const] : filesIn(thing, budget);
+    for await (const [path, file] of files) {
+      budget.countFile(file.size);
+      found.push([path, file]);
+    }
   }
-  for (const thing of things) if (thing instanceof File) budget.countFile(thing.size);
   if (found.length === 1 && /\.zip$/i.test(found[0][0])) {
     return unwrapped(stemOf(found[0][0]), await unpack(found[0][1]), false);
   }
