@@ -1,6 +1,8 @@
 //! Randomness is a hash of who asks and why, never a shared stream. Adding a term or a bot
 //! therefore leaves every other draw as it was.
 
+use std::hash::{Hash, Hasher};
+
 /// Folds `word` into `hash`.
 pub(crate) fn mix(hash: u64, word: u64) -> u64 {
     let mut bits = (hash ^ word).wrapping_add(0x9E37_79B9_7F4A_7C15).wrapping_add(hash.rotate_left(23));
@@ -11,6 +13,24 @@ pub(crate) fn mix(hash: u64, word: u64) -> u64 {
 
 pub(crate) fn mix_text(hash: u64, text: &str) -> u64 {
     text.bytes().fold(mix(hash, text.len() as u64), |hash, byte| mix(hash, byte.into()))
+}
+
+/// Good enough to tell things apart by, which the quick hash of a table is not. It differs between platforms.
+pub(crate) fn digest_of(value: impl Hash) -> u64 {
+    struct Mixer(u64);
+    impl Hasher for Mixer {
+        fn finish(&self) -> u64 {
+            self.0
+        }
+
+        #[inline(never)]
+        fn write(&mut self, bytes: &[u8]) {
+            self.0 = mix(self.0, checksum(bytes));
+        }
+    }
+    let mut mixer = Mixer(0);
+    value.hash(&mut mixer);
+    mixer.finish()
 }
 
 /// From 0 up to, but not including, 1.

@@ -167,7 +167,13 @@ impl<'s> Compiler<'s> {
 
     fn finish(mut self) -> Program {
         self.link_previous_copies();
+        let Program { action_groups, orders, levels, states, .. } = &mut self.program;
+        states.iter().for_each(|state| levels[state.level].has_endings |= state.can_end());
+        let of_actions =
+            action_groups.iter().flat_map(|it| it.progress.iter().map(|it| it.cancelled).chain([it.fired]));
+        let others = levels.iter().map(|level| level.decided).chain(orders.iter().map(|plan| plan.reported));
         Program {
+            one_step_slots: of_actions.chain(others).collect(),
             fingerprint: fingerprint(self.spec),
             graph: self.graph,
             values: self.values.into_iter().flatten().map(|(_, plan)| plan).collect(),

@@ -8,8 +8,8 @@ use super::path::Path;
 use super::scope::Scope;
 use super::senses::{Findings, Judged, subject};
 use crate::format::{Hold, Named, Pick, Sense};
-use crate::graph::{Column, NodeId, ONE, Op, Slot, Source, Unary, ZERO};
-use crate::program::{Cell, HoldPlan, SensePlan, SenseView, Typed, Until, slot};
+use crate::graph::{Column, NodeId, ONE, Op, Slot, Source, Unary, Uniform, ZERO};
+use crate::program::{Cell, HoldPlan, SensePlan, SenseView, Typed, Until};
 use crate::signature::Type;
 
 /// A candidate's standing, before any margin.
@@ -66,7 +66,7 @@ impl<'s> Compiler<'s> {
         let keep = sense.keep.unwrap_or(1);
         let (stage, (view, first, until)) = self.stage(&name, |compiler| {
             let until = compiler.until(sense, &name);
-            let reach = compiler.graph.load(slot::REACH);
+            let reach = compiler.graph.uniform(Uniform::Reach);
             let nearest =
                 (sense.pick == Pick::Nearest && sense.margin.is_none() && sense.ties_by.is_none()).then_some(reach);
             let findings = compiler.find_candidates(entry, Narrowing { nearest, ..Narrowing::NONE });

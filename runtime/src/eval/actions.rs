@@ -5,49 +5,51 @@ use crate::graph::greater;
 use crate::program::{ActionGroupPlan, status};
 
 impl Batch<'_> {
-    pub(super) fn act(&mut self, all: Bots) {
-        for (index, group) in self.program.action_groups.iter().enumerate() {
-            let in_season = self.in_season(group, all);
-            if let Some(tracer) = self.tracer.as_mut().filter(|_| !in_season.is_empty()) {
-                tracer.in_season.push(index);
-            }
-            let mut able = in_season & self.around.kept.past(group.ready, self.around.moment);
-            if let Some(progress) = group.progress {
-                able = able - self.around.kept.whose(progress.status, |it| it == status::RUNNING);
-            }
-            if let Some(stage) = group.luck.filter(|_| !able.is_empty()) {
-                self.run(stage, able);
-                able = able.selected(self.output(0));
-            }
-            if able.is_empty() {
-                continue;
-            }
-            self.run(group.stage, able);
-            let mut firing = able.selected(self.output(group.choice));
-            if group.on_enter.is_empty() && group.on_exit.is_empty() {
-                firing = firing - self.put_off(firing);
-            }
-            if firing.is_empty() {
-                continue;
-            }
-            for (lane, bot) in able.iter().enumerate().filter(|&(_, bot)| firing.contains(bot)) {
-                let choice = self.output(group.choice).get(lane);
-                self.around.kept[(bot, group.fired)] = choice;
-                self.fire(index, choice as usize - 1, bot, lane);
-            }
-            self.around.kept.count(firing, group.count);
-            let fired = |batch: &Self, index: usize| {
-                firing.filter(|bot| batch.around.kept[(bot, group.fired)] as usize == index + 1)
-            };
-            for (index, action) in group.actions.iter().enumerate() {
-                self.assign(&action.assignments, able, fired(self, index));
-            }
-            for (index, action) in group.actions.iter().enumerate() {
-                self.settle(&action.assignments, fired(self, index));
-            }
-            if group.progress.is_some() {
-                self.mark_stale(firing);
-            }
+    /// Those that may try a group of actions, given luck.
+    pub(super) fn able_to_act(&mut self, index: usize, all: Bots) -> Bots {
+        let group = &self.program.action_groups[index];
+        let in_season = self.in_season(group, all);
+        if in_season.is_empty() {
+            return in_season;
+        } else if let Some(tracer) = &mut self.tracer {
+            tracer.in_season.push(index);
+        }
+        let able = in_season & self.around.kept.past(group.ready, self.around.moment);
+        group
+            .progress
+            .map_or(able, |progress| able - self.around.kept.whose(progress.status, |it| it == status::RUNNING))
+    }
+
+    pub(super) fn attempt(&mut self, index: usize, able: Bots) {
+        if able.is_empty() {
+            return;
+        }
+        let group = &self.program.action_groups[index];
+        self.run(group.stage, able);
+        let mut firing = able.selected(self.output(group.choice));
+        if group.on_enter.is_empty() && group.on_exit.is_empty() {
+            firing = firing - self.put_off(firing);
+        }
+        if firing.is_empty() {
+            return;
+        }
+        for (lane, bot) in able.iter().enumerate().filter(|&(_, bot)| firing.contains(bot)) {
+            let choice = self.output(group.choice).get(lane);
+            self.around.kept[(bot, group.fired)] = choice;
+            self.fire(index, choice as usize - 1, bot, lane);
+        }
+        self.around.kept.count(firing, group.count);
+        let fired = |batch: &Self, index: usize| {
+            firing.filter(|bot| batch.around.kept[(bot, group.fired)] as usize == index + 1)
+        };
+        for (index, action) in group.actions.iter().enumerate() {
+            self.assign(&action.assignments, able, fired(self, index));
+        }
+        for (index, action) in group.actions.iter().enumerate() {
+            self.settle(&action.assignments, fired(self, index));
+        }
+        if group.progress.is_some() {
+            self.mark_stale(firing);
         }
     }
 
@@ -66,6 +68,7 @@ impl Batch<'_> {
             return during;
         }
         let visits = self
+            .progress
             .visits
             .iter()
             .filter(|it| if it.is_entry { &group.on_enter } else { &group.on_exit }.contains(&it.state));

@@ -1,7 +1,7 @@
 use std::ops::{BitAnd, BitOr, Sub};
 
-use crate::simd::vectorised;
-use crate::tape::{LANES, Lanes, NARROW, set_bits};
+use crate::simd::{CHUNK, bits_where, vectorised};
+use crate::tape::{LANES, Lanes, set_bits};
 
 /// Some of the bots of a batch, by their places in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,26 +15,38 @@ impl Bots {
         }))
     }
 
-    /// Those whose entry passes a test.
+    /// From whether each bot of the batch is among them.
     #[inline(always)]
-    pub fn passing<T: Copy>(column: &[T], passes: impl Fn(T) -> bool) -> Self {
+    pub fn of(are_in: impl Iterator<Item = bool>) -> Self {
         let mut bots = Self::default();
-        if column.len() <= 2 * NARROW {
-            bots.0[0] = column.iter().rev().fold(0, |bits, &entry| bits << 1 | u64::from(passes(entry)));
-            return bots;
-        }
-        vectorised(
-            #[inline(always)]
-            |_| {
-                for (word, entries) in bots.0.iter_mut().zip(column.chunks(64)) {
-                    *word = entries
-                        .iter()
-                        .zip(0..)
-                        .fold(0, |bits, (&entry, bit): (_, u64)| bits | u64::from(passes(entry)) << bit);
-                }
-            },
-        );
+        are_in.enumerate().filter(|it| it.1).for_each(|(bot, _)| bots.insert(bot as u8));
         bots
+    }
+
+    /// Those of the first `count` whose entry passes a test. It is quickest if the column has whole chunks.
+    #[inline(always)]
+    pub fn passing<T: Copy>(column: &[T], count: usize, passes: impl Fn(T) -> bool) -> Self {
+        match column.first_chunk() {
+            Some(chunk) if count <= CHUNK && size_of::<T>() <= 4 => {
+                Self([u64::from(bits_where(chunk, passes)) & ((1 << count) - 1), 0, 0, 0])
+            }
+            _ if count <= CHUNK => Self([
+                column[..count].iter().rev().fold(0, |bits, &entry| bits << 1 | u64::from(passes(entry))),
+                0,
+                0,
+                0,
+            ]),
+            _ => vectorised(
+                #[inline(always)]
+                |_| {
+                    let mut bots = Self::default();
+                    for (index, chunk) in column.as_chunks().0[..count.div_ceil(CHUNK)].iter().enumerate() {
+                        bots.0[index / 4 % 4] |= u64::from(bits_where(chunk, &passes)) << (index % 4 * CHUNK);
+                    }
+                    bots & Self::first(count)
+                },
+            ),
+        }
     }
 
     #[inline(always)]
@@ -45,6 +57,10 @@ impl Bots {
 
     pub fn is_empty(self) -> bool {
         self.0.into_iter().fold(0, BitOr::bitor) == 0
+    }
+
+    pub fn len(self) -> usize {
+        self.0.into_iter().filter(|&word| word != 0).map(|word| word.count_ones() as usize).sum()
     }
 
     pub fn contains(self, bot: u8) -> bool {
@@ -60,6 +76,14 @@ impl Bots {
         set_bits(self.0)
     }
 
+    /// Each chunk of the batch that has some of them, and a bit for each of those.
+    #[inline(always)]
+    pub fn chunks(self) -> impl Iterator<Item = (usize, u16)> {
+        let words = if self.0[1] | self.0[2] | self.0[3] == 0 { 1 } else { self.0.len() };
+        let end = (64 * words - self.0[words - 1].leading_zeros() as usize).div_ceil(CHUNK);
+        (0..end).map(move |index| (index, (self.0[index / 4] >> (index % 4 * CHUNK)) as u16)).filter(|it| it.1 != 0)
+    }
+
     pub fn filter(self, mut keep: impl FnMut(u8) -> bool) -> Self {
         let mut kept = Self::default();
         self.iter().for_each(|bot| kept.insert_if(bot, keep(bot)));
@@ -68,11 +92,13 @@ impl Bots {
 
     /// Those whose lane is true, in a column of a tape that ran for these bots.
     pub fn selected(self, column: &Lanes) -> Self {
-        if let Some(value) = column.uniform() {
-            return if value > 0.0 { self } else { Self::default() };
+        let count = self.len();
+        let lanes = Self(column.bits_where(count, |value| value > 0.0));
+        if lanes.is_empty() || self == Self::first(count) {
+            return lanes;
         }
-        let mut values = (0..).map(|lane| column.get(lane));
-        self.filter(|_| values.next().is_some_and(|value| value > 0.0))
+        let mut places = 0..;
+        self.filter(|_| places.next().is_some_and(|lane: usize| lanes.contains(lane as u8)))
     }
 }
 

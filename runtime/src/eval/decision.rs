@@ -32,7 +32,7 @@ impl Batch<'_> {
     }
 
     pub(super) fn decide(&mut self, all: Bots, due: Bots) {
-        self.visits.clear();
+        self.progress.visits.clear();
         self.decide_from(0, all, due);
         for track in (1..self.program.levels.len()).filter(|&level| self.program.levels[level].owner.is_none()) {
             let due = self.due_to_decide(track, all);
@@ -110,6 +110,9 @@ impl Batch<'_> {
             answered = (all & has_news).filter(|bot| plan.lock(self.program, kept.view(bot), moment).is_none());
         }
         let free = due | ended | answered;
+        if free.is_empty() && plan.interrupts.is_none() && plan.claims.is_none() {
+            return Default::default();
+        }
         let [mut interrupting, mut entering] = std::mem::take(self.states);
         let weighed = free | self.interruptions(plan, all, free, &mut interrupting);
         let mut waiting = Bots::default();
@@ -162,10 +165,13 @@ impl Batch<'_> {
     /// Gives the bots whose state is over as of this step.
     fn finish_states(&mut self, plan: &DecisionPlan, all: Bots) -> Bots {
         let mut ended = Bots::default();
+        if !plan.has_endings {
+            return ended;
+        }
         let mut rest = all & self.around.kept.whose(plan.finished, |finished| finished == finished::NO);
         while let Some((index, bots)) = self.next_state(plan.state, &mut rest) {
             let Some((index, state)) = index.map(|index| (index, &self.program.states[index])) else { continue };
-            if state.runs_to_an_end || state.claim.is_some() || state.obeyed.is_some() {
+            if state.can_end() {
                 let endings = self.endings(plan, state, bots);
                 self.finish(index, endings);
                 ended = endings.into_iter().fold(ended, |all, some| all | some);

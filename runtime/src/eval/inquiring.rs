@@ -40,7 +40,7 @@ impl Surroundings<'_> {
         let (inquiry, known) = self.shared.answers.inquire(question, reach, Moment { dt, ..self.moment });
         if !self.is_tracing {
             self.unsure.insert_if(bot, !inquiry.is_sure);
-            self.inquiries.push(inquiry);
+            self.searches.inquiries.push(inquiry);
         }
         known.map_or([0.0; 6], |known| {
             let step = known.first_corner.unwrap_or(to.into());

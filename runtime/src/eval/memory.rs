@@ -93,7 +93,7 @@ impl Batch<'_> {
     pub fn overwrite_memory(&mut self, index: usize, stored: &[f32]) {
         let (memory, bot) = (&self.program.memories[index], Bots::first(1));
         self.mark_all_stale();
-        self.fresh[memory.cell] = bot;
+        self.progress.fresh[memory.cell] = bot;
         self.around.kept.write(0, memory.store.slot, stored.iter().copied());
         self.around.kept.stamp(0, memory.store.set, self.around.moment);
         self.start_lifetime(memory, bot);

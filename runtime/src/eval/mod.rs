@@ -11,6 +11,7 @@ mod journeys;
 mod memory;
 mod movement;
 mod natives;
+mod phases;
 mod picks;
 mod profiler;
 mod sightings;
@@ -18,6 +19,7 @@ mod slots;
 mod sources;
 mod surroundings;
 mod tracer;
+mod troupe;
 mod visits;
 
 use std::sync::{Mutex, PoisonError};
@@ -25,36 +27,83 @@ use std::sync::{Mutex, PoisonError};
 pub(crate) use bots::Bots;
 pub(crate) use profiler::{Part, Profiler};
 pub(crate) use tracer::{StageTrace, Tracer};
+pub(crate) use troupe::{is_small, step_small_groups};
 
 use self::picks::Picker;
 use self::slots::BatchSlots;
 use self::surroundings::{Searches, Surroundings};
 use crate::clock::{Moment, NEVER, Nanos};
-use crate::graph::{Slot, lesser};
+use crate::graph::Slot;
 use crate::hashing::{mix, unit};
-use crate::program::{Cell, CellId, Need, Out, Program, StageId, Timer, slot};
+use crate::program::{Cell, CellId, Need, Out, Program, StageId, Timer};
 use crate::spare::Spare;
-use crate::store::{Binding, Inquiry, Mark, Page, Row, Shared};
-use crate::tape::{Lanes, Machine, Sink, Tape};
+use crate::store::{Binding, Entities, Inquiry, Mark, Page, Row, Shared};
+use crate::tape::{LANES, Lanes, Machine, Sink, Tape};
 use crate::{Event, Notice, NoticeKind};
 
 static NO_TAPE: Tape = Tape::EMPTY;
 
+/// For a batch whose bots have the first seats.
+static IN_ORDER: [u8; LANES] = {
+    let (mut seats, mut seat) = ([0; LANES], 0);
+    while seat < LANES {
+        (seats[seat], seat) = (seat as u8, seat + 1);
+    }
+    seats
+};
+
 /// Working space that is kept only to save allocating it again.
 #[derive(Default)]
 pub(crate) struct Scratch {
+    tools: Tools,
+    progress: Progress,
+    cast: troupe::Cast,
+}
+
+/// What any batch may use while it runs.
+#[derive(Default)]
+struct Tools {
     machine: Machine,
     spare_machine: Machine,
-    /// For each cell, the bots that have it up to date.
-    fresh: Vec<Bots>,
-    /// For each cell, the bots that worked it out without an answer from the game. It is empty until one has.
-    unsure: Vec<Bots>,
     picker: Option<Box<Picker>>,
     searches: Searches,
     /// For each state of a level: the bots for which it would interrupt, and those that are entering it.
     states: [Vec<Bots>; 2],
-    visits: Vec<visits::Visit>,
     crowding: avoidance::Crowding,
+}
+
+/// How far one batch has come in its step.
+#[derive(Default)]
+struct Progress {
+    next: phases::Phase,
+    awake: Bots,
+    /// Those that may go on to the next group of actions.
+    lucky: Bots,
+    /// Whether something is muted or far away, which quick tapes do not allow for.
+    is_unusual: bool,
+    /// For each cell, the bots that have it up to date.
+    fresh: Vec<Bots>,
+    /// For each cell, the bots that worked it out without an answer from the game. It is empty until one has.
+    unsure: Vec<Bots>,
+    visits: Vec<visits::Visit>,
+}
+
+impl Progress {
+    fn begin(&mut self, shared: &Shared, program: &Program, page: &Page, count: usize) {
+        let is_muted =
+            |&(_, slot): &(String, Slot)| !Bots::passing(page.column(slot), count, |it| it != 0.0).is_empty();
+        self.next = phases::Phase::Think;
+        self.is_unusual = shared.entities.has_far || program.mutes.iter().any(is_muted);
+    }
+}
+
+/// The bots of a batch.
+struct Seats<'a> {
+    binding: &'a Binding,
+    rows: &'a [Row],
+    page: &'a mut Page,
+    /// For each, a number that no other in its troupe has.
+    numbers: &'a [u8],
 }
 
 /// Scratch that may be kept in something that threads share.
@@ -112,12 +161,9 @@ pub(crate) struct Batch<'a> {
     spare_machine: &'a mut Machine,
     /// The one that ran last.
     tape: &'a Tape,
-    has_mutes: bool,
-    fresh: &'a mut Vec<Bots>,
-    unsure: &'a mut Vec<Bots>,
+    progress: &'a mut Progress,
     picker: &'a mut Option<Box<Picker>>,
     states: &'a mut [Vec<Bots>; 2],
-    visits: &'a mut Vec<visits::Visit>,
     crowding: &'a mut avoidance::Crowding,
     outbox: &'a mut Outbox,
     /// Set when a batch of one is being explained.
@@ -135,22 +181,33 @@ impl<'a> Batch<'a> {
         scratch: &'a mut Scratch,
         outbox: &'a mut Outbox,
     ) -> Self {
-        let (program, Scratch { machine, spare_machine, fresh, unsure, picker, searches, states, visits, crowding }) =
-            (&*binding.program, scratch);
+        let (Scratch { tools, progress, .. }, count) = (scratch, rows.len());
+        progress.begin(shared, &binding.program, page, count);
+        let seats = Seats { binding, rows, page, numbers: &IN_ORDER };
+        let mut batch = Self::among_others(shared, moment, seats, tools, progress, outbox);
+        batch.around.is_alone = true;
+        batch
+    }
 
-        let around = Surroundings::new(shared, binding, moment, rows, BatchSlots::new(page, rows.len()), searches);
+    /// Whoever makes these must have the searches forgotten before the world changes.
+    #[inline(always)]
+    fn among_others(
+        shared: &'a Shared,
+        moment: Moment,
+        seats: Seats<'a>,
+        Tools { machine, spare_machine, picker, searches, states, crowding }: &'a mut Tools,
+        progress: &'a mut Progress,
+        outbox: &'a mut Outbox,
+    ) -> Self {
         Self {
-            program,
+            program: &seats.binding.program,
             tape: &NO_TAPE,
-            has_mutes: program.mutes.iter().any(|&(_, slot)| !around.kept.whose(slot, |it| it != 0.0).is_empty()),
-            around,
+            around: Surroundings::new(shared, moment, seats, searches),
             machine,
             spare_machine,
-            fresh,
-            unsure,
+            progress,
             picker,
             states,
-            visits,
             crowding,
             outbox,
             tracer: None,
@@ -158,57 +215,25 @@ impl<'a> Batch<'a> {
         }
     }
 
-    pub fn step(&mut self) {
-        let all = self.wake();
-        self.program.one_step_slots().for_each(|slot| self.around.kept.column_mut(slot).fill(0.0));
-        self.mark_all_stale();
-        if all.is_empty() {
-            return;
-        }
-        self.begin_memories(all);
-        let due = self.due_to_decide(0, all);
-        for memory in self.program.memories.iter().filter(|memory| memory.is_declared) {
-            self.ensure(memory.cell, all);
-        }
-        self.decide(all, due);
-        self.travel(all);
-        self.act(all);
-        self.mark_layers(all);
-        self.outbox.inquiries.append(self.around.inquiries);
-    }
-
-    /// The bots that think in this step. Those that do so less often take turns by id.
-    fn wake(&mut self) -> Bots {
-        let (all, around) = (Bots::first(self.around.rows.len()), &mut self.around);
-        let (Moment { tick, dt, .. }, mut resting) = (around.moment, Bots::default());
-        around.kept.column_mut(slot::DT).fill(dt);
-        for bot in (around.kept.whose(slot::RESTS, |rests| rests > 0.0)
-            | around.kept.whose(slot::RESTED, |rested| rested > 0.0))
-        .iter()
-        {
-            let (turn, kept) = ((tick as u32).wrapping_add(mix(0, around.id(bot)) as u32), &mut around.kept);
-            let (elapsed, rests) =
-                (kept[(bot, slot::RESTED)] + dt, turn % (kept[(bot, slot::RESTS)] as u32).saturating_add(1) != 0);
-            (kept[(bot, slot::DT)], kept[(bot, slot::RESTED)]) =
-                (elapsed, if rests { lesser(elapsed, f32::MAX) } else { 0.0 });
-            resting.insert_if(bot, rests);
-        }
-        all - resting
+    /// The points at which fields are to be sampled.
+    pub fn probe(&mut self, points: &'a [[f32; 2]]) {
+        self.around.probes = points;
+        self.progress.is_unusual |= !Entities::are_near(points.as_flattened());
     }
 
     fn mark_all_stale(&mut self) {
-        self.unsure.clear();
-        self.fresh.clear();
-        self.fresh.resize(self.program.cells.len(), Bots::default());
+        self.progress.unsure.clear();
+        self.progress.fresh.clear();
+        self.progress.fresh.resize(self.program.cells.len(), Bots::default());
     }
 
     pub fn is_fresh(&self, cell: CellId, bot: u8) -> bool {
-        self.fresh[cell].contains(bot)
+        self.progress.fresh[cell].contains(bot)
     }
 
     /// After a change of state or of a memory, so that nothing reads a value from before it.
     fn mark_stale(&mut self, bots: Bots) {
-        for (cell, fresh) in self.program.cells.iter().zip(self.fresh.iter_mut()) {
+        for (cell, fresh) in self.program.cells.iter().zip(self.progress.fresh.iter_mut()) {
             if !matches!(cell, Cell::Memory(_) | Cell::Journey(_)) {
                 *fresh = *fresh - bots;
             }
@@ -216,11 +241,11 @@ impl<'a> Batch<'a> {
     }
 
     fn ensure(&mut self, cell: CellId, bots: Bots) {
-        let stale = bots - self.fresh[cell];
+        let stale = bots - self.progress.fresh[cell];
         if stale.is_empty() {
             return;
         }
-        self.fresh[cell] = self.fresh[cell] | stale;
+        self.progress.fresh[cell] = self.progress.fresh[cell] | stale;
         self.around.unsure = Bots::default();
         match &self.program.cells[cell] {
             Cell::Value(stage) => self.run(*stage, stale),
@@ -228,30 +253,34 @@ impl<'a> Batch<'a> {
             Cell::Memory(index) => self.update_memory(*index, stale),
             Cell::Journey(index) => self.follow(*index, stale),
         }
-        if !(self.around.unsure.is_empty() && self.unsure.is_empty()) {
-            self.unsure.resize(self.fresh.len(), Bots::default());
-            self.unsure[cell] = (self.unsure[cell] - stale) | (self.around.unsure & stale);
+        if !(self.around.unsure.is_empty() && self.progress.unsure.is_empty()) {
+            self.progress.unsure.resize(self.progress.fresh.len(), Bots::default());
+            self.progress.unsure[cell] = (self.progress.unsure[cell] - stale) | (self.around.unsure & stale);
         }
     }
 
     /// Gives those for whom something that it needs was worked out without an answer from the game.
     fn ensure_needs(&mut self, stage: StageId, bots: Bots) -> Bots {
         let mut unsure = Bots::default();
-        for Need { cell, guard } in &self.program.stages[stage].needs {
-            let mut wanting = bots;
-            if let Some(guard) =
-                guard.as_ref().filter(|_| !((bots - self.fresh[*cell]).is_empty() && self.unsure.is_empty()))
-            {
-                self.machine.run(guard, bots.iter(), &mut self.around, &mut ());
-                wanting = bots.selected(self.machine.output(guard, 0));
-            }
+        for need @ Need { cell, .. } in &self.program.stages[stage].needs {
+            let wanting = self.wanting(need, bots);
             self.ensure(*cell, wanting);
             if wanting.is_empty() && self.tracer.is_some() {
                 self.show_anyway(*cell);
             }
-            unsure = unsure | self.unsure.get(*cell).map_or(Bots::default(), |&lacking| lacking & wanting);
+            unsure = unsure | self.progress.unsure.get(*cell).map_or(Bots::default(), |&lacking| lacking & wanting);
         }
         unsure
+    }
+
+    fn wanting(&mut self, Need { cell, guard }: &Need, bots: Bots) -> Bots {
+        match guard {
+            Some(guard) if !((bots - self.progress.fresh[*cell]).is_empty() && self.progress.unsure.is_empty()) => {
+                self.machine.run(guard, bots.iter(), &mut self.around, &mut ());
+                bots.selected(self.machine.output(guard, 0))
+            }
+            _ => bots,
+        }
     }
 
     /// Its outputs can be read until the next stage runs.
@@ -268,13 +297,14 @@ impl<'a> Batch<'a> {
     fn execute(&mut self, id: StageId, bots: Bots, unsure: Bots, sink: &mut dyn Sink) {
         let stage = &self.program.stages[id];
         self.trace(id, bots);
-        let (start, asked) = (self.profiler.as_mut().map(|profiler| profiler.now()), self.around.inquiries.len());
-        if !self.has_mutes {
+        let (start, asked) =
+            (self.profiler.as_mut().map(|profiler| profiler.now()), self.around.searches.inquiries.len());
+        if !self.progress.is_unusual {
             self.run_tape(stage.quick_tape(&self.program.graph, &self.program.mutes), bots, unsure, sink);
         }
-        if self.has_mutes || self.output(stage.outputs.len()).any_positive(self.machine.bots().len()) {
+        if self.progress.is_unusual || self.output(stage.outputs.len()).any_positive(self.machine.bots().len()) {
             sink.start_again();
-            self.around.inquiries.truncate(asked);
+            self.around.searches.inquiries.truncate(asked);
             self.run_tape(stage.careful_tape(&self.program.graph), bots, unsure, sink);
             for (out, (_, subject)) in (stage.outputs.len()..).zip(&stage.faults) {
                 self.notify(bots.selected(self.output(out)), NoticeKind::NonFinite, subject);
@@ -283,15 +313,7 @@ impl<'a> Batch<'a> {
         if let Some(start) = start {
             self.book(id, bots, start);
         }
-        let lanes = self.machine.bots();
-        for &(slot, out) in &stage.stores {
-            let (column, values) = (self.around.kept.column_mut(slot), self.machine.output(self.tape, out));
-            if lanes.len() == column.len() {
-                values.copy_to(column);
-            } else {
-                lanes.iter().enumerate().for_each(|(lane, &bot)| column[usize::from(bot)] = values.get(lane));
-            }
-        }
+        self.around.kept.store(self.machine, self.tape, &stage.stores);
         if !self.around.over_budget.is_empty() {
             self.notify(self.around.over_budget, NoticeKind::OverBudget, &stage.subject);
         }

@@ -1,11 +1,12 @@
 use glam::Vec2;
 
+use super::phases::{Job, Task};
 use super::{Batch, Bots};
 use crate::program::slot;
 use crate::store::Mark;
 
 impl Batch<'_> {
-    pub(super) fn travel(&mut self, all: Bots) {
+    pub(super) fn travel(&mut self, all: Bots, hand_out: &mut dyn FnMut(&mut Self, Job)) {
         let (moment, mut rest) = (self.around.moment, all);
         while let Some((state, bots)) = self.next_state(slot::STATE, &mut rest) {
             let plan = &self.program.moves[state.map_or(0, |index| index + 1)];
@@ -20,11 +21,16 @@ impl Batch<'_> {
                     self.restart(&commit.timer, due, due - waiting);
                 }
             }
-            self.run(plan.stage, bots);
-            match (self.program.avoidance, &plan.avoidance) {
-                (Some(first), Some(avoidance)) => self.avoid(avoidance, first, bots),
-                (Some(first), None) => bots.iter().for_each(|bot| self.stand_firm(first, bot)),
-                (None, _) => {}
+            hand_out(self, Job { task: Task::Move, stage: plan.stage, bots });
+        }
+    }
+
+    pub(super) fn avoid_all(&mut self, mut rest: Bots) {
+        let Some(first) = self.program.avoidance else { return };
+        while let Some((state, bots)) = self.next_state(slot::STATE, &mut rest) {
+            match &self.program.moves[state.map_or(0, |index| index + 1)].avoidance {
+                Some(avoidance) => self.avoid(avoidance, first, bots),
+                None => bots.iter().for_each(|bot| self.stand_firm(first, bot)),
             }
         }
     }

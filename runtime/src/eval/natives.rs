@@ -9,7 +9,7 @@ use crate::hashing::mix;
 use crate::nav::Outcome;
 use crate::space::{Capsule, Throw, paths};
 use crate::store::{ClaimKey, Row};
-use crate::tape::{Host, row_of};
+use crate::tape::Host;
 use crate::terrain::Blocks;
 
 /// Deeper than a file can be. The codes of two behaviours' states could chance to make a loop.
@@ -34,20 +34,13 @@ impl Surroundings<'_> {
             Native::Random(key) => give(&[self.draw(bot, key, args.iter().copied())]),
             Native::Apart if point(0) != Vec2::ZERO => give(&args[..2]),
             Native::Apart => give(&self.parting_direction(bot, entities.id_of(args[2])).to_array()),
-            Native::HasTag(set) => {
-                give(&[flag(
-                    entities.has_any_tag(row_of(args[0]) as Row, &self.binding.program.tag_sets[set as usize]),
-                )]);
-            }
+            Native::HasTag(set) => give(&[self.tag_test(set)(args[0])]),
             Native::IsWithin(outer) => {
                 let mut outward =
                     std::iter::successors(Some(args[0] as u32), |code| shared.outer_states.get(code).copied());
                 give(&[flag(outward.by_ref().take(MAX_NESTING).any(|code| code == outer))]);
             }
-            Native::Barrier => {
-                let contact = level.contact(args[0] as usize, point(1));
-                give(&[contact.point.x, contact.point.y, contact.normal.x, contact.normal.y, contact.gap]);
-            }
+            Native::Barrier => give(&self.barrier(args[0], point(1).into())),
             Native::Event => give(&shared.events.get(args[0] as usize).map_or([0.0; 8], |(_, event)| {
                 let ([x, y], [place_x, place_y]) = (event.position, event.place.unwrap_or_default());
                 [
@@ -72,7 +65,7 @@ impl Surroundings<'_> {
             }
             Native::Bounce(set) => {
                 let rows = match set {
-                    Some(set) => &self.indexes.nearest(shared, self.binding, set).rows[..],
+                    Some(set) => &self.searches.indexes.nearest(shared, self.binding, set).rows[..],
                     None => &[],
                 };
                 let disc = |&other: &Row| {

@@ -4,6 +4,7 @@ use super::{Batch, Bots};
 use crate::clock::NEVER;
 use crate::graph::Slot;
 use crate::program::{HoldPlan, SensePlan, Until, ranking, slot};
+use crate::simd::{CHUNK, bits_where, blend, vectorised};
 use crate::tape::{Emitted, LANES, MAX_ITEMS, Sink, row_of};
 
 /// Each bot's best candidates so far.
@@ -25,6 +26,8 @@ struct Picking<'a> {
     picker: &'a mut Picker,
     plan: &'a SensePlan,
     ids: &'a [u64],
+    /// Whether nothing has been emitted yet.
+    is_blank: bool,
 }
 
 impl Picking<'_> {
@@ -35,6 +38,21 @@ impl Picking<'_> {
             (of(ranking::TIE), self.ids.get(row_of(of(ranking::ENTITY))), of(ranking::BRANCH))
         };
         new(ranking::RANK) > old(ranking::RANK) || (new(ranking::RANK) == old(ranking::RANK) && rest(&new) < rest(&old))
+    }
+
+    /// For the first candidate of each bot.
+    fn take_all(&mut self, emitted: &Emitted) {
+        let (Picker { kept, counts, .. }, count) = (&mut *self.picker, emitted.bots.len());
+        vectorised(
+            #[inline(always)]
+            |_| {
+                for (part, kept) in kept[..ranking::WIDTH + self.plan.width].iter_mut().enumerate() {
+                    emitted.column(part).copy_to(count.next_multiple_of(CHUNK), kept);
+                }
+            },
+        );
+        let counted = emitted.counted();
+        counts[..count].iter_mut().enumerate().for_each(|(lane, count)| *count = u8::from(counted.get(lane) != 0.0));
     }
 
     fn insert(&mut self, emitted: &Emitted, lane: usize, bot: usize) {
@@ -59,11 +77,13 @@ impl Picking<'_> {
 
 impl Sink for Picking<'_> {
     fn start_again(&mut self) {
-        self.picker.counts.fill(0);
+        (self.picker.counts, self.is_blank) = ([0; LANES], true);
     }
 
     fn take(&mut self, emitted: &Emitted) {
-        if self.plan.keep > 1 {
+        if std::mem::take(&mut self.is_blank) && emitted.is_in_order {
+            return self.take_all(emitted);
+        } else if self.plan.keep > 1 {
             return emitted.lanes().for_each(|(lane, bot)| self.insert(emitted, lane, bot.into()));
         }
         // The ranking is kept up lane by lane, and the winners' records are then copied by column.
@@ -91,7 +111,10 @@ impl Batch<'_> {
             self.pick(plan, bots);
             return;
         };
-        let mut due = bots & self.must_pick_again(plan, hold, bots);
+        let mut due = bots & self.must_pick_again(plan, hold);
+        if due.is_empty() && hold.keep_while.is_none() {
+            return;
+        }
         if let Some(stage) = hold.keep_while {
             let holding = (bots - due) & self.around.kept.whose(plan.slot, |is_there| is_there != 0.0);
             if !holding.is_empty() {
@@ -114,11 +137,11 @@ impl Batch<'_> {
         waiting.iter().for_each(|bot| self.around.kept.set_clock(bot, hold.chosen.0, NEVER));
     }
 
-    fn must_pick_again(&self, plan: &SensePlan, hold: &HoldPlan, bots: Bots) -> Bots {
+    fn must_pick_again(&self, plan: &SensePlan, hold: &HoldPlan) -> Bots {
         let kept = &self.around.kept;
         let due = match &hold.until {
             Until::Timer(timer) => kept.due(timer, self.around.moment),
-            Until::Decision(seen) => bots.filter(|bot| kept[(bot, *seen)] != kept[(bot, slot::DECISIONS)]),
+            Until::Decision(seen) => kept.differing(*seen, slot::DECISIONS),
             Until::Lost => kept.whose(plan.slot, |is_there| is_there == 0.0),
         };
         due | self.bereft(plan) | kept.whose_clock(hold.chosen.0, |chosen| chosen == NEVER)
@@ -127,7 +150,8 @@ impl Batch<'_> {
     /// Those that hold an entity that has gone.
     fn bereft(&self, plan: &SensePlan) -> Bots {
         let (kept, mut bots) = (&self.around.kept, Bots::default());
-        for record in (plan.slot..).step_by(plan.width).take(if plan.holds_entities { plan.keep } else { 0 }) {
+        for place in 0..if plan.holds_entities { plan.keep } else { 0 } {
+            let record = plan.slot + (place * plan.width) as Slot;
             bots = bots
                 | (kept.whose(record, |is_there| is_there != 0.0) & kept.whose(record + 1, |entity| entity == 0.0));
         }
@@ -149,18 +173,18 @@ impl Batch<'_> {
         picker.kept.resize(picker.kept.len().max(plan.keep * stride), [0.0; LANES]);
         let mut reach = plan.keep as f32;
         while !bots.is_empty() {
-            picker.counts[..self.around.rows.len()].fill(0);
-            self.around.kept.column_mut(slot::REACH).fill(reach);
+            picker.counts = [0; LANES];
+            self.around.reach = reach;
             self.execute(
                 plan.stage,
                 bots,
                 unsure,
-                &mut Picking { picker: &mut picker, plan, ids: &self.around.shared.entities.ids },
+                &mut Picking { picker: &mut picker, plan, ids: &self.around.shared.entities.ids, is_blank: true },
             );
             waiting = waiting | self.put_off(bots);
             let can_widen = if reach <= MAX_ITEMS as f32 { self.around.cut_short - waiting } else { Bots::default() };
             let unresolved = can_widen
-                & Bots::passing(&picker.counts[..self.around.rows.len()], |count| usize::from(count) < plan.keep);
+                & Bots::passing(&picker.counts, self.around.rows.len(), |count| usize::from(count) < plan.keep);
             let keeping = if waiting.is_empty() { waiting } else { waiting - self.bereft(plan) };
             self.store_picks(plan, &picker, bots - unresolved - keeping);
             if let Some(HoldPlan { until: Until::Timer(timer), .. }) = &plan.hold {
@@ -168,30 +192,30 @@ impl Batch<'_> {
             }
             (bots, reach) = (unresolved, reach * 6.0);
         }
-        self.around.kept.column_mut(slot::REACH).fill(0.0);
-        (*self.picker, self.around.unsure) = (Some(picker), waiting);
+        (*self.picker, self.around.unsure, self.around.reach) = (Some(picker), waiting, 0.0);
         waiting
     }
 
     fn store_picks(&mut self, plan: &SensePlan, picker: &Picker, bots: Bots) {
-        let is_everyone = bots == Bots::first(self.around.rows.len());
-        for (place, columns) in picker.kept.chunks(ranking::WIDTH + plan.width).take(plan.keep).enumerate() {
-            for (slot, kept) in (plan.slot + (place * plan.width) as Slot..).zip(&columns[ranking::WIDTH..]) {
-                let (column, or_zero) =
-                    (
-                        self.around.kept.column_mut(slot),
-                        |kept, count: u8| if place < count.into() { kept } else { 0.0 },
-                    );
-                if is_everyone {
-                    column
-                        .iter_mut()
-                        .zip(kept)
-                        .zip(&picker.counts)
-                        .for_each(|((out, &kept), &count)| *out = or_zero(kept, count));
-                } else {
-                    bots.iter().map(usize::from).for_each(|bot| column[bot] = or_zero(kept[bot], picker.counts[bot]));
+        let (kept, stride) = (&mut self.around.kept, ranking::WIDTH + plan.width);
+        vectorised(
+            #[inline(always)]
+            |_| {
+                for (index, bits) in bots.chunks() {
+                    for place in 0..plan.keep {
+                        let has_one = bits_where(&picker.counts.as_chunks().0[index], |count| place < count.into());
+                        let record = &picker.kept[place * stride + ranking::WIDTH..][..plan.width];
+                        for (slot, column) in (plan.slot + (place * plan.width) as Slot..).zip(record) {
+                            kept.write_chunk(
+                                slot,
+                                index,
+                                bits,
+                                blend(has_one, column.as_chunks().0[index], [0.0; CHUNK]),
+                            );
+                        }
+                    }
                 }
-            }
-        }
+            },
+        );
     }
 }

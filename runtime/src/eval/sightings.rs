@@ -1,13 +1,14 @@
-//! What a batch's bots have found round themselves in this step, for the next sense that would search the same.
+//! What the bots of a batch or a troupe have found round themselves in this step, for the next sense that would search the same.
 
 use std::ops::Range;
 
 use super::Bots;
-use crate::tape::{Items, LANES};
+use crate::simd::CHUNK;
+use crate::tape::{Askers, Items, LANES};
 
 /// A pile of bots could fill any amount of memory.
 const MOST_ITEMS: usize = 1 << 16;
-const MOST_SEARCHES: usize = 4;
+const MOST_SEARCHES: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Sightings {
@@ -17,7 +18,8 @@ pub(super) struct Sightings {
 
 pub(super) struct Sighting {
     /// The tag set and the range.
-    key: (u32, f32),
+    key: (u64, f32),
+    /// By their seats.
     bots: Bots,
     spans: [Range<u32>; LANES],
     items: Vec<f32>,
@@ -29,7 +31,7 @@ impl Sightings {
     }
 
     /// `None` if there is no room for another.
-    pub fn of(&mut self, set: u32, range: f32) -> Option<&mut Sighting> {
+    pub fn of(&mut self, set: u64, range: f32) -> Option<&mut Sighting> {
         let key = (set, range);
         if let Some(known) = self.searches[..self.in_use].iter().position(|search| search.key == key) {
             return self.searches.get_mut(known);
@@ -51,24 +53,27 @@ impl Sightings {
 
 impl Sighting {
     /// Appends each one's list and says where it ends, if all have one.
-    pub fn recall(&self, bots: &[u8], items: &mut Items, ends: &mut [u32]) -> bool {
-        let is_known = bots.iter().all(|&bot| self.bots.contains(bot));
-        for (&bot, end) in bots.iter().zip(ends).filter(|_| is_known) {
-            let Range { start, end: last } = self.spans[usize::from(bot)];
-            items.append(&self.items[start as usize..last as usize]);
-            *end = items.len as u32;
+    pub fn recall(&self, askers: &Askers, seats: &[u8], items: &mut Items) -> Option<[u32; CHUNK]> {
+        let seat = |lane: usize| seats[usize::from(askers.bots[lane])];
+        if !askers.lanes().all(|lane| self.bots.contains(seat(lane))) {
+            return None;
         }
-        is_known
+        askers.ends(items.len, |lane, _| {
+            let Range { start, end } = self.spans[usize::from(seat(lane))];
+            items.append(&self.items[start as usize..end as usize]);
+            Some(items.len)
+        })
     }
 
-    /// `found` are the lists of these bots, which are at `start` and up to `ends` in a longer one.
-    pub fn keep(&mut self, bots: &[u8], found: &[f32], start: u32, ends: &[u32]) {
+    /// The lists of these bots are the last of `items`, from `start` on.
+    pub fn keep(&mut self, askers: &Askers, seats: &[u8], items: &Items, start: u32, ends: &[u32; CHUNK]) {
+        let found = &items.as_slice()[start as usize..];
         if self.items.len() + found.len() > MOST_ITEMS {
             return;
         }
         let (first, mut from) = (self.items.len() as u32, self.items.len() as u32);
-        for (&bot, &end) in bots.iter().zip(ends) {
-            let to = first + end - start;
+        for lane in askers.lanes() {
+            let (bot, to) = (seats[usize::from(askers.bots[lane])], first + ends[lane] - start);
             self.spans[usize::from(bot)] = std::mem::replace(&mut from, to)..to;
             self.bots.insert(bot);
         }

@@ -4,8 +4,10 @@ use super::Bots;
 use crate::clock::{Moment, Nanos};
 use crate::graph::{Clock, Slot, greater};
 use crate::nav::Journey;
-use crate::program::{BotSlots, Stamp, Timer};
+use crate::program::{BotSlots, Out, Stamp, Timer};
+use crate::simd::{Chunk, overwrite};
 use crate::store::Page;
+use crate::tape::{Machine, Tape};
 
 /// The slots and clocks of a batch of bots. Index it by bot and slot.
 pub(crate) struct BatchSlots<'a> {
@@ -32,13 +34,40 @@ impl<'a> BatchSlots<'a> {
     }
 
     #[inline(always)]
-    pub fn column(&self, slot: Slot) -> &[f32] {
-        &self.slots[slot as usize * self.stride..][..self.count]
-    }
-
-    #[inline(always)]
     pub fn column_mut(&mut self, slot: Slot) -> &mut [f32] {
         &mut self.slots[slot as usize * self.stride..][..self.count]
+    }
+
+    /// With the seats that are empty.
+    #[inline(always)]
+    pub fn whole_column(&self, slot: Slot) -> &[f32] {
+        &self.slots[slot as usize * self.stride..][..self.stride]
+    }
+
+    /// Takes some outputs of the tape that ran last.
+    pub fn store(&mut self, machine: &Machine, tape: &Tape, stores: &[(Slot, Out)]) {
+        if !stores.is_empty() {
+            machine.store(tape, stores, self.slots, self.stride);
+        }
+    }
+
+    /// Sets a slot for those of a chunk of bots whose bits are set.
+    #[inline(always)]
+    pub fn write_chunk(&mut self, slot: Slot, index: usize, bits: u16, numbers: Chunk) {
+        let column = &mut self.slots[slot as usize * self.stride..][..self.stride];
+        match column.as_chunks_mut().0.get_mut(index) {
+            Some(chunk) => overwrite(chunk, bits, numbers),
+            None => column[0] = numbers[0],
+        }
+    }
+
+    #[inline]
+    pub fn fill_all(&mut self, slot: Slot, number: f32) {
+        let column = &mut self.slots[slot as usize * self.stride..][..self.stride];
+        match <&mut Chunk>::try_from(&mut *column) {
+            Ok(chunk) => chunk.fill(number),
+            Err(_) => column[..self.count].fill(number),
+        }
     }
 
     pub fn fill(&mut self, bots: Bots, slot: Slot, number: f32) {
@@ -58,13 +87,19 @@ impl<'a> BatchSlots<'a> {
     /// The bots of the batch whose slot passes a test.
     #[inline(always)]
     pub fn whose(&self, slot: Slot, passes: impl Fn(f32) -> bool) -> Bots {
-        Bots::passing(self.column(slot), passes)
+        Bots::passing(self.whole_column(slot), self.count, passes)
+    }
+
+    /// The bots of the batch for which two slots differ.
+    pub fn differing(&self, one: Slot, other: Slot) -> Bots {
+        let [one, other] = [one, other].map(|slot| &self.whole_column(slot)[..self.count]);
+        Bots::of(one.iter().zip(other).map(|(one, other)| one != other))
     }
 
     /// The bots of the batch whose clock passes a test.
     #[inline(always)]
     pub fn whose_clock(&self, clock: Clock, passes: impl Fn(Nanos) -> bool) -> Bots {
-        Bots::passing(&self.clocks[clock as usize * self.stride..][..self.count], passes)
+        Bots::passing(&self.clocks[clock as usize * self.stride..][..self.stride], self.count, passes)
     }
 
     pub fn due(&self, timer: &Timer, moment: Moment) -> Bots {

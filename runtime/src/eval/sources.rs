@@ -7,19 +7,19 @@ use glam::Vec2;
 use super::Surroundings;
 use crate::graph::Source;
 use crate::hashing::text_code;
-use crate::simd::{CHUNK, Chunk, Isa};
+use crate::simd::{CHUNK, Isa};
 use crate::space::{CellIndex, NearestIndex, Search};
-use crate::store::{Binding, Indexed, Row, Shared};
-use crate::tape::{Host, Items};
+use crate::store::{Binding, Indexed, Shared};
+use crate::tape::{Askers, Host, Items};
 
 /// A filtered search for the nearest lists all that are in range, if they are no more than this.
 const FEW_IN_RANGE: usize = 96;
 
-/// The indexes that a batch has used, kept to save asking the shared cache for each lane.
+/// The indexes that a batch or a troupe has used, kept to save asking the shared cache for each lane.
 #[derive(Default)]
 pub(super) struct Indexes {
-    cells: Held<(u32, i32), CellIndex>,
-    nearest: Held<u32, NearestIndex>,
+    cells: Held<(u64, i32), CellIndex>,
+    nearest: Held<u64, NearestIndex>,
 }
 
 type Held<K, T> = Vec<(K, Arc<Indexed<T>>)>;
@@ -37,7 +37,6 @@ fn remembered<K: PartialEq, V>(entries: &mut Vec<(K, V)>, key: K, make: impl FnO
 }
 
 impl Indexes {
-    /// The shared cache can rebuild an index in place only if nothing else holds it.
     pub fn release(&mut self) {
         self.cells.clear();
         self.nearest.clear();
@@ -45,12 +44,13 @@ impl Indexes {
 
     #[inline(always)]
     fn cells(&mut self, shared: &Shared, binding: &Binding, set: u32, scale: i32) -> &CellIndex {
-        &remembered(&mut self.cells, (set, scale), || shared.cell_index(binding, set, scale)).index
+        &remembered(&mut self.cells, (binding.tag_sets[set as usize], scale), || shared.cell_index(binding, set, scale))
+            .index
     }
 
     #[inline(always)]
     pub fn nearest(&mut self, shared: &Shared, binding: &Binding, set: u32) -> &Indexed<NearestIndex> {
-        remembered(&mut self.nearest, set, || shared.nearest_index(binding, set)).as_ref()
+        remembered(&mut self.nearest, binding.tag_sets[set as usize], || shared.nearest_index(binding, set)).as_ref()
     }
 }
 
@@ -65,11 +65,11 @@ impl Surroundings<'_> {
             return;
         }
         if let Source::Nearest { is_filtered, .. } = source {
-            let index = &self.indexes.nearest(shared, self.binding, set).index;
+            let index = &self.searches.indexes.nearest(shared, self.binding, set).index;
             let (wanted, before) = ((args[3] as u32 as usize).max(self.least_reach).min(limit + 1), items.len);
             // A filter may well turn the nearest down, so if few are in range they are all listed at once.
             if is_filtered && index.is_sparse_within(range) && args[3] == 1.0 {
-                let cells = self.indexes.cells(shared, self.binding, set, CellIndex::scale_for(range));
+                let cells = self.searches.indexes.cells(shared, self.binding, set, CellIndex::scale_for(range));
                 cells.within(isa, center, range, except, FEW_IN_RANGE, items);
                 if items.len - before <= FEW_IN_RANGE.min(limit) {
                     return;
@@ -77,10 +77,16 @@ impl Surroundings<'_> {
                 items.len = before;
             }
             let search = Search { center, range, except, wanted, ids: &shared.entities.ids };
-            self.indexes.nearest(shared, self.binding, set).index.nearest(isa, &search, self.standings, items);
+            self.searches.indexes.nearest(shared, self.binding, set).index.nearest(
+                isa,
+                &search,
+                &mut self.searches.standings,
+                items,
+            );
             self.cut_short.insert_if(bot, items.len - before == wanted);
         } else {
-            self.indexes
+            self.searches
+                .indexes
                 .cells(shared, self.binding, set, CellIndex::scale_for(range))
                 .within(isa, center, range, except, limit, items);
         }
@@ -91,32 +97,24 @@ impl Surroundings<'_> {
         &mut self,
         isa: Isa,
         source: Source,
-        bots: &[u8],
-        (centers, [range, reach]): ([Chunk; 2], [f32; 2]),
+        askers: &Askers,
         items: &mut Items,
     ) -> Option<[u32; CHUNK]> {
-        match source {
-            Source::Near(set) if range > 0.0 => {
-                self.all_within_each(isa, set, bots, (centers, range), self.most_items(source, range) as u32, items)
-            }
-            Source::Nearest { set, is_filtered } if range > 0.0 && reach == 1.0 && self.least_reach == 1 => {
-                if is_filtered && self.indexes.nearest(self.shared, self.binding, set).index.is_sparse_within(range) {
-                    self.all_within_each(isa, set, bots, (centers, range), FEW_IN_RANGE as u32, items)
-                } else {
-                    Some(self.nearest_to_each(isa, set, bots, (centers, range), items))
+        let range = askers.range;
+        let (set, most) = match source {
+            Source::Near(set) if range > 0.0 => (set, self.most_items(source, range)),
+            Source::Nearest { set, is_filtered } if range > 0.0 && askers.reach == 1.0 && self.least_reach == 1 => {
+                if !(is_filtered
+                    && self.searches.indexes.nearest(self.shared, self.binding, set).index.is_sparse_within(range))
+                {
+                    return self.nearest_to_each(isa, set, askers, items);
                 }
+                (set, FEW_IN_RANGE)
             }
-            Source::Edges => {
-                let is_clear = |(x, y)| self.shared.level.rim.is_well_inside(Vec2::new(x, y), range);
-                centers[0]
-                    .into_iter()
-                    .zip(centers[1])
-                    .take(bots.len())
-                    .all(is_clear)
-                    .then_some([items.len as u32; CHUNK])
-            }
-            _ => None,
-        }
+            Source::Edges => return self.edges_near_each(askers, items),
+            _ => return None,
+        };
+        self.all_within_each(isa, set, askers, most as u32, items)
     }
 
     /// Adds nothing if any bot has more than `most`.
@@ -125,27 +123,28 @@ impl Surroundings<'_> {
         &mut self,
         isa: Isa,
         set: u32,
-        bots: &[u8],
-        (centers, range): ([Chunk; 2], f32),
+        askers: &Askers,
         most: u32,
         items: &mut Items,
     ) -> Option<[u32; CHUNK]> {
-        let (mut excepts, mut ends, start) = ([0.0; CHUNK], [0; CHUNK], items.len);
-        for (except, &bot) in excepts.iter_mut().zip(bots) {
-            *except = self.row(bot) as f32;
-        }
-        let is_its_place = |lane: usize| {
-            self.shared.entities.position(excepts[lane] as Row) == Vec2::new(centers[0][lane], centers[1][lane])
+        let (mut excepts, start, range) = ([0.0; CHUNK], items.len, askers.range);
+        askers.lanes().for_each(|lane| excepts[lane] = self.row(askers.bots[lane]) as f32);
+        let is_its_place =
+            |lane: usize| self.shared.entities.position(self.row(askers.bots[lane])) == askers.center(lane);
+        let is_shared = self.binding.program.searches[set as usize] > 1 && askers.lanes().all(is_its_place);
+        let sighting =
+            if is_shared { self.searches.sightings.of(self.binding.tag_sets[set as usize], range) } else { None };
+        let ends = match sighting.as_ref().and_then(|known| known.recall(askers, self.seats, items)) {
+            Some(ends) => ends,
+            None => {
+                let index = self.searches.indexes.cells(self.shared, self.binding, set, CellIndex::scale_for(range));
+                let ends = index.within_each(isa, askers, &excepts, items)?;
+                sighting.into_iter().for_each(|it| it.keep(askers, self.seats, items, start as u32, &ends));
+                ends
+            }
         };
-        let is_shared = self.binding.program.searches[set as usize] > 1 && (0..bots.len().min(CHUNK)).all(is_its_place);
-        let sighting = if is_shared { self.sightings.of(set, range) } else { None };
-        if !sighting.as_ref().is_some_and(|known| known.recall(bots, items, &mut ends)) {
-            let index = self.indexes.cells(self.shared, self.binding, set, CellIndex::scale_for(range));
-            ends = index.within_each(isa, centers, range, &excepts[..bots.len()], items)?;
-            sighting.into_iter().for_each(|it| it.keep(bots, &items.as_slice()[start..], start as u32, &ends));
-        }
         let fits = |start: u32, &end: &u32| (end - start <= most).then_some(end);
-        if ends[..bots.len()].iter().try_fold(start as u32, fits).is_none() {
+        if items.len - start > most as usize && ends.iter().try_fold(start as u32, fits).is_none() {
             items.len = start;
             return None;
         }
@@ -153,42 +152,58 @@ impl Surroundings<'_> {
     }
 
     #[inline(always)]
-    fn nearest_to_each(
-        &mut self,
-        isa: Isa,
-        set: u32,
-        bots: &[u8],
-        ([xs, ys], range): ([Chunk; 2], f32),
-        items: &mut Items,
-    ) -> [u32; CHUNK] {
-        let index = &self.indexes.nearest(self.shared, self.binding, set).index;
-        let (mut ends, ids) = ([0; CHUNK], &self.shared.entities.ids);
-        for (lane, &bot) in bots.iter().enumerate().take(CHUNK) {
-            let (center, except, before) =
-                (Vec2::new(xs[lane], ys[lane]), self.rows[usize::from(bot)] as f32, items.len);
-            if center.is_finite() {
-                index.nearest(isa, &Search { center, range, except, wanted: 1, ids }, self.standings, items);
-            }
-            self.cut_short.insert_if(bot, items.len > before);
-            ends[lane] = items.len as u32;
+    fn nearest_to_each(&mut self, isa: Isa, set: u32, askers: &Askers, items: &mut Items) -> Option<[u32; CHUNK]> {
+        let (index, ids) =
+            (&self.searches.indexes.nearest(self.shared, self.binding, set).index, &self.shared.entities.ids);
+        askers.ends(
+            items.len,
+            #[inline(always)]
+            |lane, start| {
+                let (bot, center) = (askers.bots[lane], askers.center(lane));
+                if center.is_finite() {
+                    let search = Search {
+                        center,
+                        range: askers.range,
+                        except: self.rows[usize::from(bot)] as f32,
+                        wanted: 1,
+                        ids,
+                    };
+                    index.nearest(isa, &search, &mut self.searches.standings, items);
+                }
+                self.cut_short.insert_if(bot, items.len > start);
+                Some(items.len)
+            },
+        )
+    }
+
+    #[inline(never)]
+    fn edges_near_each(&self, askers: &Askers, items: &mut Items) -> Option<[u32; CHUNK]> {
+        askers.ends(items.len, |lane, _| {
+            self.list_edges(askers.center(lane), askers.range, items);
+            Some(items.len)
+        })
+    }
+
+    #[inline(always)]
+    fn list_edges(&self, center: Vec2, range: f32, items: &mut Items) {
+        let rim = self.shared.level.rim;
+        if !rim.is_well_inside(center, range) {
+            items.extend(rim.sides().filter(|&side| rim.contact(side, center).gap < range).map(|side| side as f32));
         }
-        ends
     }
 
     #[inline(never)]
     fn list_others(&mut self, source: Source, bot: u8, args: [f32; 4], limit: usize, items: &mut Items) {
         let (shared, center, range) = (self.shared, Vec2::new(args[0], args[1]), args[2]);
         let (entities, level) = (&shared.entities, &shared.level);
-        let in_range = |barrier: &usize| level.contact(*barrier, center).gap < range;
         match source {
             Source::Near(_) | Source::Nearest { .. } => {}
             Source::Count => items.count_to((args[0] as u32).min(limit as u32 + 1)),
             Source::Probes => items.count_to(self.probes.len() as u32),
-            Source::Edges if level.rim.is_well_inside(center, range) => {}
-            Source::Edges => items.extend(level.rim.sides().filter(in_range).map(|barrier| barrier as f32)),
+            Source::Edges => self.list_edges(center, range, items),
             Source::Walls => {
-                level.walls_within(center, range, self.barriers);
-                items.extend(self.barriers.iter().take(limit + 1).map(|&barrier| barrier as f32));
+                level.walls_within(center, range, &mut self.searches.barriers);
+                items.extend(self.searches.barriers.iter().take(limit + 1).map(|&barrier| barrier as f32));
             }
             Source::Events(code) => {
                 let (id, position) = (self.id(bot), entities.position(self.row(bot)));

@@ -2,24 +2,33 @@
 
 use super::sightings::Sightings;
 use super::sources::Indexes;
-use super::{BatchSlots, Bots};
+use super::{BatchSlots, Bots, Seats};
 use crate::Bounds;
 use crate::clock::{Moment, seconds};
 use crate::graph::{Clock, Column, Motion, Native, Slot, Source, Uniform, flag};
 use crate::hashing::{mix, unit};
-use crate::simd::{CHUNK, Chunk, Isa};
+use crate::simd::{CHUNK, Isa};
 use crate::space::Standing;
 use crate::store::{Binding, Inquiry, Row, Shared};
-use crate::tape::{Host, Items, MAX_ITEMS};
+use crate::tape::{Askers, Host, Items, MAX_ITEMS, row_of};
 
 /// Working space for finding entities.
 #[derive(Default)]
 pub(super) struct Searches {
-    standings: Vec<Standing>,
-    barriers: Vec<u32>,
-    indexes: Indexes,
-    sightings: Sightings,
-    inquiries: Vec<Inquiry>,
+    pub standings: Vec<Standing>,
+    pub barriers: Vec<u32>,
+    pub indexes: Indexes,
+    pub sightings: Sightings,
+    pub inquiries: Vec<Inquiry>,
+}
+
+impl Searches {
+    /// The shared cache can rebuild an index in place only if nothing else holds it.
+    pub fn forget(&mut self) {
+        self.indexes.release();
+        self.sightings.forget();
+        self.inquiries.clear();
+    }
 }
 
 pub(crate) struct Surroundings<'a> {
@@ -27,52 +36,44 @@ pub(crate) struct Surroundings<'a> {
     pub(super) binding: &'a Binding,
     pub moment: Moment,
     pub rows: &'a [Row],
+    /// As in [`Seats::numbers`].
+    pub(super) seats: &'a [u8],
     pub kept: BatchSlots<'a>,
+    /// Whether no other batch will go on with its searches.
+    pub(super) is_alone: bool,
     /// The points at which a field is being sampled.
-    pub probes: &'a [[f32; 2]],
+    pub(super) probes: &'a [[f32; 2]],
     pub(super) over_budget: Bots,
     /// Those for whom there may be more entities than the nearest few that were listed.
     pub(super) cut_short: Bots,
-    /// A search for the nearest few lists at least this many.
+    /// How many of the nearest entities the running sense looks at, and the least that it may.
+    pub(super) reach: f32,
     pub(super) least_reach: usize,
     pub(super) is_tracing: bool,
     /// Those that lacked an answer from the game in the last stage, or in a cell that it read.
     pub(super) unsure: Bots,
-    pub(super) inquiries: &'a mut Vec<Inquiry>,
-    pub(super) standings: &'a mut Vec<Standing>,
-    pub(super) barriers: &'a mut Vec<u32>,
-    pub(super) indexes: &'a mut Indexes,
-    pub(super) sightings: &'a mut Sightings,
+    pub(super) searches: &'a mut Searches,
 }
 
 impl<'a> Surroundings<'a> {
-    pub(super) fn new(
-        shared: &'a Shared,
-        binding: &'a Binding,
-        moment: Moment,
-        rows: &'a [Row],
-        kept: BatchSlots<'a>,
-        Searches { standings, barriers, indexes, sightings, inquiries }: &'a mut Searches,
-    ) -> Self {
-        inquiries.clear();
-        sightings.forget();
+    #[inline(always)]
+    pub(super) fn new(shared: &'a Shared, moment: Moment, seats: Seats<'a>, searches: &'a mut Searches) -> Self {
         Self {
             shared,
-            binding,
+            binding: seats.binding,
             moment,
-            rows,
-            kept,
+            rows: seats.rows,
+            seats: seats.numbers,
+            kept: BatchSlots::new(seats.page, seats.rows.len()),
+            is_alone: false,
             probes: &[],
             over_budget: Bots::default(),
             cut_short: Bots::default(),
+            reach: 0.0,
             least_reach: 1,
             is_tracing: false,
             unsure: Bots::default(),
-            inquiries,
-            standings,
-            barriers,
-            indexes,
-            sightings,
+            searches,
         }
     }
 
@@ -92,7 +93,9 @@ impl<'a> Surroundings<'a> {
 
 impl Drop for Surroundings<'_> {
     fn drop(&mut self) {
-        self.indexes.release();
+        if self.is_alone {
+            self.searches.forget();
+        }
     }
 }
 
@@ -102,7 +105,7 @@ impl Host for Surroundings<'_> {
         let corner = |index: usize| rim.corners().unwrap_or_default()[index];
         match uniform {
             Uniform::Time => seconds(self.moment.now),
-
+            Uniform::Reach => self.reach,
             Uniform::Frame => self.moment.frame(),
             Uniform::Tick => (self.moment.tick & 0xFF_FFFF) as f32,
             Uniform::IsBox => flag(matches!(rim.0, Some(Bounds::Box { .. }))),
@@ -121,7 +124,7 @@ impl Host for Surroundings<'_> {
 
     #[inline(always)]
     fn slot(&self, slot: Slot) -> &[f32] {
-        self.kept.column(slot)
+        self.kept.whole_column(slot)
     }
 
     fn probes(&self) -> &[[f32; 2]] {
@@ -150,15 +153,8 @@ impl Host for Surroundings<'_> {
     }
 
     #[inline(always)]
-    fn neighbours(
-        &mut self,
-        isa: Isa,
-        source: Source,
-        bots: &[u8],
-        args: ([Chunk; 2], [f32; 2]),
-        items: &mut Items,
-    ) -> Option<[u32; CHUNK]> {
-        self.list_each(isa, source, bots, args, items)
+    fn neighbours(&mut self, isa: Isa, source: Source, askers: &Askers, items: &mut Items) -> Option<[u32; CHUNK]> {
+        self.list_each(isa, source, askers, items)
     }
 
     fn call(&mut self, native: Native, bot: u8, args: &[f32], results: &mut [f32]) {
@@ -169,6 +165,17 @@ impl Host for Surroundings<'_> {
     fn draw(&self, bot: u8, key: u64, args: impl Iterator<Item = f32>) -> f32 {
         let bits = |arg: f32| if arg.is_nan() { 0 } else { (arg + 0.0).to_bits().into() };
         unit(args.map(bits).fold(mix(self.luck(bot), key), mix))
+    }
+
+    #[inline(always)]
+    fn barrier(&self, index: f32, point: [f32; 2]) -> [f32; 5] {
+        let contact = self.shared.level.contact(index as usize, point.into());
+        [contact.point.x, contact.point.y, contact.normal.x, contact.normal.y, contact.gap]
+    }
+
+    fn tag_test(&self, set: u32) -> impl FnMut(f32) -> f32 {
+        let mut has_any = self.shared.entities.tag_test(&self.binding.program.tag_sets[set as usize]);
+        move |entity| flag(has_any(row_of(entity) as Row))
     }
 
     #[inline(always)]

@@ -59,10 +59,11 @@ impl Batch<'_> {
 
     /// An explanation shows what a branch would give, even if it is not taken. The step goes on as if it had not looked.
     pub(super) fn show_anyway(&mut self, cell: CellId) {
-        let (fresh, unsure, asked) = (self.fresh.clone(), self.unsure.clone(), self.around.inquiries.len());
+        let (fresh, unsure, asked) =
+            (self.progress.fresh.clone(), self.progress.unsure.clone(), self.around.searches.inquiries.len());
         self.ensure(cell, Bots::first(1));
-        (*self.fresh, *self.unsure) = (fresh, unsure);
-        self.around.inquiries.truncate(asked);
+        (self.progress.fresh, self.progress.unsure) = (fresh, unsure);
+        self.around.searches.inquiries.truncate(asked);
     }
 
     /// Traces a stage that the step did not run, without storing its results.
@@ -86,7 +87,7 @@ impl Batch<'_> {
         let bot = Bots::first(1);
         self.mark_all_stale();
         self.around.kept[(0, slot::DT)] = self.around.moment.dt;
-        for (cell, fresh) in self.program.cells.iter().zip(self.fresh.iter_mut()) {
+        for (cell, fresh) in self.program.cells.iter().zip(self.progress.fresh.iter_mut()) {
             if matches!(cell, Cell::Memory(_) | Cell::Journey(_) | Cell::Sense(SensePlan { hold: Some(_), .. })) {
                 *fresh = bot;
             }

@@ -75,7 +75,7 @@ impl Batch<'_> {
         if state.obeyed.is_some() && matches!(ending, Ending::Succeeded | Ending::Failed) {
             is_last_run.iter().for_each(|bot| self.report_order(bot, outcome));
         }
-        self.visits.push(Visit { state: index, is_entry: false, bots });
+        self.progress.visits.push(Visit { state: index, is_entry: false, bots });
     }
 
     fn leave_level(&mut self, plan: &DecisionPlan, bots: Bots, is_resumable: bool) {
@@ -167,7 +167,7 @@ impl Batch<'_> {
             self.around.kept.fill(bots, slot, status::RUNNING);
             self.mark_stale(bots);
         }
-        self.visits.push(Visit { state: index, is_entry: true, bots });
+        self.progress.visits.push(Visit { state: index, is_entry: true, bots });
     }
 
     /// The next in its queue takes its place.

@@ -79,7 +79,7 @@ impl Inspector<'_> {
             &mut self.scratch,
             &mut outbox,
         );
-        batch.around.probes = probes;
+        batch.probe(probes);
         batch.tracer = Some(&mut self.tracer);
         let result = work(&mut batch);
         drop(batch);

@@ -6,6 +6,7 @@
 mod arithmetic;
 mod demands;
 mod op;
+mod ranges;
 mod simplify;
 
 use std::hash::BuildHasher;
@@ -15,10 +16,18 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 pub(crate) use arithmetic::Pair;
 pub(crate) use demands::{ALWAYS, Condition, Demands};
 pub(crate) use op::*;
+pub(crate) use ranges::FAR;
 pub(crate) use simplify::{Assumed, Simplified};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct NodeId(u32);
+
+impl NodeId {
+    /// Its place in the order of creation.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct LoopId(u32);
@@ -91,6 +100,11 @@ impl std::ops::Index<LoopId> for Graph {
 impl Graph {
     pub fn len(&self) -> usize {
         self.nodes.len()
+    }
+
+    /// Each comes after all that it needs.
+    pub fn ids(&self) -> impl Iterator<Item = NodeId> + use<> {
+        (0..self.nodes.len() as u32).map(NodeId)
     }
 
     pub fn constant(&mut self, number: f32) -> NodeId {

@@ -107,6 +107,8 @@ pub(crate) enum Uniform {
     Time,
     Frame,
     Tick,
+    /// How many of the nearest entities the running sense looks at.
+    Reach,
     IsBox,
     IsCircle,
     MinX,

@@ -1,9 +1,10 @@
-//! Copies what a stage needs into a graph of its own, for the usual case: nothing is muted, and all is finite.
+//! Copies what a stage needs into a graph of its own, for the usual case: nothing is muted or far away, and all is finite.
 //!
 //! The tests that would make such values into nothing then fold away, and with them the choices that they fed.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::ranges::Range;
 use super::{Binary, Condition, Demands, Graph, LoopId, NodeId, ONE, Op, Slot, Unary, ZERO};
 
 pub(crate) struct Assumed {
@@ -27,6 +28,8 @@ struct Copier<'g> {
     copies: FxHashMap<NodeId, NodeId>,
     /// The new nodes that are always 0 or 1.
     flags: FxHashSet<NodeId>,
+    /// Of as many of the new nodes as have been needed.
+    ranges: Vec<Range>,
     args: Vec<NodeId>,
 }
 
@@ -38,6 +41,7 @@ impl Graph {
             new,
             copies: [(ONE, ONE)].into_iter().collect(),
             flags: [ZERO, ONE].into_iter().collect(),
+            ranges: Vec::new(),
             args: Vec::new(),
         };
         let nodes = self.reachable(&[outputs, &assumed.checks].concat());
@@ -53,7 +57,7 @@ impl Graph {
             };
             copier.copies.insert(id, copy);
             // Checks that differed only in what has folded away are now one.
-            if checks.contains(&id) && checked.insert(copy) {
+            if checks.contains(&id) && copier.range(copy).may_be_positive() && checked.insert(copy) {
                 has_failed = copier.new.or(has_failed, copy);
             }
         }
@@ -82,6 +86,8 @@ impl Copier<'_> {
         args.extend(node.args.iter().map(|arg| self.copies[arg]));
         let are_flags = args.iter().all(|arg| self.flags.contains(arg));
         let copy = match node.op {
+            Op::Binary(Binary::AreFinite) | Op::Unary(Unary::IsFinite) if self.are_finite(&args) => ONE,
+            Op::Binary(Binary::Overflows) if self.are_finite(&args) => ZERO,
             Op::Binary(Binary::Multiply) if are_flags && self.implies(args[0], args[1]) => args[0],
             Op::Binary(Binary::Multiply) if are_flags && self.implies(args[1], args[0]) => args[1],
             Op::Binary(Binary::Multiply) if are_flags => self.new.and(args[0], args[1]),
@@ -113,6 +119,17 @@ impl Copier<'_> {
         self.flags.extend(is_flag.then_some(copy));
         self.args = args;
         copy
+    }
+
+    fn range(&mut self, id: NodeId) -> Range {
+        for next in self.ranges.len() as u32..=id.0 {
+            self.ranges.push(Range::of(&self.new, NodeId(next), &self.ranges));
+        }
+        self.ranges[id.0 as usize]
+    }
+
+    fn are_finite(&mut self, ids: &[NodeId]) -> bool {
+        ids.iter().all(|&id| self.range(id).is_finite())
     }
 
     fn copy_loop(&mut self, id: LoopId) -> LoopId {

@@ -45,6 +45,8 @@ pub(crate) struct DecisionPlan {
     pub states: Vec<usize>,
     pub is_sequence: bool,
     pub steers: bool,
+    /// Whether any of its states can end by itself.
+    pub has_endings: bool,
     pub weights: StageId,
     pub margin: Out,
     pub margin_node: NodeId,
@@ -138,6 +140,10 @@ pub(crate) struct StatePlan {
 }
 
 impl StatePlan {
+    pub fn can_end(&self) -> bool {
+        self.runs_to_an_end || self.claim.is_some() || self.obeyed.is_some()
+    }
+
     pub fn interrupts(&self, other: usize) -> bool {
         self.interrupts.as_ref().is_some_and(|(_, others)| others.binary_search(&other).is_ok())
     }

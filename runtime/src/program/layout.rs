@@ -21,9 +21,7 @@ pub(crate) mod slot {
     pub const DECIDED: Slot = 11;
     /// How many decisions have come due.
     pub const DECISIONS: Slot = 12;
-    // 13 is the outermost level's `must_decide`.
-    /// How many of the nearest entities the running sense looks at.
-    pub const REACH: Slot = 14;
+    // 13 is the outermost level's `must_decide`. 14 is always zero, and only saves have a use for it.
     /// Seconds since the bot last thought, this step included.
     pub const DT: Slot = 15;
     /// How many steps it sits out after each one in which it thinks, and the seconds of those so far.

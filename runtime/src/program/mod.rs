@@ -4,10 +4,11 @@ mod actions;
 mod decisions;
 mod layout;
 mod moves;
+mod outline;
 mod stage;
 mod typed;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use tropism_text::Span;
 
@@ -15,6 +16,7 @@ pub(crate) use actions::{ActionGroupPlan, ActionPlan, OrderKind, OrderToGive, Or
 pub(crate) use decisions::{ClaimOuts, ClaimPlan, DecisionPlan, HELD, StatePlan, finished};
 pub(crate) use layout::{BotSlots, ClaimSlots, Layout, SPAWNED, Stamp, claim, slot, way};
 pub(crate) use moves::{AvoidancePlan, CommitPlan, JourneyPlan, MovePlan, TermView, avoiding, marching};
+pub(crate) use outline::Outline;
 pub(crate) use stage::{Need, Stage};
 pub(crate) use typed::{Note, Typed};
 
@@ -37,6 +39,10 @@ pub(crate) struct Program {
     pub layout: Layout,
     pub stages: Vec<Stage>,
     pub cells: Vec<Cell>,
+    /// For each stage, once some other behaviour has stepped beside this one.
+    pub outlines: OnceLock<Vec<Option<Outline>>>,
+    /// Those that hold only for the step that set them.
+    pub one_step_slots: Vec<Slot>,
 
     pub params: Vec<Slot>,
     /// Each term label, and the slot that mutes it.
@@ -78,14 +84,6 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    /// Those that hold only for the step that set them.
-    pub fn one_step_slots(&self) -> impl Iterator<Item = Slot> {
-        let of_actions =
-            self.action_groups.iter().flat_map(|it| it.progress.iter().map(|it| it.cancelled).chain([it.fired]));
-        let of_orders = self.orders.iter().map(|plan| plan.reported);
-        of_actions.chain(self.levels.iter().map(|level| level.decided)).chain(of_orders)
-    }
-
     pub fn claim_slots(&self) -> impl Iterator<Item = (&DecisionPlan, ClaimSlots)> {
         self.levels.iter().filter_map(|level| Some((level, level.claims?)))
     }

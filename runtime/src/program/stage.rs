@@ -31,7 +31,7 @@ pub(crate) struct Need {
 }
 
 impl Stage {
-    /// For bots with nothing muted. Its last output is true if something was not finite, and the careful tape must be run.
+    /// For bots with nothing muted, where nothing is far away. Its last output is true if something was not finite, and the careful tape must be run.
     #[inline]
     pub fn quick_tape(&self, graph: &Graph, mutes: &[(String, Slot)]) -> &Tape {
         self.tapes[0].get_or_init(|| {

@@ -43,18 +43,37 @@ pub(crate) fn vectorised<T>(work: impl FnOnce(Isa) -> T) -> T {
     work(Isa(Set::Portable))
 }
 
-/// Like [`vectorised`], for work on no more than `WIDTH` lanes, which has no use for wider vectors.
+/// A bit for each entry that passes.
 #[inline(always)]
-pub(crate) fn vectorised_within<const WIDTH: usize, T>(work: impl FnOnce(Isa) -> T) -> T {
-    if WIDTH >= CHUNK {
-        return vectorised(work);
+pub(crate) fn bits_where<T: Copy>(entries: &[T; CHUNK], passes: impl Fn(T) -> bool) -> u16 {
+    let mut bytes = [0; CHUNK];
+    for lane in 0..CHUNK {
+        bytes[lane] = if passes(entries[lane]) { u8::MAX } else { 0 };
     }
     #[cfg(target_arch = "x86_64")]
-    if x86::best() >= Set::Avx2 {
-        // SAFETY: as above.
-        return unsafe { x86::with_avx2(work) };
+    return x86::top_bits(bytes);
+    // The product gathers one bit of each byte in its top byte.
+    #[cfg(not(target_arch = "x86_64"))]
+    u16::from_le_bytes([0, 1].map(|half| {
+        let word = u64::from_le_bytes(bytes.as_chunks().0[half]) & 0x0101_0101_0101_0101;
+        (word.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+    }))
+}
+
+/// The lanes of `yes` whose bits are set, and the rest of `no`.
+#[inline(always)]
+pub(crate) fn blend(bits: u16, yes: Chunk, mut no: Chunk) -> Chunk {
+    for lane in 0..CHUNK {
+        no[lane] = if u32::from(bits) & 1 << lane != 0 { yes[lane] } else { no[lane] };
     }
-    work(Isa(Set::Portable))
+    no
+}
+
+/// Sets the lanes whose bits are set.
+#[inline(always)]
+pub(crate) fn overwrite(chunk: &mut Chunk, bits: u16, new: Chunk) {
+    // If it knew that the rest are unchanged, the compiler would use a masked store, and AMD's are very slow.
+    *chunk = blend(bits, new, *std::hint::black_box(&*chunk));
 }
 
 /// Ends the body of a loop over chunks. The compiler would otherwise vectorise across its rounds, with scatters.
@@ -73,22 +92,8 @@ pub(crate) struct Sieve<'a> {
 }
 
 impl Isa {
-    /// The entries of a table at the first `count` places. A place past its end gives 0.
-    #[inline(always)]
-    pub fn gather(self, table: &[f32], places: &[u32; CHUNK], count: usize) -> Chunk {
-        #[cfg(target_arch = "x86_64")]
-        if self.0 == Set::Avx512 && count > CHUNK / 2 {
-            // SAFETY: see the module's comment.
-            return unsafe { x86::gather_avx512(table, places) };
-        }
-        let mut found = [0.0; CHUNK];
-        for lane in 0..count.min(CHUNK) {
-            found[lane] = table.get(places[lane] as usize).copied().unwrap_or(0.0);
-        }
-        found
-    }
-
-    /// Like [`Isa::gather`], with a chunk for each part of the entries. The table's first entry is all zeros.
+    /// The entries of a table at the first `count` places, with a chunk for each part of them. A place past its end gives the
+    /// first entry, which is all zeros.
     #[inline(always)]
     pub fn gather_fours(self, table: &[[f32; 4]], places: &[u32; CHUNK], count: usize) -> [Chunk; 4] {
         let (mut found, mut inside) = ([[0.0; CHUNK]; 4], [0; CHUNK]);
@@ -113,15 +118,17 @@ impl Isa {
         found
     }
 
-    /// A bit for each number that is not zero.
+    /// The numbers at some places, each of which is below [`CHUNK`].
     #[inline(always)]
-    pub fn nonzero_bits(self, numbers: Chunk) -> u16 {
-        #[cfg(target_arch = "x86_64")]
-        if self.0 == Set::Avx512 {
+    pub fn permute(self, numbers: &Chunk, places: &[u8; CHUNK]) -> Chunk {
+        match self.0 {
             // SAFETY: see the module's comment.
-            return unsafe { x86::nonzero_bits_avx512(numbers) };
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx512 => unsafe { x86::permute_avx512(numbers, places) },
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx2 => unsafe { x86::permute_avx2(numbers, places) },
+            Set::Portable => places.map(|place| numbers[usize::from(place) % CHUNK]),
         }
-        (0..CHUNK).fold(0, |bits, lane| bits | u16::from(numbers[lane] != 0.0) << lane)
     }
 
     /// The least of some numbers, none of which is NaN.

@@ -53,32 +53,44 @@ pub(super) fn sift_avx512(sieve: Sieve, out: &mut Chunk) -> usize {
 
 #[inline]
 #[target_feature(enable = "avx512f")]
-pub(super) fn gather_avx512(table: &[f32], places: &[u32; CHUNK]) -> Chunk {
-    let mut found = [0.0; CHUNK];
-    // SAFETY: both arrays hold sixteen numbers, and only places inside the table are read.
-    unsafe {
-        let places = _mm512_loadu_epi32(places.as_ptr().cast());
-        let inside = _mm512_cmplt_epu32_mask(places, _mm512_set1_epi32(table.len().min(i32::MAX as usize) as i32));
-        _mm512_storeu_ps(
-            found.as_mut_ptr(),
-            _mm512_mask_i32gather_ps::<4>(_mm512_setzero_ps(), inside, places, table.as_ptr()),
-        );
-    }
-    found
-}
-
-#[inline]
-#[target_feature(enable = "avx512f")]
 pub(super) fn least_avx512(numbers: Chunk) -> f32 {
     // SAFETY: a chunk is sixteen floats.
     _mm512_reduce_min_ps(unsafe { _mm512_loadu_ps(numbers.as_ptr()) })
 }
 
+#[inline(always)]
+pub(super) fn top_bits(bytes: [u8; CHUNK]) -> u16 {
+    // SAFETY: every x86-64 has SSE2, and its vectors are sixteen bytes.
+    unsafe { _mm_movemask_epi8(_mm_loadu_si128(bytes.as_ptr().cast())) as u16 }
+}
+
 #[inline]
 #[target_feature(enable = "avx512f")]
-pub(super) fn nonzero_bits_avx512(numbers: Chunk) -> u16 {
-    // SAFETY: a chunk is sixteen floats.
-    _mm512_cmp_ps_mask::<_CMP_NEQ_UQ>(unsafe { _mm512_loadu_ps(numbers.as_ptr()) }, _mm512_setzero_ps())
+pub(super) fn permute_avx512(numbers: &Chunk, places: &[u8; CHUNK]) -> Chunk {
+    // SAFETY: these are sixteen floats and sixteen bytes.
+    unsafe {
+        let places = _mm512_cvtepu8_epi32(_mm_loadu_si128(places.as_ptr().cast()));
+        std::mem::transmute::<__m512, Chunk>(_mm512_permutexvar_ps(places, _mm512_loadu_ps(numbers.as_ptr())))
+    }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+pub(super) fn permute_avx2(numbers: &Chunk, places: &[u8; CHUNK]) -> Chunk {
+    // SAFETY: each half is eight floats, or eight bytes.
+    unsafe {
+        let ([low, high], mut found) = (std::mem::transmute::<Chunk, [__m256; 2]>(*numbers), [_mm256_setzero_ps(); 2]);
+        for (found, places) in found.iter_mut().zip(places.as_chunks::<8>().0) {
+            let places = _mm256_cvtepu8_epi32(_mm_loadl_epi64(places.as_ptr().cast()));
+            let is_high = _mm256_castsi256_ps(_mm256_slli_epi32::<28>(places));
+            *found = _mm256_blendv_ps(
+                _mm256_permutevar8x32_ps(low, places),
+                _mm256_permutevar8x32_ps(high, places),
+                is_high,
+            );
+        }
+        std::mem::transmute::<[__m256; 2], Chunk>(found)
+    }
 }
 
 /// Turns four vectors of entries into a vector for each part.

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::sorted::Member;
 use super::{Members, Sorted};
 use crate::simd::{CHUNK, Chunk, Isa, Sieve, vectorised};
-use crate::tape::{Items, MAX_ITEMS};
+use crate::tape::{Askers, Items, MAX_ITEMS};
 
 #[derive(Default)]
 pub(crate) struct CellIndex {
@@ -155,24 +155,16 @@ impl CellIndex {
     /// Like [`CellIndex::within`] for up to a chunk of points with one range, and with less work for
     /// each. Gives where each one's list ends, or `None`, having added nothing, in an unusual case.
     #[inline(always)]
-    pub fn within_each(
-        &self,
-        isa: Isa,
-        [xs, ys]: [Chunk; 2],
-        range: f32,
-        excepts: &[f32],
-        found: &mut Items,
-    ) -> Option<[u32; CHUNK]> {
-        let (per_unit, across) = (self.cells_per_unit, self.max[1] - self.min[1] + 1);
-        let is_astray = |lane: usize| self.is_among_strays(Vec2::new(xs[lane], ys[lane]));
-        if !(self.has_table && per_unit > 0.0) || !self.cells.is_empty() && (0..excepts.len().min(CHUNK)).any(is_astray)
-        {
+    pub fn within_each(&self, isa: Isa, askers: &Askers, excepts: &Chunk, found: &mut Items) -> Option<[u32; CHUNK]> {
+        let (per_unit, across, range) = (self.cells_per_unit, self.max[1] - self.min[1] + 1, askers.range);
+        let is_astray = |lane: usize| self.is_among_strays(askers.center(lane));
+        if !(self.has_table && per_unit > 0.0) || !self.cells.is_empty() && askers.lanes().any(is_astray) {
             return None;
         }
         // For each point: its first bucket, and how many more there are across and down.
         let (mut firsts, mut widths, mut heights) = ([0; CHUNK], [0; CHUNK], [0; CHUNK]);
         for lane in 0..CHUNK {
-            let center = Vec2::new(xs[lane], ys[lane]);
+            let center = askers.center(lane);
             let (low, high) = (cell_of(center - range, per_unit), cell_of(center + range, per_unit));
             let inside =
                 |cell: [i32; 2], axis: usize| cell[axis].max(self.min[axis]).min(self.max[axis]) - self.min[axis];
@@ -180,29 +172,33 @@ impl CellIndex {
             (heights[lane], widths[lane]) = (inside(high, 0) - inside(low, 0), inside(high, 1) - inside(low, 1));
         }
         // The same for all, so that the loop's end is predictable.
-        let rows = heights[..excepts.len()].iter().fold(0, |most, &height| most.max(height)) + 1;
-        let (mut ends, mut count, most) = ([0; CHUNK], found.len, found.len + MAX_ITEMS);
-        let (sorted, buffer) = (self.sorted.view(), found.room_for(MAX_ITEMS + 2 * CHUNK));
-        for (lane, &except) in excepts.iter().enumerate().take(CHUNK) {
-            let center = Vec2::new(xs[lane], ys[lane]);
-            for row in 0..rows {
-                let bucket = (firsts[lane] + row.min(heights[lane]) * across) as usize;
-                let Range { mut start, end } = sorted.span(bucket, bucket + widths[lane] as usize);
-                let end = if row <= heights[lane] { end } else { start };
-                loop {
-                    let ((keys, values), out) =
-                        (sorted.chunk(start, center), buffer.get_mut(count..)?.first_chunk_mut()?);
-                    count += isa.sift(Sieve { values, keys, count: end - start, limit: range * range, except }, out);
-                    start += CHUNK;
-                    if start >= end {
-                        break;
+        let rows = heights.iter().fold(0, |most, &height| most.max(height)) + 1;
+        let (start, sorted, buffer) = (found.len, self.sorted.view(), found.room_for(MAX_ITEMS + 2 * CHUNK));
+        let ends = askers.ends(
+            start,
+            #[inline(always)]
+            |lane, mut count| {
+                let (center, except) = (askers.center(lane), excepts[lane]);
+                for row in 0..rows {
+                    let bucket = (firsts[lane] + row.min(heights[lane]) * across) as usize;
+                    let Range { mut start, end } = sorted.span(bucket, bucket + widths[lane] as usize);
+                    let end = if row <= heights[lane] { end } else { start };
+                    loop {
+                        let ((keys, values), out) =
+                            (sorted.chunk(start, center), buffer.get_mut(count..)?.first_chunk_mut()?);
+                        count +=
+                            isa.sift(Sieve { values, keys, count: end - start, limit: range * range, except }, out);
+                        start += CHUNK;
+                        if start >= end {
+                            break;
+                        }
                     }
                 }
-            }
-            ends[lane] = count as u32;
-        }
-        (count <= most).then(|| {
-            found.len = count;
+                Some(count)
+            },
+        )?;
+        (ends[CHUNK - 1] as usize <= start + MAX_ITEMS).then(|| {
+            found.len = ends[CHUNK - 1] as usize;
             ends
         })
     }

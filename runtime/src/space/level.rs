@@ -80,8 +80,14 @@ impl Level {
     }
 
     /// The gap is negative inside a wall, and behind the side of a piece.
+    #[inline]
     pub fn contact(&self, barrier: usize, point: Vec2) -> Contact {
-        let Some(edge) = barrier.checked_sub(SIDES) else { return self.rim.contact(barrier, point) };
+        barrier
+            .checked_sub(SIDES)
+            .map_or_else(|| self.rim.contact(barrier, point), |edge| self.edge_contact(edge, point))
+    }
+
+    fn edge_contact(&self, edge: usize, point: Vec2) -> Contact {
         self.edge(edge).map_or_else(Contact::default, |edge| {
             let contact = edge.capsule.contact(point);
             if edge.faces(point) { contact } else { Contact { normal: -contact.normal, gap: -contact.gap, ..contact } }

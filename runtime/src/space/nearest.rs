@@ -49,9 +49,6 @@ impl Grid {
 
     fn fitting(sorted: &Sorted) -> Self {
         let count = sorted.given(0).len();
-        if count <= FEW {
-            return Self::default();
-        }
         let [(left, right), (top, bottom)] = [0, 1].map(|axis| {
             let [low, high] = sorted.bulk(axis);
             // Takes in the fringe that the sample left out, or the outermost cells would be crowded.
@@ -89,6 +86,10 @@ impl Grid {
 
 impl NearestIndex {
     pub fn rebuild(&mut self, members: Members) {
+        if members.rows.len() <= FEW {
+            self.grid = Grid::default();
+            return self.sorted.take_in_order(members);
+        }
         self.sorted.take(members);
         let grid = Grid::fitting(&self.sorted);
         let bucket = |point: Vec2| {

@@ -31,16 +31,26 @@ impl Rim {
         }
     }
 
+    #[inline]
     pub fn contact(self, side: usize, point: Vec2) -> Contact {
         match self.0 {
             None => Contact::default(),
             Some(Bounds::Box { min, max }) => {
-                let axis = side % 2;
-                let (edge, inward) = if side < 2 { (min[axis], 1.0) } else { (max[axis], -1.0) };
-                let (mut nearest, mut normal) = (point, Vec2::ZERO);
-                nearest[1 - axis] = lesser(max[1 - axis], greater(min[1 - axis], point[1 - axis]));
-                (nearest[axis], normal[axis]) = (edge, inward);
-                Contact { point: nearest, normal, gap: (point[axis] - edge) * inward }
+                let ([x, y], inward) = if side < 2 { (min, 1.0) } else { (max, -1.0) };
+                let inside = |axis: usize| lesser(max[axis], greater(min[axis], point[axis]));
+                if side.is_multiple_of(2) {
+                    Contact {
+                        point: Vec2::new(x, inside(1)),
+                        normal: Vec2::new(inward, 0.0),
+                        gap: (point.x - x) * inward,
+                    }
+                } else {
+                    Contact {
+                        point: Vec2::new(inside(0), y),
+                        normal: Vec2::new(0.0, inward),
+                        gap: (point.y - y) * inward,
+                    }
+                }
             }
             Some(Bounds::Circle { center, radius }) => {
                 let center = Vec2::from(center);

@@ -72,6 +72,15 @@ impl Sorted {
         [Vec2::new(lesser(x[0], x[1]), lesser(y[0], y[1])), Vec2::new(greater(x[0], x[1]), greater(y[0], y[1]))]
     }
 
+    /// A whole rebuild, into one bucket. It is only good for a [`View`].
+    pub fn take_in_order(&mut self, members: Members) {
+        self.order.clear();
+        self.order.extend(members.rows.iter().map(|&row| Member::from(row)));
+        self.starts.clear();
+        self.starts.extend([0, members.rows.len() as u32]);
+        self.fill(members);
+    }
+
     #[inline(always)]
     pub fn unsorted(&self) -> impl ExactSizeIterator<Item = (Vec2, Member)> {
         self.given[0].iter().zip(&self.given[1]).map(|(&x, &y)| Vec2::new(x, y)).zip(self.visited.iter().copied())

@@ -6,7 +6,7 @@ use glam::Vec2;
 use rustc_hash::FxHashMap;
 
 use crate::crowd::Stance;
-use crate::graph::{Column, Motion, greater};
+use crate::graph::{Column, FAR, Motion, greater};
 use crate::hashing::{mix, top_bits};
 
 use crate::tape::row_of;
@@ -29,6 +29,8 @@ pub(crate) struct Entities {
     /// A copy of what each bot had in its slots after the last step.
     pub stances: Vec<Stance>,
     widest: OnceLock<f32>,
+    /// Whether some motion or radius may be as large as [`FAR`].
+    pub has_far: bool,
     pub ids: Vec<u64>,
     kind_of: Vec<u32>,
     /// The row of each small id, or 0. Most games count ids up from zero, and this is quicker than hashing.
@@ -67,6 +69,7 @@ impl Default for Entities {
             motions: vec![Motion::default(); RESERVED_ROWS],
             stances: vec![Stance::default(); RESERVED_ROWS],
             widest: OnceLock::new(),
+            has_far: false,
             ids: vec![0; RESERVED_ROWS],
             kind_of: vec![0; RESERVED_ROWS],
             numbered: Vec::new(),
@@ -152,15 +155,31 @@ impl Entities {
         self.get(Column::TEAM, row) as u16
     }
 
+    /// Whether all are below [`FAR`], and so finite too.
+    #[inline]
+    pub fn are_near(numbers: &[f32]) -> bool {
+        numbers.iter().fold(true, |all, number| all & (number.abs() < FAR))
+    }
+
+    /// Lowers [`Entities::has_far`], if it can.
+    pub fn look_for_far(&mut self) {
+        let [motions, radii] = [self.motions.as_flattened(), &self.columns[Column::RADIUS.0 as usize]];
+        self.has_far = self.has_far && !(Self::are_near(motions) && Self::are_near(radii));
+    }
+
     #[inline]
     pub fn set_motion(&mut self, row: Row, [x, y]: [f32; 2], velocity: [f32; 2]) {
         let old = std::mem::replace(&mut self.motions[row as usize], [x, y, velocity[0], velocity[1]]);
         let has_moved = (x.to_bits() != old[0].to_bits()) | (y.to_bits() != old[1].to_bits());
         self.kinds[self.kind_of[row as usize] as usize].moves += u64::from(has_moved);
+        if !Self::are_near(&[x, y, velocity[0], velocity[1]]) {
+            self.has_far = true;
+        }
     }
 
     pub fn set_radius(&mut self, row: Row, radius: f32) {
         self.set(Column::RADIUS, row, radius);
+        self.has_far |= !Self::are_near(&[radius]);
         self.widest.take();
     }
 
@@ -221,6 +240,9 @@ impl Entities {
 
     /// Call once nothing mentions the dead any more.
     pub fn recycle(&mut self) {
+        for &row in &self.dead {
+            (self.motions[row as usize], self.columns[Column::RADIUS.0 as usize][row as usize]) = Default::default();
+        }
         self.free.append(&mut self.dead);
     }
 
@@ -233,8 +255,18 @@ impl Entities {
         self.kinds.iter().flat_map(|kind| &kind.tags).map(String::as_str)
     }
 
-    pub fn has_any_tag(&self, row: Row, tags: &[String]) -> bool {
-        self.is_alive(row) && self.kinds[self.kind_of[row as usize] as usize].has_any(tags)
+    /// Whether a row has any of the tags. Rows that are asked about in turn are mostly of one kind.
+    pub fn tag_test(&self, tags: &[String]) -> impl FnMut(Row) -> bool {
+        let mut last = (u32::MAX, false);
+        move |row| {
+            self.is_alive(row) && {
+                let kind = self.kind_of[row as usize];
+                if kind != last.0 {
+                    last = (kind, self.kinds[kind as usize].has_any(tags));
+                }
+                last.1
+            }
+        }
     }
 
     pub fn retag(&mut self, row: Row, tags: &[&str]) {

@@ -65,7 +65,7 @@ pub(crate) struct Seat {
 }
 
 /// All that some bots know, with a column of `stride` entries for each slot, clock and journey.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Page {
     pub slots: Vec<f32>,
     pub clocks: Vec<Nanos>,
@@ -88,6 +88,13 @@ impl Page {
             journeys: vec![Journey::default(); layout.journeys.len() * stride],
             stride,
         }
+    }
+
+    /// For a page that is used with one layout after another, and has no journeys.
+    pub fn make_room(&mut self, layout: &Layout, stride: usize) {
+        self.slots.resize(self.slots.len().max(layout.slots.len() * stride), 0.0);
+        self.clocks.resize(self.clocks.len().max(layout.clocks.len() * stride), NEVER);
+        self.stride = stride;
     }
 
     #[inline]
@@ -127,7 +134,7 @@ impl Page {
     }
 
     pub fn clear_one_step_flags(&mut self, program: &Program) {
-        program.one_step_slots().for_each(|slot| self.column_mut(slot).fill(0.0));
+        program.one_step_slots.iter().for_each(|&slot| self.column_mut(slot).fill(0.0));
     }
 
     /// Carries one bot's slots, clocks and journeys over by name, where the new program also has them. Also

@@ -14,7 +14,7 @@ use std::sync::{Mutex, OnceLock};
 pub(crate) use answers::{Answers, Inquiry, Known, key as question_key};
 pub use attributes::Attribute;
 pub(crate) use claims::ClaimKey;
-pub(crate) use entities::Row;
+pub(crate) use entities::{Entities, Row};
 pub(crate) use groups::{Binding, Group, Mind, Page, Seat};
 pub(crate) use indexes::Indexed;
 pub(crate) use layers::{Layers, Mark};
@@ -23,7 +23,6 @@ use rustc_hash::FxHashMap;
 
 use self::attributes::Attributes;
 use self::claims::Claims;
-use self::entities::Entities;
 use self::indexes::Indexes;
 use crate::Event;
 pub(crate) use crate::graph::GLOBALS_ROW;

@@ -289,7 +289,9 @@ impl Cutter<'_> {
             }
         }
         let (emits, needs_bots) = (body.emits(), body.needs_bots());
-        let pass = Loop { source: graph[over].source, guard, args, body, folds: reductions, emits, needs_bots };
+        let (source, has_loops) =
+            (graph[over].source, body.instructions.iter().any(|it| matches!(it, Instruction::Loop(_))));
+        let pass = Loop { source, guard, args, body, folds: reductions, emits, needs_bots, has_loops };
         self.cut.block.instructions.push(Instruction::Loop(Box::new(pass)));
     }
 }

@@ -1,5 +1,7 @@
 //! What a tape asks of its surroundings, and what it hands back.
 
+use glam::Vec2;
+
 use super::{Lanes, Register, set_bits};
 use crate::graph::{Clock, Column, Motion, Native, NodeId, Slot, Source, Uniform};
 use crate::simd::{CHUNK, Chunk, Isa};
@@ -8,7 +10,7 @@ use crate::simd::{CHUNK, Chunk, Isa};
 pub(crate) trait Host {
     fn uniform(&self, uniform: Uniform) -> f32;
     fn own(&self, bot: u8) -> f32;
-    /// One number for each bot of the batch.
+    /// One number for each bot of the batch, and perhaps some that mean nothing.
     fn slot(&self, slot: Slot) -> &[f32];
     fn since(&self, bot: u8, clock: Clock) -> f32;
     fn column(&self, column: Column) -> &[f32];
@@ -17,22 +19,62 @@ pub(crate) trait Host {
     fn probes(&self) -> &[[f32; 2]];
     /// Appends the items. It may stop once it has passed `limit`.
     fn items(&mut self, isa: Isa, source: Source, bot: u8, args: [f32; 4], limit: usize, items: &mut Items);
-    /// The same for up to a chunk of bots that differ only in the first two arguments. Gives where each one's
-    /// items end, or `None` if they must be listed one by one.
-    fn neighbours(
-        &mut self,
-        isa: Isa,
-        source: Source,
-        bots: &[u8],
-        args: ([Chunk; 2], [f32; 2]),
-        items: &mut Items,
-    ) -> Option<[u32; CHUNK]>;
+    /// The same for a chunk of lanes. Gives where each one's items end, or `None` if they must be listed one by one.
+    fn neighbours(&mut self, isa: Isa, source: Source, askers: &Askers, items: &mut Items) -> Option<[u32; CHUNK]>;
     fn call(&mut self, native: Native, bot: u8, args: &[f32], results: &mut [f32]);
     /// What [`Native::Random`] gives.
     fn draw(&self, bot: u8, key: u64, args: impl Iterator<Item = f32>) -> f32;
+    /// What [`Native::Barrier`] gives.
+    fn barrier(&self, index: f32, point: [f32; 2]) -> [f32; 5];
+    /// What [`Native::HasTag`] gives.
+    fn tag_test(&self, set: u32) -> impl FnMut(f32) -> f32;
     /// The most items of a list with this range.
     fn most_items(&self, source: Source, range: f32) -> usize;
     fn over_budget(&mut self, bot: u8);
+}
+
+/// A chunk of lanes whose loop's arguments differ only in the centre.
+pub(crate) struct Askers<'a> {
+    pub bots: &'a [u8; CHUNK],
+    /// A bit for each lane that is to have a list.
+    pub wanted: u16,
+    pub centers: [Chunk; 2],
+    pub range: f32,
+    pub reach: f32,
+}
+
+impl Askers<'_> {
+    /// Those that are wanted.
+    #[inline(always)]
+    pub fn lanes(&self) -> impl Iterator<Item = usize> + use<> {
+        let mut bits = self.wanted;
+        std::iter::from_fn(move || {
+            let lane = (bits != 0).then(|| bits.trailing_zeros() as usize % CHUNK);
+            bits &= bits.wrapping_sub(1);
+            lane
+        })
+    }
+
+    #[inline(always)]
+    pub fn center(&self, lane: usize) -> Vec2 {
+        Vec2::new(self.centers[0][lane], self.centers[1][lane])
+    }
+
+    /// Gives where each lane's items end. `list` is given each wanted lane and where its items start, and says that.
+    #[inline(always)]
+    pub fn ends(&self, start: usize, mut list: impl FnMut(usize, usize) -> Option<usize>) -> Option<[u32; CHUNK]> {
+        let (mut ends, mut end, count) = ([0; CHUNK], start, CHUNK - self.wanted.leading_zeros() as usize);
+        for (lane, own) in ends.iter_mut().enumerate().take(count) {
+            if self.wanted >> lane & 1 == 1 {
+                end = list(lane, end)?;
+            }
+            *own = end as u32;
+        }
+        for (lane, own) in ends.iter_mut().enumerate() {
+            *own = if lane < count { *own } else { end as u32 };
+        }
+        Some(ends)
+    }
 }
 
 /// A list that can be written a chunk at a time.
@@ -120,15 +162,23 @@ pub(crate) struct Emitted<'a> {
     pub(super) registers: &'a [Lanes],
     /// One for each lane.
     pub bots: &'a [u8],
+    /// Whether each lane's bot is the one of the same number.
+    pub is_in_order: bool,
     pub(super) args: &'a [Register],
 }
 
 impl Emitted<'_> {
+    /// Which lanes count.
+    #[inline]
+    pub fn counted(&self) -> &Lanes {
+        &self.registers[self.args[0] as usize]
+    }
+
     /// Each lane that counts, and its bot.
     #[inline]
     pub fn lanes(&self) -> impl Iterator<Item = (usize, u8)> {
         // Bits first, so that there is no branch to mispredict for each lane.
-        let words = self.registers[self.args[0] as usize].nonzero_bits(self.bots.len());
+        let words = self.counted().bits_where(self.bots.len(), |counts| counts != 0.0);
         set_bits(words).map(|lane| (usize::from(lane), self.bots[usize::from(lane)]))
     }
 

@@ -1,78 +1,43 @@
 //! Arithmetic over registers, written so that the compiler turns it into vector instructions. Lanes
 //! never mix, so the width of those makes no difference to the results.
 
-use super::{LANES, Lanes, Register};
+use super::lanes::{ALIKE, GROUP, first_bits};
+use super::{Lanes, NARROW, Register};
 use crate::graph::{Binary, Fold, Stretch, Unary, flag, greater, lesser};
-use crate::simd::{CHUNK, PLACES, keep_rounds_apart};
+use crate::simd::{CHUNK, Chunk, blend, keep_rounds_apart};
 
-/// Wide columns are worked on this many chunks at a time, to spread the cost of the loop.
-const GROUP: usize = 4;
-
-/// Sets `out` from the same lanes of the inputs. It may be one of them if that one varies, or none does.
+/// Sets `out` from the same lanes of the inputs, in a block no wider than `WIDTH`. It may be one of them if that one varies, or
+/// none does.
 #[inline(always)]
-pub(super) fn map<const N: usize>(out: &Lanes, inputs: [&Lanes; N], count: usize, value: impl Fn([f32; N]) -> f32) {
-    let (mut masks, mut varies) = ([0; N], 0);
-    for input in 0..N {
-        masks[input] = usize::from(inputs[input].mask());
-        varies |= inputs[input].mask();
-    }
-    out.set_mask(varies);
-    if varies == 0 || count <= CHUNK {
-        return map_chunk(out, 0, inputs, [0; N], &value);
-    }
-    for input in 0..N {
-        if masks[input] == 0 {
-            let chunk = inputs[input].chunk(0);
-            for index in 1..GROUP {
-                inputs[input].set_chunk(index, chunk);
-            }
-        }
-    }
-    for group in 0..count.div_ceil(GROUP * CHUNK).min(LANES / CHUNK / GROUP) {
-        for index in 0..GROUP {
-            let mut places = [0; N];
-            for input in 0..N {
-                places[input] = (group & masks[input]) * GROUP + index;
-            }
-            map_chunk(out, group * GROUP + index, inputs, places, &value);
-        }
-        keep_rounds_apart();
-    }
-}
-
-/// Like [`map`], for no more lanes than `WIDTH`, or for any number if that is [`LANES`].
-#[inline(always)]
-fn map_within<const WIDTH: usize, const N: usize>(
+pub(super) fn map<const WIDTH: usize, const N: usize>(
     out: &Lanes,
     inputs: [&Lanes; N],
     count: usize,
     value: impl Fn([f32; N]) -> f32,
 ) {
-    if WIDTH == LANES {
-        return map(out, inputs, count, value);
+    if WIDTH <= NARROW {
+        return map_chunk(out, 0, inputs, [0; N], &value);
     }
-    let (mut firsts, mut varies) = ([[0.0; WIDTH]; N], 0);
+    let (mut masks, mut mask) = ([0; N], ALIKE);
     for input in 0..N {
-        (firsts[input], varies) = (inputs[input].first(), varies | inputs[input].mask());
+        (masks[input], mask) = (inputs[input].mask() & !ALIKE, mask | inputs[input].mask());
     }
-    out.set_mask(varies);
-    out.set_first(apply(firsts, &value));
-}
-
-#[inline(always)]
-fn apply<const WIDTH: usize, const N: usize>(
-    inputs: [[f32; WIDTH]; N],
-    value: &impl Fn([f32; N]) -> f32,
-) -> [f32; WIDTH] {
-    let mut results = [0.0; WIDTH];
-    for lane in 0..WIDTH {
-        let mut numbers = [0.0; N];
-        for input in 0..N {
-            numbers[input] = inputs[input][lane];
+    out.set_mask(mask);
+    let (mut at, last) = (0, (count - 1) as u8 & mask & !ALIKE);
+    loop {
+        for offset in [0, CHUNK, 2 * CHUNK, GROUP - CHUNK] {
+            let mut places = [0; N];
+            for input in 0..N {
+                places[input] = usize::from(at & masks[input]) + offset;
+            }
+            map_chunk(out, usize::from(at & !ALIKE) + offset, inputs, places, &value);
         }
-        results[lane] = value(numbers);
+        keep_rounds_apart();
+        if at == last {
+            return;
+        }
+        at = at.wrapping_add(GROUP as u8);
     }
-    results
 }
 
 #[inline(always)]
@@ -90,19 +55,32 @@ fn map_chunk<const N: usize>(
     out.set_chunk(to, apply(chunks, value));
 }
 
+#[inline(always)]
+fn apply<const N: usize>(inputs: [Chunk; N], value: &impl Fn([f32; N]) -> f32) -> Chunk {
+    let mut results = [0.0; CHUNK];
+    for lane in 0..CHUNK {
+        let mut numbers = [0.0; N];
+        for input in 0..N {
+            numbers[input] = inputs[input][lane];
+        }
+        results[lane] = value(numbers);
+    }
+    results
+}
+
 /// Two stretches at a time, to halve the trips through memory.
 #[inline(always)]
-pub(super) fn follow_curve(out: &Lanes, input: &Lanes, stretches: &[Stretch], count: usize) {
+pub(super) fn follow_curve<const WIDTH: usize>(out: &Lanes, input: &Lanes, stretches: &[Stretch], count: usize) {
     let (first, pairs) = stretches.split_at(stretches.len().min(2 - stretches.len() % 2));
     match *first {
-        [a] => map(
+        [a] => map::<WIDTH, _>(
             out,
             [input],
             count,
             #[inline(always)]
             |[x]| a.apply(x, a.from[1]),
         ),
-        [a, b] => map(
+        [a, b] => map::<WIDTH, _>(
             out,
             [input],
             count,
@@ -112,7 +90,7 @@ pub(super) fn follow_curve(out: &Lanes, input: &Lanes, stretches: &[Stretch], co
         _ => {}
     }
     for &[a, b] in pairs.as_chunks().0 {
-        map(
+        map::<WIDTH, _>(
             out,
             [input, unrelated(out)],
             count,
@@ -125,7 +103,7 @@ pub(super) fn follow_curve(out: &Lanes, input: &Lanes, stretches: &[Stretch], co
 /// For costly functions. Neighbouring lanes often hold the same input.
 #[inline(never)]
 fn map_slowly(out: &Lanes, [a, b]: [&Lanes; 2], count: usize, value: fn(f32, f32) -> f32) {
-    if let Some((a, b)) = a.uniform().zip(b.uniform()) {
+    if let Some((a, b)) = a.uniform(count).zip(b.uniform(count)) {
         return out.fill(value(a, b));
     }
     let mut last = None;
@@ -188,10 +166,10 @@ macro_rules! kernels {
             pub fn run<const WIDTH: usize>(self, registers: &[Lanes], to: Register, inputs: &[Register; 4], count: usize) {
                 let (out, input) = (&registers[to as usize], |place: usize| &registers[inputs[place] as usize]);
                 match self {
-                    $(Self::$unary => map_within::<WIDTH, _>(out, [input(0)], count, #[inline(always)] |[a]| Unary::$unary.apply(a)),)*
+                    $(Self::$unary => map::<WIDTH, _>(out, [input(0)], count, #[inline(always)] |[a]| Unary::$unary.apply(a)),)*
                     $(Self::$slow_unary => map_slowly(out, [input(0); 2], count, |a, _| Unary::$slow_unary.apply(a)),)*
                     $(Self::$binary => {
-                        map_within::<WIDTH, _>(out, [input(0), input(1)], count, #[inline(always)] |[a, b]| Binary::$binary.apply(a, b))
+                        map::<WIDTH, _>(out, [input(0), input(1)], count, #[inline(always)] |[a, b]| Binary::$binary.apply(a, b))
                     })*
                     $(Self::$slow_binary => {
                         map_slowly(out, [input(0), input(1)], count, |a, b| Binary::$slow_binary.apply(a, b))
@@ -199,7 +177,7 @@ macro_rules! kernels {
                     $(Self::$name => {
                         let mut places = 0..;
                         $(let $input = input(places.next().unwrap_or(0));)*
-                        map_within::<WIDTH, _>(out, [$($input),*], count, #[inline(always)] |[$($input),*]| $value)
+                        map::<WIDTH, _>(out, [$($input),*], count, #[inline(always)] |[$($input),*]| $value)
                     })*
                 }
             }
@@ -248,33 +226,33 @@ macro_rules! with_fold {
     }};
 }
 
-/// Folds one more value into each lane's total. Totals past `count` are spoilt.
+/// Folds one more value into each of the first `count` totals, which vary. The rest are kept.
 #[inline(always)]
 pub(super) fn fold_lanes(fold: Fold, totals: &Lanes, values: &Lanes, count: usize) {
-    with_fold!(fold, |combine| map(
-        totals,
-        [unrelated(totals), values],
-        count,
-        #[inline(always)]
-        |[a, b]| combine(a, b)
-    ));
-}
-
-/// Like [`fold_lanes`], but totals past `count` are kept.
-#[inline(always)]
-pub(super) fn fold_first(fold: Fold, totals: &Lanes, values: &Lanes, count: usize) {
-    let (whole, mask) = ((count - 1) / CHUNK, usize::from(values.mask()));
-    let (before, left) = (totals.chunk(whole), (count - whole * CHUNK) as u8 as f32);
-    let so_far = unrelated(totals);
-    with_fold!(fold, |combine| for index in 0..whole + 1 {
-        map_chunk(totals, index, [so_far, values], [index, index & mask], &|[a, b]| combine(a, b));
-        keep_rounds_apart();
+    let (last, mask, so_far) = ((count - 1) as u8, values.mask(), unrelated(totals));
+    let (whole, chunks) = (last & !ALIKE, last & !(CHUNK as u8 - 1));
+    with_fold!(fold, |combine| {
+        let (mut at, both) = (0, |[a, b]: [f32; 2]| combine(a, b));
+        while at != whole {
+            for offset in [0, CHUNK, 2 * CHUNK, GROUP - CHUNK] {
+                let [to, from] = [at, at & mask].map(|first| usize::from(first & !ALIKE) + offset);
+                map_chunk(totals, to, [so_far, values], [to, from], &both);
+            }
+            keep_rounds_apart();
+            at = at.wrapping_add(GROUP as u8);
+        }
+        loop {
+            let [to, from] = [at, at & mask].map(|first| usize::from(first & !(CHUNK as u8 - 1)));
+            let before = so_far.chunk(to);
+            let after = apply([before, values.chunk(from)], &both);
+            if at == chunks {
+                return totals.set_chunk(to, blend(first_bits(count - to), after, before));
+            }
+            totals.set_chunk(to, after);
+            keep_rounds_apart();
+            at = at.wrapping_add(CHUNK as u8);
+        }
     });
-    let mut last = totals.chunk(whole);
-    for lane in 0..CHUNK {
-        last[lane] = select(PLACES[lane] < left, last[lane], before[lane]);
-    }
-    totals.set_chunk(whole, last);
 }
 
 /// Folds each lane's value into its parent's total, one at a time and in order.

@@ -2,18 +2,24 @@ use std::cell::Cell;
 
 use super::{LANES, NARROW};
 use crate::graph::Motion;
-use crate::simd::{CHUNK, Chunk, Isa, keep_rounds_apart, vectorised};
+use crate::simd::{CHUNK, Chunk, Isa, bits_where, keep_rounds_apart, overwrite};
 
 /// A register: one number for each lane.
 ///
-/// It knows when all its lanes are alike, as they are for a param or a constant. It then holds only
-/// its first chunk, or as much of that as its block has lanes, and work on it is done once.
+/// In a wide block it knows when all its lanes are alike, as they are for a param or a constant. It then holds only its
+/// first [`GROUP`], and work on it is done once. A narrow block has less than that anyway, and does not keep track.
 #[repr(C, align(64))]
 pub(crate) struct Lanes {
-    chunks: [[Cell<f32>; CHUNK]; LANES / CHUNK],
-    /// Lanes' numbers are masked with this: all ones, or 0 if the lanes are alike.
+    numbers: [Cell<f32>; LANES],
+    /// A lane's number is masked with this to find its place.
     mask: Cell<u8>,
 }
+
+/// Wide columns are worked on this many lanes at a time, to spread the cost of the loop.
+pub(super) const GROUP: usize = 4 * CHUNK;
+
+pub(super) const ALIKE: u8 = GROUP as u8 - 1;
+pub(super) const VARYING: u8 = u8::MAX;
 
 /// The row that an entity's number stands for. NaN gives a row past any table's end.
 #[inline(always)]
@@ -38,166 +44,215 @@ pub(crate) fn set_bits(words: [u64; LANES / 64]) -> impl Iterator<Item = u8> {
     })
 }
 
+/// Calls `work` with the first lane of each chunk that has some of the first `count` lanes, and with the first in any case.
+#[inline(always)]
+pub(super) fn each_chunk(count: usize, mut work: impl FnMut(usize)) {
+    let mut at = 0;
+    loop {
+        work(at);
+        keep_rounds_apart();
+        at += CHUNK;
+        if at >= count {
+            return;
+        }
+    }
+}
+
+/// A bit for each of the first `count` lanes of a chunk.
+#[inline(always)]
+pub(super) fn first_bits(count: usize) -> u16 {
+    ((1u32 << count.min(CHUNK)) - 1) as u16
+}
+
 impl Default for Lanes {
     fn default() -> Self {
-        Self { chunks: Default::default(), mask: Cell::new(0) }
+        Self { numbers: [const { Cell::new(0.0) }; LANES], mask: Cell::new(ALIKE) }
     }
 }
 
 impl Lanes {
     #[inline(always)]
     pub fn get(&self, lane: usize) -> f32 {
-        self.chunks.as_flattened()[usize::from(lane as u8 & self.mask.get())].get()
+        self.numbers[usize::from(lane as u8 & self.mask.get())].get()
     }
 
-    /// The number in every lane, if they are known to be alike.
+    /// The number in each of a block's `count` lanes, if they are known to be alike.
     #[inline(always)]
-    pub fn uniform(&self) -> Option<f32> {
-        (self.mask.get() == 0).then(|| self.get(0))
+    pub fn uniform(&self, count: usize) -> Option<f32> {
+        let chunk = self.chunk(0);
+        let is_alike = match count <= NARROW {
+            true => bits_where(&chunk, |number| number.to_bits() != chunk[0].to_bits()) & first_bits(count) == 0,
+            false => self.mask.get() == ALIKE,
+        };
+        is_alike.then_some(chunk[0])
     }
 
     #[inline(always)]
     pub fn any_positive(&self, count: usize) -> bool {
-        let lanes = &self.chunks.as_flattened()[..if self.mask.get() == 0 { 1 } else { count }];
-        lanes.iter().fold(false, |any, lane| any | (lane.get() > 0.0))
+        let mut any = 0;
+        each_chunk(
+            if self.mask.get() == ALIKE { 0 } else { count },
+            #[inline(always)]
+            |at| any |= bits_where(&self.chunk(at), |number| number > 0.0) & first_bits(count - at),
+        );
+        any != 0
     }
 
-    /// A bit for each of the first `count` lanes, set if it is not zero.
-    #[inline(never)]
-    pub(super) fn nonzero_bits(&self, count: usize) -> [u64; LANES / 64] {
+    /// A bit for each of the first `count` lanes, set if it passes.
+    #[inline(always)]
+    pub fn bits_where(&self, count: usize, passes: impl Fn(f32) -> bool) -> [u64; LANES / 64] {
         let mut words = [0; LANES / 64];
-        if count <= NARROW {
-            words[0] = (0..count).fold(0, |bits, lane| bits | u64::from(self.get(lane) != 0.0) << lane);
-            return words;
-        }
-        vectorised(
+        each_chunk(
+            count,
             #[inline(always)]
-            |isa| {
-                for index in 0..count.div_ceil(CHUNK).min(LANES / CHUNK) {
-                    let counted = (1 << (count - index * CHUNK).min(CHUNK)) - 1;
-                    let bits = u64::from(isa.nonzero_bits(self.chunk(index & usize::from(self.mask.get()))));
-                    words[index / 4] |= (bits & counted) << (index % 4 * CHUNK);
-                }
+            |at| {
+                let bits = bits_where(&self.chunk_for(at), &passes) & first_bits(count - at);
+                words[at % LANES / 64] |= u64::from(bits) << (at % 64);
             },
         );
         words
     }
 
+    /// A bit for each lane of a chunk that is below `end`, and is not zero.
+    #[inline(always)]
+    pub(super) fn nonzero_from(&self, at: usize, end: usize) -> u16 {
+        bits_where(&self.chunk_for(at), |number| number != 0.0) & first_bits(end - at)
+    }
+
     pub fn append_to(&self, count: usize, out: &mut Vec<f32>) {
-        match self.uniform() {
+        match self.uniform(count) {
             Some(number) => out.resize(out.len() + count, number),
-            None => out.extend(self.chunks.as_flattened()[..count].iter().map(Cell::get)),
+            None => out.extend(self.numbers[..count].iter().map(Cell::get)),
         }
     }
 
+    /// Sets the first `count` of `out`. It is quickest if that has whole chunks.
     #[inline(always)]
-    pub fn copy_to(&self, out: &mut [f32]) {
-        match self.uniform() {
-            Some(number) => out.fill(number),
-            None => out.iter_mut().zip(self.chunks.as_flattened()).for_each(|(out, lane)| *out = lane.get()),
-        }
+    pub fn copy_to(&self, count: usize, out: &mut [f32]) {
+        each_chunk(
+            count,
+            #[inline(always)]
+            |at| {
+                let new = self.chunk_for(at);
+                match out[at..].first_chunk_mut() {
+                    Some(out) if count - at >= CHUNK => *out = new,
+                    Some(out) => overwrite(out, first_bits(count - at), new),
+                    None => out[at..count].iter_mut().zip(new).for_each(|(out, new)| *out = new),
+                }
+            },
+        );
     }
 
     #[inline(always)]
     pub fn fill(&self, number: f32) {
-        self.mask.set(0);
-        self.set_chunk(0, [number; CHUNK]);
+        self.mask.set(ALIKE);
+        self.numbers[..GROUP].iter().for_each(|lane| lane.set(number));
     }
 
     /// For writing lanes one by one.
     #[inline(always)]
-    pub fn varying(&self) -> &[Cell<f32>] {
-        self.mask.set(u8::MAX);
-        self.chunks.as_flattened()
+    pub fn varying(&self) -> &[Cell<f32>; LANES] {
+        self.mask.set(VARYING);
+        &self.numbers
     }
 
+    /// Takes the first `count` of some numbers, and notices if they are alike. It is quickest if they have whole chunks.
     #[inline(always)]
-    pub fn load(&self, numbers: &[f32]) {
-        let first = numbers.first().copied().unwrap_or_default();
-        if numbers.iter().fold(0, |differs, number| differs | (number.to_bits() ^ first.to_bits())) == 0 {
-            return self.fill(first);
+    pub(super) fn load(&self, numbers: &[f32], count: usize) {
+        let (first, mut differs) = (numbers[0].to_bits(), 0);
+        each_chunk(
+            count,
+            #[inline(always)]
+            |at| {
+                let chunk = numbers[at..].first_chunk().copied().unwrap_or_else(|| padded(&numbers[at..]));
+                differs |= bits_where(&chunk, |number| number.to_bits() != first) & first_bits(count - at);
+                self.set_chunk(at, chunk);
+            },
+        );
+        self.mask.set(VARYING);
+        if differs == 0 && count > NARROW {
+            self.fill(numbers[0]);
         }
-        self.varying().iter().zip(numbers).for_each(|(lane, &number)| lane.set(number));
     }
 
     /// Takes `table[pick]` for each pick, and notices if they are alike.
     #[inline(always)]
-    pub fn load_picked(&self, picks: &[u8], table: impl Fn(usize) -> f32) {
-        let (first, mut differs) = (picks.first().map_or(0.0, |&pick| table(pick.into())), 0);
+    pub(super) fn load_picked(&self, picks: &[u8], table: impl Fn(usize) -> f32) {
+        let (mut all, mut any) = (u32::MAX, 0);
         for (lane, &pick) in self.varying().iter().zip(picks) {
-            lane.set(table(pick.into()));
-            differs |= lane.get().to_bits() ^ first.to_bits();
+            let number = table(pick.into());
+            lane.set(number);
+            (all, any) = (all & number.to_bits(), any | number.to_bits());
+            keep_rounds_apart();
         }
-        if differs == 0 {
-            self.fill(first);
+        if all == any && picks.len() > NARROW {
+            self.fill(f32::from_bits(all));
         }
     }
 
-    /// Takes the lanes of another register in another order.
+    /// Takes the lanes of a register of a block with `count` lanes, in another order.
     #[inline(never)]
-    pub(super) fn spread(&self, from: &Self, picks: &[u8]) {
-        match from.uniform() {
+    pub(super) fn spread(&self, from: &Self, count: usize, picks: &[u8]) {
+        match from.uniform(count) {
             Some(number) => self.fill(number),
             None => {
-                let from = from.chunks.as_flattened();
-                self.varying().iter().zip(picks).for_each(|(lane, &pick)| lane.set(from[usize::from(pick)].get()));
+                let lanes = self.varying().iter().zip(picks);
+                lanes.for_each(|(lane, &pick)| lane.set(from.numbers[usize::from(pick)].get()));
             }
         }
     }
 
+    /// Undoes [`Lanes::spread`], for registers that vary.
+    #[inline(never)]
+    pub(super) fn scatter(&self, from: &Self, picks: &[u8]) {
+        picks.iter().zip(&from.numbers).for_each(|(&pick, lane)| self.numbers[usize::from(pick)].set(lane.get()));
+    }
+
     /// Looks each lane's entity up in a column. One that is not in it gives 0.
     #[inline(always)]
-    pub(super) fn gather<const WIDTH: usize>(&self, isa: Isa, table: &[f32], entities: &Self, count: usize) {
-        if let Some(entity) = entities.uniform() {
-            return self.fill(table.get(row_of(entity)).copied().unwrap_or(0.0));
+    pub(super) fn gather(&self, table: &[f32], entities: &Self, count: usize) {
+        if count > NARROW && entities.mask.get() == ALIKE {
+            return self.fill(table.get(row_of(entities.get(0))).copied().unwrap_or(0.0));
         }
-        self.mask.set(u8::MAX);
-        if WIDTH < CHUNK {
-            return self
-                .set_first(entities.first::<WIDTH>().map(|entity| table.get(row_of(entity)).copied().unwrap_or(0.0)));
-        }
-        for index in 0..count.div_ceil(CHUNK) {
-            self.set_chunk(index, isa.gather(table, &entities.rows(index), count - index * CHUNK));
+        let outs = self.varying();
+        each_chunk(
+            count,
+            #[inline(always)]
+            |at| self.set_chunk(at, entities.rows(at).map(f32::from_bits)),
+        );
+        for out in &outs[..count] {
+            out.set(table.get(out.get().to_bits() as usize).copied().unwrap_or(0.0));
+            keep_rounds_apart();
         }
     }
 
     /// Like [`Lanes::gather`], with a register for each part of a motion.
     #[inline(always)]
-    pub(super) fn gather_motions<const WIDTH: usize>(
-        isa: Isa,
-        outs: [&Self; 4],
-        table: &[Motion],
-        entities: &Self,
-        count: usize,
-    ) {
-        if let Some(entity) = entities.uniform() {
-            let motion = table.get(row_of(entity)).copied().unwrap_or_default();
+    pub(super) fn gather_motions(isa: Isa, outs: [&Self; 4], table: &[Motion], entities: &Self, count: usize) {
+        if count == 1 || count > NARROW && entities.mask.get() == ALIKE {
+            let motion = table.get(row_of(entities.get(0))).unwrap_or(&[0.0; 4]);
             for part in 0..4 {
                 outs[part].fill(motion[part]);
                 keep_rounds_apart();
             }
             return;
         }
-        if WIDTH < CHUNK {
-            let motions = entities.first::<WIDTH>().map(|entity| table.get(row_of(entity)).unwrap_or(&[0.0; 4]));
-            for part in 0..4 {
-                outs[part].mask.set(u8::MAX);
-                outs[part].set_first(motions.map(|motion| motion[part]));
-            }
-            return;
-        }
-        for index in 0..count.div_ceil(CHUNK) {
-            let parts = isa.gather_fours(table, &entities.rows(index), count - index * CHUNK);
-            for part in 0..4 {
-                outs[part].mask.set(u8::MAX);
-                outs[part].set_chunk(index, parts[part]);
-            }
-        }
+        outs.iter().for_each(|out| out.mask.set(VARYING));
+        each_chunk(
+            count,
+            #[inline(always)]
+            |at| {
+                let parts = isa.gather_fours(table, &entities.rows(at), count - at);
+                for part in 0..4 {
+                    outs[part].set_chunk(at, parts[part]);
+                }
+            },
+        );
     }
 
     #[inline(always)]
-    fn rows(&self, index: usize) -> [u32; CHUNK] {
-        let (entities, mut rows) = (self.chunk(index), [0; CHUNK]);
+    fn rows(&self, at: usize) -> [u32; CHUNK] {
+        let (entities, mut rows) = (self.chunk(at), [0; CHUNK]);
         for lane in 0..CHUNK {
             rows[lane] = row_of(entities[lane]) as u32;
         }
@@ -207,35 +262,36 @@ impl Lanes {
     /// Sets the first `count` lanes, so that they can go on to differ.
     #[inline(always)]
     pub(super) fn fill_each(&self, count: usize, number: f32) {
-        self.mask.set(u8::MAX);
-        for index in 0..count.div_ceil(CHUNK) {
-            self.set_chunk(index, [number; CHUNK]);
-            keep_rounds_apart();
-        }
+        self.mask.set(VARYING);
+        each_chunk(
+            count,
+            #[inline(always)]
+            |at| self.set_chunk(at, [number; CHUNK]),
+        );
     }
 
     #[inline(always)]
-    pub(super) fn chunk(&self, index: usize) -> Chunk {
+    fn cells(&self, at: usize) -> &[Cell<f32>] {
+        &self.numbers[at.min(LANES - CHUNK)..][..CHUNK]
+    }
+
+    /// What is stored from a lane on. That is the first of a chunk.
+    #[inline(always)]
+    pub(super) fn chunk(&self, at: usize) -> Chunk {
         let mut chunk = [0.0; CHUNK];
-        chunk.iter_mut().zip(&self.chunks[index % (LANES / CHUNK)]).for_each(|(number, lane)| *number = lane.get());
+        chunk.iter_mut().zip(self.cells(at)).for_each(|(number, lane)| *number = lane.get());
         chunk
     }
 
+    /// What those lanes stand for.
     #[inline(always)]
-    pub(super) fn set_chunk(&self, index: usize, chunk: Chunk) {
-        self.chunks[index % (LANES / CHUNK)].iter().zip(chunk).for_each(|(lane, number)| lane.set(number));
+    pub(super) fn chunk_for(&self, at: usize) -> Chunk {
+        self.chunk(at & usize::from(self.mask.get()))
     }
 
     #[inline(always)]
-    pub(super) fn first<const WIDTH: usize>(&self) -> [f32; WIDTH] {
-        let mut numbers = [0.0; WIDTH];
-        numbers.iter_mut().zip(self.chunks.as_flattened()).for_each(|(number, lane)| *number = lane.get());
-        numbers
-    }
-
-    #[inline(always)]
-    pub(super) fn set_first<const WIDTH: usize>(&self, numbers: [f32; WIDTH]) {
-        self.chunks.as_flattened().iter().zip(numbers).for_each(|(lane, number)| lane.set(number));
+    pub(super) fn set_chunk(&self, at: usize, chunk: Chunk) {
+        self.cells(at).iter().zip(chunk).for_each(|(lane, number)| lane.set(number));
     }
 
     #[inline(always)]
@@ -247,4 +303,17 @@ impl Lanes {
     pub(super) fn set_mask(&self, mask: u8) {
         self.mask.set(mask);
     }
+}
+
+/// A place past the table's end gives 0. This is quicker than the processor's own gathers, on AMD's by far.
+#[inline(never)]
+pub(super) fn look_up(outs: &[Cell<f32>; LANES], table: &[f32], places: &[u32]) {
+    for (out, &place) in outs.iter().zip(places) {
+        out.set(table.get(place as usize).copied().unwrap_or(0.0));
+    }
+}
+
+#[cold]
+fn padded(numbers: &[f32]) -> Chunk {
+    std::array::from_fn(|lane| numbers.get(lane).copied().unwrap_or(0.0))
 }

@@ -1,10 +1,12 @@
 //! Runs tapes. It owns only scratch space; all that it knows of bots comes from a [`Host`].
 
 use super::kernels::{follow_curve, map};
-use super::loops::{BUDGET, Lists, run_loop};
+use super::lanes::ALIKE;
+use super::lists::Lists;
+use super::loops::{BUDGET, run_loop};
 use super::{Block, Emitted, Fetch, Host, Instruction, LANES, Lanes, NARROW, Register, Sink, Tape, row_of};
 use crate::graph::{Native, PATH_WIDTH, Slot, flag};
-use crate::simd::{Isa, vectorised, vectorised_within};
+use crate::simd::{CHUNK, Isa, overwrite, vectorised};
 
 /// Loops nest no deeper than the compiler allows, but a field's or a value's may be inside others.
 const MAX_DEPTH: usize = 32;
@@ -33,11 +35,20 @@ pub(super) struct Owners {
     pub is_one_bot: bool,
     /// Whether no bot has two lanes.
     pub is_root: bool,
+    /// Whether each lane's bot is the one of the same number.
+    pub is_in_order: bool,
 }
 
 impl Default for Owners {
     fn default() -> Self {
-        Self { count: 0, bots: [0; LANES], allowances: [BUDGET; LANES], is_one_bot: false, is_root: false }
+        Self {
+            count: 0,
+            bots: [0; LANES],
+            allowances: [BUDGET; LANES],
+            is_one_bot: false,
+            is_root: false,
+            is_in_order: false,
+        }
     }
 }
 
@@ -57,10 +68,41 @@ impl Machine {
         let owners = &mut *root.owners;
         owners.count = owners.bots.iter_mut().zip(bots).map(|(lane, bot)| *lane = bot).count();
         (owners.is_one_bot, owners.is_root) = (owners.count == 1, true);
-        root.prepare(&tape.root);
-        if root.owners.count > 0 {
+        owners.is_in_order = owners.bots().last().is_none_or(|&last| usize::from(last) + 1 == owners.count);
+        if owners.count > 0 {
             run_block(&tape.root, &mut self.frames, host, sink);
+        } else {
+            root.prepare(&tape.root);
         }
+    }
+
+    /// Writes some outputs of the tape that ran last into the slots of its bots. Each slot has `stride` numbers.
+    pub fn store(&self, tape: &Tape, stores: &[(Slot, usize)], slots: &mut [f32], stride: usize) {
+        let owners = &*self.frames[0].owners;
+        vectorised(
+            #[inline(always)]
+            |isa| {
+                let (mut places, mut bits) = ([0; CHUNK], 0);
+                let is_one_chunk = stride == CHUNK;
+                for (lane, &bot) in owners.bots().iter().enumerate().filter(|_| is_one_chunk) {
+                    (places[usize::from(bot) % CHUNK], bits) = (lane as u8, bits | 1 << (bot % CHUNK as u8));
+                }
+                for &(slot, out) in stores {
+                    let (column, values) = (&mut slots[slot as usize * stride..][..stride], self.output(tape, out));
+                    if let Ok(column) = <&mut [f32; CHUNK]>::try_from(&mut *column) {
+                        overwrite(column, bits, isa.permute(&values.chunk(0), &places));
+                    } else if owners.is_in_order {
+                        values.copy_to(owners.count, column);
+                    } else {
+                        owners
+                            .bots()
+                            .iter()
+                            .enumerate()
+                            .for_each(|(lane, &bot)| column[usize::from(bot)] = values.get(lane));
+                    }
+                }
+            },
+        );
     }
 
     /// Of the tape that ran last.
@@ -81,18 +123,19 @@ impl Frame {
         &self.registers[register as usize]
     }
 
+    #[inline(always)]
     pub fn prepare(&mut self, block: &Block) {
         if self.registers.len() < block.registers {
-            self.registers.resize_with(block.registers, Lanes::default);
+            self.grow(block.registers);
         }
-        vectorised(
-            #[inline(always)]
-            |_| {
-                for &(to, number) in &block.constants {
-                    self.lanes(to).fill(number);
-                }
-            },
-        );
+        for &(to, number) in &block.constants {
+            self.lanes(to).fill(number);
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, registers: usize) {
+        self.registers.resize_with(registers, Lanes::default);
     }
 
     #[inline(always)]
@@ -100,14 +143,15 @@ impl Frame {
         let bots = &self.owners.bots[..self.owners.count.min(WIDTH)];
         match *fetch {
             Fetch::Uniform(uniform) => out.fill(host.uniform(uniform)),
-            Fetch::Attribute(column, entity) => {
-                out.gather::<WIDTH>(isa, host.column(column), self.lanes(entity), bots.len())
-            }
+            Fetch::Attribute(column, entity) => out.gather(host.column(column), self.lanes(entity), bots.len()),
             Fetch::Own => out.load_picked(bots, |bot| host.own(bot as u8)),
             Fetch::Since(clock) => out.load_picked(bots, |bot| host.since(bot as u8, clock)),
-            Fetch::Load(slot) => match host.slot(slot) {
-                all if WIDTH == LANES && all.len() == bots.len() => out.load(all),
-                all => out.load_picked(bots, |bot| all[bot]),
+            Fetch::Load(slot) => match (host.slot(slot), self.owners.bots.first_chunk()) {
+                (all, Some(places)) if WIDTH == NARROW && all.len() == CHUNK => {
+                    out.set_chunk(0, isa.permute(&all.as_chunks().0[0], places))
+                }
+                (all, _) if self.owners.is_in_order => out.load(all, bots.len()),
+                (all, _) => out.load_picked(bots, |bot| all[bot]),
             },
             Fetch::LoadFrom(first, end, offsets) => {
                 for (lane, (out, &bot)) in out.varying().iter().zip(bots).enumerate() {
@@ -120,23 +164,27 @@ impl Frame {
 
     /// Does a call for all lanes at once, if it is of a kind that allows it.
     #[inline(always)]
-    fn call_in_bulk(&self, native: Native, args: &[Register], results: &[Register], host: &impl Host) -> bool {
+    fn call_in_bulk<const WIDTH: usize>(
+        &self,
+        native: Native,
+        args: &[Register],
+        results: &[Register],
+        host: &impl Host,
+    ) -> bool {
         let count = self.owners.count;
         match native {
             // It changes only an offset of zero.
             Native::Apart => {
                 let [x, y, out_x, out_y] =
                     [args[0], args[1], results[0], results[1]].map(|register| self.lanes(register));
-                map(out_x, [x, y], count, |[x, y]| flag((x == 0.0) & (y == 0.0)));
+                map::<WIDTH, _>(out_x, [x, y], count, |[x, y]| flag((x == 0.0) & (y == 0.0)));
                 let is_unchanged = !out_x.any_positive(count);
-                map(out_x, [x], count, |[x]| x);
-                map(out_y, [y], count, |[y]| y);
+                map::<WIDTH, _>(out_x, [x], count, |[x]| x);
+                map::<WIDTH, _>(out_y, [y], count, |[y]| y);
                 is_unchanged
             }
-            Native::Random(key) if !self.owners.is_one_bot => {
-                for (lane, (out, &bot)) in self.lanes(results[0]).varying().iter().zip(self.owners.bots()).enumerate() {
-                    out.set(host.draw(bot, key, args.iter().map(|&arg| self.lanes(arg).get(lane))));
-                }
+            Native::Random(_) | Native::Barrier | Native::HasTag(_) => {
+                self.call_simple(native, args, results, host);
                 true
             }
             Native::Probe => {
@@ -156,6 +204,34 @@ impl Frame {
         }
     }
 
+    /// For what costs so little that [`Frame::call`] would cost more.
+    #[inline(never)]
+    fn call_simple(&self, native: Native, args: &[Register], results: &[Register], host: &impl Host) {
+        let (count, first) = (self.owners.count, self.lanes(results[0]).varying());
+        let is_alike = |&arg: &Register| self.lanes(arg).mask() == ALIKE;
+        let is_uniform = count > NARROW && self.owners.is_one_bot && args.iter().all(is_alike);
+        let lanes = (0..if is_uniform { 1 } else { count }).map(|lane| lane % LANES);
+        match native {
+            Native::Random(key) => lanes.for_each(|lane| {
+                let keys = args.iter().map(|&arg| self.lanes(arg).get(lane));
+                first[lane].set(host.draw(self.owners.bots[lane], key, keys));
+            }),
+            Native::HasTag(set) => {
+                let (entities, mut has_tag) = (self.lanes(args[0]), host.tag_test(set));
+                lanes.for_each(|lane| first[lane].set(has_tag(entities.get(lane))));
+            }
+            _ => {
+                let [index, x, y] = [0, 1, 2].map(|place| self.lanes(args[place]));
+                let outs = [0, 1, 2, 3, 4].map(|place| self.lanes(results[place]).varying());
+                for lane in lanes {
+                    let found = host.barrier(index.get(lane), [x.get(lane), y.get(lane)]);
+                    outs.iter().zip(found).for_each(|(out, number)| out[lane].set(number));
+                }
+            }
+        }
+        results.iter().filter(|_| is_uniform).for_each(|&to| self.lanes(to).fill(self.lanes(to).get(0)));
+    }
+
     #[inline(never)]
     fn call(
         &mut self,
@@ -167,7 +243,8 @@ impl Frame {
     ) {
         let Self { registers, owners, args: values, .. } = self;
         let lanes = |&register: &Register| &registers[register as usize];
-        let is_uniform = owners.is_one_bot && args.iter().chain(&guard).all(|arg| lanes(arg).uniform().is_some());
+        let is_uniform =
+            owners.is_one_bot && args.iter().chain(&guard).all(|arg| lanes(arg).uniform(owners.count).is_some());
         let mut found = [0.0; PATH_WIDTH];
         let found = &mut found[..results.len()];
         values.resize(args.len(), 0.0);
@@ -186,8 +263,8 @@ impl Frame {
     }
 }
 
-/// The first frame has been prepared for the block, and has at least one lane. False if it stopped
-/// early because no lane counts.
+/// The first frame has at least one lane, and has been prepared if the block is a loop's. False if it stopped early because no
+/// lane counts.
 pub(super) fn run_block(block: &Block, frames: &mut [Frame], host: &mut impl Host, sink: &mut dyn Sink) -> bool {
     let Some((frame, deeper)) = frames.split_first_mut() else { return false };
     if frame.owners.count <= NARROW {
@@ -205,10 +282,13 @@ fn run_within<const WIDTH: usize>(
     host: &mut impl Host,
     sink: &mut dyn Sink,
 ) -> bool {
-    vectorised_within::<WIDTH, _>(
+    vectorised(
         #[inline(always)]
         |isa| {
             let count = frame.owners.count.min(WIDTH);
+            if frame.owners.is_root {
+                frame.prepare(block);
+            }
             let mut instructions = block.instructions.iter();
             loop {
                 let (registers, mut other) = (&frame.registers[..], None);
@@ -226,17 +306,18 @@ fn run_within<const WIDTH: usize>(
                 match other {
                     Some(Instruction::Fetch(to, fetch)) => frame.fetch::<WIDTH>(isa, frame.lanes(*to), fetch, host),
                     Some(Instruction::Curve { to, input, stretches }) => {
-                        follow_curve(frame.lanes(*to), frame.lanes(*input), stretches, count)
+                        follow_curve::<WIDTH>(frame.lanes(*to), frame.lanes(*input), stretches, count)
                     }
                     Some(Instruction::Motion { entity, results: [x, y, along_x, along_y] }) => {
                         let outs = [frame.lanes(*x), frame.lanes(*y), frame.lanes(*along_x), frame.lanes(*along_y)];
-                        Lanes::gather_motions::<WIDTH>(isa, outs, host.motions(), frame.lanes(*entity), count);
+                        Lanes::gather_motions(isa, outs, host.motions(), frame.lanes(*entity), count);
                     }
                     Some(Instruction::Emit { node, args }) => {
-                        sink.take(&Emitted { node: *node, registers, bots: frame.owners.bots(), args })
+                        let (bots, is_in_order) = (frame.owners.bots(), frame.owners.is_in_order);
+                        sink.take(&Emitted { node: *node, registers, bots, is_in_order, args })
                     }
                     Some(Instruction::Call { native, guard, args, results }) => {
-                        if !frame.call_in_bulk(*native, args, results, host) {
+                        if !frame.call_in_bulk::<WIDTH>(*native, args, results, host) {
                             frame.call(*native, *guard, args, results, host);
                         }
                     }

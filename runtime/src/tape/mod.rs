@@ -6,13 +6,14 @@ mod fuse;
 mod host;
 mod kernels;
 mod lanes;
+mod lists;
 mod loops;
 mod machine;
 mod registers;
 
-pub(crate) use host::{Emitted, Host, Items, Sink};
+pub(crate) use host::{Askers, Emitted, Host, Items, Sink};
 pub(crate) use lanes::{Lanes, row_of, set_bits};
-pub(crate) use loops::MAX_ITEMS;
+pub(crate) use lists::MAX_ITEMS;
 pub(crate) use machine::Machine;
 
 use self::kernels::Kernel;
@@ -22,7 +23,7 @@ use crate::graph::{Clock, Column, Fold, Native, NodeId, Slot, Source, Stretch, U
 pub(crate) const LANES: usize = 256;
 
 /// Most of a mixed cast's batches have no more lanes than this, and are run at this width.
-pub(crate) const NARROW: usize = 8;
+pub(crate) const NARROW: usize = crate::simd::CHUNK;
 
 type Register = u32;
 
@@ -104,8 +105,9 @@ struct Loop {
     folds: Vec<Reduction>,
     /// Whether the body, at any depth, emits.
     emits: bool,
-    /// Whether the body needs to know each lane's bot and budget.
+    /// Whether the body needs to know each lane's bot, and its budget.
     needs_bots: bool,
+    has_loops: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::World;
 use crate::graph::Column;
 use crate::signature::InputKind;
-use crate::store::{Attribute, GLOBALS_ROW, Shared};
+use crate::store::{Attribute, Entities, GLOBALS_ROW, Shared};
 use crate::world::recording::Command;
 use crate::{Error, Event, Grid, Spawn, Value};
 
@@ -60,7 +60,7 @@ impl World {
     #[inline]
     pub fn set_motion(&mut self, id: u64, position: [f32; 2], velocity: [f32; 2]) -> Result<(), Error> {
         let row = self.shared.entities.row(id)?;
-        if ![position, velocity].as_flattened().iter().fold(true, |all, number| all & number.is_finite()) {
+        if !Entities::are_near([position, velocity].as_flattened()) {
             Error::check_finite("a position", &position)?;
             Error::check_finite("a velocity", &velocity)?;
         }

@@ -162,7 +162,7 @@ impl World {
         Some(Weights::sample(shared.entities.position(row), goal, shared.level.rim.extent(), |points| {
             let (mut values, mut outbox) = (Values(Vec::new()), Outbox::default());
             let mut batch = Batch::new(shared, &binding, moment, &rows, &mut mind, self.scratch.get(), &mut outbox);
-            batch.around.probes = points;
+            batch.probe(points);
             batch.ask_into(stage, &mut values);
             values.0
         }))

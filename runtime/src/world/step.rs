@@ -2,32 +2,13 @@ use std::hint::black_box;
 
 use super::World;
 use crate::clock::{Moment, Nanos, nanos};
-use crate::eval::{Batch, Outbox, Scratch};
+use crate::eval::{Batch, Outbox, is_small, step_small_groups};
 use crate::graph::{Column, Slot};
 use crate::program::slot;
-use crate::store::{Binding, Group, Page, Row, Shared};
+use crate::store::{Group, Shared};
 use crate::tape::{LANES, NARROW};
 use crate::world::recording::Command;
 use crate::{Error, Notice, NoticeKind, formation, sorting};
-
-/// Some bots of one group, which can be stepped without regard to any others.
-struct Work<'w> {
-    binding: &'w Binding,
-    rows: &'w [Row],
-    page: &'w mut Page,
-}
-
-impl Work<'_> {
-    fn run(self, shared: &Shared, moment: Moment, scratch: &mut Scratch, outbox: &mut Outbox) {
-        Batch::new(shared, self.binding, moment, self.rows, self.page, scratch, outbox).step();
-    }
-}
-
-fn batches(groups: &mut [Group]) -> impl Iterator<Item = Work<'_>> {
-    groups.iter_mut().flat_map(|Group { binding, rows, pages, .. }| {
-        rows.chunks(LANES).zip(pages).map(|(rows, page)| Work { binding, rows, page })
-    })
-}
 
 /// Working space for the end of a step.
 #[derive(Default)]
@@ -73,8 +54,12 @@ impl World {
         let Some(moment) = self.begin_step(dt)? else { return Ok(()) };
         let mut chores = self.chores.0.take().unwrap_or_default();
         check_arithmetic(&mut chores.outbox);
-        batches(&mut self.groups)
-            .for_each(|work| work.run(&self.shared, moment, self.scratch.get(), &mut chores.outbox));
+        step_small_groups(&mut self.groups, &self.shared, moment, self.scratch.get(), &mut chores.outbox);
+        for Group { binding, rows, pages, .. } in self.groups.iter_mut().filter(|group| !is_small(group)) {
+            for (rows, page) in rows.chunks(LANES).zip(pages) {
+                Batch::new(&self.shared, binding, moment, rows, page, self.scratch.get(), &mut chores.outbox).step();
+            }
+        }
         self.end_step(moment, chores);
         Ok(())
     }
@@ -84,6 +69,9 @@ impl World {
     pub fn step_in_parallel(&mut self, dt: f32) -> Result<(), Error> {
         use rayon::prelude::*;
 
+        use crate::eval::Scratch;
+
+        const GROUPS_OF_A_THREAD: usize = 8;
         thread_local!(static SCRATCH: std::cell::RefCell<(Scratch, Outbox)> = Default::default());
         if self.groups.iter().map(|group| group.rows.len()).sum::<usize>() <= LANES {
             return self.step(dt);
@@ -91,14 +79,24 @@ impl World {
         let Some(moment) = self.begin_step(dt)? else { return Ok(()) };
         let mut chores = self.chores.0.take().unwrap_or_default();
         let (shared, joint) = (&self.shared, std::sync::Mutex::new(&mut chores.outbox));
-        self.groups.par_iter_mut().for_each(|Group { binding, rows, pages, .. }| {
-            rows.par_chunks(LANES).zip(pages).for_each(|(rows, page)| {
-                SCRATCH.with_borrow_mut(|(scratch, outbox)| {
-                    check_arithmetic(outbox);
-                    Work { binding, rows, page }.run(shared, moment, scratch, outbox);
-                    joint.lock().unwrap_or_else(std::sync::PoisonError::into_inner).take_from(outbox);
-                });
+        let on_this_thread = |work: &mut dyn FnMut(&mut Scratch, &mut Outbox)| {
+            SCRATCH.with_borrow_mut(|(scratch, outbox)| {
+                check_arithmetic(outbox);
+                work(scratch, outbox);
+                joint.lock().unwrap_or_else(std::sync::PoisonError::into_inner).take_from(outbox);
             });
+        };
+        self.groups.par_chunks_mut(GROUPS_OF_A_THREAD).for_each(|groups| {
+            on_this_thread(&mut |scratch, outbox| step_small_groups(groups, shared, moment, scratch, outbox));
+            groups.par_iter_mut().filter(|group| !is_small(group)).for_each(
+                |Group { binding, rows, pages, .. }| {
+                    rows.par_chunks(LANES).zip(pages).for_each(|(rows, page)| {
+                        on_this_thread(&mut |scratch, outbox| {
+                            Batch::new(shared, binding, moment, rows, page, scratch, outbox).step();
+                        });
+                    });
+                },
+            );
         });
         self.end_step(moment, chores);
         Ok(())
@@ -143,6 +141,7 @@ impl World {
         }
         attributes.forget_the_dead(entities);
         entities.recycle();
+        entities.look_for_far();
         self.reorder();
         self.groups.iter_mut().for_each(|group| group.binding.most_neighbours = group.most_neighbours());
         Ok(Some(moment))

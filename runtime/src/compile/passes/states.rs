@@ -121,6 +121,7 @@ fn compile_level(compiler: &mut Compiler<'_>, index: usize, weighed: &mut [Optio
         states: level.states.clone(),
         is_sequence: level.is_sequence,
         steers: level.steers,
+        has_endings: false,
         weights,
         margin,
         margin_node,
