@@ -60,7 +60,8 @@ impl Bots {
     }
 
     pub fn len(self) -> usize {
-        self.0.into_iter().filter(|&word| word != 0).map(|word| word.count_ones() as usize).sum()
+        let words = if self.0[1] | self.0[2] | self.0[3] == 0 { &self.0[..1] } else { &self.0 };
+        words.iter().map(|word| word.count_ones() as usize).sum()
     }
 
     pub fn contains(self, bot: u8) -> bool {

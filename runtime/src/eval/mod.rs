@@ -7,6 +7,7 @@ mod choice;
 mod decision;
 mod decode;
 mod inquiring;
+mod joint;
 mod journeys;
 mod memory;
 mod movement;
@@ -302,7 +303,7 @@ impl<'a> Batch<'a> {
         if !self.progress.is_unusual {
             self.run_tape(stage.quick_tape(&self.program.graph, &self.program.mutes), bots, unsure, sink);
         }
-        if self.progress.is_unusual || self.output(stage.outputs.len()).any_positive(self.machine.bots().len()) {
+        if self.progress.is_unusual || self.output(stage.outputs.len()).any_positive(self.machine.count()) {
             sink.start_again();
             self.around.searches.inquiries.truncate(asked);
             self.run_tape(stage.careful_tape(&self.program.graph), bots, unsure, sink);
@@ -313,7 +314,9 @@ impl<'a> Batch<'a> {
         if let Some(start) = start {
             self.book(id, bots, start);
         }
-        self.around.kept.store(self.machine, self.tape, &stage.stores);
+        if !stage.stores.is_empty() {
+            self.around.kept.store(bots, self.machine, self.tape, &stage.stores);
+        }
         if !self.around.over_budget.is_empty() {
             self.notify(self.around.over_budget, NoticeKind::OverBudget, &stage.subject);
         }

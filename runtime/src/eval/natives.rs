@@ -31,7 +31,7 @@ impl Surroundings<'_> {
         let point = |index: usize| Vec2::new(args[index], args[index + 1]);
         let mut give = |values: &[f32]| results.copy_from_slice(values);
         match native {
-            Native::Random(key) => give(&[self.draw(bot, key, args.iter().copied())]),
+            Native::Random(key) => give(&[self.draw(bot, key, args[0], args[1..].iter().copied())]),
             Native::Apart if point(0) != Vec2::ZERO => give(&args[..2]),
             Native::Apart => give(&self.parting_direction(bot, entities.id_of(args[2])).to_array()),
             Native::HasTag(set) => give(&[self.tag_test(set)(args[0])]),

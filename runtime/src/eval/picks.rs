@@ -47,7 +47,7 @@ impl Picking<'_> {
             #[inline(always)]
             |_| {
                 for (part, kept) in kept[..ranking::WIDTH + self.plan.width].iter_mut().enumerate() {
-                    emitted.column(part).copy_to(count.next_multiple_of(CHUNK), kept);
+                    emitted.column(part).copy_to(count, kept.as_chunks_mut().0);
                 }
             },
         );

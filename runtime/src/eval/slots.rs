@@ -5,9 +5,9 @@ use crate::clock::{Moment, Nanos};
 use crate::graph::{Clock, Slot, greater};
 use crate::nav::Journey;
 use crate::program::{BotSlots, Out, Stamp, Timer};
-use crate::simd::{Chunk, overwrite};
+use crate::simd::{CHUNK, Chunk, chunk_at, overwrite, vectorised};
 use crate::store::Page;
-use crate::tape::{Machine, Tape};
+use crate::tape::{Machine, Packing, Tape};
 
 /// The slots and clocks of a batch of bots. Index it by bot and slot.
 pub(crate) struct BatchSlots<'a> {
@@ -44,11 +44,31 @@ impl<'a> BatchSlots<'a> {
         &self.slots[slot as usize * self.stride..][..self.stride]
     }
 
-    /// Takes some outputs of the tape that ran last.
-    pub fn store(&mut self, machine: &Machine, tape: &Tape, stores: &[(Slot, Out)]) {
-        if !stores.is_empty() {
-            machine.store(tape, stores, self.slots, self.stride);
-        }
+    /// Takes some outputs of a tape that has just run for these bots. What empty seats hold does not matter.
+    #[inline(never)]
+    pub fn store(&mut self, bots: Bots, machine: &Machine, tape: &Tape, stores: &[(Slot, Out)]) {
+        let (count, stride) = (self.count, self.stride);
+        let each = stores.iter().map(|&(slot, out)| (slot as usize * stride, machine.output(tape, out)));
+        vectorised(
+            #[inline(always)]
+            |isa| {
+                if bots == Bots::first(count) && stride >= CHUNK {
+                    for (start, values) in each {
+                        values.copy_to(count, self.slots[start..].as_chunks_mut().0);
+                    }
+                } else if stride == CHUNK {
+                    let packing = Packing::new(bots.chunks().next().map_or(0, |it| it.1));
+                    for (start, values) in each {
+                        packing.unpack(isa, &values.chunk_for(0), chunk_at(self.slots, start));
+                    }
+                } else {
+                    for (start, values) in each {
+                        let column = &mut self.slots[start..][..count];
+                        bots.iter().enumerate().for_each(|(lane, bot)| column[usize::from(bot)] = values.get(lane));
+                    }
+                }
+            },
+        );
     }
 
     /// Sets a slot for those of a chunk of bots whose bits are set.

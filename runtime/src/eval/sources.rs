@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::Surroundings;
 use crate::graph::Source;
 use crate::hashing::text_code;
-use crate::simd::{CHUNK, Isa};
+use crate::simd::{CHUNK, Chunk, Isa};
 use crate::space::{CellIndex, NearestIndex, Search};
 use crate::store::{Binding, Indexed, Shared};
 use crate::tape::{Askers, Host, Items};
@@ -127,8 +127,7 @@ impl Surroundings<'_> {
         most: u32,
         items: &mut Items,
     ) -> Option<[u32; CHUNK]> {
-        let (mut excepts, start, range) = ([0.0; CHUNK], items.len, askers.range);
-        askers.lanes().for_each(|lane| excepts[lane] = self.row(askers.bots[lane]) as f32);
+        let (excepts, start, range) = (self.entities_of(askers), items.len, askers.range);
         let is_its_place =
             |lane: usize| self.shared.entities.position(self.row(askers.bots[lane])) == askers.center(lane);
         let is_shared = self.binding.program.searches[set as usize] > 1 && askers.lanes().all(is_its_place);
@@ -152,25 +151,31 @@ impl Surroundings<'_> {
     }
 
     #[inline(always)]
+    fn entities_of(&self, askers: &Askers) -> Chunk {
+        let mut entities = [0.0; CHUNK];
+        askers.lanes().for_each(|lane| entities[lane] = self.row(askers.bots[lane]) as i32 as f32);
+        entities
+    }
+
+    #[inline(always)]
     fn nearest_to_each(&mut self, isa: Isa, set: u32, askers: &Askers, items: &mut Items) -> Option<[u32; CHUNK]> {
-        let (index, ids) =
-            (&self.searches.indexes.nearest(self.shared, self.binding, set).index, &self.shared.entities.ids);
+        let (excepts, ids) = (self.entities_of(askers), &self.shared.entities.ids);
+        let index = &self.searches.indexes.nearest(self.shared, self.binding, set).index;
+        let of_few = index.nearest_of_few(askers, &excepts);
         askers.ends(
             items.len,
             #[inline(always)]
             |lane, start| {
-                let (bot, center) = (askers.bots[lane], askers.center(lane));
-                if center.is_finite() {
-                    let search = Search {
-                        center,
-                        range: askers.range,
-                        except: self.rows[usize::from(bot)] as f32,
-                        wanted: 1,
-                        ids,
-                    };
-                    index.nearest(isa, &search, &mut self.searches.standings, items);
+                let (center, except) = (askers.center(lane), excepts[lane]);
+                match &of_few {
+                    Some(nearest) if nearest[lane] != 0.0 => items.push(nearest[lane]),
+                    None if center.is_finite() => {
+                        let search = Search { center, range: askers.range, except, wanted: 1, ids };
+                        index.nearest(isa, &search, &mut self.searches.standings, items);
+                    }
+                    _ => {}
                 }
-                self.cut_short.insert_if(bot, items.len > start);
+                self.cut_short.insert_if(askers.bots[lane], items.len > start);
                 Some(items.len)
             },
         )

@@ -162,9 +162,9 @@ impl Host for Surroundings<'_> {
     }
 
     #[inline(always)]
-    fn draw(&self, bot: u8, key: u64, args: impl Iterator<Item = f32>) -> f32 {
+    fn draw(&self, bot: u8, key: u64, occurrence: f32, others: impl Iterator<Item = f32>) -> f32 {
         let bits = |arg: f32| if arg.is_nan() { 0 } else { (arg + 0.0).to_bits().into() };
-        unit(args.map(bits).fold(mix(self.luck(bot), key), mix))
+        unit(others.map(bits).fold(mix(mix(self.luck(bot), key), bits(occurrence)), mix))
     }
 
     #[inline(always)]

@@ -1,23 +1,17 @@
 //! Steps small groups side by side, and runs the stages that they have in common together.
-//!
-//! For that, what a stage reads of each bot is copied to one page, in the layout of one of the behaviours. The stage runs there
-//! as it would for any batch, and what it wrote is copied back.
 
+use super::joint::{Joint, MOST_JOINED};
 use super::phases::{Job, Phase, Task};
 use super::{Batch, Bots, Outbox, Progress, Scratch, Seats, Tools};
 use crate::clock::Moment;
-use crate::program::{Cell, Outline};
-use crate::simd::CHUNK;
-use crate::store::{Group, Page, Row, Shared};
+use crate::program::Cell;
+use crate::store::{Group, Shared};
 use crate::tape::{LANES, NARROW};
 
 /// A bigger group fills columns well enough by itself.
 const MOST_IN_GROUP: usize = 64;
 /// Finding the jobs that are alike takes time by the square of this.
 const MOST_MEMBERS: usize = 32;
-/// The most bots that one stage runs for at once, and the stride of their page.
-const MOST_JOINED: usize = 64;
-const STRIDE: usize = MOST_JOINED + CHUNK;
 
 /// Working space.
 #[derive(Default)]
@@ -41,15 +35,7 @@ struct Pending {
     /// That of its stage's outline.
     key: u64,
     job: Job,
-}
-
-/// The bots of some jobs, as one batch.
-#[derive(Default)]
-struct Joint {
-    page: Page,
-    rows: Vec<Row>,
-    seats: Vec<u8>,
-    progress: Progress,
+    count: usize,
 }
 
 struct Troupe<'a> {
@@ -100,7 +86,7 @@ impl Troupe<'_> {
             let Group { binding, rows, pages, .. } = &self.groups[member.group];
             progress.begin(self.shared, &binding.program, &pages[0], rows.len());
             if count > 1 {
-                joint.page.make_room(&binding.program.layout, STRIDE);
+                joint.make_room(&binding.program);
             }
         }
         while self.cast.progress[..count].iter().any(|it| it.next != Phase::Done) {
@@ -124,12 +110,12 @@ impl Troupe<'_> {
 
     /// Does the jobs from here to the top of the stack, and takes them off it.
     fn perform_from(&mut self, first: usize) {
-        while let Some(&Pending { member, key, job }) = self.cast.pending[first..].last() {
-            let (pending, mut lanes) = (&mut self.cast.pending, job.bots.len());
+        while let Some(&Pending { member, key, job, count }) = self.cast.pending[first..].last() {
+            let (pending, mut lanes) = (&mut self.cast.pending, count);
             let mut start = pending.len() - 1;
             for index in (first..start).rev() {
-                if pending[index].key == key && lanes + pending[index].job.bots.len() <= MOST_JOINED {
-                    (lanes, start) = (lanes + pending[index].job.bots.len(), start - 1);
+                if pending[index].key == key && lanes + pending[index].count <= MOST_JOINED {
+                    (lanes, start) = (lanes + pending[index].count, start - 1);
                     pending.swap(index, start);
                 }
             }
@@ -172,74 +158,32 @@ impl Troupe<'_> {
     fn perform_jointly(&mut self, start: usize) {
         let Cast { members, progress, pending, joint } = &mut *self.cast;
         let (alike, Pending { member: leader, job: lead, .. }) = (&pending[start..], pending[start]);
-        let leader = members[leader].group;
-        joint.rows.clear();
-        joint.seats.clear();
-        for Pending { member, job, .. } in alike {
-            let (Member { group, first_seat }, lane) = (members[*member], joint.rows.len());
-            let ([own, led], group) = (outlines(self.groups, [(group, job), (leader, &lead)]), &self.groups[group]);
-            for bot in job.bots.iter() {
-                joint.rows.push(group.rows[usize::from(bot)]);
-                joint.seats.push(first_seat as u8 + bot);
-            }
-            let page = &group.pages[0];
-            let (bots, strides) = (&joint.seats[lane..], [page.stride, STRIDE]);
-            let places = |at: usize| [usize::from(bots[at]) - first_seat, lane + at];
-            copy(&page.slots, &mut joint.page.slots, [&own.reads, &led.reads], strides, bots.len(), places);
-            copy(&page.clocks, &mut joint.page.clocks, [&own.clocks, &led.clocks], strides, bots.len(), places);
+        let binding = &self.groups[members[leader].group].binding;
+        joint.begin(&binding.program, lead);
+        for &Pending { member, job, .. } in alike {
+            joint.take_in(&self.groups[members[member].group], members[member].first_seat, job);
+            joint.progress.is_unusual |= progress[member].is_unusual;
         }
-
-        let (binding, all) = (&self.groups[leader].binding, Bots::first(joint.rows.len()));
-        joint.progress.fresh.clear();
-        joint.progress.fresh.resize(binding.program.cells.len(), all);
-        if let Task::Cell(cell) = lead.task {
-            joint.progress.fresh[cell] = Bots::default();
-        }
-        joint.progress.is_unusual = alike.iter().any(|it| progress[it.member].is_unusual);
-        let seats = Seats { binding, rows: &joint.rows, page: &mut joint.page, numbers: &joint.seats };
-        Batch::among_others(self.shared, self.moment, seats, self.tools, &mut joint.progress, self.outbox)
-            .perform(Job { bots: all, ..lead });
-
+        let (seats, tools) =
+            (Seats { binding, rows: &joint.rows, page: &mut joint.page, numbers: &joint.seats }, &mut *self.tools);
+        Batch::among_others(self.shared, self.moment, seats, tools, &mut joint.progress, self.outbox)
+            .perform(Job { bots: Bots::first(joint.rows.len()), ..lead });
         let mut lane = 0;
-        for Pending { member, job, .. } in alike {
-            let (Member { group, first_seat }, progress) = (members[*member], &mut progress[*member]);
-            let mut page = std::mem::take(&mut self.groups[group].pages[0]);
-            let ([own, led], bots) = (outlines(self.groups, [(group, job), (leader, &lead)]), &joint.seats[lane..]);
-            let (places, count) = (|at: usize| [lane + at, usize::from(bots[at]) - first_seat], job.bots.len());
-            copy(&joint.page.slots, &mut page.slots, [&led.writes, &own.writes], [STRIDE, page.stride], count, places);
-            self.groups[group].pages[0] = page;
+        for &Pending { member, job, count, .. } in alike {
+            joint.give_back(lane, &mut self.groups[members[member].group], job);
             match job.task {
                 Task::Move => {}
                 Task::Luck => {
-                    let mut lanes = lane..;
-                    let is_lucky = |lane: usize| joint.progress.lucky.contains(lane as u8);
-                    progress.lucky = job.bots.filter(|_| lanes.next().is_some_and(is_lucky));
+                    let (mut lanes, lucky) = (lane as u8.., joint.progress.lucky);
+                    progress[member].lucky = if lucky.is_empty() {
+                        lucky
+                    } else {
+                        job.bots.filter(|_| lanes.next().is_some_and(|it| lucky.contains(it)))
+                    };
                 }
-                Task::Cell(cell) => progress.fresh[cell] = progress.fresh[cell] | job.bots,
+                Task::Cell(cell) => progress[member].fresh[cell] = progress[member].fresh[cell] | job.bots,
             }
             lane += count;
-        }
-    }
-}
-
-fn outlines<'g>(groups: &'g [Group], jobs: [(usize, &Job); 2]) -> [&'g Outline; 2] {
-    static NONE: Outline = Outline { key: 0, reads: Vec::new(), clocks: Vec::new(), writes: Vec::new() };
-    jobs.map(|(group, job)| groups[group].program().outline(job.stage).unwrap_or(&NONE))
-}
-
-/// Each pair is for where it is copied from, and for where to.
-#[inline(always)]
-fn copy<T: Copy>(
-    from: &[T],
-    to: &mut [T],
-    columns: [&[u32]; 2],
-    strides: [usize; 2],
-    count: usize,
-    places: impl Fn(usize) -> [usize; 2],
-) {
-    for [source, target] in (0..count).map(places) {
-        for (&read, &written) in columns[0].iter().zip(columns[1]) {
-            to[written as usize * strides[1] + target] = from[read as usize * strides[0] + source];
         }
     }
 }
@@ -247,12 +191,13 @@ fn copy<T: Copy>(
 impl Batch<'_> {
     /// Does the job at once, unless there may be others like it.
     fn put_by(&mut self, member: usize, job: Job, has_company: bool) -> Option<Pending> {
-        let may_join = has_company && job.bots.len() <= NARROW;
+        let count = job.bots.len();
+        let may_join = has_company && count <= NARROW;
         let key = if may_join { self.program.outline(job.stage).map(|it| it.key) } else { None };
         if key.is_none() {
             self.perform(job);
         }
-        key.map(|key| Pending { member, key, job })
+        key.map(|key| Pending { member, key, job, count })
     }
 
     /// The same for one of the needs of a job's stage.

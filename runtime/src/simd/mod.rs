@@ -43,6 +43,11 @@ pub(crate) fn vectorised<T>(work: impl FnOnce(Isa) -> T) -> T {
     work(Isa(Set::Portable))
 }
 
+#[inline(always)]
+pub(crate) fn chunk_at(numbers: &mut [f32], start: usize) -> &mut Chunk {
+    &mut numbers[start..start + CHUNK].as_chunks_mut().0[0]
+}
+
 /// A bit for each entry that passes.
 #[inline(always)]
 pub(crate) fn bits_where<T: Copy>(entries: &[T; CHUNK], passes: impl Fn(T) -> bool) -> u16 {

@@ -4,8 +4,8 @@ use glam::Vec2;
 
 use super::{Members, Sorted, whole};
 use crate::graph::{greater, lesser};
-use crate::simd::{CHUNK, Isa, PLACES, Sieve, vectorised};
-use crate::tape::{Items, row_of};
+use crate::simd::{CHUNK, Chunk, Isa, PLACES, Sieve, bits_where, keep_rounds_apart, vectorised};
+use crate::tape::{Askers, Items, row_of};
 
 /// With no more members than this, looking at them all is quicker.
 const FEW: usize = 96;
@@ -119,6 +119,29 @@ impl NearestIndex {
             Some(entity) => found.push(entity),
             None => self.nearest_anywhere(search, scratch, found),
         }
+    }
+
+    /// Among so few that it is quickest to take them in turn, for a chunk of points at once. Gives 0 for a point that has none in
+    /// range, and `None` if there are too many, or if it cannot tell.
+    #[inline(always)]
+    pub fn nearest_of_few(&self, askers: &Askers, excepts: &Chunk) -> Option<Chunk> {
+        let members = self.sorted.view().members();
+        if self.grid.cell > 0.0 || members.len() > FEW.min(16 * askers.wanted.count_ones() as usize) {
+            return None;
+        }
+        let ([xs, ys], mut best, mut owners) = (askers.centers, [askers.range * askers.range; CHUNK], [0.0; CHUNK]);
+        // They are in order of id, which settles ties.
+        for (point, entity) in members {
+            for lane in 0..CHUNK {
+                let (dx, dy) = (point.x - xs[lane], point.y - ys[lane]);
+                let squared = if entity == excepts[lane] { f32::INFINITY } else { dx * dx + dy * dy };
+                owners[lane] = if squared < best[lane] { entity } else { owners[lane] };
+                best[lane] = lesser(best[lane], squared);
+            }
+            keep_rounds_apart();
+        }
+        // One whose distance overflows is still within an endless range.
+        (bits_where(&best, |squared| squared == f32::INFINITY) & askers.wanted == 0).then_some(owners)
     }
 
     /// The usual case, with hardly a branch: one clear winner in the cells next to the point. Gives

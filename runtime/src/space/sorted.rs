@@ -199,6 +199,13 @@ impl<'a> View<'a> {
         self.starts[first_bucket] as usize..self.starts[last_bucket + 1] as usize
     }
 
+    /// Each one's place, and the entity.
+    #[inline(always)]
+    pub fn members(self) -> impl ExactSizeIterator<Item = (Vec2, f32)> + use<'a> {
+        let count = self.xs.len() - CHUNK;
+        self.xs[..count].iter().zip(self.ys).zip(self.entities).map(|((&x, &y), &entity)| (Vec2::new(x, y), entity))
+    }
+
     /// The squared distances from a point of the members from `start` on, and those members.
     #[inline(always)]
     pub fn chunk(&self, start: usize, center: Vec2) -> (Chunk, &'a Chunk) {

@@ -23,7 +23,7 @@ pub(crate) trait Host {
     fn neighbours(&mut self, isa: Isa, source: Source, askers: &Askers, items: &mut Items) -> Option<[u32; CHUNK]>;
     fn call(&mut self, native: Native, bot: u8, args: &[f32], results: &mut [f32]);
     /// What [`Native::Random`] gives.
-    fn draw(&self, bot: u8, key: u64, args: impl Iterator<Item = f32>) -> f32;
+    fn draw(&self, bot: u8, key: u64, occurrence: f32, others: impl Iterator<Item = f32>) -> f32;
     /// What [`Native::Barrier`] gives.
     fn barrier(&self, index: f32, point: [f32; 2]) -> [f32; 5];
     /// What [`Native::HasTag`] gives.

@@ -2,7 +2,7 @@ use std::cell::Cell;
 
 use super::{LANES, NARROW};
 use crate::graph::Motion;
-use crate::simd::{CHUNK, Chunk, Isa, bits_where, keep_rounds_apart, overwrite};
+use crate::simd::{CHUNK, Chunk, Isa, bits_where, keep_rounds_apart};
 
 /// A register: one number for each lane.
 ///
@@ -126,20 +126,13 @@ impl Lanes {
         }
     }
 
-    /// Sets the first `count` of `out`. It is quickest if that has whole chunks.
+    /// Sets as many whole chunks as `count` lanes take.
     #[inline(always)]
-    pub fn copy_to(&self, count: usize, out: &mut [f32]) {
+    pub fn copy_to(&self, count: usize, out: &mut [Chunk]) {
         each_chunk(
             count,
             #[inline(always)]
-            |at| {
-                let new = self.chunk_for(at);
-                match out[at..].first_chunk_mut() {
-                    Some(out) if count - at >= CHUNK => *out = new,
-                    Some(out) => overwrite(out, first_bits(count - at), new),
-                    None => out[at..count].iter_mut().zip(new).for_each(|(out, new)| *out = new),
-                }
-            },
+            |at| out[at / CHUNK] = self.chunk_for(at),
         );
     }
 
@@ -147,6 +140,11 @@ impl Lanes {
     pub fn fill(&self, number: f32) {
         self.mask.set(ALIKE);
         self.numbers[..GROUP].iter().for_each(|lane| lane.set(number));
+    }
+
+    #[inline(always)]
+    pub(super) fn fill_within<const WIDTH: usize>(&self, number: f32) {
+        if WIDTH <= NARROW { self.set_chunk(0, [number; CHUNK]) } else { self.fill(number) }
     }
 
     /// For writing lanes one by one.
@@ -177,7 +175,7 @@ impl Lanes {
 
     /// Takes `table[pick]` for each pick, and notices if they are alike.
     #[inline(always)]
-    pub(super) fn load_picked(&self, picks: &[u8], table: impl Fn(usize) -> f32) {
+    pub(super) fn load_picked<const WIDTH: usize>(&self, picks: &[u8], table: impl Fn(usize) -> f32) {
         let (mut all, mut any) = (u32::MAX, 0);
         for (lane, &pick) in self.varying().iter().zip(picks) {
             let number = table(pick.into());
@@ -185,7 +183,7 @@ impl Lanes {
             (all, any) = (all & number.to_bits(), any | number.to_bits());
             keep_rounds_apart();
         }
-        if all == any && picks.len() > NARROW {
+        if WIDTH > NARROW && all == any {
             self.fill(f32::from_bits(all));
         }
     }
@@ -285,7 +283,7 @@ impl Lanes {
 
     /// What those lanes stand for.
     #[inline(always)]
-    pub(super) fn chunk_for(&self, at: usize) -> Chunk {
+    pub fn chunk_for(&self, at: usize) -> Chunk {
         self.chunk(at & usize::from(self.mask.get()))
     }
 

@@ -51,7 +51,7 @@ impl Lists {
         let is_active = |lane: usize| (active.get(lane) != 0.0) & (guard.get(lane) != 0.0);
         self.items.len = 0;
         if owners.is_root
-            && lanes.len() > 1
+            && (lanes.len() > 1 || count == 1)
             && lanes.start.is_multiple_of(CHUNK)
             && let Some(third) = args[2].uniform(count)
             && let Some(fourth) = args[3].uniform(count)

@@ -54,7 +54,7 @@ impl<H: Host> Pass<'_, H> {
             }
             return;
         }
-        self.frames[0].prepare(&pass.body);
+        self.frames[0].prepare::<LANES>(&pass.body);
         (self.frames[0].owners.is_one_bot, self.frames[0].owners.is_in_order) = (outer.owners.is_one_bot, false);
         for fold in &pass.folds {
             outer.lanes(fold.into).fill_each(count, fold.fold.identity());

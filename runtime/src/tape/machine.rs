@@ -6,7 +6,7 @@ use super::lists::Lists;
 use super::loops::{BUDGET, run_loop};
 use super::{Block, Emitted, Fetch, Host, Instruction, LANES, Lanes, NARROW, Register, Sink, Tape, row_of};
 use crate::graph::{Native, PATH_WIDTH, Slot, flag};
-use crate::simd::{CHUNK, Isa, overwrite, vectorised};
+use crate::simd::{CHUNK, Isa, vectorised};
 
 /// Loops nest no deeper than the compiler allows, but a field's or a value's may be inside others.
 const MAX_DEPTH: usize = 32;
@@ -72,48 +72,19 @@ impl Machine {
         if owners.count > 0 {
             run_block(&tape.root, &mut self.frames, host, sink);
         } else {
-            root.prepare(&tape.root);
+            root.prepare::<NARROW>(&tape.root);
         }
     }
 
-    /// Writes some outputs of the tape that ran last into the slots of its bots. Each slot has `stride` numbers.
-    pub fn store(&self, tape: &Tape, stores: &[(Slot, usize)], slots: &mut [f32], stride: usize) {
-        let owners = &*self.frames[0].owners;
-        vectorised(
-            #[inline(always)]
-            |isa| {
-                let (mut places, mut bits) = ([0; CHUNK], 0);
-                let is_one_chunk = stride == CHUNK;
-                for (lane, &bot) in owners.bots().iter().enumerate().filter(|_| is_one_chunk) {
-                    (places[usize::from(bot) % CHUNK], bits) = (lane as u8, bits | 1 << (bot % CHUNK as u8));
-                }
-                for &(slot, out) in stores {
-                    let (column, values) = (&mut slots[slot as usize * stride..][..stride], self.output(tape, out));
-                    if let Ok(column) = <&mut [f32; CHUNK]>::try_from(&mut *column) {
-                        overwrite(column, bits, isa.permute(&values.chunk(0), &places));
-                    } else if owners.is_in_order {
-                        values.copy_to(owners.count, column);
-                    } else {
-                        owners
-                            .bots()
-                            .iter()
-                            .enumerate()
-                            .for_each(|(lane, &bot)| column[usize::from(bot)] = values.get(lane));
-                    }
-                }
-            },
-        );
+    /// How many bots the last tape ran for.
+    pub fn count(&self) -> usize {
+        self.frames[0].owners.count
     }
 
     /// Of the tape that ran last.
     #[inline]
     pub fn output(&self, tape: &Tape, index: usize) -> &Lanes {
         self.frames[0].lanes(tape.outputs[index])
-    }
-
-    /// The bots that it ran for.
-    pub fn bots(&self) -> &[u8] {
-        self.frames[0].owners.bots()
     }
 }
 
@@ -124,12 +95,12 @@ impl Frame {
     }
 
     #[inline(always)]
-    pub fn prepare(&mut self, block: &Block) {
+    pub fn prepare<const WIDTH: usize>(&mut self, block: &Block) {
         if self.registers.len() < block.registers {
             self.grow(block.registers);
         }
         for &(to, number) in &block.constants {
-            self.lanes(to).fill(number);
+            self.lanes(to).fill_within::<WIDTH>(number);
         }
     }
 
@@ -142,16 +113,16 @@ impl Frame {
     fn fetch<const WIDTH: usize>(&self, isa: Isa, out: &Lanes, fetch: &Fetch, host: &impl Host) {
         let bots = &self.owners.bots[..self.owners.count.min(WIDTH)];
         match *fetch {
-            Fetch::Uniform(uniform) => out.fill(host.uniform(uniform)),
+            Fetch::Uniform(uniform) => out.fill_within::<WIDTH>(host.uniform(uniform)),
             Fetch::Attribute(column, entity) => out.gather(host.column(column), self.lanes(entity), bots.len()),
-            Fetch::Own => out.load_picked(bots, |bot| host.own(bot as u8)),
-            Fetch::Since(clock) => out.load_picked(bots, |bot| host.since(bot as u8, clock)),
+            Fetch::Own => out.load_picked::<WIDTH>(bots, |bot| host.own(bot as u8)),
+            Fetch::Since(clock) => out.load_picked::<WIDTH>(bots, |bot| host.since(bot as u8, clock)),
             Fetch::Load(slot) => match (host.slot(slot), self.owners.bots.first_chunk()) {
                 (all, Some(places)) if WIDTH == NARROW && all.len() == CHUNK => {
                     out.set_chunk(0, isa.permute(&all.as_chunks().0[0], places))
                 }
                 (all, _) if self.owners.is_in_order => out.load(all, bots.len()),
-                (all, _) => out.load_picked(bots, |bot| all[bot]),
+                (all, _) => out.load_picked::<WIDTH>(bots, |bot| all[bot]),
             },
             Fetch::LoadFrom(first, end, offsets) => {
                 for (lane, (out, &bot)) in out.varying().iter().zip(bots).enumerate() {
@@ -212,10 +183,13 @@ impl Frame {
         let is_uniform = count > NARROW && self.owners.is_one_bot && args.iter().all(is_alike);
         let lanes = (0..if is_uniform { 1 } else { count }).map(|lane| lane % LANES);
         match native {
-            Native::Random(key) => lanes.for_each(|lane| {
-                let keys = args.iter().map(|&arg| self.lanes(arg).get(lane));
-                first[lane].set(host.draw(self.owners.bots[lane], key, keys));
-            }),
+            Native::Random(key) => {
+                let (occurrence, others) = (self.lanes(args[0]), &args[1..]);
+                for lane in lanes {
+                    let others = others.iter().map(|&arg| self.lanes(arg).get(lane));
+                    first[lane].set(host.draw(self.owners.bots[lane], key, occurrence.get(lane), others));
+                }
+            }
             Native::HasTag(set) => {
                 let (entities, mut has_tag) = (self.lanes(args[0]), host.tag_test(set));
                 lanes.for_each(|lane| first[lane].set(has_tag(entities.get(lane))));
@@ -287,7 +261,7 @@ fn run_within<const WIDTH: usize>(
         |isa| {
             let count = frame.owners.count.min(WIDTH);
             if frame.owners.is_root {
-                frame.prepare(block);
+                frame.prepare::<WIDTH>(block);
             }
             let mut instructions = block.instructions.iter();
             loop {

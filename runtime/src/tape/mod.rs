@@ -9,12 +9,14 @@ mod lanes;
 mod lists;
 mod loops;
 mod machine;
+mod packing;
 mod registers;
 
 pub(crate) use host::{Askers, Emitted, Host, Items, Sink};
 pub(crate) use lanes::{Lanes, row_of, set_bits};
 pub(crate) use lists::MAX_ITEMS;
 pub(crate) use machine::Machine;
+pub(crate) use packing::Packing;
 
 use self::kernels::Kernel;
 use crate::graph::{Clock, Column, Fold, Native, NodeId, Slot, Source, Stretch, Uniform};

@@ -8,6 +8,7 @@ use crate::nav::{Journey, Outcome};
 use crate::program::{ActionPlan, BotSlots, Cell, Program, Progress, order, slot, status};
 use crate::signature::Type;
 use crate::store::{Group, Shared};
+use crate::tape::row_of;
 use crate::{BehaviourId, Value};
 
 /// What a bot decided in the last step.
@@ -145,8 +146,9 @@ impl<'w> Intent<'w> {
     }
 
     /// The name of its state: the innermost, in full, as in `fight.circle`.
+    #[inline]
     pub fn state(&self) -> Option<&'w str> {
-        let index = (self.mind.slot(slot::STATE) as usize).checked_sub(1)?;
+        let index = row_of(self.mind.slot(slot::STATE)).checked_sub(1)?;
         Some(&self.program.states[index].name)
     }
 
@@ -195,10 +197,11 @@ impl<'w> Intent<'w> {
     }
 
     /// The actions that it fired, in written order.
+    #[inline]
     pub fn actions(&self) -> impl Iterator<Item = FiredAction<'w>> + use<'w> {
         let intent = *self;
         self.program.action_groups.iter().filter_map(move |group| {
-            let plan = group.actions.get((intent.mind.slot(group.fired) as usize).checked_sub(1)?)?;
+            let plan = group.actions.get(row_of(intent.mind.slot(group.fired)).checked_sub(1)?)?;
             Some(FiredAction {
                 intent,
                 plan,

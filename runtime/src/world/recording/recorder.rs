@@ -169,9 +169,16 @@ impl World {
 
     #[inline]
     fn with_recorder(&mut self, work: impl FnOnce(&mut Recorder, &Self)) {
-        if self.recorder.0.is_some()
-            && let Some(mut recorder) = self.recorder.0.take()
-        {
+        if self.recorder.0.is_some() {
+            self.use_recorder(work);
+        }
+    }
+
+    /// Apart, so that it does not slow a game's loop over its entities.
+    #[cold]
+    #[inline(never)]
+    fn use_recorder(&mut self, work: impl FnOnce(&mut Recorder, &Self)) {
+        if let Some(mut recorder) = self.recorder.0.take() {
             work(&mut recorder, self);
             recorder.tidy(self);
             self.recorder.0 = Some(recorder);
@@ -186,7 +193,7 @@ impl World {
 
     #[inline]
     pub(crate) fn record_motion(&mut self, id: u64, position: [f32; 2], velocity: [f32; 2]) {
-        self.with_recorder(|recorder, _| {
+        self.with_recorder(move |recorder, _| {
             let command = recorder.prediction.encode_motion(id, position, velocity);
             recorder.push(&command);
         });
