@@ -15,9 +15,7 @@ impl Batch<'_> {
             tracer.in_season.push(index);
         }
         let able = in_season & self.around.kept.past(group.ready, self.around.moment);
-        group
-            .progress
-            .map_or(able, |progress| able - self.around.kept.whose(progress.status, |it| it == status::RUNNING))
+        group.progress.map_or(able, |progress| able - self.around.kept.with(progress.status, status::RUNNING))
     }
 
     pub(super) fn attempt(&mut self, index: usize, able: Bots) {
@@ -86,8 +84,7 @@ impl Batch<'_> {
 
     pub(super) fn cancel(&mut self, group: &ActionGroupPlan, bots: Bots) {
         let Some(progress) = group.progress else { return };
-        let (running, kept) =
-            (bots & self.around.kept.whose(progress.status, |it| it == status::RUNNING), &mut self.around.kept);
+        let (running, kept) = (bots & self.around.kept.with(progress.status, status::RUNNING), &mut self.around.kept);
         for bot in running.iter() {
             (kept[(bot, progress.status)], kept[(bot, progress.cancelled)]) =
                 (status::FAILED, kept[(bot, progress.member)]);

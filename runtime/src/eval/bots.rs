@@ -1,56 +1,60 @@
 use std::ops::{BitAnd, BitOr, Sub};
 
-use crate::simd::{CHUNK, bits_where, vectorised};
+use crate::simd::{CHUNK, bits_where, keep_rounds_apart};
 use crate::tape::{LANES, Lanes, set_bits};
 
-/// Some of the bots of a batch, by their places in it.
+/// Some of the bots of a batch, by their places in it. Most batches are small, so all is quickest for those in the first word.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Bots([u64; LANES / 64]);
 
 impl Bots {
+    #[inline]
     pub fn first(count: usize) -> Self {
+        if count < 64 { Self([(1 << count) - 1, 0, 0, 0]) } else { Self::first_of_many(count) }
+    }
+
+    #[inline(never)]
+    fn first_of_many(count: usize) -> Self {
         Self(std::array::from_fn(|word| match count.saturating_sub(word * 64) {
             64.. => u64::MAX,
             bits => (1 << bits) - 1,
         }))
     }
 
-    /// From whether each bot of the batch is among them.
+    /// From whether each of the first `count` is among them.
     #[inline(always)]
-    pub fn of(are_in: impl Iterator<Item = bool>) -> Self {
-        let mut bots = Self::default();
-        are_in.enumerate().filter(|it| it.1).for_each(|(bot, _)| bots.insert(bot as u8));
-        bots
+    pub fn of(count: usize, is_in: impl Fn(usize) -> bool) -> Self {
+        let word =
+            |first: usize| (first..count.min(first + 64)).rev().fold(0, |bits, bot| bits << 1 | u64::from(is_in(bot)));
+        if count <= 64 { Self([word(0), 0, 0, 0]) } else { Self::by_words(&word) }
     }
 
-    /// Those of the first `count` whose entry passes a test. It is quickest if the column has whole chunks.
+    #[inline(never)]
+    fn by_words(word: &dyn Fn(usize) -> u64) -> Self {
+        Self(std::array::from_fn(|index| word(index * 64)))
+    }
+
+    /// Those of the first `count` whose entry passes a test. The column has whole chunks, or one entry.
     #[inline(always)]
     pub fn passing<T: Copy>(column: &[T], count: usize, passes: impl Fn(T) -> bool) -> Self {
-        match column.first_chunk() {
-            Some(chunk) if count <= CHUNK && size_of::<T>() <= 4 => {
-                Self([u64::from(bits_where(chunk, passes)) & ((1 << count) - 1), 0, 0, 0])
+        let word = |first: usize| {
+            let mut bits = u64::from(column.len() == 1 && passes(column[0]));
+            for at in (first..count.min(first + 64)).step_by(CHUNK) {
+                bits |=
+                    column[at..].first_chunk().map_or(0, |chunk| u64::from(bits_where(chunk, &passes)) << (at % 64));
+                keep_rounds_apart();
             }
-            _ if count <= CHUNK => Self([
-                column[..count].iter().rev().fold(0, |bits, &entry| bits << 1 | u64::from(passes(entry))),
-                0,
-                0,
-                0,
-            ]),
-            _ => vectorised(
-                #[inline(always)]
-                |_| {
-                    let mut bots = Self::default();
-                    for (index, chunk) in column.as_chunks().0[..count.div_ceil(CHUNK)].iter().enumerate() {
-                        bots.0[index / 4 % 4] |= u64::from(bits_where(chunk, &passes)) << (index % 4 * CHUNK);
-                    }
-                    bots & Self::first(count)
-                },
-            ),
+            bits
+        };
+        if count < 64 {
+            Self([word(0) & ((1 << count) - 1), 0, 0, 0])
+        } else {
+            Self::by_words(&word) & Self::first(count)
         }
     }
 
-    #[inline(always)]
     /// Adds the bot if `is_in`, without a branch.
+    #[inline(always)]
     pub fn insert_if(&mut self, bot: u8, is_in: bool) {
         self.0[usize::from(bot / 64)] |= u64::from(is_in) << (bot % 64);
     }
@@ -59,6 +63,7 @@ impl Bots {
         self.0.into_iter().fold(0, BitOr::bitor) == 0
     }
 
+    #[inline(never)]
     pub fn len(self) -> usize {
         let words = if self.0[1] | self.0[2] | self.0[3] == 0 { &self.0[..1] } else { &self.0 };
         words.iter().map(|word| word.count_ones() as usize).sum()
@@ -92,14 +97,22 @@ impl Bots {
     }
 
     /// Those whose lane is true, in a column of a tape that ran for these bots.
+    #[inline(never)]
     pub fn selected(self, column: &Lanes) -> Self {
-        let count = self.len();
-        let lanes = Self(column.bits_where(count, |value| value > 0.0));
-        if lanes.is_empty() || self == Self::first(count) {
-            return lanes;
+        self.in_lanes(Self(column.bits_where(self.len(), |value| value > 0.0)), 0)
+    }
+
+    /// Those that have some lanes, if their own lanes start at `first`.
+    pub fn in_lanes(self, lanes: Self, first: usize) -> Self {
+        if lanes.is_empty() || first == 0 && self == Self::first(self.len()) {
+            return self & lanes;
         }
-        let mut places = 0..;
-        self.filter(|_| places.next().is_some_and(|lane: usize| lanes.contains(lane as u8)))
+        let mut own = first..;
+        self.filter(|_| own.next().is_some_and(|lane| lanes.contains(lane as u8)))
+    }
+
+    pub fn bits(self) -> [u64; LANES / 64] {
+        self.0
     }
 }
 

@@ -22,8 +22,7 @@ impl Batch<'_> {
         let mut due = all;
         if !plan.states.is_empty() {
             let is_time = plan.timer.as_ref().map_or(all, |(_, timer)| kept.due(timer, moment));
-            let is_stateless =
-                kept.whose(plan.state, |state| state == 0.0).filter(|bot| kept.clock(bot, plan.entered.0) != NEVER);
+            let is_stateless = kept.with(plan.state, 0.0).filter(|bot| kept.clock(bot, plan.entered.0) != NEVER);
             due = (all & (is_time | is_stateless))
                 .filter(|bot| plan.lock(self.program, kept.view(bot), moment).is_none());
         }
@@ -46,7 +45,7 @@ impl Batch<'_> {
         if plan.states.is_empty() {
             return RunOut::default();
         }
-        let forced = all & self.around.kept.whose(plan.forced, |code| code > 0.0);
+        let forced = all & self.around.kept.having(plan.forced);
         forced.iter().for_each(|bot| self.force(level, bot));
         let (due, ended) = (due - forced, self.finish_states(plan, all));
         let (run_out, entered) = self.decide_level(level, all, due, ended);
@@ -81,7 +80,7 @@ impl Batch<'_> {
     fn decide_inside(&mut self, plan: &DecisionPlan, all: Bots) -> Bots {
         let (mut ended, mut rest) = (Bots::default(), all);
         if self.program.levels.len() > 1 {
-            rest = rest & self.around.kept.whose(plan.finished, |it| it == finished::NO);
+            rest = rest & self.around.kept.with(plan.finished, finished::NO);
             while let Some((index, mut bots)) = self.next_state(plan.state, &mut rest) {
                 for &level in index.iter().flat_map(|&index| &self.program.states[index].inner) {
                     let due = self.due_to_decide(level, bots);
@@ -104,9 +103,9 @@ impl Batch<'_> {
         let answers = &self.around.shared.answers;
         let (mut answered, is_asking) = (Bots::default(), (answers.lines, answers.ways) != (0, 0));
         if plan.claims.is_some() || self.program.orders.is_some() || self.program.levels.len() > 1 || is_asking {
-            let (kept, is_set) = (&self.around.kept, |slot: f32| slot != 0.0);
-            let is_granted = plan.claims.map_or(Bots::default(), |claims| kept.whose(claims.granted, is_set));
-            let has_news = kept.whose(plan.must_decide, is_set) | is_granted;
+            let kept = &self.around.kept;
+            let is_granted = plan.claims.map_or(Bots::default(), |claims| kept.having(claims.granted));
+            let has_news = kept.having(plan.must_decide) | is_granted;
             answered = (all & has_news).filter(|bot| plan.lock(self.program, kept.view(bot), moment).is_none());
         }
         let free = due | ended | answered;
@@ -168,7 +167,7 @@ impl Batch<'_> {
         if !plan.has_endings {
             return ended;
         }
-        let mut rest = all & self.around.kept.whose(plan.finished, |finished| finished == finished::NO);
+        let mut rest = all & self.around.kept.with(plan.finished, finished::NO);
         while let Some((index, bots)) = self.next_state(plan.state, &mut rest) {
             let Some((index, state)) = index.map(|index| (index, &self.program.states[index])) else { continue };
             if state.can_end() {
@@ -197,9 +196,8 @@ impl Batch<'_> {
         if !state.awaits.is_empty() {
             let statuses =
                 || state.awaits.iter().filter_map(|&group| program.action_groups[group].progress).map(|it| it.status);
-            let done = statuses().fold(bots, |done, slot| done & kept.whose(slot, |it| it == status::SUCCEEDED));
-            let refused =
-                statuses().fold(Bots::default(), |any, slot| any | kept.whose(slot, |it| it == status::FAILED));
+            let done = statuses().fold(bots, |done, slot| done & kept.with(slot, status::SUCCEEDED));
+            let refused = statuses().fold(Bots::default(), |any, slot| any | kept.with(slot, status::FAILED));
             (over, failed) = (done, (over | bots & refused) - done);
         }
         let asked = (bots - over - failed).filter(|bot| moment.is_due(kept.clock(bot, plan.held_until)));

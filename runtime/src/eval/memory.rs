@@ -16,7 +16,7 @@ impl Batch<'_> {
                 }
             }
             if let Some((stage, started)) = memory.start {
-                let new = all & kept.whose(started, |started| started == 0.0);
+                let new = all & kept.with(started, 0.0);
                 if !new.is_empty() {
                     kept.fill(new, started, 1.0);
                     self.run(stage, new);

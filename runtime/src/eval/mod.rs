@@ -39,19 +39,10 @@ use crate::hashing::{mix, unit};
 use crate::program::{Cell, CellId, Need, Out, Program, StageId, Timer};
 use crate::spare::Spare;
 use crate::store::{Binding, Entities, Inquiry, Mark, Page, Row, Shared};
-use crate::tape::{LANES, Lanes, Machine, Sink, Tape};
+use crate::tape::{IN_ORDER, Lanes, Machine, Sink, Tape};
 use crate::{Event, Notice, NoticeKind};
 
 static NO_TAPE: Tape = Tape::EMPTY;
-
-/// For a batch whose bots have the first seats.
-static IN_ORDER: [u8; LANES] = {
-    let (mut seats, mut seat) = ([0; LANES], 0);
-    while seat < LANES {
-        (seats[seat], seat) = (seat as u8, seat + 1);
-    }
-    seats
-};
 
 /// Working space that is kept only to save allocating it again.
 #[derive(Default)]
@@ -92,7 +83,7 @@ struct Progress {
 impl Progress {
     fn begin(&mut self, shared: &Shared, program: &Program, page: &Page, count: usize) {
         let is_muted =
-            |&(_, slot): &(String, Slot)| !Bots::passing(page.column(slot), count, |it| it != 0.0).is_empty();
+            |&(_, slot): &(String, Slot)| page.column(slot)[..count].iter().fold(0, |any, it| any | it.to_bits()) != 0;
         self.next = phases::Phase::Think;
         self.is_unusual = shared.entities.has_far || program.mutes.iter().any(is_muted);
     }
@@ -277,7 +268,7 @@ impl<'a> Batch<'a> {
     fn wanting(&mut self, Need { cell, guard }: &Need, bots: Bots) -> Bots {
         match guard {
             Some(guard) if !((bots - self.progress.fresh[*cell]).is_empty() && self.progress.unsure.is_empty()) => {
-                self.machine.run(guard, bots.iter(), &mut self.around, &mut ());
+                self.machine.run(guard, bots.bits(), &mut self.around, &mut ());
                 bots.selected(self.machine.output(guard, 0))
             }
             _ => bots,
@@ -325,7 +316,7 @@ impl<'a> Batch<'a> {
     fn run_tape(&mut self, tape: &'a Tape, bots: Bots, unsure: Bots, sink: &mut dyn Sink) {
         (self.around.over_budget, self.around.cut_short, self.around.unsure) =
             (Bots::default(), Bots::default(), unsure & bots);
-        self.machine.run(tape, bots.iter(), &mut self.around, sink);
+        self.machine.run(tape, bots.bits(), &mut self.around, sink);
         self.tape = tape;
     }
 
@@ -359,14 +350,12 @@ impl<'a> Batch<'a> {
     /// Takes out of `rest` some that all have one state in this slot. States that no bot is in cost nothing.
     fn next_state(&self, slot: Slot, rest: &mut Bots) -> Option<(Option<usize>, Bots)> {
         let number = self.around.kept[(rest.iter().next()?, slot)];
-        let bots = *rest & self.around.kept.whose(slot, |state| state == number);
+        let bots = *rest & self.around.kept.with(slot, number);
         *rest = *rest - bots;
         Some(((number as usize).checked_sub(1), bots))
     }
 
     fn in_state(&self, index: usize) -> Bots {
-        self.around
-            .kept
-            .whose(self.program.levels[self.program.states[index].level].state, |it| it == index as f32 + 1.0)
+        self.around.kept.with(self.program.levels[self.program.states[index].level].state, index as f32 + 1.0)
     }
 }

@@ -104,10 +104,7 @@ impl Batch<'_> {
         let (all, around) = (Bots::first(self.around.rows.len()), &mut self.around);
         let (Moment { tick, dt, .. }, mut resting) = (around.moment, Bots::default());
         around.kept.fill_all(slot::DT, dt);
-        for bot in (around.kept.whose(slot::RESTS, |rests| rests > 0.0)
-            | around.kept.whose(slot::RESTED, |rested| rested > 0.0))
-        .iter()
-        {
+        for bot in (around.kept.having(slot::RESTS) | around.kept.having(slot::RESTED)).iter() {
             let (turn, kept) = ((tick as u32).wrapping_add(mix(0, around.id(bot)) as u32), &mut around.kept);
             let (elapsed, rests) =
                 (kept[(bot, slot::RESTED)] + dt, turn % (kept[(bot, slot::RESTS)] as u32).saturating_add(1) != 0);

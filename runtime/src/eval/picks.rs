@@ -116,7 +116,7 @@ impl Batch<'_> {
             return;
         }
         if let Some(stage) = hold.keep_while {
-            let holding = (bots - due) & self.around.kept.whose(plan.slot, |is_there| is_there != 0.0);
+            let holding = (bots - due) & self.around.kept.having(plan.slot);
             if !holding.is_empty() {
                 self.run(stage, holding);
                 let lapsed = holding - holding.selected(self.output(0));
@@ -142,7 +142,7 @@ impl Batch<'_> {
         let due = match &hold.until {
             Until::Timer(timer) => kept.due(timer, self.around.moment),
             Until::Decision(seen) => kept.differing(*seen, slot::DECISIONS),
-            Until::Lost => kept.whose(plan.slot, |is_there| is_there == 0.0),
+            Until::Lost => kept.with(plan.slot, 0.0),
         };
         due | self.bereft(plan) | kept.whose_clock(hold.chosen.0, |chosen| chosen == NEVER)
     }
@@ -152,8 +152,7 @@ impl Batch<'_> {
         let (kept, mut bots) = (&self.around.kept, Bots::default());
         for place in 0..if plan.holds_entities { plan.keep } else { 0 } {
             let record = plan.slot + (place * plan.width) as Slot;
-            bots = bots
-                | (kept.whose(record, |is_there| is_there != 0.0) & kept.whose(record + 1, |entity| entity == 0.0));
+            bots = bots | (kept.having(record) & kept.with(record + 1, 0.0));
         }
         bots
     }
@@ -183,8 +182,8 @@ impl Batch<'_> {
             );
             waiting = waiting | self.put_off(bots);
             let can_widen = if reach <= MAX_ITEMS as f32 { self.around.cut_short - waiting } else { Bots::default() };
-            let unresolved = can_widen
-                & Bots::passing(&picker.counts, self.around.rows.len(), |count| usize::from(count) < plan.keep);
+            let unresolved =
+                can_widen & Bots::passing(&picker.counts, self.around.rows.len(), |count| count < plan.keep as u8);
             let keeping = if waiting.is_empty() { waiting } else { waiting - self.bereft(plan) };
             self.store_picks(plan, &picker, bots - unresolved - keeping);
             if let Some(HoldPlan { until: Until::Timer(timer), .. }) = &plan.hold {
@@ -203,7 +202,7 @@ impl Batch<'_> {
             |_| {
                 for (index, bits) in bots.chunks() {
                     for place in 0..plan.keep {
-                        let has_one = bits_where(&picker.counts.as_chunks().0[index], |count| place < count.into());
+                        let has_one = bits_where(&picker.counts.as_chunks().0[index], |count| (place as u8) < count);
                         let record = &picker.kept[place * stride + ranking::WIDTH..][..plan.width];
                         for (slot, column) in (plan.slot + (place * plan.width) as Slot..).zip(record) {
                             kept.write_chunk(

@@ -63,7 +63,7 @@ impl Batch<'_> {
                     .unwrap_or_else(|| Tape::cut(&self.program.graph, &term.note.value.nodes(), demands));
                 // On a machine of its own, as the stage's outputs have yet to be read.
                 let start = profiler.now();
-                self.spare_machine.run(&tape, bots.iter(), &mut self.around, &mut ());
+                self.spare_machine.run(&tape, bots.bits(), &mut self.around, &mut ());
                 timings.push((part, bots, profiler.now() - start));
                 profiler.parts().1.insert(part, tape);
             }

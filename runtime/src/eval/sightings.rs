@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::Bots;
 use crate::simd::CHUNK;
 use crate::tape::{Askers, Items, LANES};
 
@@ -20,7 +19,7 @@ pub(super) struct Sighting {
     /// The tag set and the range.
     key: (u64, f32),
     /// By their seats.
-    bots: Bots,
+    is_known: [bool; LANES],
     spans: [Range<u32>; LANES],
     items: Vec<f32>,
 }
@@ -39,13 +38,13 @@ impl Sightings {
         if self.in_use == self.searches.len() && self.in_use < MOST_SEARCHES {
             self.searches.push(Sighting {
                 key,
-                bots: Bots::default(),
+                is_known: [false; LANES],
                 spans: [const { 0..0 }; LANES],
                 items: Vec::new(),
             });
         }
         let new = self.searches.get_mut(self.in_use)?;
-        (new.key, new.bots, self.in_use) = (key, Bots::default(), self.in_use + 1);
+        (new.key, new.is_known, self.in_use) = (key, [false; LANES], self.in_use + 1);
         new.items.clear();
         Some(new)
     }
@@ -55,7 +54,7 @@ impl Sighting {
     /// Appends each one's list and says where it ends, if all have one.
     pub fn recall(&self, askers: &Askers, seats: &[u8], items: &mut Items) -> Option<[u32; CHUNK]> {
         let seat = |lane: usize| seats[usize::from(askers.bots[lane])];
-        if !askers.lanes().all(|lane| self.bots.contains(seat(lane))) {
+        if !askers.lanes().all(|lane| self.is_known[usize::from(seat(lane))]) {
             return None;
         }
         askers.ends(items.len, |lane, _| {
@@ -75,7 +74,7 @@ impl Sighting {
         for lane in askers.lanes() {
             let (bot, to) = (seats[usize::from(askers.bots[lane])], first + ends[lane] - start);
             self.spans[usize::from(bot)] = std::mem::replace(&mut from, to)..to;
-            self.bots.insert(bot);
+            self.is_known[usize::from(bot)] = true;
         }
         self.items.extend_from_slice(found);
     }

@@ -104,22 +104,29 @@ impl<'a> BatchSlots<'a> {
         (first..).zip(numbers).for_each(|(slot, number)| self[(bot, slot)] = number);
     }
 
-    /// The bots of the batch whose slot passes a test.
-    #[inline(always)]
-    pub fn whose(&self, slot: Slot, passes: impl Fn(f32) -> bool) -> Bots {
-        Bots::passing(self.whole_column(slot), self.count, passes)
+    /// The bots of the batch whose slot has this value.
+    #[inline(never)]
+    pub fn with(&self, slot: Slot, value: f32) -> Bots {
+        Bots::passing(self.whole_column(slot), self.count, |own| own == value)
+    }
+
+    /// Those for which it is above zero.
+    #[inline(never)]
+    pub fn having(&self, slot: Slot) -> Bots {
+        Bots::passing(self.whole_column(slot), self.count, |own| own > 0.0)
     }
 
     /// The bots of the batch for which two slots differ.
     pub fn differing(&self, one: Slot, other: Slot) -> Bots {
         let [one, other] = [one, other].map(|slot| &self.whole_column(slot)[..self.count]);
-        Bots::of(one.iter().zip(other).map(|(one, other)| one != other))
+        Bots::of(self.count, |bot| one[bot] != other[bot])
     }
 
     /// The bots of the batch whose clock passes a test.
     #[inline(always)]
     pub fn whose_clock(&self, clock: Clock, passes: impl Fn(Nanos) -> bool) -> Bots {
-        Bots::passing(&self.clocks[clock as usize * self.stride..][..self.stride], self.count, passes)
+        let column = &self.clocks[clock as usize * self.stride..][..self.count];
+        Bots::of(self.count, |bot| passes(column[bot]))
     }
 
     pub fn due(&self, timer: &Timer, moment: Moment) -> Bots {

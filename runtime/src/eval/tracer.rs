@@ -51,7 +51,7 @@ impl Batch<'_> {
         let tape = stage.traced_tape(&self.program.graph);
         let mut trace = StageTrace::default();
         (self.around.least_reach, self.around.is_tracing) = (NEAREST_SHOWN, true);
-        self.machine.run(tape, bots.iter(), &mut self.around, &mut trace);
+        self.machine.run(tape, bots.bits(), &mut self.around, &mut trace);
         (self.around.least_reach, self.around.is_tracing) = (1, false);
         trace.values = (0..stage.watched.len()).map(|out| self.machine.output(tape, out).get(0)).collect();
         tracer.stages.insert(id, trace);

@@ -6,7 +6,7 @@ use super::{Batch, Bots, Outbox, Progress, Scratch, Seats, Tools};
 use crate::clock::Moment;
 use crate::program::Cell;
 use crate::store::{Group, Shared};
-use crate::tape::{LANES, NARROW};
+use crate::tape::{IN_ORDER, LANES, NARROW};
 
 /// A bigger group fills columns well enough by itself.
 const MOST_IN_GROUP: usize = 64;
@@ -104,7 +104,7 @@ impl Troupe<'_> {
     fn batch(&mut self, member: usize) -> Batch<'_> {
         let Member { group, first_seat } = self.cast.members[member];
         let Group { binding, rows, pages, .. } = &mut self.groups[group];
-        let seats = Seats { binding, rows, page: &mut pages[0], numbers: &super::IN_ORDER[first_seat..] };
+        let seats = Seats { binding, rows, page: &mut pages[0], numbers: &IN_ORDER[first_seat..] };
         Batch::among_others(self.shared, self.moment, seats, self.tools, &mut self.cast.progress[member], self.outbox)
     }
 
@@ -173,14 +173,7 @@ impl Troupe<'_> {
             joint.give_back(lane, &mut self.groups[members[member].group], job);
             match job.task {
                 Task::Move => {}
-                Task::Luck => {
-                    let (mut lanes, lucky) = (lane as u8.., joint.progress.lucky);
-                    progress[member].lucky = if lucky.is_empty() {
-                        lucky
-                    } else {
-                        job.bots.filter(|_| lanes.next().is_some_and(|it| lucky.contains(it)))
-                    };
-                }
+                Task::Luck => progress[member].lucky = job.bots.in_lanes(joint.progress.lucky, lane),
                 Task::Cell(cell) => progress[member].fresh[cell] = progress[member].fresh[cell] | job.bots,
             }
             lane += count;

@@ -61,7 +61,7 @@ impl Batch<'_> {
             }
         }
         if let Some(slot) = state.runs_left {
-            is_last_run = bots & self.around.kept.whose(slot, |runs| runs < 1.0);
+            is_last_run = bots.filter(|bot| self.around.kept[(bot, slot)] < 1.0);
         }
         let outcome = if ending == Ending::Succeeded { status::SUCCEEDED } else { status::FAILED };
         state.outcome.into_iter().for_each(|slot| self.around.kept.fill(bots, slot, outcome));
@@ -81,7 +81,7 @@ impl Batch<'_> {
     fn leave_level(&mut self, plan: &DecisionPlan, bots: Bots, is_resumable: bool) {
         let (mut rest, moment) = (bots, self.around.moment);
         while let Some((index, inside)) = self.next_state(plan.state, &mut rest) {
-            let unfinished = inside & self.around.kept.whose(plan.finished, |it| it == finished::NO);
+            let unfinished = inside & self.around.kept.with(plan.finished, finished::NO);
             if let Some(index) = index.filter(|_| !unfinished.is_empty()) {
                 self.leave(index, unfinished, Ending::Interrupted { is_resumable });
             }

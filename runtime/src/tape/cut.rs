@@ -3,7 +3,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Block, Fetch, Import, Instruction, Kernel, Loop, Reduction, Register, Tape, fuse, registers};
+use super::{Block, Call, Curve, Fetch, Import, Instruction, Kernel, Loop, Reduction, Register, Tape, fuse, registers};
 use crate::graph::{Binary, Demands, Fold, Graph, LoopId, NodeId, Op};
 use crate::sorting;
 
@@ -238,7 +238,7 @@ impl Cutter<'_> {
             Op::Select => arithmetic(Kernel::Select),
             Op::Curve(index) => {
                 let stretches = self.graph.curves[index as usize].clone();
-                Instruction::Curve { to: self.define(id), input: args[0], stretches }
+                Instruction::Curve(Box::new(Curve { to: self.define(id), input: args[0], stretches }))
             }
             Op::Own => Instruction::Fetch(self.define(id), Fetch::Own),
             Op::Load(slot) => Instruction::Fetch(self.define(id), Fetch::Load(slot)),
@@ -254,7 +254,12 @@ impl Cutter<'_> {
             Op::Call(native) => {
                 let (guard, first) = (self.guard(&[id]), self.new_registers(native.results()));
                 self.registers.insert(id, first);
-                Instruction::Call { native, guard, args, results: (first..).take(native.results()).collect() }
+                Instruction::Call(Box::new(Call {
+                    native,
+                    guard,
+                    args,
+                    results: (first..).take(native.results()).collect(),
+                }))
             }
             Op::Motion => {
                 let first = self.new_registers(4);

@@ -79,12 +79,12 @@ impl Lanes {
     /// The number in each of a block's `count` lanes, if they are known to be alike.
     #[inline(always)]
     pub fn uniform(&self, count: usize) -> Option<f32> {
-        let chunk = self.chunk(0);
+        let first = self.numbers[0].get();
         let is_alike = match count <= NARROW {
-            true => bits_where(&chunk, |number| number.to_bits() != chunk[0].to_bits()) & first_bits(count) == 0,
+            true => self.numbers[..count].iter().all(|lane| lane.get().to_bits() == first.to_bits()),
             false => self.mask.get() == ALIKE,
         };
-        is_alike.then_some(chunk[0])
+        is_alike.then_some(first)
     }
 
     #[inline(always)]

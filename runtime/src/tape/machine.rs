@@ -4,7 +4,10 @@ use super::kernels::{follow_curve, map};
 use super::lanes::ALIKE;
 use super::lists::Lists;
 use super::loops::{BUDGET, run_loop};
-use super::{Block, Emitted, Fetch, Host, Instruction, LANES, Lanes, NARROW, Register, Sink, Tape, row_of};
+use super::{
+    Block, Call, Curve, Emitted, Fetch, Host, IN_ORDER, Instruction, LANES, Lanes, NARROW, Register, Sink, Tape,
+    row_of, set_bits,
+};
 use crate::graph::{Native, PATH_WIDTH, Slot, flag};
 use crate::simd::{CHUNK, Isa, vectorised};
 
@@ -59,16 +62,26 @@ impl Owners {
 }
 
 impl Machine {
-    /// Lane `n` of the outputs is then for the `n`th of `bots`, which are in order.
-    pub fn run(&mut self, tape: &Tape, bots: impl Iterator<Item = u8>, host: &mut impl Host, sink: &mut dyn Sink) {
+    /// Lane `n` of the outputs is then for the `n`th of the bots whose bits are set.
+    pub fn run(&mut self, tape: &Tape, bots: [u64; LANES / 64], host: &mut impl Host, sink: &mut dyn Sink) {
         if self.frames.is_empty() {
             self.frames.resize_with(MAX_DEPTH, Frame::default);
         }
         let root = &mut self.frames[0];
         let owners = &mut *root.owners;
-        owners.count = owners.bots.iter_mut().zip(bots).map(|(lane, bot)| *lane = bot).count();
+        let (mut count, mut has_gap) = (0, false);
+        owners.is_in_order = bots.iter().all(|&word| {
+            let is_run = word & word.wrapping_add(1) == 0 && !(has_gap && word != 0);
+            (count, has_gap) = (count + word.trailing_ones() as usize, word != u64::MAX);
+            is_run
+        });
+        match owners.is_in_order {
+            true if count <= 64 => owners.bots[..64].copy_from_slice(&IN_ORDER[..64]),
+            true => owners.bots = IN_ORDER,
+            false => count = owners.bots.iter_mut().zip(set_bits(bots)).map(|(lane, bot)| *lane = bot).count(),
+        }
+        owners.count = count;
         (owners.is_one_bot, owners.is_root) = (owners.count == 1, true);
-        owners.is_in_order = owners.bots().last().is_none_or(|&last| usize::from(last) + 1 == owners.count);
         if owners.count > 0 {
             run_block(&tape.root, &mut self.frames, host, sink);
         } else {
@@ -279,7 +292,8 @@ fn run_within<const WIDTH: usize>(
                 }
                 match other {
                     Some(Instruction::Fetch(to, fetch)) => frame.fetch::<WIDTH>(isa, frame.lanes(*to), fetch, host),
-                    Some(Instruction::Curve { to, input, stretches }) => {
+                    Some(Instruction::Curve(curve)) => {
+                        let Curve { to, input, stretches } = &**curve;
                         follow_curve::<WIDTH>(frame.lanes(*to), frame.lanes(*input), stretches, count)
                     }
                     Some(Instruction::Motion { entity, results: [x, y, along_x, along_y] }) => {
@@ -290,7 +304,8 @@ fn run_within<const WIDTH: usize>(
                         let (bots, is_in_order) = (frame.owners.bots(), frame.owners.is_in_order);
                         sink.take(&Emitted { node: *node, registers, bots, is_in_order, args })
                     }
-                    Some(Instruction::Call { native, guard, args, results }) => {
+                    Some(Instruction::Call(call)) => {
+                        let Call { native, guard, args, results } = &**call;
                         if !frame.call_in_bulk::<WIDTH>(*native, args, results, host) {
                             frame.call(*native, *guard, args, results, host);
                         }

@@ -27,6 +27,15 @@ pub(crate) const LANES: usize = 256;
 /// Most of a mixed cast's batches have no more lanes than this, and are run at this width.
 pub(crate) const NARROW: usize = crate::simd::CHUNK;
 
+/// Each lane's own number.
+pub(crate) static IN_ORDER: [u8; LANES] = {
+    let (mut lanes, mut lane) = ([0; LANES], 0);
+    while lane < LANES {
+        (lanes[lane], lane) = (lane as u8, lane + 1);
+    }
+    lanes
+};
+
 type Register = u32;
 
 #[derive(Debug, Default)]
@@ -62,11 +71,7 @@ enum Instruction {
         inputs: [Register; 4],
     },
     Fetch(Register, Fetch),
-    Curve {
-        to: Register,
-        input: Register,
-        stretches: Box<[Stretch]>,
-    },
+    Curve(Box<Curve>),
     Motion {
         entity: Register,
         results: [Register; 4],
@@ -75,16 +80,26 @@ enum Instruction {
         node: NodeId,
         args: Box<[Register]>,
     },
-    Call {
-        native: Native,
-        /// Lanes for which it is false are given zeros.
-        guard: Option<Register>,
-        args: Box<[Register]>,
-        results: Box<[Register]>,
-    },
+    Call(Box<Call>),
     Loop(Box<Loop>),
     /// Ends a loop's body if no lane passes a filter that all of its folds have.
     StopUnless(Register),
+}
+
+#[derive(Debug)]
+struct Curve {
+    to: Register,
+    input: Register,
+    stretches: Box<[Stretch]>,
+}
+
+#[derive(Debug)]
+struct Call {
+    native: Native,
+    /// Lanes for which it is false are given zeros.
+    guard: Option<Register>,
+    args: Box<[Register]>,
+    results: Box<[Register]>,
 }
 
 #[derive(Debug)]
@@ -164,7 +179,7 @@ impl Block {
                 instruction,
                 Instruction::Arithmetic { .. }
                     | Instruction::StopUnless(_)
-                    | Instruction::Curve { .. }
+                    | Instruction::Curve(_)
                     | Instruction::Motion { .. }
                     | Instruction::Fetch(_, Fetch::Attribute(..) | Fetch::Uniform(_))
             )

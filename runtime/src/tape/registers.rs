@@ -50,11 +50,11 @@ impl Instruction {
             Self::Arithmetic { kernel, inputs, .. } => inputs[..kernel.arity()].iter_mut().for_each(visit),
             Self::Fetch(_, Fetch::LoadFrom(_, _, input) | Fetch::Attribute(_, input))
             | Self::StopUnless(input)
-            | Self::Motion { entity: input, .. }
-            | Self::Curve { input, .. } => visit(input),
+            | Self::Motion { entity: input, .. } => visit(input),
+            Self::Curve(curve) => visit(&mut curve.input),
             Self::Fetch(..) => {}
             Self::Emit { args, .. } => args.iter_mut().for_each(visit),
-            Self::Call { guard, args, .. } => args.iter_mut().chain(guard).for_each(visit),
+            Self::Call(call) => call.args.iter_mut().chain(&mut call.guard).for_each(visit),
             Self::Loop(pass) => {
                 let imports = pass.body.imports.iter_mut().map(|import| &mut import.from);
                 pass.args.iter_mut().chain(&mut pass.guard).chain(imports).for_each(visit);
@@ -64,9 +64,10 @@ impl Instruction {
 
     fn each_output(&mut self, visit: &mut dyn FnMut(&mut Register)) {
         match self {
-            Self::Arithmetic { to, .. } | Self::Curve { to, .. } | Self::Fetch(to, _) => visit(to),
+            Self::Arithmetic { to, .. } | Self::Fetch(to, _) => visit(to),
+            Self::Curve(curve) => visit(&mut curve.to),
             Self::Emit { .. } | Self::StopUnless(_) => {}
-            Self::Call { results, .. } => results.iter_mut().for_each(visit),
+            Self::Call(call) => call.results.iter_mut().for_each(visit),
             Self::Motion { results, .. } => results.iter_mut().for_each(visit),
             Self::Loop(pass) => pass.folds.iter_mut().for_each(|fold| visit(&mut fold.into)),
         }
