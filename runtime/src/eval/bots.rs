@@ -1,6 +1,6 @@
 use std::ops::{BitAnd, BitOr, Sub};
 
-use crate::simd::{CHUNK, bits_where, keep_rounds_apart};
+use crate::simd::{CHUNK, bits_where, keep_rounds_apart, vectorised};
 use crate::tape::{LANES, Lanes, set_bits};
 
 /// Some of the bots of a batch, by their places in it. Most batches are small, so all is quickest for those in the first word.
@@ -26,7 +26,15 @@ impl Bots {
     pub fn of(count: usize, is_in: impl Fn(usize) -> bool) -> Self {
         let word =
             |first: usize| (first..count.min(first + 64)).rev().fold(0, |bits, bot| bits << 1 | u64::from(is_in(bot)));
-        if count <= 64 { Self([word(0), 0, 0, 0]) } else { Self::by_words(&word) }
+        if count <= CHUNK {
+            return Self([word(0), 0, 0, 0]);
+        }
+        Self::by_words(&|first| {
+            vectorised(
+                #[inline(always)]
+                |_| (first..count.min(first + 64)).fold(0, |bits, bot| bits | u64::from(is_in(bot)) << (bot % 64)),
+            )
+        })
     }
 
     #[inline(never)]

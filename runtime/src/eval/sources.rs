@@ -114,19 +114,12 @@ impl Surroundings<'_> {
             Source::Edges => return self.edges_near_each(askers, items),
             _ => return None,
         };
-        self.all_within_each(isa, set, askers, most as u32, items)
+        self.all_within_each(set, askers, most as u32, items)
     }
 
     /// Adds nothing if any bot has more than `most`.
-    #[inline(always)]
-    fn all_within_each(
-        &mut self,
-        isa: Isa,
-        set: u32,
-        askers: &Askers,
-        most: u32,
-        items: &mut Items,
-    ) -> Option<[u32; CHUNK]> {
+    #[inline(never)]
+    fn all_within_each(&mut self, set: u32, askers: &Askers, most: u32, items: &mut Items) -> Option<[u32; CHUNK]> {
         let (excepts, start, range) = (self.entities_of(askers), items.len, askers.range);
         let is_its_place =
             |lane: usize| self.shared.entities.position(self.row(askers.bots[lane])) == askers.center(lane);
@@ -137,7 +130,7 @@ impl Surroundings<'_> {
             Some(ends) => ends,
             None => {
                 let index = self.searches.indexes.cells(self.shared, self.binding, set, CellIndex::scale_for(range));
-                let ends = index.within_each(isa, askers, &excepts, items)?;
+                let ends = index.within_each(askers, &excepts, &mut self.searches.siftings, items)?;
                 sighting.into_iter().for_each(|it| it.keep(askers, self.seats, items, start as u32, &ends));
                 ends
             }

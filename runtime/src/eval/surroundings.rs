@@ -8,7 +8,7 @@ use crate::clock::{Moment, seconds};
 use crate::graph::{Clock, Column, Motion, Native, Slot, Source, Uniform, flag};
 use crate::hashing::{mix, unit};
 use crate::simd::{CHUNK, Isa};
-use crate::space::Standing;
+use crate::space::{Sifting, Standing};
 use crate::store::{Binding, Inquiry, Row, Shared};
 use crate::tape::{Askers, Host, Items, MAX_ITEMS, row_of};
 
@@ -16,6 +16,7 @@ use crate::tape::{Askers, Host, Items, MAX_ITEMS, row_of};
 #[derive(Default)]
 pub(super) struct Searches {
     pub standings: Vec<Standing>,
+    pub siftings: Vec<Sifting>,
     pub barriers: Vec<u32>,
     pub indexes: Indexes,
     pub sightings: Sightings,

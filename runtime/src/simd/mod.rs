@@ -65,6 +65,12 @@ pub(crate) fn bits_where<T: Copy>(entries: &[T; CHUNK], passes: impl Fn(T) -> bo
     }))
 }
 
+/// A bit for each of the first `count` lanes of a chunk.
+#[inline(always)]
+pub(crate) fn first_bits(count: usize) -> u16 {
+    ((1u32 << count.min(CHUNK)) - 1) as u16
+}
+
 /// The lanes of `yes` whose bits are set, and the rest of `no`.
 #[inline(always)]
 pub(crate) fn blend(bits: u16, yes: Chunk, mut no: Chunk) -> Chunk {
@@ -87,40 +93,57 @@ pub(crate) fn keep_rounds_apart() {
     std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::SeqCst);
 }
 
-/// Of the first `count` values, those whose key is below `limit`, other than `except`.
-pub(crate) struct Sieve<'a> {
-    pub values: &'a Chunk,
-    pub keys: Chunk,
-    pub count: usize,
-    pub limit: f32,
-    pub except: f32,
-}
-
 impl Isa {
-    /// The entries of a table at the first `count` places, with a chunk for each part of them. A place past its end gives the
-    /// first entry, which is all zeros.
+    /// Four numbers of a table from each of `count` places, which is no more than `WIDTH`. They are given to `take` as a chunk of
+    /// the first ones, one of the second ones, and so on. A place that is too near the end counts as 0.
     #[inline(always)]
-    pub fn gather_fours(self, table: &[[f32; 4]], places: &[u32; CHUNK], count: usize) -> [Chunk; 4] {
-        let (mut found, mut inside) = ([[0.0; CHUNK]; 4], [0; CHUNK]);
-        if table.is_empty() {
-            return found;
+    pub fn gather_fours<const WIDTH: usize>(
+        self,
+        table: &[f32],
+        count: usize,
+        places: impl Fn(usize) -> [u32; CHUNK],
+        take: impl Fn(usize, [Chunk; 4]),
+    ) {
+        let Some(last) = table.len().min(u32::MAX as usize).checked_sub(4) else { return };
+        let mut all = [0; WIDTH];
+        let chunks = &mut all.as_chunks_mut::<CHUNK>().0[..count.min(WIDTH).div_ceil(CHUNK)];
+        for (index, inside) in chunks.iter_mut().enumerate() {
+            let places = places(index * CHUNK);
+            for lane in 0..CHUNK {
+                inside[lane] = if places[lane] <= last as u32 { places[lane] } else { 0 };
+            }
+            keep_rounds_apart();
         }
-        let end = table.len().min(u32::MAX as usize) as u32;
-        for lane in 0..CHUNK {
-            inside[lane] = if places[lane] < end { places[lane] } else { 0 };
+        // Read back from memory, which is quicker than taking vectors apart.
+        for (index, inside) in std::hint::black_box(&*chunks).iter().enumerate() {
+            let mut found = [[0.0; CHUNK]; 4];
+            match self.0 {
+                // SAFETY: see the module's comment. Every place has just been put inside the table.
+                #[cfg(target_arch = "x86_64")]
+                Set::Avx512 => found = unsafe { x86::gather_fours_avx512(table, inside) },
+                #[cfg(target_arch = "x86_64")]
+                Set::Avx2 => found = unsafe { x86::gather_fours_avx2(table, inside) },
+                Set::Portable => {
+                    for lane in 0..(count - index * CHUNK).min(CHUNK) {
+                        (0..4).for_each(|part| found[part][lane] = table[inside[lane] as usize + part]);
+                    }
+                }
+            }
+            take(index * CHUNK, found);
         }
+    }
+
+    /// A bit for each key that is below `limit`, and whose value is not `except`.
+    #[inline(always)]
+    pub fn sift(self, keys: Chunk, limit: f32, values: &Chunk, except: f32) -> u16 {
         match self.0 {
-            // SAFETY: see the module's comment. Every place has just been put inside the table.
+            // SAFETY: see the module's comment.
             #[cfg(target_arch = "x86_64")]
-            Set::Avx512 => return unsafe { x86::gather_fours_avx512(table, &inside) },
+            Set::Avx512 => unsafe { x86::sift_avx512(keys, limit, values, except) },
             #[cfg(target_arch = "x86_64")]
-            Set::Avx2 => return unsafe { x86::gather_fours_avx2(table, &inside) },
-            Set::Portable => {}
+            Set::Avx2 => unsafe { x86::sift_avx2(keys, limit, values, except) },
+            Set::Portable => bits_where(&keys, |key| key < limit) & bits_where(values, |value| value != except),
         }
-        for lane in 0..count.min(CHUNK) {
-            (0..4).for_each(|part| found[part][lane] = table[inside[lane] as usize][part]);
-        }
-        found
     }
 
     /// The numbers at some places, each of which is below [`CHUNK`].
@@ -151,23 +174,19 @@ impl Isa {
         numbers[0]
     }
 
-    /// Moves what passes to the front of `out`, in order, and says how many did.
+    /// Moves the values whose bits are set to the front of `out`, in order.
     #[inline(always)]
-    pub fn sift(self, sieve: Sieve, out: &mut Chunk) -> usize {
+    pub fn compress(self, values: &Chunk, mut bits: u16, out: &mut Chunk) {
         match self.0 {
             // SAFETY: see the module's comment.
             #[cfg(target_arch = "x86_64")]
-            Set::Avx512 => unsafe { x86::sift_avx512(sieve, out) },
+            Set::Avx512 => unsafe { x86::compress_avx512(values, bits, out) },
             #[cfg(target_arch = "x86_64")]
-            Set::Avx2 => unsafe { x86::sift_avx2(sieve, out) },
+            Set::Avx2 => unsafe { x86::compress_avx2(values, bits, out) },
             Set::Portable => {
-                let mut kept = 0;
-                // Always written and sometimes kept, as a branch here would be a coin toss.
-                for (&value, &key) in sieve.values.iter().zip(&sieve.keys).take(sieve.count) {
-                    out[kept % CHUNK] = value;
-                    kept += usize::from((key < sieve.limit) & (value != sieve.except));
+                for out in out.iter_mut().take(bits.count_ones() as usize) {
+                    (*out, bits) = (values[bits.trailing_zeros() as usize % CHUNK], bits & bits.wrapping_sub(1));
                 }
-                kept
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::sync::OnceLock;
 
-use super::{CHUNK, Chunk, Isa, Set, Sieve};
+use super::{CHUNK, Chunk, Isa, Set};
 
 /// `TROPISM_SIMD` can ask for less, to show that results do not depend on it.
 #[inline]
@@ -39,16 +39,37 @@ pub(super) fn with_avx512<T>(work: impl FnOnce(Isa) -> T) -> T {
 }
 
 #[inline]
-#[target_feature(enable = "popcnt,avx512f")]
-pub(super) fn sift_avx512(sieve: Sieve, out: &mut Chunk) -> usize {
+#[target_feature(enable = "avx512f")]
+pub(super) fn sift_avx512(keys: Chunk, limit: f32, values: &Chunk, except: f32) -> u16 {
+    // SAFETY: a chunk is sixteen floats, and these loads need no alignment.
+    let (keys, values) = unsafe { (_mm512_loadu_ps(keys.as_ptr()), _mm512_loadu_ps(values.as_ptr())) };
+    let differs = _mm512_cmp_ps_mask::<_CMP_NEQ_UQ>(values, _mm512_set1_ps(except));
+    _mm512_mask_cmp_ps_mask::<_CMP_LT_OQ>(differs, keys, _mm512_set1_ps(limit))
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+pub(super) fn sift_avx2(keys: Chunk, limit: f32, values: &Chunk, except: f32) -> u16 {
+    let mut bits = 0;
+    for half in [0, 8] {
+        // SAFETY: eight floats are left from either half of a chunk.
+        let (keys, values) =
+            unsafe { (_mm256_loadu_ps(keys[half..].as_ptr()), _mm256_loadu_ps(values[half..].as_ptr())) };
+        let below = _mm256_cmp_ps::<_CMP_LT_OQ>(keys, _mm256_set1_ps(limit));
+        let differs = _mm256_cmp_ps::<_CMP_NEQ_UQ>(values, _mm256_set1_ps(except));
+        bits |= (_mm256_movemask_ps(_mm256_and_ps(below, differs)) as u16) << half;
+    }
+    bits
+}
+
+#[inline]
+#[target_feature(enable = "avx512f")]
+pub(super) fn compress_avx512(values: &Chunk, bits: u16, out: &mut Chunk) {
     // SAFETY: a chunk is sixteen floats, and these accesses need no alignment.
-    let (values, keys) = unsafe { (_mm512_loadu_ps(sieve.values.as_ptr()), _mm512_loadu_ps(sieve.keys.as_ptr())) };
-    let counted = ((1u32 << sieve.count.min(CHUNK)) - 1) as u16;
-    let below = _mm512_mask_cmp_ps_mask::<_CMP_LT_OQ>(counted, keys, _mm512_set1_ps(sieve.limit));
-    let passing = _mm512_mask_cmp_ps_mask::<_CMP_NEQ_UQ>(below, values, _mm512_set1_ps(sieve.except));
-    // SAFETY: as above.
-    unsafe { _mm512_storeu_ps(out.as_mut_ptr(), _mm512_mask_compress_ps(values, passing, values)) };
-    passing.count_ones() as usize
+    unsafe {
+        let values = _mm512_loadu_ps(values.as_ptr());
+        _mm512_storeu_ps(out.as_mut_ptr(), _mm512_mask_compress_ps(values, bits, values));
+    }
 }
 
 #[inline]
@@ -107,14 +128,13 @@ macro_rules! transposed {
     }};
 }
 
-/// Every place must be inside the table.
+/// The table must have four numbers from every place on.
 #[inline]
 #[target_feature(enable = "avx512f")]
-pub(super) unsafe fn gather_fours_avx512(table: &[[f32; 4]], places: &[u32; CHUNK]) -> [Chunk; 4] {
-    // Read back from memory, which is quicker than taking a vector apart.
-    let (places, mut rows) = (std::hint::black_box(places), [_mm512_setzero_ps(); 4]);
+pub(super) unsafe fn gather_fours_avx512(table: &[f32], places: &[u32; CHUNK]) -> [Chunk; 4] {
+    let mut rows = [_mm512_setzero_ps(); 4];
     // SAFETY: the caller vouches for the places.
-    let entry = |lane: usize| unsafe { _mm_loadu_ps(table.get_unchecked(places[lane] as usize).as_ptr()) };
+    let entry = |lane: usize| unsafe { _mm_loadu_ps(table.as_ptr().add(places[lane] as usize)) };
     for (lane, row) in rows.iter_mut().enumerate() {
         let half = _mm512_insertf32x4::<1>(_mm512_castps128_ps512(entry(lane)), entry(lane + 4));
         *row = _mm512_insertf32x4::<3>(_mm512_insertf32x4::<2>(half, entry(lane + 8)), entry(lane + 12));
@@ -124,13 +144,13 @@ pub(super) unsafe fn gather_fours_avx512(table: &[[f32; 4]], places: &[u32; CHUN
     unsafe { std::mem::transmute::<[__m512; 4], [Chunk; 4]>(parts) }
 }
 
-/// Every place must be inside the table.
+/// The table must have four numbers from every place on.
 #[inline]
 #[target_feature(enable = "avx2")]
-pub(super) unsafe fn gather_fours_avx2(table: &[[f32; 4]], places: &[u32; CHUNK]) -> [Chunk; 4] {
-    let (places, mut found) = (std::hint::black_box(places), [[_mm256_setzero_ps(); 2]; 4]);
+pub(super) unsafe fn gather_fours_avx2(table: &[f32], places: &[u32; CHUNK]) -> [Chunk; 4] {
+    let mut found = [[_mm256_setzero_ps(); 2]; 4];
     // SAFETY: the caller vouches for the places.
-    let entry = |lane: usize| unsafe { _mm_loadu_ps(table.get_unchecked(places[lane] as usize).as_ptr()) };
+    let entry = |lane: usize| unsafe { _mm_loadu_ps(table.as_ptr().add(places[lane] as usize)) };
     for half in 0..2 {
         let mut rows = [_mm256_setzero_ps(); 4];
         for (lane, row) in (half * 8..).zip(&mut rows) {
@@ -157,19 +177,14 @@ static LANES_OF: [u64; 256] = {
 
 #[inline]
 #[target_feature(enable = "avx2,popcnt")]
-pub(super) fn sift_avx2(sieve: Sieve, out: &mut Chunk) -> usize {
-    let (counted, mut kept) = ((1u32 << sieve.count.min(CHUNK)) - 1, 0);
-    for half in [0, 8] {
-        // SAFETY: eight floats are left from either half of a chunk.
-        let [values, keys] =
-            unsafe { [_mm256_loadu_ps(sieve.values[half..].as_ptr()), _mm256_loadu_ps(sieve.keys[half..].as_ptr())] };
-        let below = _mm256_cmp_ps::<_CMP_LT_OQ>(keys, _mm256_set1_ps(sieve.limit));
-        let differs = _mm256_cmp_ps::<_CMP_NEQ_UQ>(values, _mm256_set1_ps(sieve.except));
-        let passing = (_mm256_movemask_ps(_mm256_and_ps(below, differs)) as u32 & counted >> half) as u8;
-        let order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(LANES_OF[usize::from(passing)] as i64));
-        // SAFETY: the slice has just been checked to hold eight floats.
-        unsafe { _mm256_storeu_ps(out[kept..kept + 8].as_mut_ptr(), _mm256_permutevar8x32_ps(values, order)) };
-        kept += passing.count_ones() as usize;
+pub(super) fn compress_avx2(values: &Chunk, bits: u16, out: &mut Chunk) {
+    let [low, high] = bits.to_le_bytes();
+    for (half, bits, kept) in [(0, low, 0), (8, high, low.count_ones() as usize)] {
+        let order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(LANES_OF[usize::from(bits)] as i64));
+        // SAFETY: both slices have just been checked to hold eight floats.
+        unsafe {
+            let values = _mm256_loadu_ps(values[half..half + 8].as_ptr());
+            _mm256_storeu_ps(out[kept..kept + 8].as_mut_ptr(), _mm256_permutevar8x32_ps(values, order));
+        }
     }
-    kept
 }

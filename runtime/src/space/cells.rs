@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::sorted::Member;
 use super::{Members, Sorted};
-use crate::simd::{CHUNK, Chunk, Isa, Sieve, vectorised};
+use crate::simd::{CHUNK, Chunk, Isa, chunk_at, vectorised};
 use crate::tape::{Askers, Items, MAX_ITEMS};
 
 #[derive(Default)]
@@ -36,6 +36,14 @@ const ENDLESS: i32 = 40;
 
 /// No search spans this many cells, so none finds both a stray and one in the table.
 const MOAT: f32 = 8.0;
+
+/// A range is under two cells, so a circle touches no more rows than this, even with rounding.
+const MOST_ROWS: usize = 6;
+
+/// Where a chunk of members starts, and a bit for each that is in range.
+pub(crate) type Sifting = (u32, u16);
+
+const MOST_SIFTINGS: usize = MAX_ITEMS / CHUNK;
 
 impl CellIndex {
     /// The side of a cell for this range, as a power of two.
@@ -154,69 +162,96 @@ impl CellIndex {
 
     /// Like [`CellIndex::within`] for up to a chunk of points with one range, and with less work for
     /// each. Gives where each one's list ends, or `None`, having added nothing, in an unusual case.
-    #[inline(always)]
-    pub fn within_each(&self, isa: Isa, askers: &Askers, excepts: &Chunk, found: &mut Items) -> Option<[u32; CHUNK]> {
-        let (per_unit, across, range) = (self.cells_per_unit, self.max[1] - self.min[1] + 1, askers.range);
+    #[inline(never)]
+    pub fn within_each(
+        &self,
+        askers: &Askers,
+        excepts: &Chunk,
+        siftings: &mut Vec<Sifting>,
+        found: &mut Items,
+    ) -> Option<[u32; CHUNK]> {
         let is_astray = |lane: usize| self.is_among_strays(askers.center(lane));
-        if !(self.has_table && per_unit > 0.0) || !self.cells.is_empty() && askers.lanes().any(is_astray) {
+        if !(self.has_table && self.cells_per_unit > 0.0) || !self.cells.is_empty() && askers.lanes().any(is_astray) {
             return None;
         }
-        // For each point: its first bucket, and how many more there are across and down.
+        siftings.resize(MOST_SIFTINGS + 1, (0, 0));
+        vectorised(
+            #[inline(always)]
+            |isa| {
+                // All tests come first. A processor may hold back each load until it knows where earlier stores go.
+                let (sorted, limit, (spans, rows)) =
+                    (self.sorted.view(), askers.range * askers.range, self.spans_of(askers)?);
+                let (mut count, siftings) = (found.len as u32, siftings.first_chunk_mut::<{ MOST_SIFTINGS + 1 }>()?);
+                let mut ends = askers.ends(
+                    1,
+                    #[inline(always)]
+                    |lane, mut next| {
+                        let (center, except) = (askers.center(lane), excepts[lane]);
+                        for [starts, ends] in &spans[..rows] {
+                            let (mut start, end) = (starts[lane] as usize, ends[lane] as usize);
+                            loop {
+                                *siftings.get_mut(next)? =
+                                    (start as u32, sorted.sift(isa, start..end, center, limit, except));
+                                (start, next) = (start + CHUNK, next + 1);
+                                if start >= end {
+                                    break;
+                                }
+                            }
+                        }
+                        Some(next)
+                    },
+                )?;
+                let buffer = found.room_for(MOST_SIFTINGS * CHUNK);
+                siftings[0].0 = count;
+                for (place, bits) in &mut siftings[1..ends[CHUNK - 1] as usize] {
+                    isa.compress(sorted.entities_from(*place as usize), *bits, chunk_at(buffer, count as usize));
+                    count += bits.count_ones();
+                    *place = count;
+                }
+                ends.iter_mut().for_each(|end| *end = siftings[*end as usize - 1].0);
+                found.len = count as usize;
+                Some(ends)
+            },
+        )
+    }
+
+    /// For each row of cells, where each point's members start and end; and the most rows that any point has. All are given that
+    /// many, so that the end of a loop over them is predictable.
+    #[inline(always)]
+    fn spans_of(&self, askers: &Askers) -> Option<([[[u32; CHUNK]; 2]; MOST_ROWS], usize)> {
+        let (per_unit, across, sorted) = (self.cells_per_unit, self.max[1] - self.min[1] + 1, self.sorted.view());
         let (mut firsts, mut widths, mut heights) = ([0; CHUNK], [0; CHUNK], [0; CHUNK]);
         for lane in 0..CHUNK {
             let center = askers.center(lane);
-            let (low, high) = (cell_of(center - range, per_unit), cell_of(center + range, per_unit));
+            let (low, high) = (cell_of(center - askers.range, per_unit), cell_of(center + askers.range, per_unit));
             let inside =
                 |cell: [i32; 2], axis: usize| cell[axis].max(self.min[axis]).min(self.max[axis]) - self.min[axis];
             firsts[lane] = inside(low, 0) * across + inside(low, 1);
-            (heights[lane], widths[lane]) = (inside(high, 0) - inside(low, 0), inside(high, 1) - inside(low, 1));
+            (heights[lane], widths[lane]) = (inside(high, 0) - inside(low, 0), inside(high, 1) - inside(low, 1) + 1);
         }
-        // The same for all, so that the loop's end is predictable.
-        let rows = heights.iter().fold(0, |most, &height| most.max(height)) + 1;
-        let (start, sorted, buffer) = (found.len, self.sorted.view(), found.room_for(MAX_ITEMS + 2 * CHUNK));
-        let ends = askers.ends(
-            start,
-            #[inline(always)]
-            |lane, mut count| {
-                let (center, except) = (askers.center(lane), excepts[lane]);
-                for row in 0..rows {
-                    let bucket = (firsts[lane] + row.min(heights[lane]) * across) as usize;
-                    let Range { mut start, end } = sorted.span(bucket, bucket + widths[lane] as usize);
-                    let end = if row <= heights[lane] { end } else { start };
-                    loop {
-                        let ((keys, values), out) =
-                            (sorted.chunk(start, center), buffer.get_mut(count..)?.first_chunk_mut()?);
-                        count +=
-                            isa.sift(Sieve { values, keys, count: end - start, limit: range * range, except }, out);
-                        start += CHUNK;
-                        if start >= end {
-                            break;
-                        }
-                    }
-                }
-                Some(count)
-            },
-        )?;
-        (ends[CHUNK - 1] as usize <= start + MAX_ITEMS).then(|| {
-            found.len = ends[CHUNK - 1] as usize;
-            ends
-        })
+        let rows = heights.iter().fold(0, |most, &height| most.max(height)) as usize + 1;
+        let mut spans = [[[0; CHUNK]; 2]; MOST_ROWS];
+        for ([starts, ends], row) in spans.get_mut(..rows)?.iter_mut().zip(0..) {
+            for lane in 0..CHUNK {
+                let (first, is_there) = (firsts[lane] + row * across, row <= heights[lane]);
+                (starts[lane], ends[lane]) =
+                    if is_there { (first as u32, (first + widths[lane]) as u32) } else { (0, 0) };
+            }
+            for lane in askers.lanes() {
+                (starts[lane], ends[lane]) = (sorted.start_of(starts[lane]), sorted.start_of(ends[lane]));
+            }
+        }
+        Some((spans, rows))
     }
 
     /// Writes what passes at `count` onward, and gives the new count.
     #[inline(always)]
     fn scan(&self, isa: Isa, span: Range<usize>, circle: &Circle, found: &mut Items, mut count: usize) -> usize {
-        let mut start = span.start;
+        let (mut start, sorted) = (span.start, self.sorted.view());
         loop {
-            let (keys, values) = self.sorted.view().chunk(start, circle.center);
-            let sieve = Sieve {
-                values,
-                keys,
-                count: span.end - start,
-                limit: circle.range * circle.range,
-                except: circle.except,
-            };
-            count += isa.sift(sieve, found.room_at(count));
+            let bits = sorted.sift(isa, start..span.end, circle.center, circle.range * circle.range, circle.except);
+            isa.compress(sorted.entities_from(start), bits, found.room_at(count));
+            count += bits.count_ones() as usize;
             start += CHUNK;
             if start >= span.end || count > circle.most {
                 return count;

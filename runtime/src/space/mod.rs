@@ -17,7 +17,7 @@ mod tree;
 
 pub(crate) use areas::extent_of;
 pub(crate) use cache::Cache;
-pub(crate) use cells::CellIndex;
+pub(crate) use cells::{CellIndex, Sifting};
 pub(crate) use geometry::{Capsule, Contact, lines_cross, nearest_on_line, unit_or};
 pub(crate) use in_use::InUse;
 pub(crate) use level::{Level, Throw};

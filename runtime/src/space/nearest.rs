@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{Members, Sorted, whole};
 use crate::graph::{greater, lesser};
-use crate::simd::{CHUNK, Chunk, Isa, PLACES, Sieve, bits_where, keep_rounds_apart, vectorised};
+use crate::simd::{CHUNK, Chunk, Isa, PLACES, bits_where, keep_rounds_apart, vectorised};
 use crate::tape::{Askers, Items, row_of};
 
 /// With no more members than this, looking at them all is quicker.
@@ -175,16 +175,10 @@ impl NearestIndex {
         if squared >= search.range * search.range {
             return (search.range <= seen && search.range * search.range < f32::INFINITY).then_some(0.0);
         }
-        let mut winners = [0.0; CHUNK];
-        let sieve = Sieve {
-            values: &owners,
-            keys: best,
-            count: CHUNK,
-            limit: f32::from_bits(squared.to_bits() + 1),
-            except: 0.0,
-        };
-        (isa.sift(sieve, &mut winners) == 1 && isa.least(ties) != squared && squared < seen * seen)
-            .then_some(winners[0])
+        let just_over = f32::from_bits(squared.to_bits() + 1);
+        let (winners, tied) = (isa.sift(best, just_over, &owners, 0.0), isa.sift(ties, just_over, &owners, -1.0));
+        (winners.is_power_of_two() && tied == 0 && squared < seen * seen)
+            .then(|| owners[winners.trailing_zeros() as usize])
     }
 
     #[inline(never)]

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::tree::{sortable, unsortable};
 use crate::graph::{Motion, greater, lesser};
-use crate::simd::{CHUNK, Chunk};
+use crate::simd::{CHUNK, Chunk, Isa, first_bits};
 
 /// Rows of the entity table, listed by id, and that table's positions.
 #[derive(Clone, Copy)]
@@ -199,11 +199,28 @@ impl<'a> View<'a> {
         self.starts[first_bucket] as usize..self.starts[last_bucket + 1] as usize
     }
 
+    #[inline(always)]
+    pub fn start_of(&self, bucket: u32) -> u32 {
+        self.starts[bucket as usize]
+    }
+
     /// Each one's place, and the entity.
     #[inline(always)]
     pub fn members(self) -> impl ExactSizeIterator<Item = (Vec2, f32)> + use<'a> {
         let count = self.xs.len() - CHUNK;
         self.xs[..count].iter().zip(self.ys).zip(self.entities).map(|((&x, &y), &entity)| (Vec2::new(x, y), entity))
+    }
+
+    /// A bit for each of the first chunk of a span whose squared distance is below `limit`, other than `except`.
+    #[inline(always)]
+    pub fn sift(&self, isa: Isa, span: Range<usize>, center: Vec2, limit: f32, except: f32) -> u16 {
+        let (squared, entities) = self.chunk(span.start, center);
+        isa.sift(squared, limit, entities, except) & first_bits(span.end - span.start)
+    }
+
+    #[inline(always)]
+    pub fn entities_from(&self, start: usize) -> &'a Chunk {
+        &self.entities[start..start + CHUNK].as_chunks().0[0]
     }
 
     /// The squared distances from a point of the members from `start` on, and those members.
@@ -215,6 +232,6 @@ impl<'a> View<'a> {
             let (dx, dy) = (xs[lane] - center.x, ys[lane] - center.y);
             squared[lane] = dx * dx + dy * dy;
         }
-        (squared, &self.entities[start..start + CHUNK].as_chunks().0[0])
+        (squared, self.entities_from(start))
     }
 }

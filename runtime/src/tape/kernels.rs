@@ -1,10 +1,10 @@
 //! Arithmetic over registers, written so that the compiler turns it into vector instructions. Lanes
 //! never mix, so the width of those makes no difference to the results.
 
-use super::lanes::{ALIKE, GROUP, first_bits};
+use super::lanes::{ALIKE, GROUP};
 use super::{Lanes, NARROW, Register};
 use crate::graph::{Binary, Fold, Stretch, Unary, flag, greater, lesser};
-use crate::simd::{CHUNK, Chunk, blend, keep_rounds_apart};
+use crate::simd::{CHUNK, Chunk, blend, first_bits, keep_rounds_apart};
 
 /// Sets `out` from the same lanes of the inputs, in a block no wider than `WIDTH`. It may be one of them if that one varies, or
 /// none does.

@@ -2,7 +2,7 @@ use std::cell::Cell;
 
 use super::{LANES, NARROW};
 use crate::graph::Motion;
-use crate::simd::{CHUNK, Chunk, Isa, bits_where, keep_rounds_apart};
+use crate::simd::{CHUNK, Chunk, Isa, bits_where, first_bits, keep_rounds_apart};
 
 /// A register: one number for each lane.
 ///
@@ -56,12 +56,6 @@ pub(super) fn each_chunk(count: usize, mut work: impl FnMut(usize)) {
             return;
         }
     }
-}
-
-/// A bit for each of the first `count` lanes of a chunk.
-#[inline(always)]
-pub(super) fn first_bits(count: usize) -> u16 {
-    ((1u32 << count.min(CHUNK)) - 1) as u16
 }
 
 impl Default for Lanes {
@@ -212,11 +206,12 @@ impl Lanes {
         if count > NARROW && entities.mask.get() == ALIKE {
             return self.fill(table.get(row_of(entities.get(0))).copied().unwrap_or(0.0));
         }
+        // One by one is quicker than the processor's own gathers, and than AMD's by far.
         let outs = self.varying();
         each_chunk(
             count,
             #[inline(always)]
-            |at| self.set_chunk(at, entities.rows(at).map(f32::from_bits)),
+            |at| self.set_chunk(at, entities.rows(at, 1).map(f32::from_bits)),
         );
         for out in &outs[..count] {
             out.set(table.get(out.get().to_bits() as usize).copied().unwrap_or(0.0));
@@ -226,7 +221,13 @@ impl Lanes {
 
     /// Like [`Lanes::gather`], with a register for each part of a motion.
     #[inline(always)]
-    pub(super) fn gather_motions(isa: Isa, outs: [&Self; 4], table: &[Motion], entities: &Self, count: usize) {
+    pub(super) fn gather_motions<const WIDTH: usize>(
+        isa: Isa,
+        outs: [&Self; 4],
+        table: &[Motion],
+        entities: &Self,
+        count: usize,
+    ) {
         if count == 1 || count > NARROW && entities.mask.get() == ALIKE {
             let motion = table.get(row_of(entities.get(0))).unwrap_or(&[0.0; 4]);
             for part in 0..4 {
@@ -236,23 +237,29 @@ impl Lanes {
             return;
         }
         outs.iter().for_each(|out| out.mask.set(VARYING));
-        each_chunk(
+        isa.gather_fours::<WIDTH>(
+            table.as_flattened(),
             count,
             #[inline(always)]
-            |at| {
-                let parts = isa.gather_fours(table, &entities.rows(at), count - at);
-                for part in 0..4 {
-                    outs[part].set_chunk(at, parts[part]);
-                }
-            },
+            |at| entities.rows(at, 4),
+            #[inline(always)]
+            |at, parts| Self::set_chunks(outs, at, parts),
         );
     }
 
     #[inline(always)]
-    fn rows(&self, at: usize) -> [u32; CHUNK] {
+    pub(super) fn set_chunks(outs: [&Self; 4], at: usize, chunks: [Chunk; 4]) {
+        for part in 0..4 {
+            outs[part].set_chunk(at, chunks[part]);
+        }
+    }
+
+    /// Where each entity of a chunk is, in a table with `width` numbers to a row.
+    #[inline(always)]
+    fn rows(&self, at: usize, width: u32) -> [u32; CHUNK] {
         let (entities, mut rows) = (self.chunk(at), [0; CHUNK]);
         for lane in 0..CHUNK {
-            rows[lane] = row_of(entities[lane]) as u32;
+            rows[lane] = row_of(entities[lane]) as u32 * width;
         }
         rows
     }
@@ -300,14 +307,6 @@ impl Lanes {
     #[inline(always)]
     pub(super) fn set_mask(&self, mask: u8) {
         self.mask.set(mask);
-    }
-}
-
-/// A place past the table's end gives 0. This is quicker than the processor's own gathers, on AMD's by far.
-#[inline(never)]
-pub(super) fn look_up(outs: &[Cell<f32>; LANES], table: &[f32], places: &[u32]) {
-    for (out, &place) in outs.iter().zip(places) {
-        out.set(table.get(place as usize).copied().unwrap_or(0.0));
     }
 }
 

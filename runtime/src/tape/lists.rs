@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::lanes::VARYING;
 use super::machine::Frame;
-use super::{Host, Items, LANES, Loop, Register};
+use super::{Host, Items, LANES, Lanes, Loop, Register};
 use crate::simd::{CHUNK, Isa};
 
 /// The most items that one list yields for one lane.
@@ -17,11 +18,13 @@ pub(super) struct Lists {
     /// For each lane: where its items start, and how many it has.
     pub starts: [u32; LANES],
     pub counts: [u32; LANES],
+    /// The items of four ranks.
+    ahead: [Lanes; 4],
 }
 
 impl Default for Lists {
     fn default() -> Self {
-        Self { items: Items::default(), starts: [0; LANES], counts: [0; LANES] }
+        Self { items: Items::default(), starts: [0; LANES], counts: [0; LANES], ahead: Default::default() }
     }
 }
 
@@ -97,6 +100,24 @@ impl Lists {
             (self.starts[lane], self.counts[lane]) = (start as u32, (self.items.len - start) as u32);
         }
         lanes.end
+    }
+
+    /// The item of this rank of each of the first `count` lanes of a ranking. Ask for each rank in turn.
+    #[inline(always)]
+    pub fn of_rank(&mut self, isa: Isa, ranking: &Ranking, rank: u32, count: usize) -> &Lanes {
+        if rank.is_multiple_of(4) {
+            let items = &self.items.room_for(0)[rank as usize..];
+            isa.gather_fours::<LANES>(
+                items,
+                count,
+                #[inline(always)]
+                |at| ranking.starts.as_chunks().0[at % LANES / CHUNK],
+                #[inline(always)]
+                |at, fours| Lanes::set_chunks(self.ahead.each_ref(), at, fours),
+            );
+        }
+        self.ahead[rank as usize % 4].set_mask(VARYING);
+        &self.ahead[rank as usize % 4]
     }
 
     #[inline(never)]

@@ -7,7 +7,6 @@
 //! All three fold each lane's items in the same order, so which is used never shows in a result.
 
 use super::kernels::{fold_lanes, fold_runs, map};
-use super::lanes::look_up;
 use super::lists::{Lists, Ranking};
 use super::machine::{Frame, run_block};
 use super::{Host, Import, LANES, Loop, MAX_ITEMS, NARROW, Sink};
@@ -76,7 +75,7 @@ impl<H: Host> Pass<'_, H> {
             if is_shared || counts.len() == count && found == count && !counts.contains(&0) {
                 return self.in_step(is_shared);
             } else if may_interleave && found >= MANY {
-                self.by_rank(&self.lists.rank(first..end));
+                self.by_rank(isa, &self.lists.rank(first..end));
             } else if found > 0 {
                 self.in_runs(&mut (first..end).map(|lane| lane as u8), 0);
             }
@@ -123,8 +122,8 @@ impl<H: Host> Pass<'_, H> {
 
     /// When few lanes have many items left, it does those in runs.
     #[inline(always)]
-    fn by_rank(&mut self, Ranking { len, lanes, starts, counts }: &Ranking) {
-        let (pass, outer, lanes) = (self.pass, self.outer, &lanes[..*len]);
+    fn by_rank(&mut self, isa: Isa, ranking: &Ranking) {
+        let (pass, outer, lanes, counts) = (self.pass, self.outer, &ranking.lanes[..ranking.len], &ranking.counts);
         let (mut rank, mut active) = (0, lanes.len());
         let is_worth_a_column = |active: usize, rank: u32| active >= MANY || (active > 0 && counts[0] - rank <= 2);
         if is_worth_a_column(active, rank) {
@@ -136,8 +135,8 @@ impl<H: Host> Pass<'_, H> {
         while is_worth_a_column(active, rank) {
             self.frames[0].owners.count = active;
             if let Some(item) = pass.body.item {
-                let items = &self.lists.items.as_slice()[rank as usize..];
-                look_up(self.frames[0].lanes(item).varying(), items, &starts[..active]);
+                let items = self.lists.of_rank(isa, ranking, rank, active);
+                map::<LANES, _>(self.frames[0].lanes(item), [items], active, |[item]| item);
             }
             if run_block(&pass.body, self.frames, self.host, self.sink) {
                 for fold in &pass.folds {

@@ -298,7 +298,7 @@ fn run_within<const WIDTH: usize>(
                     }
                     Some(Instruction::Motion { entity, results: [x, y, along_x, along_y] }) => {
                         let outs = [frame.lanes(*x), frame.lanes(*y), frame.lanes(*along_x), frame.lanes(*along_y)];
-                        Lanes::gather_motions(isa, outs, host.motions(), frame.lanes(*entity), count);
+                        Lanes::gather_motions::<WIDTH>(isa, outs, host.motions(), frame.lanes(*entity), count);
                     }
                     Some(Instruction::Emit { node, args }) => {
                         let (bots, is_in_order) = (frame.owners.bots(), frame.owners.is_in_order);
