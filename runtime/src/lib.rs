@@ -23,6 +23,7 @@ mod nav;
 mod program;
 pub mod questions;
 pub mod record;
+mod reused;
 mod signature;
 mod simd;
 mod sorted_map;

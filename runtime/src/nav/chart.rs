@@ -22,24 +22,19 @@ impl Views {
         Self((0..count).map(|_| OnceLock::new()).collect())
     }
 
-    /// `None` if it is too large to keep, and then `fresh` holds it.
-    pub fn get(&self, index: usize, fresh: &mut View, mut make: impl FnMut() -> View) -> Option<&View> {
-        let mut is_made = false;
-        let kept = self.0[index].get_or_init(|| {
-            (*fresh, is_made) = (make(), true);
-            (fresh.len() <= MAX_KEPT_SIGHTS).then(|| Box::new(std::mem::take(fresh)))
-        });
-        if kept.is_none() && !is_made {
-            *fresh = make();
-        }
-        kept.as_deref()
+    /// `None` if it is too large to keep. If it has just been made, `fresh` then holds it.
+    pub fn get(&self, index: usize, fresh: &mut Option<View>, make: impl FnOnce() -> View) -> Option<&View> {
+        let keep = || {
+            Some(fresh.insert(make())).filter(|view| view.len() <= MAX_KEPT_SIGHTS).map(|view| Box::new(view.compact()))
+        };
+        self.0[index].get_or_init(keep).as_deref()
     }
 
     pub fn bake(&self, spots: &[Spot], sheet: &Sheet, corners: &Corners) {
-        let (mut eye, mut fresh, mut work) = (Eye::default(), View::default(), 0);
+        let (mut eye, mut work) = (Eye::default(), 0);
         for (index, spot) in spots.iter().enumerate() {
-            let kept = self.get(index, &mut fresh, || eye.view(sheet, corners, spot));
-            work += kept.unwrap_or(&fresh).work;
+            let (mut fresh, mut make) = (None, || eye.view(sheet, corners, spot));
+            work += self.get(index, &mut fresh, &mut make).unwrap_or_else(|| fresh.get_or_insert_with(make)).work;
             if work > MAX_BAKING {
                 break;
             }

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use crate::graph::{greater, lesser};
+use crate::reused::ReusedVec;
 use crate::space::Extent;
 
 pub(super) const SECTORS: usize = 16;
@@ -42,7 +43,7 @@ struct Span {
 
 /// Everything is relative to the eye.
 #[derive(Clone, Default)]
-pub(super) struct Horizon(Vec<Span>);
+pub(super) struct Horizon(ReusedVec<Span>);
 
 impl Horizon {
     /// Nothing is hidden but what lies inside the wedge.

@@ -1,7 +1,5 @@
 //! One bot's progress toward one goal. Most steps only follow a leg, and look at no wall.
 
-use std::sync::Arc;
-
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -60,7 +58,7 @@ struct Course {
     planned_for: Vec2,
     planned_at: Nanos,
     /// `None` if it is straight.
-    route: Option<Arc<Route>>,
+    route: Option<Route>,
 }
 
 impl Journey {
@@ -120,7 +118,7 @@ impl Journey {
         let mut course = Course::straight(route.stops[0].at, route.stops[1].at, now);
         (course.beyond, course.last_leg, course.outcome) =
             (route.stops[1].left, route.stops.len() as u32 - 1, route.outcome);
-        (course.looked_at, course.planned_for, course.route) = (planned_for, planned_for, Some(Arc::new(route)));
+        (course.looked_at, course.planned_for, course.route) = (planned_for, planned_for, Some(route));
         (self.course, self.waiting_since, self.is_in_doubt) = (Some(course), None, false);
     }
 
@@ -132,8 +130,8 @@ impl Journey {
         let touched = match change {
             Change::Everything => return *self = Self::default(),
             Change::LinkGone(name) => {
-                let links = course.route.iter().flat_map(|route| &route.links);
-                links.filter(|(leg, other)| *leg >= course.leg && other == name).map(|(leg, _)| *leg).next()
+                let links = course.route.iter().flat_map(|route| route.links.iter());
+                links.filter(|(leg, other)| *leg >= course.leg && **other == *name).map(|(leg, _)| *leg).next()
             }
             Change::Blocked(extent, walls) => course.first_leg_near(extent, self.clearance, |from, to| {
                 walls.iter().any(|wall| wall.blocks(from, to, self.clearance * 0.97))
@@ -187,7 +185,7 @@ impl Journey {
     /// For one that was read from a snapshot.
     pub fn is_sound(&self) -> bool {
         let is_whole = |course: &Course| {
-            let stops = course.route.as_ref().map_or(&[][..], |route| &route.stops);
+            let stops = course.route.as_ref().map_or(&[][..], |route| &route.stops[..]);
             (1..=course.last_leg).contains(&course.leg)
                 && course.last_leg as usize + 1 == course.route.as_ref().map_or(2, |_| stops.len())
                 && stops.iter().all(|stop| stop.at.is_finite() && stop.left >= 0.0)

@@ -9,8 +9,9 @@ use super::horizon::{SECTORS, sector};
 use super::shore::Shore;
 use super::spots::{Kind, Spot};
 use super::tangent::{Circle, hand_of};
-use super::view::{Eye, View};
+use super::view::Eye;
 use super::{Ground, LOOK, TOUCHING, Weights, Work, margin};
+use crate::reused::{Reused, ReusedVec};
 use crate::space::{Extent, WALKING};
 use crate::terrain::{Blocks, Piece, Shape};
 
@@ -27,11 +28,11 @@ pub(super) struct Network {
     named: u32,
     lattice: u32,
     first_end: u32,
-    ends: Vec<Vec2>,
+    ends: ReusedVec<Vec2>,
     /// Where a body stands to take each link that has been met.
-    landings: FxHashMap<u32, Option<Vec2>>,
+    landings: Reused<FxHashMap<u32, Option<Vec2>>>,
     eye: Eye,
-    in_sight: Vec<crate::sorting::Key>,
+    in_sight: ReusedVec<crate::sorting::Key>,
 }
 
 impl Network {
@@ -39,8 +40,8 @@ impl Network {
         let posts = ground.corners().spots.len() as u32;
         let named = posts + ground.posts().spots.len() as u32;
         let lattice = named + ground.named_spots().spots.len() as u32;
-        let (first_end, ends) = (lattice + Weights::POINTS as u32, Vec::new());
-        let (landings, eye, in_sight) = Default::default();
+        let first_end = lattice + Weights::POINTS as u32;
+        let (ends, landings, eye, in_sight) = Default::default();
         Self { clearance, weights, posts, named, lattice, first_end, ends, landings, eye, in_sight }
     }
 
@@ -95,15 +96,9 @@ impl Network {
             }
             _ => None,
         };
-        let (mut fresh, mut make) = (View::default(), || self.eye.view(&ground.fixed, corners, &spot));
-        let kept = match kept {
-            Some((views, index)) => views.get(index as usize, &mut fresh, make),
-            None => {
-                fresh = make();
-                None
-            }
-        };
-        let view = kept.unwrap_or(&fresh);
+        let (mut fresh, mut make) = (None, || self.eye.view(&ground.fixed, corners, &spot));
+        let kept = kept.and_then(|(views, index)| views.get(index as usize, &mut fresh, &mut make));
+        let view = kept.unwrap_or_else(|| fresh.get_or_insert_with(make));
         // The count cannot depend on whether a view had been made before. Those of fixed spots mostly have.
         *work += if kept.is_some() && number < self.named { 20 } else { view.work };
         next.extend(view.sights(pass & 1, self.clearance));
@@ -130,7 +125,7 @@ impl Network {
         next.clear();
         next.extend(view.sights(0, self.clearance));
         self.list_scattered(ground, at, view.furthest, |offset, radius| view.may_reach(offset, radius), next, work);
-        let ends = (self.first_end..).zip(&self.ends).filter(|&(_, &end)| view.may_reach(end - at, 0.0));
+        let ends = (self.first_end..).zip(self.ends.iter()).filter(|&(_, &end)| view.may_reach(end - at, 0.0));
         next.extend(ends.map(|(number, _)| number * 2));
     }
 
@@ -143,7 +138,7 @@ impl Network {
         next: &mut Vec<u32>,
         work: &mut Work,
     ) {
-        let (slack, mut posts) = (TOUCHING * self.clearance, std::mem::take(&mut self.in_sight));
+        let (slack, mut posts) = (TOUCHING * self.clearance, std::mem::take(&mut *self.in_sight));
         let reach = (furthest + slack) * (furthest + slack);
         posts.clear();
         for (scattered, first) in [(ground.posts(), self.posts), (ground.named_spots(), self.named)] {
@@ -177,7 +172,7 @@ impl Network {
         let nearest = posts.chunk_by(|a, b| a.0 == b.0).flat_map(|sector| sector.iter().take(most));
         next.extend(nearest.map(|&(.., number)| number * 2));
         *work += 6 * posts.len() as Work;
-        self.in_sight = posts;
+        *self.in_sight = posts;
         next.extend(
             self.weights.iter().flat_map(|weights| weights.near(at)).map(|index| (self.lattice + index as u32) * 2),
         );

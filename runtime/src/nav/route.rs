@@ -1,12 +1,16 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use crate::reused::{Reused, ReusedVec};
+
+const USUAL_STOPS: usize = 32;
+
 /// Points joined by straight legs. There are at least two. A leg has the number of the stop that it ends at.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Route {
-    pub stops: Vec<Stop>,
+    pub stops: ReusedVec<Stop>,
     /// The legs that are links, in order, each with its name.
-    pub links: Vec<(u32, String)>,
+    pub links: ReusedVec<(u32, Reused<String>)>,
     /// Of the whole, by the weights that it was planned with.
     pub cost: f32,
     pub outcome: Outcome,
@@ -30,22 +34,25 @@ pub(crate) enum Outcome {
 }
 
 /// A link that is taken: its leg, its name and its cost.
-pub(crate) type Taken = (u32, String, f32);
+pub(crate) type Taken = (u32, Reused<String>, f32);
 
 impl Route {
     pub(super) fn through(points: [Vec2; 2], outcome: Outcome) -> Self {
-        Self::new(&points, Vec::new(), points[0].distance(points[1]), outcome)
+        Self::new(&points, &[], points[0].distance(points[1]), outcome)
     }
 
-    pub fn new(points: &[Vec2], links: Vec<Taken>, cost: f32, outcome: Outcome) -> Self {
-        let mut stops: Vec<Stop> = points.iter().map(|&at| Stop { at, left: 0.0 }).collect();
+    pub fn new(points: &[Vec2], links: &[Taken], cost: f32, outcome: Outcome) -> Self {
+        let mut stops = ReusedVec::<Stop>::default();
+        // Routes pass their memory round, so it comes in few sizes.
+        stops.reserve(points.len().next_power_of_two().max(USUAL_STOPS));
+        stops.extend(points.iter().map(|&at| Stop { at, left: 0.0 }));
         let mut later_links = links.iter().rev().peekable();
         for leg in (1..stops.len()).rev() {
             let link = later_links.next_if(|(other, ..)| *other as usize == leg);
             stops[leg - 1].left =
                 stops[leg].left + link.map_or_else(|| points[leg].distance(points[leg - 1]), |link| link.2);
         }
-        let links = links.into_iter().map(|(leg, name, _)| (leg, name)).collect();
+        let links = links.iter().map(|(leg, name, _)| (*leg, name.clone())).collect();
         Self { stops, links, cost, outcome }
     }
 

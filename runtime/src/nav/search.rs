@@ -19,6 +19,7 @@ use super::spots::Spot;
 use super::tangent::Circle;
 use super::{Ground, LOOK, Outcome, Route, Weights, Work, margin};
 use crate::graph::{greater, lesser};
+use crate::reused::{Reused, ReusedVec};
 use crate::space::Extent;
 use crate::terrain::Blocks;
 
@@ -94,7 +95,7 @@ struct Start {
     /// The nearest place that overlaps no wall.
     footing: Option<Vec2>,
     /// In order.
-    in_sight: Vec<u32>,
+    in_sight: ReusedVec<u32>,
 }
 
 #[derive(Clone)]
@@ -110,13 +111,13 @@ pub(crate) struct Search {
     network: Network,
     shore: Shore,
     /// For each end, whether it is as good as the goal.
-    touches: Vec<bool>,
-    ways: Vec<Way>,
-    latest_way: FxHashMap<u32, u32>,
-    steps: BinaryHeap<Reverse<Step>>,
+    touches: ReusedVec<bool>,
+    ways: ReusedVec<Way>,
+    latest_way: Reused<FxHashMap<u32, u32>>,
+    steps: Reused<BinaryHeap<Reverse<Step>>>,
     start: Start,
-    next: Vec<u32>,
-    new_steps: Vec<Step>,
+    next: ReusedVec<u32>,
+    new_steps: ReusedVec<Step>,
 }
 
 impl Search {
@@ -131,13 +132,13 @@ impl Search {
             is_weighted: weights.is_some() || ground.cheapest().is_some(),
             network: Network::new(ground, clearance, weights),
             shore: Shore::new(ground, goal, clearance),
-            touches: Vec::new(),
-            ways: Vec::with_capacity(64),
-            latest_way: FxHashMap::with_capacity_and_hasher(64, Default::default()),
-            steps: BinaryHeap::with_capacity(256),
+            touches: Reused::default(),
+            ways: Reused::default(),
+            latest_way: Reused::default(),
+            steps: Reused::default(),
             start: Start::default(),
-            next: Vec::with_capacity(64),
-            new_steps: Vec::with_capacity(64),
+            next: Reused::default(),
+            new_steps: Reused::default(),
         }
     }
 
@@ -148,11 +149,11 @@ impl Search {
         let mut places = std::iter::from_fn(|| shore.next(ground, work)).take(FOOTINGS);
         let footing =
             places.find(|it| it.touches || !is_in_the_open || ground.is_clear(Blocks::WALKING, at, it.at, 0.0));
-        let mut in_sight = std::mem::take(&mut self.start.in_sight);
         self.work += 2 * LOOK;
-        self.start =
-            Start { number: self.start.number + 1, at, footing: footing.map(|it| it.at), in_sight: Vec::new() };
+        (self.start.number, self.start.at, self.start.footing) = (self.start.number + 1, at, footing.map(|it| it.at));
+        self.start.in_sight.clear();
         let Some(footing) = self.start.footing else { return };
+        let mut in_sight = std::mem::take(&mut *self.start.in_sight);
         self.network.list_from(ground, footing, &mut in_sight, &mut self.work);
         in_sight.sort_unstable();
         for pass in &in_sight {
@@ -163,7 +164,7 @@ impl Search {
             }
         }
         self.work += 4 * in_sight.len() as Work;
-        self.start.in_sight = in_sight;
+        *self.start.in_sight = in_sight;
     }
 
     /// The route from the present start, or `None` if the work has reached `until` first.
@@ -326,7 +327,7 @@ impl Search {
 
     /// Queues the best `count` of the listed steps that have at least that rank.
     fn queue_next(&mut self, ground: &Ground, index: u32, least_rank: u64, count: usize) {
-        let (next, mut steps) = (std::mem::take(&mut self.next), std::mem::take(&mut self.new_steps));
+        let (next, mut steps) = (std::mem::take(&mut *self.next), std::mem::take(&mut *self.new_steps));
         let own = self.network.spot(ground, self.ways[index as usize].pass);
         let hand = self.ways[index as usize].circle.radius.signum();
         for &pass in &next {
@@ -343,7 +344,7 @@ impl Search {
             steps.push(Step { rank, way: index, to: Target::Rest((count as u32).saturating_mul(4)) });
         }
         self.steps.extend(steps.drain(..).map(Reverse));
-        (self.next, self.new_steps) = (next, steps);
+        (*self.next, *self.new_steps) = (next, steps);
     }
 
     fn queue_start(&mut self, ground: &Ground, index: u32) {

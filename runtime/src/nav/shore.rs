@@ -9,6 +9,7 @@ use glam::Vec2;
 use super::{Ground, LOOK, TOUCHING, Work};
 use crate::Bounds;
 use crate::graph::greater;
+use crate::reused::Reused;
 use crate::space::{Capsule, Edge, SIDES, WALKING, grain, unit_or};
 use crate::terrain::Blocks;
 
@@ -40,7 +41,7 @@ pub(super) struct Shore {
     clearance: f32,
     pub is_standable: bool,
     /// By the bits of how far off they are at least. A place that does not touch counts as further.
-    leads: BinaryHeap<Reverse<(u32, Lead)>>,
+    leads: Reused<BinaryHeap<Reverse<(u32, Lead)>>>,
     /// The edges within this have been listed.
     listed: f32,
     last: Option<Vec2>,
@@ -50,7 +51,7 @@ impl Shore {
     pub fn new(ground: &Ground, point: Vec2, clearance: f32) -> Self {
         let is_free = is_free(ground, point, clearance);
         let (is_standable, listed) = (is_free || ground.is_standable(point), f32::NEG_INFINITY);
-        let mut shore = Self { point, clearance, is_standable, leads: BinaryHeap::new(), listed, last: None };
+        let mut shore = Self { point, clearance, is_standable, leads: Reused::default(), listed, last: None };
         if is_free {
             shore.add(0.0, Lead::Place(point.to_array().map(f32::to_bits), true));
         }

@@ -8,6 +8,7 @@ use super::horizon::{Horizon, SECTORS, sector};
 use super::spots::{Kind, Spot};
 use super::tangent::{hand_of, least_clearance};
 use crate::graph::greater;
+use crate::reused::{Reused, ReusedVec};
 use crate::space::{Capsule, Extent, Sheet, WALKING};
 
 /// A corner that is thicker than some wall can see round that wall, so it is looked from all round.
@@ -16,7 +17,7 @@ const EYES: usize = 16;
 #[derive(Clone, Default)]
 pub(super) struct View {
     /// Those for passing the spot on one hand, then those for the other. Each lot is in order of clearance.
-    sights: Box<[Sight]>,
+    sights: ReusedVec<Sight>,
     second_hand: usize,
     reaches: [f32; SECTORS],
     pub furthest: f32,
@@ -38,13 +39,18 @@ pub(super) struct Sight {
 #[derive(Clone, Default)]
 pub(super) struct Eye {
     horizon: Horizon,
-    seen: Vec<u32>,
-    sights: Vec<Sight>,
+    seen: ReusedVec<u32>,
+    keys: ReusedVec<u64>,
 }
 
 impl View {
     pub fn len(&self) -> usize {
         self.sights.len()
+    }
+
+    /// A copy with no room to spare.
+    pub fn compact(&self) -> Self {
+        Self { sights: Reused::of(self.sights.to_vec()), ..*self }
     }
 
     /// A spot that is no corner has only the first hand.
@@ -88,12 +94,11 @@ impl Eye {
         }
         view.furthest = view.reaches.into_iter().fold(0.0, greater);
 
-        self.sights.clear();
         let passes = self.seen.iter().flat_map(|&corner| [corner * 2, corner * 2 + 1]);
         if spot.kind == Kind::Corner {
-            let mut keys = Vec::with_capacity(2 * self.seen.len());
+            let keys = &mut self.keys;
             for hand in 0..2 {
-                view.second_hand = self.sights.len();
+                view.second_hand = view.sights.len();
                 keys.extend(passes.clone().filter_map(|pass| {
                     let other = &corners.spots[pass as usize / 2];
                     let least = least_clearance(spot, hand_of(hand), other, hand_of(pass))?;
@@ -101,15 +106,15 @@ impl Eye {
                 }));
                 keys.sort_unstable();
                 let sight = |key: u64| Sight { pass: key as u32, least_clearance: f32::from_bits((key >> 32) as u32) };
-                self.sights.extend(keys.drain(..).map(sight));
+                view.sights.extend(keys.drain(..).map(sight));
             }
             view.room = room_round(sheet, spot);
             view.work += 16 * self.seen.len() as Work;
         } else {
-            self.sights.extend(passes.map(|pass| Sight { pass, least_clearance: 0.0 }));
-            view.second_hand = self.sights.len();
+            view.sights.extend(passes.map(|pass| Sight { pass, least_clearance: 0.0 }));
+            view.second_hand = view.sights.len();
         }
-        View { sights: self.sights[..].into(), ..view }
+        view
     }
 
     fn look(&mut self, sheet: &Sheet, corners: &Corners, eye: Vec2, wedge: [Vec2; 2]) -> Work {

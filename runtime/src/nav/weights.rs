@@ -4,6 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::graph::{greater, lesser};
+use crate::reused::ReusedVec;
 use crate::space::Extent;
 
 const SIDE: usize = 40;
@@ -14,21 +15,21 @@ pub(crate) struct Weights {
     origin: Vec2,
     spacing: Vec2,
     /// Row after row. Each is how many times its length a way counts as there.
-    rates: Vec<f32>,
+    rates: ReusedVec<f32>,
 }
 
 impl Weights {
     pub const POINTS: usize = SIDE * SIDE;
 
-    /// `sample` gives a field's value at each point. The lattice leaves room to go well round what is in between.
-    pub fn sample(from: Vec2, to: Vec2, within: Extent, sample: impl FnOnce(&[[f32; 2]]) -> Vec<f32>) -> Self {
+    /// `sample` appends a field's value at each point. The lattice leaves room to go well round what is in between.
+    pub fn sample(from: Vec2, to: Vec2, within: Extent, sample: impl FnOnce(&[[f32; 2]], &mut Vec<f32>)) -> Self {
         let round = Extent::round(from, to, greater(1e-3, from.distance(to) * 0.6));
         let (min, max) = (round.min.max(within.min), round.max.min(within.max));
         let spacing = ((max - min) / SIDE as f32).max(Vec2::splat(1e-6));
-        let mut weights = Self { origin: min + spacing / 2.0, spacing, rates: Vec::new() };
-        let points: Vec<[f32; 2]> = (0..Self::POINTS).map(|index| weights.point(index).into()).collect();
-        weights.rates =
-            sample(&points).into_iter().map(|value| 1.0 + lesser(MAX_WEIGHT, greater(0.0, value))).collect();
+        let mut weights = Self { origin: min + spacing / 2.0, spacing, rates: ReusedVec::default() };
+        let points: ReusedVec<[f32; 2]> = (0..Self::POINTS).map(|index| weights.point(index).into()).collect();
+        sample(&points, &mut weights.rates);
+        weights.rates.iter_mut().for_each(|rate| *rate = 1.0 + lesser(MAX_WEIGHT, greater(0.0, *rate)));
         weights.rates.resize(Self::POINTS, 1.0);
         weights
     }

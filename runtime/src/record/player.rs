@@ -181,7 +181,7 @@ impl Player {
                 let (id, position, velocity) = self.prediction.decode_motion(id, misses);
                 self.world.set_motion(id, position, velocity)?;
             }
-            Command::Note(name, bytes) => self.notes.push(Note { name, bytes }),
+            Command::Note(name, bytes) => self.notes.push(Note { name: name.into_inner(), bytes: bytes.into_inner() }),
             command => {
                 if let Command::Reload(id, _) | Command::Param(id, ..) = command {
                     self.reloads.push(id);

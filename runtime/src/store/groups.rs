@@ -235,9 +235,19 @@ impl Group {
     }
 
     pub fn mind(&self, index: usize) -> Mind {
-        let mut mind = Mind::blank(&self.program().layout);
-        mind.put(0, &self.pages[index / LANES], index % LANES);
+        let mut mind = Mind::default();
+        self.copy_mind(index, &mut mind);
         mind
+    }
+
+    /// Over one of any layout.
+    pub fn copy_mind(&self, index: usize, mind: &mut Mind) {
+        let layout = &self.program().layout;
+        mind.slots.resize(layout.slots.len(), 0.0);
+        mind.clocks.resize(layout.clocks.len(), NEVER);
+        mind.journeys.resize(layout.journeys.len(), Journey::default());
+        mind.stride = 1;
+        mind.put(0, &self.pages[index / LANES], index % LANES);
     }
 
     pub fn set_mind(&mut self, index: usize, mind: &Mind) {

@@ -7,6 +7,7 @@ use crate::clock::Moment;
 use crate::eval::Outbox;
 use crate::nav::{Outcome, Route};
 use crate::questions::{Answer, Question, Topic};
+use crate::reused::ReusedVec;
 use crate::store::{Inquiry, Known, question_key};
 use crate::world::recording::Command;
 use crate::{Error, sorting};
@@ -64,7 +65,9 @@ impl World {
                 Err(place) => known.insert(place, new),
             }
         }
-        self.record(|| Command::Answer(question, answer.is_open, answer.corners.to_vec(), answer.length));
+        self.record(|| {
+            Command::Answer(question, answer.is_open, answer.corners.iter().copied().collect(), answer.length)
+        });
         Ok(())
     }
 
@@ -113,15 +116,17 @@ impl World {
 }
 
 fn way(question: Question, answer: Answer) -> Route {
-    let mut points = vec![Vec2::from(question.from)];
+    let mut points = ReusedVec::from_iter([Vec2::from(question.from)]);
     points.extend(answer.corners.iter().map(|&corner| Vec2::from(corner)));
     points.extend((answer.is_open && answer.corners.is_empty()).then_some(Vec2::from(question.to)));
     points.dedup();
-    points.resize(points.len().max(2), points[0]);
+    if let [only] = points[..] {
+        points.push(only);
+    }
     let outcome = match answer.is_open {
         true if points[points.len() - 1].distance(question.to.into()) <= 0.5 * question.clearance => Outcome::Arrives,
         true => Outcome::EndsBeside,
         false => Outcome::ShutOff,
     };
-    Route::new(&points, Vec::new(), 0.0, outcome)
+    Route::new(&points, &[], 0.0, outcome)
 }

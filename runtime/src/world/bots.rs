@@ -1,11 +1,13 @@
 //! What can be done to one bot.
 
+use std::fmt;
+
 use super::World;
 use super::behaviours::check_param;
 use crate::clock::Moment;
 use crate::crowd::Stance;
 use crate::eval::{Batch, Outbox};
-use crate::graph::Column;
+use crate::graph::{Column, PATH_WIDTH};
 use crate::program::{BotSlots, SPAWNED, slot};
 use crate::signature::Type;
 use crate::store::{Binding, Group, Mind, Row, Seat};
@@ -145,7 +147,7 @@ impl World {
         let declared = || binding.program.memories.iter().enumerate().filter(|(_, memory)| memory.is_declared);
         let unknown = || Error::unknown("memory", name, declared().map(|(_, memory)| memory.name.as_str()));
         let (index, memory) = declared().find(|(_, memory)| memory.name == name).ok_or_else(unknown)?;
-        let mut stored = self.encode(&format!("the memory `{name}`"), memory.store.shape.kind, &value)?;
+        let mut stored = self.encode(format_args!("the memory `{name}`"), memory.store.shape.kind, &value)?.to_vec();
         stored.resize(memory.store.width, 0.0);
         let (mut mind, rows, mut outbox) = (bot.mind(), [row], Outbox::default());
         let moment = Moment { now: self.now, tick: self.tick, dt: 0.0 };
@@ -166,18 +168,27 @@ impl World {
         Ok(())
     }
 
-    /// Whether it is present, then its parts. `what` is for the message.
-    pub(super) fn encode(&self, what: &str, kind: Type, value: &Value) -> Result<Vec<f32>, Error> {
-        let stored = match (kind, value) {
-            (_, Value::Nothing) => vec![0.0; 1 + kind.width()],
-            (Type::Number, &Value::Number(number)) => vec![1.0, number],
-            (Type::Bool, &Value::Bool(value)) => vec![1.0, value.into()],
-            (Type::Vector, &Value::Vector([x, y])) => vec![1.0, x, y],
-            (Type::Entity, &Value::Entity(id)) => vec![1.0, self.shared.entities.row(id)? as f32],
-            (Type::Text, Value::Text(text)) => vec![1.0, crate::hashing::text_code(text)],
+    /// Whether it is present, then its parts, then zeros. `what` is for the message.
+    pub(super) fn encode(
+        &self,
+        what: fmt::Arguments,
+        kind: Type,
+        value: &Value,
+    ) -> Result<[f32; 1 + PATH_WIDTH], Error> {
+        let mut stored = [0.0; 1 + PATH_WIDTH];
+        stored[..3].copy_from_slice(&match (kind, value) {
+            (_, Value::Nothing) => [0.0; 3],
+            (Type::Number, &Value::Number(number)) => [1.0, number, 0.0],
+            (Type::Bool, &Value::Bool(value)) => [1.0, value.into(), 0.0],
+            (Type::Vector, &Value::Vector([x, y])) => [1.0, x, y],
+            (Type::Entity, &Value::Entity(id)) => [1.0, self.shared.entities.row(id)? as f32, 0.0],
+            (Type::Text, Value::Text(text)) => [1.0, crate::hashing::text_code(text), 0.0],
             _ => return Err(Error::InvalidInput(format!("{what} holds {}, not {value}", kind.noun()))),
-        };
-        Error::check_finite(what, &stored).map(|()| stored)
+        });
+        if !stored.iter().all(|number| number.is_finite()) {
+            Error::check_finite(&what.to_string(), &stored)?;
+        }
+        Ok(stored)
     }
 
     pub(super) fn set_slot(&mut self, row: Row, slot: crate::graph::Slot, value: f32) {
@@ -211,9 +222,10 @@ impl World {
     pub(super) fn edit_mind(&mut self, row: Row, edit: impl FnOnce(&mut Mind)) {
         let Some(seat) = self.seats[row as usize] else { return };
         let group = &mut self.groups[seat.group as usize];
-        let mut mind = group.mind(seat.index as usize);
-        edit(&mut mind);
-        group.set_mind(seat.index as usize, &mind);
+        let mind = &mut self.spare_mind.0;
+        group.copy_mind(seat.index as usize, mind);
+        edit(mind);
+        group.set_mind(seat.index as usize, mind);
     }
 
     pub(super) fn seat(&mut self, row: Row, behaviour: BehaviourId, mind: &Mind) {

@@ -134,7 +134,7 @@ impl World {
         let Shared { entities, attributes, .. } = &mut self.shared;
         let (attribute, value) = (attributes.handle(name), value.into());
         attributes.set(entities, GLOBALS_ROW, attribute, &value)?;
-        self.record(|| Command::Global(name.to_owned(), value));
+        self.record(|| Command::Global(name.into(), value));
         Ok(())
     }
 
@@ -146,8 +146,9 @@ impl World {
         )?;
         Error::check_size("an event's range", event.range)?;
         self.shared.written.note(InputKind::Event, &event.name);
-        self.shared.add_event(event.clone());
-        self.record(|| Command::Emit(event));
+        let copy = self.is_recording().then(|| event.clone());
+        self.shared.add_event(event);
+        self.record(|| Command::Emit(copy.unwrap_or_default()));
         Ok(())
     }
 
@@ -156,11 +157,16 @@ impl World {
     pub fn supply(&mut self, id: u64, list: &str, entities: &[u64]) -> Result<(), Error> {
         self.shared.entities.row(id)?;
         self.shared.written.note(InputKind::List, list);
-        let mut sorted = entities.to_vec();
-        sorted.sort_unstable();
-        sorted.dedup();
-        self.shared.supplied.get_or_insert_with(id, Default::default).insert(list.to_owned(), sorted);
-        self.record(|| Command::Supply(id, list.to_owned(), entities.to_vec()));
+        let lists = self.shared.supplied.get_or_insert_with(id, Default::default);
+        if lists.get(list).is_none() {
+            lists.insert(list.to_owned(), Vec::new());
+        }
+        if let Some(sorted) = lists.get_mut(list) {
+            entities.clone_into(sorted);
+            sorted.sort_unstable();
+            sorted.dedup();
+        }
+        self.record(|| Command::Supply(id, list.into(), entities.iter().copied().collect()));
         Ok(())
     }
 

@@ -32,7 +32,7 @@ use crate::clock::Nanos;
 use crate::eval::ScratchSlot;
 use crate::sorted_map::SortedMap;
 use crate::spare::Spare;
-use crate::store::{Group, Seat, Shared};
+use crate::store::{Group, Mind, Seat, Shared};
 use crate::world::recording::RecorderSlot;
 
 /// Bots, and what the game has told them of their surroundings.
@@ -55,8 +55,9 @@ pub struct World {
     /// Raised between steps, and reported with the next.
     early_notices: Vec<Notice>,
     /// The search that is under way.
-    job: Option<Box<planning::Job>>,
+    job: Option<planning::Job>,
     scratch: ScratchSlot,
+    spare_mind: Spare<Mind>,
     chores: Spare<Option<Box<step::Chores>>>,
     /// What [`World::scatter`] gave just after bots were last sorted.
     tidy_scatter: f32,

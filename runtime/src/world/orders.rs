@@ -4,7 +4,8 @@ use super::World;
 use crate::eval::{GivenOrder, Outbox};
 use crate::graph::Slot;
 use crate::hashing::{mix, mix_text, top_bits};
-use crate::program::{ActionGroupPlan, BotSlots, Progress, order, status};
+use crate::program::{ActionGroupPlan, BotSlots, OrderKind, Progress, order, status};
+use crate::reused::ReusedVec;
 use crate::signature::Type;
 use crate::sorted_map::SortedMap;
 use crate::store::Row;
@@ -47,9 +48,10 @@ impl World {
     /// Gives a bot an order, and returns its number, which counts up from 1 for each bot. The behaviour weighs it against its
     /// own needs, and [`Intent::order_report`](crate::Intent::order_report) tells when it is over.
     pub fn order(&mut self, id: u64, order: Order) -> Result<u32, Error> {
-        let number = self.queue(self.bot(id)?.row, order, [0.0; 2])?;
-        let values = || order.values.iter().map(|(name, value)| ((*name).to_owned(), value.clone())).collect();
-        self.record(|| Command::Order(id, order.name.to_owned(), values(), order.is_queued));
+        let values = || order.values.iter().map(|(name, value)| (*name, value.clone()));
+        let number = self.queue(self.bot(id)?.row, (order.name, order.is_queued), &mut values(), [0.0; 2])?;
+        let owned = || values().map(|(name, value)| (name.into(), value)).collect();
+        self.record(|| Command::Order(id, order.name.into(), owned(), order.is_queued));
         Ok(number)
     }
 
@@ -64,31 +66,35 @@ impl World {
         Ok(())
     }
 
-    fn queue(&mut self, row: Row, order: Order, [giver, errand]: [f32; 2]) -> Result<u32, Error> {
+    fn queue(
+        &mut self,
+        row: Row,
+        (order, is_queued): (&str, bool),
+        values: &mut dyn Iterator<Item = (&str, Value)>,
+        [giver, errand]: [f32; 2],
+    ) -> Result<u32, Error> {
         let bot = self.bot_at(row).ok_or(Error::NotABot(self.shared.entities.ids[row as usize]))?;
         let (program, kept) = (bot.behaviour.program().clone(), bot.view());
-        let found = program
-            .orders
-            .iter()
-            .find_map(|plan| Some((plan, plan.kinds.iter().find(|kind| kind.name == order.name)?)));
-        let (plan, kind) = found.ok_or_else(|| Error::unknown("order", order.name, bot.behaviour.orders()))?;
+        let found =
+            program.orders.iter().find_map(|plan| Some((plan, plan.kinds.iter().find(|kind| kind.name == order)?)));
+        let (plan, kind) = found.ok_or_else(|| Error::unknown("order", order, bot.behaviour.orders()))?;
         let start_of = |place: usize| plan.first + (place * plan.width) as Slot;
-        let is_free = |&place: &usize| !order.is_queued || kept.slot(start_of(place) + order::CODE) == 0.0;
+        let is_free = |&place: &usize| !is_queued || kept.slot(start_of(place) + order::CODE) == 0.0;
         let is_full = || Error::InvalidInput(format!("a bot can have {} orders at once", order::MAX_QUEUED));
         let place = (0..order::MAX_QUEUED).find(is_free).ok_or_else(is_full)?;
 
         let number = kept.slot(plan.given) % 16_777_215.0 + 1.0;
-        let mut numbers = vec![kind.code, number, giver, errand];
+        let mut numbers = ReusedVec::from_iter([kind.code, number, giver, errand]);
         numbers.resize(plan.width * (order::MAX_QUEUED - place), 0.0);
-        for (name, value) in order.values {
-            let declared = kind.values.iter().find(|it| it.0 == *name);
+        for (name, value) in values {
+            let declared = kind.values.iter().find(|it| it.0 == name);
             let (_, kind, at) =
                 declared.ok_or_else(|| Error::unknown("value", name, kind.values.iter().map(|it| it.0.as_str())))?;
-            let stored = self.encode(&format!("`{name}` of the order `{}`", order.name), *kind, value)?;
-            numbers[*at as usize..][..stored.len()].copy_from_slice(&stored);
+            let stored = self.encode(format_args!("`{name}` of the order `{order}`"), *kind, &value)?;
+            numbers[*at as usize..][..=kind.width()].copy_from_slice(&stored[..=kind.width()]);
         }
         (start_of(place)..)
-            .zip(numbers)
+            .zip(numbers.iter().copied())
             .chain([(plan.given, number)])
             .for_each(|(slot, value)| self.set_slot(row, slot, value));
         program.levels.iter().filter(|_| place == 0).for_each(|level| self.set_slot(row, level.must_decide, 1.0));
@@ -110,23 +116,24 @@ impl World {
         let action = group.actions.get((bot.view().slot(group.fired) as usize).checked_sub(1)?)?;
         let (order, fired) =
             (action.order.as_ref()?, self.intent(given.giver)?.actions().find(|it| it.name() == action.name)?);
-        let carried: Vec<(String, Value)> = fired.payload().map(|(name, value)| (name.to_owned(), value)).collect();
+        let carried: ReusedVec<Value> = fired.payload().map(|(_, value)| value).collect();
         let progress = group.progress.filter(|_| group.takes_time);
         let errand = progress.map_or([0.0; 2], |progress| [giver as f32, errand_code(group, progress, bot.view())]);
-        let is_mate = |&row: &Row| row != giver && entities.team(row) == entities.team(giver);
-        let mut takers = match order.tags.is_empty() {
-            true => Vec::from_iter(given.to.and_then(|id| entities.find(id))),
-            false => entities.tagged(&order.tags).into_iter().filter(is_mate).collect(),
-        };
+        let mut takers = ReusedVec::<Row>::default();
+        if order.tags.is_empty() {
+            takers.extend(given.to.and_then(|id| entities.find(id)));
+        } else {
+            entities.list_tagged(&order.tags, &mut takers);
+            takers.retain(|&row| row != giver && entities.team(row) == entities.team(giver));
+        }
         takers.retain(|&row| entities.position(row).distance(entities.position(giver)) < given.within);
+        let names = || action.payload.iter().map(|(note, _)| note.name.as_str());
         let takes = |&row: &Row| {
-            let Some(values) = self.values_for(row, &order.name, &carried) else { return false };
-            self.queue(
-                row,
-                Order { name: &order.name, values: &values, is_queued: order.is_queued, ..Order::default() },
-                errand,
-            )
-            .is_ok()
+            let values = names().zip(carried.iter()).map(|(name, value)| self.value_for(row, &order.name, name, value));
+            let values: ReusedVec<Option<Value>> = values.collect();
+            let mut values = names().zip(values.iter()).filter_map(|(name, value)| Some((name, value.clone()?)));
+            self.can_take(row, &order.name).is_some()
+                && self.queue(row, (&order.name, order.is_queued), &mut values, errand).is_ok()
         };
         let count = takers.iter().copied().filter(takes).count();
         let progress = progress?;
@@ -134,16 +141,16 @@ impl World {
         (count == 0).then(|| self.set_slot(giver, progress.status, status::FAILED))
     }
 
-    /// Those that this bot's order has a use for. An entity stands for its position.
-    fn values_for<'a>(&self, row: Row, order: &str, carried: &'a [(String, Value)]) -> Option<Vec<(&'a str, Value)>> {
-        let kind =
-            self.bot_at(row)?.behaviour.program().orders.as_ref()?.kinds.iter().find(|kind| kind.name == order)?;
-        let wanted = |(name, value): &'a (String, Value)| match (kind.values.iter().find(|it| it.0 == *name)?.1, value)
-        {
-            (Type::Vector, &Value::Entity(id)) => Some((name.as_str(), Value::Vector(self.entity(id)?.position))),
-            _ => Some((name.as_str(), value.clone())),
-        };
-        Some(carried.iter().filter_map(wanted).collect())
+    fn can_take(&self, row: Row, order: &str) -> Option<&OrderKind> {
+        self.bot_at(row)?.behaviour.program().orders.as_ref()?.kinds.iter().find(|kind| kind.name == order)
+    }
+
+    /// `None` unless this bot's order has a use for it. An entity stands for its position.
+    fn value_for(&self, row: Row, order: &str, name: &str, value: &Value) -> Option<Value> {
+        match (self.can_take(row, order)?.values.iter().find(|it| it.0 == name)?.1, value) {
+            (Type::Vector, &Value::Entity(id)) => Some(Value::Vector(self.entity(id)?.position)),
+            _ => Some(value.clone()),
+        }
     }
 
     /// An action that gave an order succeeds when all who took it have. It fails as soon as one has not, or no longer has it.

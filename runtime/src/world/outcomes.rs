@@ -45,7 +45,7 @@ impl World {
             let subject = format!("action `{action}`").into();
             self.early_notices.push(Notice { bot: Some(id), kind: NoticeKind::LateRefusal, subject });
         }
-        self.record(|| Command::Refuse(id, action.to_owned()));
+        self.record(|| Command::Refuse(id, action.into()));
         Ok(())
     }
 
@@ -60,7 +60,7 @@ impl World {
         });
         if let Some(progress) = running {
             self.set_slot(row, progress.status, if has_succeeded { status::SUCCEEDED } else { status::FAILED });
-            self.record(|| Command::Finish(id, action.to_owned(), attempt, has_succeeded));
+            self.record(|| Command::Finish(id, action.into(), attempt, has_succeeded));
         }
         Ok(running.is_some())
     }

@@ -8,8 +8,9 @@ use crate::clock::Moment;
 use crate::eval::{Batch, Outbox};
 use crate::nav::{Change, Ground, Journey, Request, Search, Weights, Work};
 use crate::questions::{Question, Topic};
+use crate::reused::ReusedVec;
 use crate::space::{Extent, sortable};
-use crate::store::Row;
+use crate::store::{Row, Seat};
 use crate::tape::{Emitted, Sink};
 use crate::world::recording::Command;
 use crate::{Error, sorting};
@@ -31,9 +32,9 @@ pub(super) struct Job {
 pub(super) struct Tally {
     request: Request,
     /// The last is next.
-    queue: Vec<Ticket>,
+    queue: ReusedVec<Ticket>,
     /// Where each whose turn has come was at that time.
-    starts: Vec<Vec2>,
+    starts: ReusedVec<Vec2>,
     /// Whose turn it is.
     serving: Option<Ticket>,
     work: Work,
@@ -57,7 +58,7 @@ impl Job {
             return Err(Error::InvalidInput("a search has impossible settings".to_owned()));
         }
         let mut search = Search::new(&ground, tally.request.clone());
-        for &start in &tally.starts {
+        for &start in tally.starts.iter() {
             search.begin(&ground, start);
             search.advance(&ground, tally.work);
         }
@@ -81,13 +82,11 @@ impl World {
     pub(super) fn plan_routes(&mut self, moment: Moment) {
         let (mut budget, mut waiting) = (self.shared.planning_budget(), None);
         // A long search that nobody waits for any more would keep all others waiting.
-        self.job = self.job.take().filter(|job| {
-            job.tally
-                .serving
-                .iter()
-                .chain(job.tally.queue.iter().rev())
-                .any(|&ticket| self.journey_for(ticket).is_some())
-        });
+        if self.job.is_some() {
+            self.job = self.job.take().filter(|Job { tally, .. }| {
+                tally.serving.iter().chain(tally.queue.iter().rev()).any(|&ticket| self.journey_for(ticket).is_some())
+            });
+        }
         while budget > 0 && self.shared.answers.ways == 0 && (self.shared.travellers > 0 || self.job.is_some()) {
             let (mut job, before) = match self.job.take().map(|job| (job.tally.work, job)) {
                 Some((before, job)) => (job, before),
@@ -113,8 +112,10 @@ impl World {
 
     /// For a game that plans for itself: those that have waited longest.
     pub(super) fn list_route_questions(&mut self, most: usize, listed: &mut Vec<Question>) {
-        let waiting = if most > 0 && self.shared.travellers > 0 { self.waiting() } else { Vec::new() };
-        for (ticket, _) in waiting.into_iter().rev().take(most) {
+        if most == 0 || self.shared.travellers == 0 {
+            return;
+        }
+        for &(ticket, _) in self.waiting().iter().rev().take(most) {
             let Some((row, &mut Journey { goal, clearance, .. })) = self.journey_for(ticket) else { continue };
             let (from, to) = (self.shared.entities.position(row).into(), goal.into());
             listed.push(Question { bot: ticket.bot, topic: Topic::Route, from, to, clearance, ..Question::default() });
@@ -122,8 +123,8 @@ impl World {
     }
 
     /// The longest waiting is last.
-    fn waiting(&mut self) -> Vec<Waiting> {
-        let mut waiting = Vec::new();
+    fn waiting(&mut self) -> ReusedVec<Waiting> {
+        let mut waiting = ReusedVec::<Waiting>::default();
         for group in &mut self.groups {
             let program = group.binding.program.clone();
             waiting.extend(group.journeys_mut().filter_map(|(row, index, journey)| {
@@ -136,35 +137,35 @@ impl World {
         waiting
     }
 
-    fn next_job(&mut self, waiting: &mut Vec<Waiting>, moment: Moment) -> Option<Box<Job>> {
+    fn next_job(&mut self, waiting: &mut Vec<Waiting>, moment: Moment) -> Option<Job> {
         let (first, errand) = waiting.pop()?;
         let (row, &mut Journey { goal, clearance, .. }) = self.journey_for(first)?;
         let alike = waiting.extract_if(.., |(_, other)| errand.is_some() && *other == errand).map(|(ticket, _)| ticket);
         let entities = &self.shared.entities;
         let place = |ticket: &Ticket| entities.find(ticket.bot).map_or(goal, |row| entities.position(row));
-        let mut queue: Vec<Ticket> = alike.chain([first]).collect();
+        let mut queue: ReusedVec<Ticket> = alike.chain([first]).collect();
         sorting::sort_by_key(&mut queue, |ticket| !sortable(place(ticket).distance_squared(goal)));
         let (starts, ground) = (Extent::of(queue.iter().map(place)), self.shared.level.clone());
         let weights = self.weights_for(row, first.journey as usize, goal, moment);
         let request = Request { goal, clearance, starts, weights, settles: true };
         let search = Search::new(&ground, request.clone());
-        Some(Box::new(Job {
+        Some(Job {
             ground,
             search,
-            tally: Tally { request, queue, starts: Vec::new(), serving: None, work: 0 },
-        }))
+            tally: Tally { request, queue, starts: ReusedVec::default(), serving: None, work: 0 },
+        })
     }
 
     fn weights_for(&mut self, row: Row, journey: usize, goal: Vec2, moment: Moment) -> Option<Weights> {
-        let bot = self.bot_at(row)?;
-        let stage = bot.group.program().journeys[journey].cost?;
-        let (binding, mut mind, rows, shared) = (bot.binding(), bot.mind(), [row], &self.shared);
-        Some(Weights::sample(shared.entities.position(row), goal, shared.level.rim.extent(), |points| {
-            let (mut values, mut outbox) = (Values(Vec::new()), Outbox::default());
-            let mut batch = Batch::new(shared, &binding, moment, &rows, &mut mind, self.scratch.get(), &mut outbox);
+        let Seat { group, index } = self.seats[row as usize]?;
+        let (group, shared, rows) = (&self.groups[group as usize], &self.shared, [row]);
+        let (stage, mind) = (group.program().journeys[journey].cost?, &mut self.spare_mind.0);
+        group.copy_mind(index as usize, mind);
+        Some(Weights::sample(shared.entities.position(row), goal, shared.level.rim.extent(), |points, values| {
+            let mut outbox = Outbox::default();
+            let mut batch = Batch::new(shared, &group.binding, moment, &rows, mind, self.scratch.get(), &mut outbox);
             batch.probe(points);
-            batch.ask_into(stage, &mut values);
-            values.0
+            batch.ask_into(stage, &mut Values(values));
         }))
     }
 
@@ -202,14 +203,14 @@ impl World {
     }
 }
 
-struct Values(Vec<f32>);
+struct Values<'v>(&'v mut Vec<f32>);
 
-impl Sink for Values {
+impl Sink for Values<'_> {
     fn start_again(&mut self) {
         self.0.clear();
     }
 
     fn take(&mut self, emitted: &Emitted) {
-        emitted.column(0).append_to(emitted.bots.len(), &mut self.0);
+        emitted.column(0).append_to(emitted.bots.len(), self.0);
     }
 }

@@ -46,7 +46,7 @@ impl World {
             let journeys: Vec<_> = names.iter().enumerate().filter_map(saved).collect();
             (!journeys.is_empty()).then(|| Traveller { id: entities.ids[row as usize], journeys })
         };
-        let job = self.job.as_deref().map(|Job { ground, tally, .. }| {
+        let job = self.job.as_ref().map(|Job { ground, tally, .. }| {
             let (walls, pieces, named) = (&ground.fixed.walls, &ground.fixed.pieces, &ground.named.pieces);
             SavedJob {
                 tally: tally.clone(),
@@ -74,7 +74,7 @@ impl World {
         if let Some(SavedJob { tally, bounds, fixed, named }) = saved.job {
             let (walls, fixed) = fixed.unwrap_or_else(|| (walls, level.fixed.pieces.clone()));
             let pieces = [fixed, named.unwrap_or_else(|| level.named.pieces.clone())].concat();
-            self.job = Some(Box::new(Job::resume(built(&level, bounds, &walls, &pieces)?, tally)?));
+            self.job = Some(Job::resume(built(&level, bounds, &walls, &pieces)?, tally)?);
         }
         self.shared.level = level;
         saved.planning_budget.map(|work| self.set_planning_budget(work)).transpose()?;

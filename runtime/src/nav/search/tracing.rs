@@ -5,12 +5,13 @@ use glam::Vec2;
 use super::{NONE, Search, Way};
 use crate::nav::route::Taken;
 use crate::nav::{Ground, LOOK, Outcome, Route, Work};
+use crate::reused::ReusedVec;
 
 impl Search {
     /// The search ran back from the goal, so its last way is the route's first.
     pub(super) fn trace(&mut self, ground: &Ground, last: Way) -> Route {
         let (start, clearance) = (self.start.at, self.network.clearance);
-        let (mut points, mut links) = (Vec::with_capacity(32), Vec::<Taken>::new());
+        let (mut points, mut links) = (ReusedVec::<Vec2>::default(), ReusedVec::<Taken>::default());
         points.extend([start, last.circle.center]);
         // Whether the last point is there only for the sake of cost, and the way may be as cheap without it.
         let (mut way, mut is_loose) = (last, false);
@@ -23,7 +24,7 @@ impl Search {
             }
             if way.is_by_link {
                 let piece = &ground.named.pieces[self.network.spot(ground, way.pass).piece as usize];
-                links.push((first_new as u32, piece.name.clone(), way.cost - next.cost));
+                links.push((first_new as u32, piece.name.as_str().into(), way.cost - next.cost));
             } else if is_loose && self.is_needless(ground, &points[first_new - 2..=first_new]) {
                 points.remove(first_new - 1);
             }
@@ -40,7 +41,7 @@ impl Search {
             links.iter_mut().for_each(|(leg, ..)| *leg -= 1);
         }
         self.work += LOOK + 3 * points.len() as Work;
-        Route::new(&points, links, last.cost, if touches { Outcome::Arrives } else { self.outcome_if_short() })
+        Route::new(&points, &links, last.cost, if touches { Outcome::Arrives } else { self.outcome_if_short() })
     }
 
     /// Whether the middle one of three points is.

@@ -4,8 +4,12 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::questions::{Answer, Question};
+use crate::reused::{Reused, ReusedVec};
 use crate::terrain::{Level, Piece};
 use crate::{Attribute, Behaviour, BehaviourId, Bounds, Error, Event, Grid, Spawn, Value, Wall, World};
+
+/// For what a game may do in every tick.
+type Name = Reused<String>;
 
 /// The order of the variants is part of the format: add new ones at the end.
 #[derive(Clone, Serialize, Deserialize)]
@@ -22,7 +26,7 @@ pub(crate) enum Command {
     /// Comes before a chunk's first use of the number.
     NameAttribute(u32, String),
     Attribute(u64, u32, Value),
-    Global(String, Value),
+    Global(Name, Value),
     Spawn {
         id: u64,
         tags: Vec<String>,
@@ -38,7 +42,7 @@ pub(crate) enum Command {
     Bounds(Option<Bounds>),
     Walls(Vec<Wall>),
     Emit(Event),
-    Supply(u64, String, Vec<u64>),
+    Supply(u64, Name, ReusedVec<u64>),
     Layer(String, Option<u16>, Grid),
     AddBehaviour(Vec<(String, String)>),
     Reload(BehaviourId, Vec<(String, String)>),
@@ -48,23 +52,23 @@ pub(crate) enum Command {
     Behaviour(u64, Option<BehaviourId>),
     Mute(u64, String, bool),
     Memory(u64, String, Value),
-    Refuse(u64, String),
+    Refuse(u64, Name),
     Skip(f64),
     /// A step of no time.
     Pause,
-    Note(String, Vec<u8>),
+    Note(Name, ReusedVec<u8>),
     ThinkInterval(u64, u32),
     Level(Option<Bounds>, Vec<Piece>),
     Pieces(Vec<Piece>),
     RemovePieces(Vec<String>),
     Switch(String, bool),
     PlanningBudget(u32),
-    Finish(u64, String, u32, bool),
-    Order(u64, String, Vec<(String, Value)>, bool),
+    Finish(u64, Name, u32, bool),
+    Order(u64, Name, ReusedVec<(Name, Value)>, bool),
     ClearOrders(u64),
     Preset(Option<String>),
     QuestionBudget(u32, u32),
-    Answer(Question, bool, Vec<[f32; 2]>, f32),
+    Answer(Question, bool, ReusedVec<[f32; 2]>, f32),
     Force(u64, Option<String>),
 }
 
@@ -74,7 +78,7 @@ pub(crate) struct IntentChange {
     pub id: i64,
     pub velocity: [u32; 2],
     /// Set if its state has changed or it fired something.
-    pub news: Option<Box<(Option<String>, Vec<String>)>>,
+    pub news: Option<(Option<Name>, ReusedVec<Name>)>,
 }
 
 /// What playing commands needs besides the world.
@@ -84,6 +88,11 @@ pub(crate) struct Names {
 }
 
 impl Command {
+    /// What a [`Command::Step`] is written as, up to its intents. They can then be written one by one.
+    pub fn start_of_step(dt: f32, hash: u64, intents: usize) -> impl Serialize {
+        (0_u32, dt, hash, intents)
+    }
+
     pub fn spawn(id: u64, spawn: &Spawn) -> Self {
         let Spawn { tags, team, position, velocity, heading, radius, behaviour, _non_exhaustive } = *spawn;
         Self::Spawn { id, tags: owned(tags), team, vectors: [position, velocity, heading], radius, behaviour }

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::command::{Command, IntentChange};
 use crate::Intent;
@@ -12,6 +12,8 @@ use crate::Intent;
 #[derive(Clone, Default)]
 pub(crate) struct Prediction {
     entities: FxHashMap<u64, Known>,
+    /// The names of the states that have been met.
+    states: FxHashSet<Arc<str>>,
     last_id: u64,
     pub dt: f32,
 }
@@ -22,6 +24,14 @@ struct Known {
     velocity: [f32; 2],
     wanted: Option<[f32; 2]>,
     state: Option<Arc<str>>,
+}
+
+fn interned(known: &mut FxHashSet<Arc<str>>, name: &str) -> Arc<str> {
+    known.get(name).cloned().unwrap_or_else(|| {
+        let new = Arc::<str>::from(name);
+        known.insert(new.clone());
+        new
+    })
 }
 
 fn miss(actual: [f32; 2], guess: [f32; 2]) -> [u32; 2] {
@@ -43,6 +53,11 @@ impl Known {
 }
 
 impl Prediction {
+    pub fn forget(&mut self) {
+        self.entities.clear();
+        (self.last_id, self.dt) = (0, 0.0);
+    }
+
     fn step_to(&mut self, id: u64) -> i64 {
         id.wrapping_sub(std::mem::replace(&mut self.last_id, id)) as i64
     }
@@ -75,10 +90,10 @@ impl Prediction {
         let known = self.entities.entry(intent.id()).or_default();
         let velocity = miss(intent.velocity(), known.next_velocity());
         known.wanted = Some(intent.velocity());
-        let actions: Vec<String> = intent.actions().map(|action| action.name().to_owned()).collect();
-        let news = (known.state.as_deref() != intent.state() || !actions.is_empty()).then(|| {
-            known.state = intent.state().map(Into::into);
-            Box::new((intent.state().map(str::to_owned), actions))
+        let has_news = known.state.as_deref() != intent.state() || intent.actions().next().is_some();
+        let news = has_news.then(|| {
+            known.state = intent.state().map(|state| interned(&mut self.states, state));
+            (intent.state().map(Into::into), intent.actions().map(|action| action.name().into()).collect())
         });
         IntentChange { id, velocity, news }
     }
@@ -87,9 +102,9 @@ impl Prediction {
         let id = self.step_by(change.id);
         let known = self.entities.entry(id).or_default();
         let velocity = *known.wanted.insert(corrected(known.next_velocity(), change.velocity));
-        let actions = change.news.map(|news| {
-            known.state = news.0.map(Into::into);
-            news.1
+        let actions = change.news.map(|(state, actions)| {
+            known.state = state.map(|state| interned(&mut self.states, &state));
+            actions.iter().map(|action| action.to_string()).collect()
         });
         StoredIntent { id, velocity, state: known.state.clone(), actions: actions.unwrap_or_default() }
     }

@@ -1,5 +1,7 @@
 use std::collections::VecDeque;
 
+use serde::Serialize;
+
 use super::prediction::Prediction;
 use super::{Command, Options, packet};
 use crate::clock::{Nanos, nanos};
@@ -47,7 +49,7 @@ struct Chunk {
 }
 
 impl Recorder {
-    fn push(&mut self, command: &Command) {
+    fn push(&mut self, command: &impl Serialize) {
         // Writing to memory cannot fail.
         let _ = postcard::to_io(command, &mut self.pending);
     }
@@ -72,7 +74,8 @@ impl Recorder {
             tick: world.tick(),
             time: world.now,
         });
-        (self.pending_tick, self.prediction) = (world.tick(), Prediction::default());
+        self.pending_tick = world.tick();
+        self.prediction.forget();
         self.is_named.clear();
     }
 
@@ -164,7 +167,7 @@ impl World {
 
     /// Adds the game's own data to the recording. A [`Player`](crate::record::Player) hands it back with the next step.
     pub fn record_note(&mut self, name: &str, bytes: &[u8]) {
-        self.record(|| Command::Note(name.to_owned(), bytes.to_vec()));
+        self.record(|| Command::Note(name.into(), bytes.iter().copied().collect()));
     }
 
     #[inline]
@@ -214,8 +217,12 @@ impl World {
 
     pub(crate) fn record_step(&mut self, dt: f32) {
         self.with_recorder(|recorder, world| {
-            let intents = world.intents().map(|intent| recorder.prediction.encode_intent(&intent)).collect();
-            recorder.push(&Command::Step { dt, hash: world.intent_hash(), intents });
+            let bots = world.groups.iter().map(|group| group.rows.len()).sum();
+            recorder.push(&Command::start_of_step(dt, world.intent_hash(), bots));
+            for intent in world.intents() {
+                let change = recorder.prediction.encode_intent(&intent);
+                recorder.push(&change);
+            }
             recorder.prediction.dt = dt;
             recorder.pending_steps += 1;
         });
