@@ -1,22 +1,45 @@
-//! A whole game: routes, nested states and orders.
+//! A whole game: routes, nested states, orders and avoidance.
 
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-use tropism::World;
+use tropism::{Disk, Files, World};
 use tropism_sandbox::{Arena, PlayerInput, Sandbox};
 
 use crate::timing::{Timer, report};
 
 const DT: f32 = 1.0 / 60.0;
 
-pub fn arena() -> Arena {
+/// The sample's files, in which the ghouls and monsters only push each other apart, with avoidance added.
+struct Avoiding;
+
+impl Files for Avoiding {
+    fn read(&self, path: &str) -> std::io::Result<String> {
+        let text = Disk.read(path)?;
+        let Some(tag) = ["ghoul", "monster"].into_iter().find(|tag| path.ends_with(&format!("dungeon/{tag}.ron")))
+        else {
+            return Ok(text);
+        };
+        assert_eq!(text.matches("    senses: {").count(), 1, "{path}");
+        Ok(text.replace(
+            "    senses: {",
+            &format!(r#"avoidance: (of: "bodies"), senses: {{ "bodies": All(tag: "{tag}"),"#),
+        ))
+    }
+}
+
+pub fn arena(files: &dyn Files) -> Arena {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../samples/arenas/dungeon.ron");
-    Arena::load(&tropism::Disk, path).unwrap_or_else(|problems| panic!("{problems}"))
+    Arena::load(files, path).unwrap_or_else(|problems| panic!("{problems}"))
 }
 
 pub fn run() {
-    let (mut sandbox, mut copy) = (Sandbox::new(&arena(), 1), World::new(0));
+    play("Dungeon", &Disk);
+    play("Dungeon with avoidance", &Avoiding);
+}
+
+fn play(title: &str, files: &dyn Files) {
+    let (mut sandbox, mut copy) = (Sandbox::new(&arena(files), 1), World::new(0));
     let [mut bots, mut game] = ["the bots' step", "the game's whole tick"].map(Timer::new);
     let (mut count, mut costs, start) = (0, BTreeMap::<String, f64>::new(), Instant::now());
     for tick in 0..3600 {
@@ -31,7 +54,7 @@ pub fn run() {
             }
         }
     }
-    report(&format!("Dungeon, {} bots", count / 3600), "bot", &[(&bots, count / 3600), (&game, count / 3600)]);
+    report(&format!("{title}, {} bots", count / 3600), "bot", &[(&bots, count / 3600), (&game, count / 3600)]);
     println!("  the worst step takes {:.1}x the mean", bots.worst() / bots.mean());
     let (total, mut costs) = (costs.values().sum::<f64>(), Vec::from_iter(costs));
     costs.sort_by(|a, b| b.1.total_cmp(&a.1));

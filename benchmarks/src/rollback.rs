@@ -7,7 +7,7 @@ use crate::timing::{Timer, report};
 
 pub fn run() {
     let root = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
-    let arena = crate::dungeon::arena();
+    let arena = crate::dungeon::arena(&tropism::Disk);
     let folders = std::fs::read_dir(format!("{root}/behaviours"))
         .unwrap()
         .filter_map(|it| std::fs::read_dir(it.ok()?.path()).ok());

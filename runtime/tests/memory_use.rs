@@ -3,8 +3,8 @@
 use std::alloc::System;
 
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
-use tropism::questions::Answer;
 use tropism::level::{Piece, Shape};
+use tropism::questions::Answer;
 use tropism::{Behaviour, Bounds, Order, Spawn, Value, Wall, World, record};
 
 #[global_allocator]

@@ -6,7 +6,7 @@ use super::Compiler;
 use super::aggregates::AGGREGATES;
 use super::names::Definition;
 use super::scope::{Binding, Scope};
-use crate::graph::{Native, NodeId, ONE, ZERO};
+use crate::graph::{Native, NodeId, Nodes, ONE, ZERO};
 use crate::hashing::text_code;
 use crate::library::{self, Body, Builtin, Family, Kind, Param};
 use crate::program::{Note, Typed};
@@ -61,14 +61,11 @@ impl<'s> Compiler<'s> {
         arguments: &'s [Expr],
         span: &Span,
     ) -> Option<Vec<Option<&'s Expr>>> {
-        let params: Vec<&str> = builtin.params().iter().map(|param| param.name).collect();
-        let fits = self.has_arity(
-            &builtin.name().to_ascii_lowercase(),
-            arguments.len(),
-            builtin.required()..=params.len(),
-            &params.join(", "),
-            span,
-        );
+        let wanted = builtin.required()..=builtin.params().len();
+        let fits = wanted.contains(&arguments.len()) || {
+            let params = Vec::from_iter(builtin.params().iter().map(|param| param.name)).join(", ");
+            self.has_arity(&builtin.name().to_ascii_lowercase(), arguments.len(), wanted, &params, span)
+        };
         fits.then(|| arguments.iter().map(Some).collect())
     }
 
@@ -241,7 +238,7 @@ impl<'s> Compiler<'s> {
 
     pub(super) fn run(&mut self, builtin: &'static Builtin, arguments: &Arguments<'s>, span: &Span) -> Typed {
         let scope = &arguments.scope;
-        let parts: Vec<NodeId> = builtin.params().iter().flat_map(|param| scope.value(param.name).parts).collect();
+        let parts = builtin.params().iter().flat_map(|param| scope.parts_of(param.name)).copied().collect::<Nodes>();
         let result = self.called_from(span, |compiler| match (builtin.body, builtin.formula()) {
             (_, Some(formula)) => compiler.lower(formula, scope),
             (Body::Unary(op), _) => Typed::number(compiler.graph.unary(op, parts[0])),

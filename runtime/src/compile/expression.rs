@@ -72,7 +72,7 @@ impl<'s> Compiler<'s> {
         let outer = std::mem::take(&mut self.context.notes);
         let value = self.deeper(&expr.span, |compiler| compiler.lower_kind(expr, scope)).unwrap_or_else(Typed::invalid);
         let parts = std::mem::replace(&mut self.context.notes, outer);
-        let is_constant = || value.nodes().iter().all(|&node| self.graph.as_constant(node).is_some());
+        let is_constant = || value.has_only(&|node| self.graph.as_constant(node).is_some());
         if !scope.in_library && !is_constant() && expr.as_name() != Some("self") && self.is_per_bot(&value) {
             let defined =
                 expr.as_name().filter(|name| scope.get(name).is_none()).and_then(|name| self.defined(name, &expr.span));

@@ -316,7 +316,7 @@ impl<'s> Compiler<'s> {
                     .with_detail("team", Typed::number(event[3]))
                     .with_detail("value", Typed::number(event[4]))
                     .with_detail("place", Typed::vector([event[6], event[7]]).only_if(event[5]));
-                Branch { keys: item.parts.clone(), item, ..branch }
+                Branch { keys: item.parts.to_vec(), item, ..branch }
             }
             "Supplied" => {
                 let code = self.input_code(InputKind::List, "list", scope)?;

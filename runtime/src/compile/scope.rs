@@ -2,6 +2,7 @@ use std::rc::Rc;
 
 use tropism_text::Span;
 
+use crate::graph::NodeId;
 use crate::library::BUILT_IN_FILE;
 use crate::program::Typed;
 use tropism_text::formula::Expr;
@@ -58,6 +59,11 @@ impl<'s> Scope<'s> {
     /// Invalid if the name is not bound to a value.
     pub fn value(&self, name: &str) -> Typed {
         if let Some(Binding::Value(value)) = self.get(name) { value.clone() } else { Typed::invalid() }
+    }
+
+    /// None if the name is not bound to a value.
+    pub fn parts_of(&self, name: &str) -> &[NodeId] {
+        if let Some(Binding::Value(value)) = self.get(name) { &value.parts } else { &[] }
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'s str> {

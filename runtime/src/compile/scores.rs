@@ -86,7 +86,7 @@ impl<'s> Compiler<'s> {
             let scored = compiler.inside(&probes, |compiler| compiler.field_at(index, &point, &field.span))?;
             let or_zero = |term: &Typed| compiler.graph.select(term.present, term.scalar(), ZERO);
             let scores: Vec<NodeId> = std::iter::once(&scored.total).chain(&scored.terms).map(or_zero).collect();
-            let (_, root) = compiler.graph.emit(&probes.loops, ONE, &[probes.item.parts, scores].concat());
+            let (_, root) = compiler.graph.emit(&probes.loops, ONE, &[&probes.item.parts[..], &scores].concat());
             compiler.report_no_faults();
             compiler.context.is_for_tools = true;
             Some(compiler.output(&[root]))

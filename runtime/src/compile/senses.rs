@@ -206,7 +206,7 @@ impl<'s> Compiler<'s> {
             span: entry.span.clone(),
             stage: 0,
             cell: None,
-            is_direction: record.detail("direction").is_some_and(|direction| direction.parts == record.parts),
+            is_direction: record.detail("direction").is_some_and(|direction| *direction.parts == *record.parts),
             record,
             range: limits.range.clone(),
             cone: limits.cone.clone(),

@@ -147,7 +147,7 @@ impl<'s> Compiler<'s> {
             "path" => self.path_through(&[scope.value("a"), scope.value("b")]),
             "bounce" => {
                 let arguments =
-                    ["from", "direction", "length", "bounces", "radius"].map(|param| scope.value(param).parts).concat();
+                    ["from", "direction", "length", "bounces", "radius"].map(|param| scope.parts_of(param)).concat();
                 let bounce = Native::Bounce(self.named_tag_set("tag", scope));
                 Typed::new(Type::Path, &[vec![ZERO, ZERO], self.call_native(bounce, &arguments, ONE)].concat())
             }

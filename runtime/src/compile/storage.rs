@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use super::path::Path;
-use crate::graph::{NodeId, ONE, Slot, ZERO};
+use crate::graph::{NodeId, Nodes, ONE, Slot, ZERO};
 use crate::program::{Stamp, Typed};
 use crate::signature::Type;
 
@@ -48,7 +48,7 @@ impl Compiler<'_> {
 
     pub(super) fn unflatten(&mut self, shape: &Typed, nodes: &mut impl Iterator<Item = NodeId>) -> Typed {
         let stored_presence = nodes.next().unwrap_or(ONE);
-        let parts: Vec<NodeId> = nodes.take(shape.kind.width()).collect();
+        let parts: Nodes = nodes.take(shape.kind.width()).collect();
         // A despawn clears the row but not the flag.
         let present = if shape.kind == Type::Entity { self.graph.is_positive(parts[0]) } else { stored_presence };
         let details =

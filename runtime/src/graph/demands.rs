@@ -34,6 +34,16 @@ impl Demands {
 }
 
 impl Graph {
+    /// Whether one condition is among the first pieces of another.
+    pub fn has_factor(&self, condition: NodeId, factor: NodeId) -> bool {
+        fn search(graph: &Graph, id: NodeId, factor: NodeId, left: &mut usize) -> bool {
+            *left = left.saturating_sub(1);
+            let is_product = *left > 0 && id > factor && graph[id].op == Op::Binary(Binary::Multiply);
+            id == factor || is_product && graph[id].args.iter().any(|&arg| search(graph, arg, factor, left))
+        }
+        factor != ONE && search(self, condition, factor, &mut { MAX_FACTORS })
+    }
+
     /// The largest pieces of some conditions that can be used. They all hold wherever the conditions do.
     pub fn factors(&self, conditions: &[NodeId], can_use: impl Fn(NodeId) -> bool) -> Vec<NodeId> {
         let (mut found, mut pending) = (Vec::new(), conditions.to_vec());

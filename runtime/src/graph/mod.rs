@@ -5,6 +5,7 @@
 
 mod arithmetic;
 mod demands;
+mod nodes;
 mod op;
 mod ranges;
 mod simplify;
@@ -15,6 +16,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(crate) use arithmetic::Pair;
 pub(crate) use demands::{ALWAYS, Condition, Demands};
+pub(crate) use nodes::Nodes;
 pub(crate) use op::*;
 pub(crate) use ranges::FAR;
 pub(crate) use simplify::{Assumed, Simplified};
@@ -23,6 +25,10 @@ pub(crate) use simplify::{Assumed, Simplified};
 pub(crate) struct NodeId(u32);
 
 impl NodeId {
+    pub fn at(index: u32) -> Self {
+        Self(index)
+    }
+
     /// Its place in the order of creation.
     pub fn index(self) -> usize {
         self.0 as usize
@@ -38,7 +44,7 @@ pub(crate) const ONE: NodeId = NodeId(1);
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub op: Op,
-    pub args: Box<[NodeId]>,
+    pub args: Nodes,
     /// A bit for the depth of each enclosing loop that the value depends on.
     pub varies: u32,
     /// The longest chain of folds below it. Folds of equal rank cannot depend on each other.
@@ -205,15 +211,21 @@ impl Graph {
 
     /// Every node that `roots` need, themselves included, in order of creation.
     pub fn reachable(&self, roots: &[NodeId]) -> Vec<NodeId> {
-        let (mut seen, mut pending) = (vec![0u64; self.len().div_ceil(64)], roots.to_vec());
-        while let Some(id) = pending.pop() {
+        let (mut seen, mut pending) = (vec![0u64; self.len().div_ceil(64)], Vec::with_capacity(roots.len() + 64));
+        let mut reach = |id: NodeId, pending: &mut Vec<NodeId>| {
             let (word, bit) = (&mut seen[id.0 as usize / 64], 1 << (id.0 % 64));
             if *word & bit == 0 {
                 *word |= bit;
-                pending.extend(self.inputs(self[id].op, &self[id].args));
+                pending.push(id);
             }
+        };
+        roots.iter().for_each(|&root| reach(root, &mut pending));
+        let mut count = 0;
+        while let Some(id) = pending.pop() {
+            self.inputs(self[id].op, &self[id].args).for_each(|input| reach(input, &mut pending));
+            count += 1;
         }
-        let mut found = Vec::new();
+        let mut found = Vec::with_capacity(count);
         for (mut word, first) in seen.into_iter().zip((0..).step_by(64)) {
             while word != 0 {
                 found.push(NodeId(first + word.trailing_zeros()));

@@ -5,7 +5,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ranges::Range;
-use super::{Binary, Condition, Demands, Graph, LoopId, NodeId, ONE, Op, Slot, Unary, ZERO};
+use super::{Binary, Condition, Demands, Graph, LoopId, NodeId, Nodes, ONE, Op, Slot, Unary, ZERO};
 
 pub(crate) struct Assumed {
     /// Conditions that are expected to be false.
@@ -26,6 +26,7 @@ struct Copier<'g> {
     old: &'g Graph,
     new: Graph,
     copies: FxHashMap<NodeId, NodeId>,
+    loops: FxHashMap<LoopId, LoopId>,
     /// The new nodes that are always 0 or 1.
     flags: FxHashSet<NodeId>,
     /// Of as many of the new nodes as have been needed.
@@ -41,6 +42,7 @@ impl Graph {
             new,
             copies: [(ONE, ONE)].into_iter().collect(),
             flags: [ZERO, ONE].into_iter().collect(),
+            loops: FxHashMap::default(),
             ranges: Vec::new(),
             args: Vec::new(),
         };
@@ -49,6 +51,8 @@ impl Graph {
         let mut checked = FxHashSet::default();
         copier.copies.reserve(nodes.len());
         copier.new.node_ids.reserve(nodes.len());
+        copier.new.nodes.reserve(nodes.len());
+        copier.flags.reserve(nodes.len() / 2);
         for &id in &nodes {
             let copy = match self[id].op {
                 Op::Binary(Binary::AreFinite) if assumed.is_finite => ONE,
@@ -88,8 +92,8 @@ impl Copier<'_> {
         let copy = match node.op {
             Op::Binary(Binary::AreFinite) | Op::Unary(Unary::IsFinite) if self.are_finite(&args) => ONE,
             Op::Binary(Binary::Overflows) if self.are_finite(&args) => ZERO,
-            Op::Binary(Binary::Multiply) if are_flags && self.implies(args[0], args[1]) => args[0],
-            Op::Binary(Binary::Multiply) if are_flags && self.implies(args[1], args[0]) => args[1],
+            Op::Binary(Binary::Multiply) if are_flags && self.new.has_factor(args[0], args[1]) => args[0],
+            Op::Binary(Binary::Multiply) if are_flags && self.new.has_factor(args[1], args[0]) => args[1],
             Op::Binary(Binary::Multiply) if are_flags => self.new.and(args[0], args[1]),
             Op::Binary(Binary::Max) if are_flags => self.new.or(args[0], args[1]),
             Op::Binary(op) => self.new.binary(op, args[0], args[1]),
@@ -134,19 +138,17 @@ impl Copier<'_> {
 
     fn copy_loop(&mut self, id: LoopId) -> LoopId {
         let old = &self.old[id];
-        self.new.open_loop(old.source, &Vec::from_iter(old.args.iter().map(|arg| self.copies[arg])), old.depth)
-    }
-
-    fn implies(&self, condition: NodeId, other: NodeId) -> bool {
-        !self.new.factors(&[condition], |factor| factor == other).is_empty()
+        *self.loops.entry(id).or_insert_with(|| {
+            self.new.open_loop(old.source, &Nodes::from_iter(old.args.iter().map(|arg| self.copies[arg])), old.depth)
+        })
     }
 
     /// Leaves out an inner choice that the outer has settled.
     fn select(&mut self, condition: NodeId, mut yes: NodeId, no: NodeId) -> NodeId {
-        while self.new[yes].op == Op::Select && self.implies(condition, self.new[yes].args[0]) {
+        while self.new[yes].op == Op::Select && self.new.has_factor(condition, self.new[yes].args[0]) {
             yes = self.new[yes].args[1];
         }
-        if self.flags.contains(&condition) && self.flags.contains(&yes) && self.implies(condition, yes) {
+        if self.flags.contains(&condition) && self.flags.contains(&yes) && self.new.has_factor(condition, yes) {
             yes = ONE;
         }
         self.new.select(condition, yes, no)

@@ -1,6 +1,6 @@
 use tropism_text::Span;
 
-use crate::graph::{NodeId, ONE, PATH_WIDTH, Pair, ZERO};
+use crate::graph::{NodeId, Nodes, ONE, PATH_WIDTH, Pair, ZERO};
 use crate::signature::Type;
 use crate::trace::Section;
 
@@ -9,7 +9,7 @@ use crate::trace::Section;
 pub(crate) struct Typed {
     pub kind: Type,
     /// As many as [`Type::width`]. They mean nothing where `present` is false.
-    pub parts: Vec<NodeId>,
+    pub parts: Nodes,
     pub present: NodeId,
     /// What a sense has attached, such as `score`.
     pub details: Vec<(String, Typed)>,
@@ -45,7 +45,7 @@ impl Type {
 
 impl Typed {
     pub fn new(kind: Type, parts: &[NodeId]) -> Self {
-        Self { kind, parts: parts.to_vec(), present: ONE, details: Vec::new() }
+        Self { kind, parts: parts.into(), present: ONE, details: Vec::new() }
     }
 
     pub fn number(node: NodeId) -> Self {
@@ -61,7 +61,7 @@ impl Typed {
     }
 
     pub fn absent(kind: Type) -> Self {
-        Self::new(kind, &vec![ZERO; kind.width()]).only_if(ZERO)
+        Self::new(kind, &[ZERO; PATH_WIDTH][..kind.width()]).only_if(ZERO)
     }
 
     pub fn invalid() -> Self {
@@ -97,8 +97,21 @@ impl Typed {
 
     /// Its presence, its parts, then each detail likewise.
     pub fn nodes(&self) -> Vec<NodeId> {
-        let own = std::iter::once(self.present).chain(self.parts.iter().copied());
-        own.chain(self.details.iter().flat_map(|(_, detail)| detail.nodes())).collect()
+        let mut nodes = Vec::new();
+        self.collect_nodes(&mut nodes);
+        nodes
+    }
+
+    /// Whether all of those pass.
+    pub fn has_only(&self, passes: &dyn Fn(NodeId) -> bool) -> bool {
+        self.parts.iter().chain([&self.present]).all(|&node| passes(node))
+            && self.details.iter().all(|(_, detail)| detail.has_only(passes))
+    }
+
+    fn collect_nodes(&self, nodes: &mut Vec<NodeId>) {
+        nodes.push(self.present);
+        nodes.extend_from_slice(&self.parts);
+        self.details.iter().for_each(|(_, detail)| detail.collect_nodes(nodes));
     }
 }
 
@@ -119,7 +132,7 @@ impl Note {
     }
 
     pub fn collect_nodes(&self, nodes: &mut Vec<NodeId>) {
-        nodes.extend(self.value.nodes());
+        self.value.collect_nodes(nodes);
         self.parts.iter().for_each(|part| part.collect_nodes(nodes));
     }
 }

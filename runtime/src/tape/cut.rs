@@ -43,18 +43,20 @@ fn cut_block(
     filter: Option<NodeId>,
 ) -> Cut {
     let cut = Cut { block: Block::default(), results: Vec::new(), imports: Vec::new() };
-    let nodes = own_nodes(graph, roots, inside);
+    let nodes = own_nodes(graph, roots, inside, &FxHashMap::default());
     let own = nodes.iter().copied().collect();
     let mut cutter = Cutter { graph, demands, inside, own, cut, registers: FxHashMap::default() };
-    cutter.registers.reserve(2 * nodes.len());
+    cutter.registers.reserve(nodes.len() + 32);
+    cutter.cut.block.instructions.reserve(nodes.len());
     if let Some(filter) = filter {
-        cutter.schedule(own_nodes(graph, &[filter], inside));
+        cutter.schedule(own_nodes(graph, &[filter], inside, &cutter.registers));
         let mask = cutter.register(filter);
         cutter.cut.block.instructions.push(Instruction::StopUnless(mask));
     }
     cutter.schedule(nodes);
     cutter.cut.results = cutter.registers_of(roots).into();
     fuse::fuse(&mut cutter.cut.block, &cutter.cut.results);
+    cutter.cut.block.instructions.shrink_to_fit();
     registers::allocate(&mut cutter.cut.block, &mut cutter.cut.results);
     cutter.cut
 }
@@ -97,17 +99,27 @@ fn factors(graph: &Graph, condition: NodeId) -> Vec<NodeId> {
     found
 }
 
-/// The nodes that belong in the block itself, rather than around it or in a loop within it.
-fn own_nodes(graph: &Graph, roots: &[NodeId], inside: Option<LoopId>) -> Vec<NodeId> {
+/// The nodes that belong in the block itself, rather than around it or in a loop within it, and are not `done`.
+fn own_nodes(
+    graph: &Graph,
+    roots: &[NodeId],
+    inside: Option<LoopId>,
+    done: &FxHashMap<NodeId, Register>,
+) -> Vec<NodeId> {
     let bit = |id: LoopId| 1u32 << graph[id].depth;
-    let (mut own, mut seen) = (Vec::new(), FxHashSet::default());
+    let (mut own, mut seen) = (Vec::with_capacity(64), FxHashSet::default());
+    seen.reserve(if done.is_empty() { graph.len().min(400) } else { 16 });
     // Each with the bits of the inner loops that it was reached through.
-    let mut pending: Vec<(NodeId, u32)> = roots.iter().map(|&id| (id, 0)).collect();
+    let mut pending: Vec<(NodeId, u32)> = Vec::with_capacity(64);
+    pending.extend(roots.iter().map(|&id| (id, 0)));
     while let Some((id, inner)) = pending.pop() {
         let node = &graph[id];
         let inner = inner & node.varies;
         let is_outside = inner == 0 && inside.is_some_and(|inside| node.varies & bit(inside) == 0);
-        if is_outside || !seen.insert((id, inner)) {
+        if is_outside
+            || inner == 0 && done.contains_key(&id)
+            || !seen.insert(u64::from(inner) << 32 | id.index() as u64)
+        {
             continue;
         }
         if inner == 0 {
@@ -128,7 +140,12 @@ impl Cutter<'_> {
         let graph = self.graph;
         nodes.retain(|id| !self.registers.contains_key(id));
         // A rank's folds come before the nodes that may use them.
-        sorting::sort_by_key(&mut nodes, |&id| (graph[id].rank, !matches!(graph[id].op, Op::Fold(..)), id));
+        let key = |&id: &NodeId| {
+            u64::from(graph[id].rank << 1 | u32::from(!matches!(graph[id].op, Op::Fold(..)))) << 32 | id.index() as u64
+        };
+        let mut keys = Vec::from_iter(nodes.iter().map(key));
+        keys.sort_unstable();
+        nodes.iter_mut().zip(keys).for_each(|(id, key)| *id = NodeId::at(key as u32));
         let mut passes: FxHashMap<PassKey, Vec<NodeId>> = FxHashMap::default();
         for &id in &nodes {
             if let Op::Fold(_, over) = graph[id].op {
@@ -158,7 +175,7 @@ impl Cutter<'_> {
         };
         let mut cases: Vec<Vec<NodeId>> = conditions.into_iter().map(usable).collect::<Option<_>>()?;
         cases.dedup();
-        self.schedule(own_nodes(graph, &cases.concat(), self.inside));
+        self.schedule(own_nodes(graph, &cases.concat(), self.inside, &self.registers));
         let mut any = None;
         for factors in cases {
             let all = self.registers_of(&factors).into_iter().reduce(|a, b| self.combine(Kernel::Multiply, a, b))?;
@@ -226,11 +243,12 @@ impl Cutter<'_> {
     }
 
     fn operation(&mut self, id: NodeId) {
-        let (op, args) = (self.graph[id].op, self.registers_of(&self.graph[id].args));
-        let mut arithmetic = |kernel: Kernel| {
-            let inputs = std::array::from_fn(|index| args.get(index).copied().unwrap_or(0));
-            Instruction::Arithmetic { kernel, to: self.define(id), inputs }
-        };
+        let (op, mut args) = (self.graph[id].op, [0; 4]);
+        for (place, &arg) in self.graph[id].args.iter().enumerate() {
+            let register = self.register(arg);
+            args.get_mut(place).into_iter().for_each(|it| *it = register);
+        }
+        let mut arithmetic = |kernel: Kernel| Instruction::Arithmetic { kernel, to: self.define(id), inputs: args };
         let instruction = match op {
             Op::Const(_) | Op::Uniform(_) | Op::Fold(..) => return,
             Op::Unary(op) => arithmetic(op.into()),
@@ -249,9 +267,10 @@ impl Cutter<'_> {
             Op::Emit(_) => {
                 // Its value is of no use, but the folds that make it run want one.
                 self.registers.insert(id, args[0]);
-                Instruction::Emit { node: id, args }
+                Instruction::Emit { node: id, args: self.registers_of(&self.graph[id].args) }
             }
             Op::Call(native) => {
+                let args = self.registers_of(&self.graph[id].args);
                 let (guard, first) = (self.guard(&[id]), self.new_registers(native.results()));
                 self.registers.insert(id, first);
                 Instruction::Call(Box::new(Call {

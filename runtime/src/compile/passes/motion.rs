@@ -121,7 +121,7 @@ fn facing<'s>(compiler: &mut Compiler<'s>, expr: &'s Expr, heading: Pair, notes:
     let mut toward = compiler.point(value.clone(), &expr.span);
     if value.kind == Type::Entity {
         let own = compiler.graph.own_position();
-        toward.parts = compiler.graph.zip(Binary::Subtract, toward.pair(), own).to_vec();
+        toward.parts = compiler.graph.zip(Binary::Subtract, toward.pair(), own)[..].into();
     }
     let toward = compiler.guard(toward, "`facing`");
     let direction = compiler.graph.normalise(toward.pair());

@@ -55,7 +55,8 @@ pub(super) fn of_token(text: &str, token: &Token) -> Option<Slip> {
     let first = written.char_indices().next()?;
     let (at, message, hint) = match token.kind {
         TokenKind::Space => {
-            let odd = written.char_indices().find(|&(_, space)| !SPACES.contains(space))?;
+            let odd =
+                written.char_indices().find(|&(_, space)| !(space.is_ascii_whitespace() || SPACES.contains(space)))?;
             let message = match odd.1 {
                 '\u{3000}' => "this is a full-width space".to_owned(),
                 '\u{A0}' | '\u{202F}' => "this is a non-breaking space".to_owned(),
