@@ -1,7 +1,7 @@
 //! Collections that hand their memory on to the next of their type, so that a game which keeps doing the same things soon stops
 //! allocating. This is for those that come and go deep inside some work, where no working space is at hand.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::cell::RefCell;
 use std::collections::BinaryHeap;
 use std::ops::{Deref, DerefMut};
@@ -23,7 +23,7 @@ pub(crate) trait Reusable: Default + 'static {
 
 struct Pool {
     /// A `Vec` of each type.
-    stacks: Vec<Box<dyn Any>>,
+    stacks: Vec<(TypeId, Box<dyn Any>)>,
     bytes: usize,
 }
 
@@ -37,7 +37,7 @@ fn with_pool(work: &mut dyn FnMut(&mut Pool)) {
 
 impl Pool {
     fn stack<T: Reusable>(&mut self) -> Option<&mut Vec<T>> {
-        self.stacks.iter_mut().find_map(|stack| stack.downcast_mut())
+        self.stacks.iter_mut().find(|it| it.0 == TypeId::of::<T>())?.1.downcast_mut()
     }
 }
 
@@ -62,7 +62,7 @@ impl<T: Reusable> Drop for Reused<T> {
         with_pool(&mut |pool| {
             if (1..=MOST_BYTES_OF_ONE).contains(&bytes) && pool.bytes + bytes <= MOST_BYTES {
                 if pool.stack::<T>().is_none() {
-                    pool.stacks.push(Box::new(Vec::<T>::new()));
+                    pool.stacks.push((TypeId::of::<T>(), Box::new(Vec::<T>::new())));
                 }
                 pool.bytes += bytes;
                 pool.stack().into_iter().for_each(|stack| stack.push(std::mem::take(&mut self.0)));

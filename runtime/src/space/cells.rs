@@ -13,8 +13,10 @@ use crate::tape::{Askers, Items, MAX_ITEMS};
 pub(crate) struct CellIndex {
     /// Zero puts everything in one cell.
     cells_per_unit: f32,
+    /// A bucket is one cell, or a stretch of a row of them where members are thinly spread.
+    buckets_per_unit: Vec2,
     sorted: Sorted,
-    /// Whether each cell between `min` and `max`, as y and x, has a bucket.
+    /// Whether there are buckets from `min` to `max`, as y and x.
     has_table: bool,
     min: [i32; 2],
     max: [i32; 2],
@@ -45,6 +47,10 @@ pub(crate) type Sifting = (u32, u16);
 
 const MOST_SIFTINGS: usize = MAX_ITEMS / CHUNK;
 
+/// How often a bucket's width may be doubled, and how full one may then be before a binary search is quicker.
+const MOST_STRETCHES: usize = 12;
+const MOST_IN_STRETCH: u32 = 64;
+
 impl CellIndex {
     /// The side of a cell for this range, as a power of two.
     #[inline(always)]
@@ -55,7 +61,8 @@ impl CellIndex {
     pub fn rebuild(&mut self, members: Members, scale: i32) {
         let per_unit = if scale == ENDLESS { 0.0 } else { f32::from_bits(((127 - scale) as u32) << 23) };
         let whole = self.sorted.take(members);
-        self.cells_per_unit = per_unit;
+        let buckets_per_unit = Vec2::splat(per_unit);
+        (self.cells_per_unit, self.buckets_per_unit) = (per_unit, buckets_per_unit);
         self.has_table = self.fit_table(whole);
         let crowd = if self.has_table { None } else { self.crowd() }.filter(|&crowd| self.fit_table(crowd));
         self.has_table |= crowd.is_some();
@@ -70,7 +77,7 @@ impl CellIndex {
             let (min, [rows, columns], covered) =
                 (self.min, self.size().map(|side| side as u32), crowd.unwrap_or(whole));
             let bucket = |point: Vec2| {
-                let [y, x] = cell_of(point, per_unit);
+                let [y, x] = cell_of(point, buckets_per_unit);
                 let own =
                     (y.wrapping_sub(min[0]) as u32).wrapping_mul(columns).wrapping_add(x.wrapping_sub(min[1]) as u32);
                 if is_inside(point, covered) { own } else { rows * columns }
@@ -84,6 +91,26 @@ impl CellIndex {
         }
         self.sorted.arrange_last(self.cells.iter().map(|&(_, member)| member));
         self.sorted.fill(members);
+        if !self.has_table {
+            self.stretch_buckets(whole);
+        }
+    }
+
+    /// For members that are in order already, and too scattered for a bucket to each cell.
+    fn stretch_buckets(&mut self, corners: [Vec2; 2]) {
+        let fits = (0..MOST_STRETCHES).any(|_| {
+            self.buckets_per_unit.x *= 0.5;
+            self.fit_table(corners)
+        });
+        let (min, [rows, columns], buckets_per_unit) = (self.min, self.size(), self.buckets_per_unit);
+        let bucket = |point: Vec2| {
+            let [y, x] = cell_of(point, buckets_per_unit);
+            (y - min[0]) as usize * columns as usize + (x - min[1]) as usize
+        };
+        if fits && self.sorted.divide((rows * columns) as usize, bucket) <= MOST_IN_STRETCH {
+            self.has_table = true;
+            self.cells.clear();
+        }
     }
 
     fn size(&self) -> [u64; 2] {
@@ -92,7 +119,7 @@ impl CellIndex {
 
     /// Lays a table over a box, and says whether it is small enough.
     fn fit_table(&mut self, corners: [Vec2; 2]) -> bool {
-        [self.min, self.max] = corners.map(|corner| cell_of(corner, self.cells_per_unit));
+        [self.min, self.max] = corners.map(|corner| cell_of(corner, self.buckets_per_unit));
         let is_near_origin =
             [self.min, self.max].as_flattened().iter().all(|cell| cell.abs() < super::WHOLE_LIMIT - MOAT as i32);
         is_near_origin
@@ -124,16 +151,17 @@ impl CellIndex {
             cell < self.min[axis] - MOAT as i32 / 2 || cell > self.max[axis] + MOAT as i32 / 2
         };
         !self.cells.is_empty()
-            && (!self.has_table || cell_of(center, self.cells_per_unit).into_iter().enumerate().any(is_beyond))
+            && (!self.has_table || cell_of(center, self.buckets_per_unit).into_iter().enumerate().any(is_beyond))
     }
 
     /// Appends those nearer than `range` to a finite point, and may stop once past `limit`.
     #[inline(always)]
     pub fn within(&self, isa: Isa, center: Vec2, range: f32, except: f32, limit: usize, found: &mut Items) {
-        let (per_unit, most, mut count) = (self.cells_per_unit, found.len + limit, found.len);
+        let (per_unit, buckets_per_unit) = (self.cells_per_unit, self.buckets_per_unit);
+        let (most, mut count) = (found.len + limit, found.len);
         let circle = Circle { center, range, except, most };
         if self.has_table && per_unit > 0.0 && !self.is_among_strays(center) {
-            let (low, high) = (cell_of(center - range, per_unit), cell_of(center + range, per_unit));
+            let (low, high) = (cell_of(center - range, buckets_per_unit), cell_of(center + range, buckets_per_unit));
             let (from, to) = (low[1].max(self.min[1]) - self.min[1], high[1].min(self.max[1]) - self.min[1]);
             let (first, last, across) =
                 (low[0].max(self.min[0]), high[0].min(self.max[0]), self.max[1] - self.min[1] + 1);
@@ -219,11 +247,13 @@ impl CellIndex {
     /// many, so that the end of a loop over them is predictable.
     #[inline(always)]
     fn spans_of(&self, askers: &Askers) -> Option<([[[u32; CHUNK]; 2]; MOST_ROWS], usize)> {
-        let (per_unit, across, sorted) = (self.cells_per_unit, self.max[1] - self.min[1] + 1, self.sorted.view());
+        let (buckets_per_unit, across, sorted) =
+            (self.buckets_per_unit, self.max[1] - self.min[1] + 1, self.sorted.view());
         let (mut firsts, mut widths, mut heights) = ([0; CHUNK], [0; CHUNK], [0; CHUNK]);
         for lane in 0..CHUNK {
             let center = askers.center(lane);
-            let (low, high) = (cell_of(center - askers.range, per_unit), cell_of(center + askers.range, per_unit));
+            let (low, high) =
+                (cell_of(center - askers.range, buckets_per_unit), cell_of(center + askers.range, buckets_per_unit));
             let inside =
                 |cell: [i32; 2], axis: usize| cell[axis].max(self.min[axis]).min(self.max[axis]) - self.min[axis];
             firsts[lane] = inside(low, 0) * across + inside(low, 1);
@@ -285,6 +315,6 @@ fn far_cell_of(point: Vec2, cells_per_unit: f32) -> [i32; 2] {
 
 /// As y and x.
 #[inline(always)]
-fn cell_of(point: Vec2, cells_per_unit: f32) -> [i32; 2] {
-    [super::whole(point.y * cells_per_unit), super::whole(point.x * cells_per_unit)]
+fn cell_of(point: Vec2, per_unit: Vec2) -> [i32; 2] {
+    [super::whole(point.y * per_unit.y), super::whole(point.x * per_unit.x)]
 }

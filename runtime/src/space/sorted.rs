@@ -113,12 +113,7 @@ impl Sorted {
 
     /// A stable counting sort, by the buckets that were assigned.
     pub fn sort(&mut self, bucket_count: usize) {
-        // With room to spare, so that a crowd that drifts does not make it grow again.
-        if self.starts.capacity() < bucket_count + 2 {
-            self.starts = Vec::with_capacity(2 * bucket_count + 2);
-        }
-        self.starts.clear();
-        self.starts.resize(bucket_count + 2, 0);
+        self.clear_starts(bucket_count);
         let starts = &mut self.starts[..];
         self.buckets.iter().for_each(|&bucket| starts[bucket as usize + 2] += 1);
         starts.iter_mut().fold(0, |before, start| {
@@ -132,6 +127,29 @@ impl Sorted {
             order[*next as usize] = member;
             *next += 1;
         }
+    }
+
+    fn clear_starts(&mut self, bucket_count: usize) {
+        // With room to spare, so that a crowd that drifts does not make it grow again.
+        if self.starts.capacity() < bucket_count + 2 {
+            self.starts = Vec::with_capacity(2 * bucket_count + 2);
+        }
+        self.starts.clear();
+        self.starts.resize(bucket_count + 2, 0);
+    }
+
+    /// After a rebuild: divides the members into buckets, which must be in their order. Gives how many the fullest has.
+    pub fn divide(&mut self, bucket_count: usize, bucket_of: impl Fn(Vec2) -> usize) -> u32 {
+        self.clear_starts(bucket_count);
+        for (&x, &y) in self.xs.iter().zip(&self.ys).take(self.order.len()) {
+            self.starts[bucket_of(Vec2::new(x, y)) + 1] += 1;
+        }
+        let (mut before, mut most) = (0, 0);
+        for start in &mut self.starts {
+            (most, before) = (most.max(*start), before + *start);
+            *start = before;
+        }
+        most
     }
 
     /// Puts each bucket in order of id. Only those that a member has moved into can be out of it.

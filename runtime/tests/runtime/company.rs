@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use tropism::library::{self, Builtin, Family};
-use tropism::{Bounds, Spawn, Value, Wall, World};
+use tropism::{Bounds, Notice, Spawn, Value, Wall, World};
 
 use crate::support::{DT, try_behaviour};
 
@@ -149,4 +149,67 @@ fn with_every_built_in_a_bot_does_in_company_what_it_does_alone_and_what_it_said
         }
     }
     assert_eq!(untried, BTreeSet::new());
+}
+
+/// The same behaviour with other things before its own, so that its slots, attributes and sets of tags have other numbers.
+fn cousin(behaviour: &tropism::Behaviour) -> tropism::Behaviour {
+    let mut text = behaviour.sources().next().unwrap().1.to_owned();
+    let additions =
+        [("reads: {", r#""aim": 1,"#), ("senses: {", r#""kin": Nearest(tag: "kin", where: "it.aim > 0", every: 1),"#)];
+    for (section, addition) in additions {
+        assert_eq!(text.matches(section).count(), 1);
+        text = text.replace(section, &format!("{section} {addition}"));
+    }
+    tropism::Behaviour::parse("bot.ron", &text).unwrap()
+}
+
+fn outcome(world: &World, id: u64) -> (u64, Vec<&Notice>) {
+    (world.intent(id).unwrap().hash(), world.notices().iter().filter(|notice| notice.bot == Some(id)).collect())
+}
+
+/// Behaviours that use one built-in differ in a number or a name, so their stages are as easy to mistake as any.
+#[test]
+fn with_every_built_in_a_bot_does_among_other_behaviours_what_it_does_among_its_own() {
+    let mut random = Rng::with_seed(2);
+    for builtin in library::all().filter(|builtin| !builtin.doc().is_empty()) {
+        let kinds = [(); 2].map(|()| random_behaviour(builtin, &mut random).unwrap());
+        let (mut apart, mut mixed) =
+            (kinds.each_ref().map(|it| awkward_world(it, |_| true)), awkward_world(&kinds[0], |_| false));
+        let ids = [&kinds[0], &kinds[1], &cousin(&kinds[0]), &cousin(&kinds[1])].map(|it| mixed.add_behaviour(it));
+        (0..PLACES.len()).for_each(|id| mixed.set_behaviour(id as u64, Some(ids[id % 4])).unwrap());
+        for _ in 0..4 {
+            apart.iter_mut().chain([&mut mixed]).for_each(|world| world.step(DT).unwrap());
+            for id in 0..PLACES.len() {
+                let text = kinds[id % 2].sources().next().unwrap().1;
+                assert_eq!(outcome(&mixed, id as u64), outcome(&apart[id % 2], id as u64), "bot {id} of {text}");
+            }
+        }
+    }
+}
+
+/// One thing very far away makes every bot test all its pieces for overflow.
+#[test]
+fn with_every_built_in_the_tests_for_overflow_that_are_left_out_could_not_have_failed() {
+    let (mut random, mut faults) = (Rng::with_seed(3), 0);
+    for builtin in library::all().filter(|builtin| !builtin.doc().is_empty()) {
+        let behaviour = random_behaviour(builtin, &mut random).unwrap();
+        for scale in [1e-30, 3e9, 1e17, 1e36] {
+            let mut quick = awkward_world(&behaviour, |_| true);
+            quick.set_bounds(None).unwrap();
+            let motions = Vec::from_iter(quick.entities().map(|it| (it.id, [it.position, it.velocity])));
+            for (id, motion) in motions {
+                let [position, velocity] = motion.map(|vector| vector.map(|part| part * scale));
+                quick.set_motion(id, position, velocity).unwrap();
+            }
+            let mut careful = quick.clone();
+            careful.spawn(999, Spawn { position: [1e20, 0.0], ..Spawn::default() }).unwrap();
+            [&mut quick, &mut careful].into_iter().for_each(|world| world.step(DT).unwrap());
+            for id in 0..PLACES.len() as u64 {
+                let text = behaviour.sources().next().unwrap().1;
+                assert_eq!(outcome(&quick, id), outcome(&careful, id), "bot {id} at a scale of {scale}, of {text}");
+            }
+            faults += quick.notices().len();
+        }
+    }
+    assert!(faults > 100, "{faults}");
 }

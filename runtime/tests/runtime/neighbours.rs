@@ -128,3 +128,25 @@ fn strays_change_nothing_for_a_crowd_and_find_each_other() {
         assert_eq!([500, 501, 502].map(|id| reports(&both, id)[1].number()), [Some(1.0), Some(1.0), Some(0.0)]);
     }
 }
+
+/// A stray further off than any table reaches changes how the rest are looked up.
+#[test]
+fn huddles_spread_thinly_sum_their_neighbours_in_the_same_order_however_they_are_indexed() {
+    let summing = r#"senses: { "all": All(tag: "bot", within: 10) },
+        actions: { "report": (with: { "pull": "sum(bot in all: bot.offset / 3)", "count": "count(all)" }) }"#;
+    let (mut thin, mut both, random) = (Game::empty(summing), Game::empty(summing), &mut Rng::with_seed(1));
+    for first in (0..60).step_by(10) {
+        let middle = Vec2::from(scattered(random, 4000.0)) - 2000.0;
+        for id in first..first + 10 {
+            let position = (middle + Vec2::from(scattered(random, 16.0))).into();
+            [&mut thin, &mut both].into_iter().for_each(|game| game.bot(id, position));
+        }
+    }
+    both.bot(60, [0.0, 1e9]);
+    [&mut thin, &mut both].into_iter().for_each(|game| game.step(DT).unwrap());
+    for id in 0..60 {
+        let count = (0..60).filter(|&other| other != id && thin.at(other).distance(thin.at(id)) < 10.0).count();
+        assert_eq!(thin.intent(id).unwrap().actions().next().unwrap().get("count"), Value::Number(count as f32));
+        assert_eq!(thin.intent(id).unwrap().hash(), both.intent(id).unwrap().hash(), "bot {id}");
+    }
+}
