@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 import binaryen from "binaryen";
 
 // In bytes, gzipped.
-const CEILING = 620_000;
+const CEILING = 595_000;
 
 // A panic reaches JavaScript as a bare trap, so the code that words one is of no use.
 const PANICS = /4core9panicking|(_fail|_failed|capacity_overflow|raw_vec12handle_error|panic_already\w+)17h/;

@@ -1,6 +1,6 @@
 use std::ops::{BitAnd, BitOr, Sub};
 
-use crate::simd::{CHUNK, bits_where, keep_rounds_apart, vectorised};
+use crate::simd::{CHUNK, bits_where, first_bits, keep_rounds_apart, vectorised};
 use crate::tape::{LANES, Lanes, set_bits};
 
 /// Some of the bots of a batch, by their places in it. Most batches are small, so all is quickest for those in the first word.
@@ -68,7 +68,7 @@ impl Bots {
     }
 
     pub fn is_empty(self) -> bool {
-        self.0.into_iter().fold(0, BitOr::bitor) == 0
+        self.0[0] | self.0[1] | self.0[2] | self.0[3] == 0
     }
 
     #[inline(never)]
@@ -95,7 +95,9 @@ impl Bots {
     pub fn chunks(self) -> impl Iterator<Item = (usize, u16)> {
         let words = if self.0[1] | self.0[2] | self.0[3] == 0 { 1 } else { self.0.len() };
         let end = (64 * words - self.0[words - 1].leading_zeros() as usize).div_ceil(CHUNK);
-        (0..end).map(move |index| (index, (self.0[index / 4] >> (index % 4 * CHUNK)) as u16)).filter(|it| it.1 != 0)
+        (0..end)
+            .map(move |index| (index, (self.0[index * CHUNK / 64] >> (index * CHUNK % 64)) as u16 & first_bits(CHUNK)))
+            .filter(|it| it.1 != 0)
     }
 
     pub fn filter(self, mut keep: impl FnMut(u8) -> bool) -> Self {

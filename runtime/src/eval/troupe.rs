@@ -6,10 +6,12 @@ use super::{Batch, Bots, Outbox, Progress, Scratch, Seats, Tools};
 use crate::clock::Moment;
 use crate::program::Cell;
 use crate::store::{Group, Shared};
-use crate::tape::{IN_ORDER, LANES, NARROW};
+use crate::tape::{IN_ORDER, LANES};
 
 /// A bigger group fills columns well enough by itself.
 const MOST_IN_GROUP: usize = 64;
+/// Copying more bots than this to a joint batch costs more than it saves.
+const MOST_IN_JOB: usize = 16;
 /// Finding the jobs that are alike takes time by the square of this.
 const MOST_MEMBERS: usize = 32;
 
@@ -185,7 +187,7 @@ impl Batch<'_> {
     /// Does the job at once, unless there may be others like it.
     fn put_by(&mut self, member: usize, job: Job, has_company: bool) -> Option<Pending> {
         let count = job.bots.len();
-        let may_join = has_company && count <= NARROW;
+        let may_join = has_company && count <= MOST_IN_JOB;
         let key = if may_join { self.program.outline(job.stage).map(|it| it.key) } else { None };
         if key.is_none() {
             self.perform(job);

@@ -9,13 +9,33 @@
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+/// In a browser each lane is worked out by itself, so one that is not needed is waste, and so is the code for it.
+pub(crate) const HAS_VECTORS: bool = !cfg!(target_family = "wasm");
+
 /// Lanes that are handled together.
-pub(crate) const CHUNK: usize = 16;
+pub(crate) const CHUNK: usize = if HAS_VECTORS { 16 } else { 4 };
 
 pub(crate) type Chunk = [f32; CHUNK];
 
-/// Each lane's place in its chunk.
-pub(crate) const PLACES: Chunk = [0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.];
+/// A loop of a constant length. A short one is written out, since a build for size would leave it a loop, at a third of the speed.
+macro_rules! unrolled {
+    ($index:ident < $count:expr, $body:expr) => {
+        if const { $count <= 4 } {
+            unrolled!($index < $count, $body, 0 1 2 3);
+        } else {
+            for $index in 0..$count {
+                $body;
+            }
+        }
+    };
+    ($index:ident < $count:expr, $body:expr, $($each:literal)*) => {$(
+        if const { $count > $each } {
+            let $index = $each % $count;
+            $body;
+        }
+    )*};
+}
+pub(crate) use unrolled;
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy)]
@@ -51,18 +71,18 @@ pub(crate) fn chunk_at(numbers: &mut [f32], start: usize) -> &mut Chunk {
 /// A bit for each entry that passes.
 #[inline(always)]
 pub(crate) fn bits_where<T: Copy>(entries: &[T; CHUNK], passes: impl Fn(T) -> bool) -> u16 {
-    let mut bytes = [0; CHUNK];
-    for lane in 0..CHUNK {
-        bytes[lane] = if passes(entries[lane]) { u8::MAX } else { 0 };
-    }
     #[cfg(target_arch = "x86_64")]
-    return x86::top_bits(bytes);
-    // The product gathers one bit of each byte in its top byte.
+    {
+        let mut bytes = [0; CHUNK];
+        unrolled!(lane < CHUNK, bytes[lane] = if passes(entries[lane]) { u8::MAX } else { 0 });
+        x86::top_bits(bytes)
+    }
     #[cfg(not(target_arch = "x86_64"))]
-    u16::from_le_bytes([0, 1].map(|half| {
-        let word = u64::from_le_bytes(bytes.as_chunks().0[half]) & 0x0101_0101_0101_0101;
-        (word.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
-    }))
+    {
+        let mut bits = 0;
+        unrolled!(lane < CHUNK, bits |= u16::from(passes(entries[lane])) << lane);
+        bits
+    }
 }
 
 /// A bit for each of the first `count` lanes of a chunk.
@@ -74,9 +94,7 @@ pub(crate) fn first_bits(count: usize) -> u16 {
 /// The lanes of `yes` whose bits are set, and the rest of `no`.
 #[inline(always)]
 pub(crate) fn blend(bits: u16, yes: Chunk, mut no: Chunk) -> Chunk {
-    for lane in 0..CHUNK {
-        no[lane] = if u32::from(bits) & 1 << lane != 0 { yes[lane] } else { no[lane] };
-    }
+    unrolled!(lane < CHUNK, no[lane] = if u32::from(bits) & 1 << lane != 0 { yes[lane] } else { no[lane] });
     no
 }
 
@@ -109,14 +127,12 @@ impl Isa {
         let chunks = &mut all.as_chunks_mut::<CHUNK>().0[..count.min(WIDTH).div_ceil(CHUNK)];
         for (index, inside) in chunks.iter_mut().enumerate() {
             let places = places(index * CHUNK);
-            for lane in 0..CHUNK {
-                inside[lane] = if places[lane] <= last as u32 { places[lane] } else { 0 };
-            }
+            unrolled!(lane < CHUNK, inside[lane] = if places[lane] <= last as u32 { places[lane] } else { 0 });
             keep_rounds_apart();
         }
         // Read back from memory, which is quicker than taking vectors apart.
         for (index, inside) in std::hint::black_box(&*chunks).iter().enumerate() {
-            let mut found = [[0.0; CHUNK]; 4];
+            let mut found = const { [[0.0; CHUNK]; 4] };
             match self.0 {
                 // SAFETY: see the module's comment. Every place has just been put inside the table.
                 #[cfg(target_arch = "x86_64")]
@@ -124,9 +140,10 @@ impl Isa {
                 #[cfg(target_arch = "x86_64")]
                 Set::Avx2 => found = unsafe { x86::gather_fours_avx2(table, inside) },
                 Set::Portable => {
-                    for lane in 0..(count - index * CHUNK).min(CHUNK) {
-                        (0..4).for_each(|part| found[part][lane] = table[inside[lane] as usize + part]);
-                    }
+                    unrolled!(
+                        lane < CHUNK,
+                        unrolled!(part < 4, found[part][lane] = table[inside[lane] as usize + part])
+                    );
                 }
             }
             take(index * CHUNK, found);
@@ -155,7 +172,11 @@ impl Isa {
             Set::Avx512 => unsafe { x86::permute_avx512(numbers, places) },
             #[cfg(target_arch = "x86_64")]
             Set::Avx2 => unsafe { x86::permute_avx2(numbers, places) },
-            Set::Portable => places.map(|place| numbers[usize::from(place) % CHUNK]),
+            Set::Portable => {
+                let mut found = [0.0; CHUNK];
+                unrolled!(lane < CHUNK, found[lane] = numbers[usize::from(places[lane]) % CHUNK]);
+                found
+            }
         }
     }
 
@@ -168,7 +189,7 @@ impl Isa {
             return unsafe { x86::least_avx512(numbers) };
         }
         let mut numbers = numbers;
-        for half in [8, 4, 2, 1] {
+        for half in [8, 4, 2, 1].into_iter().filter(|&half| half < CHUNK) {
             (0..half).for_each(|lane| numbers[lane] = crate::graph::lesser(numbers[lane], numbers[lane + half]));
         }
         numbers[0]
@@ -176,7 +197,7 @@ impl Isa {
 
     /// Moves the values whose bits are set to the front of `out`, in order.
     #[inline(always)]
-    pub fn compress(self, values: &Chunk, mut bits: u16, out: &mut Chunk) {
+    pub fn compress(self, values: &Chunk, bits: u16, out: &mut Chunk) {
         match self.0 {
             // SAFETY: see the module's comment.
             #[cfg(target_arch = "x86_64")]
@@ -184,9 +205,8 @@ impl Isa {
             #[cfg(target_arch = "x86_64")]
             Set::Avx2 => unsafe { x86::compress_avx2(values, bits, out) },
             Set::Portable => {
-                for out in out.iter_mut().take(bits.count_ones() as usize) {
-                    (*out, bits) = (values[bits.trailing_zeros() as usize % CHUNK], bits & bits.wrapping_sub(1));
-                }
+                // Always written and sometimes kept, as a branch here would be a coin toss.
+                unrolled!(lane < CHUNK, out[(bits & first_bits(lane)).count_ones() as usize % CHUNK] = values[lane]);
             }
         }
     }

@@ -128,7 +128,7 @@ impl CellIndex {
 
     /// The box round nearly all of them, if there is a moat between it and the rest.
     fn crowd(&self) -> Option<[Vec2; 2]> {
-        if self.sorted.given(0).len() <= 4 * CHUNK {
+        if self.sorted.given(0).len() <= 64 {
             return None;
         }
         let [[left, right], [top, bottom]] = [0, 1].map(|axis| self.sorted.bulk(axis));

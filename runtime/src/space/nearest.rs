@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{Members, Sorted, whole};
 use crate::graph::{greater, lesser};
-use crate::simd::{CHUNK, Chunk, Isa, PLACES, bits_where, keep_rounds_apart, vectorised};
+use crate::simd::{CHUNK, Chunk, Isa, bits_where, keep_rounds_apart, unrolled, vectorised};
 use crate::tape::{Askers, Items, row_of};
 
 /// With no more members than this, looking at them all is quicker.
@@ -132,12 +132,12 @@ impl NearestIndex {
         let ([xs, ys], mut best, mut owners) = (askers.centers, [askers.range * askers.range; CHUNK], [0.0; CHUNK]);
         // They are in order of id, which settles ties.
         for (point, entity) in members {
-            for lane in 0..CHUNK {
+            unrolled!(lane < CHUNK, {
                 let (dx, dy) = (point.x - xs[lane], point.y - ys[lane]);
                 let squared = if entity == excepts[lane] { f32::INFINITY } else { dx * dx + dy * dy };
                 owners[lane] = if squared < best[lane] { entity } else { owners[lane] };
                 best[lane] = lesser(best[lane], squared);
-            }
+            });
             keep_rounds_apart();
         }
         // One whose distance overflows is still within an endless range.
@@ -156,15 +156,14 @@ impl NearestIndex {
             let span = sorted.span(row * (last[0] + 1) + low[0], row * (last[0] + 1) + high[0]);
             let mut start = span.start;
             loop {
-                let ((squared, entities), left) =
-                    (sorted.chunk(start, search.center), (span.end - start) as u32 as f32);
-                for lane in 0..CHUNK {
-                    let counts = (PLACES[lane] < left) & (entities[lane] != search.except);
+                let ((squared, entities), left) = (sorted.chunk(start, search.center), (span.end - start) as u32);
+                unrolled!(lane < CHUNK, {
+                    let counts = ((lane as u32) < left) & (entities[lane] != search.except);
                     let squared = if counts { squared[lane] } else { f32::INFINITY };
                     ties[lane] = lesser(ties[lane], greater(squared, best[lane]));
                     owners[lane] = if squared < best[lane] { entities[lane] } else { owners[lane] };
                     best[lane] = lesser(best[lane], squared);
-                }
+                });
                 start += CHUNK;
                 if start >= span.end {
                     break;

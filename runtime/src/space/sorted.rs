@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::tree::{sortable, unsortable};
 use crate::graph::{Motion, greater, lesser};
-use crate::simd::{CHUNK, Chunk, Isa, first_bits};
+use crate::simd::{CHUNK, Chunk, Isa, first_bits, unrolled};
 
 /// Rows of the entity table, listed by id, and that table's positions.
 #[derive(Clone, Copy)]
@@ -94,7 +94,7 @@ impl Sorted {
         &self.given[axis]
     }
 
-    /// Where nearly all of them lie along an axis, going by a sample. There must be more than a chunk of them.
+    /// Where nearly all of them lie along an axis, going by a sample. There must be dozens of them.
     pub fn bulk(&self, axis: usize) -> [f32; 2] {
         let mut buffer = [0; 128];
         let numbers = self.given[axis].iter().step_by(self.given[axis].len().div_ceil(buffer.len()));
@@ -246,10 +246,10 @@ impl<'a> View<'a> {
     pub fn chunk(&self, start: usize, center: Vec2) -> (Chunk, &'a Chunk) {
         let (xs, ys) = (&self.xs[start..start + CHUNK], &self.ys[start..start + CHUNK]);
         let mut squared = [0.0; CHUNK];
-        for lane in 0..CHUNK {
+        unrolled!(lane < CHUNK, {
             let (dx, dy) = (xs[lane] - center.x, ys[lane] - center.y);
             squared[lane] = dx * dx + dy * dy;
-        }
+        });
         (squared, self.entities_from(start))
     }
 }

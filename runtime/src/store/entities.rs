@@ -156,7 +156,7 @@ impl Entities {
     }
 
     /// Whether all are below [`FAR`], and so finite too.
-    #[inline]
+    #[inline(always)]
     pub fn are_near(numbers: &[f32]) -> bool {
         numbers.iter().fold(true, |all, number| all & (number.abs() < FAR))
     }

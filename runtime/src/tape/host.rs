@@ -63,7 +63,7 @@ impl Askers<'_> {
     /// Gives where each lane's items end. `list` is given each wanted lane and where its items start, and says that.
     #[inline(always)]
     pub fn ends(&self, start: usize, mut list: impl FnMut(usize, usize) -> Option<usize>) -> Option<[u32; CHUNK]> {
-        let (mut ends, mut end, count) = ([0; CHUNK], start, CHUNK - self.wanted.leading_zeros() as usize);
+        let (mut ends, mut end, count) = ([0; CHUNK], start, (u16::BITS - self.wanted.leading_zeros()) as usize);
         for (lane, own) in ends.iter_mut().enumerate().take(count) {
             if self.wanted >> lane & 1 == 1 {
                 end = list(lane, end)?;

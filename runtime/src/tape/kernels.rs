@@ -4,7 +4,7 @@
 use super::lanes::{ALIKE, GROUP};
 use super::{Lanes, NARROW, Register};
 use crate::graph::{Binary, Fold, Stretch, Unary, flag, greater, lesser};
-use crate::simd::{CHUNK, Chunk, blend, first_bits, keep_rounds_apart};
+use crate::simd::{CHUNK, Chunk, blend, first_bits, keep_rounds_apart, unrolled};
 
 /// Sets `out` from the same lanes of the inputs, in a block no wider than `WIDTH`. It may be one of them if that one varies, or
 /// none does.
@@ -19,19 +19,15 @@ pub(super) fn map<const WIDTH: usize, const N: usize>(
         return map_chunk(out, 0, inputs, [0; N], &value);
     }
     let (mut masks, mut mask) = ([0; N], ALIKE);
-    for input in 0..N {
-        (masks[input], mask) = (inputs[input].mask() & !ALIKE, mask | inputs[input].mask());
-    }
+    unrolled!(input < N, (masks[input], mask) = (inputs[input].mask() & !ALIKE, mask | inputs[input].mask()));
     out.set_mask(mask);
     let (mut at, last) = (0, (count - 1) as u8 & mask & !ALIKE);
     loop {
-        for offset in [0, CHUNK, 2 * CHUNK, GROUP - CHUNK] {
+        unrolled!(index < GROUP / CHUNK, {
             let mut places = [0; N];
-            for input in 0..N {
-                places[input] = usize::from(at & masks[input]) + offset;
-            }
-            map_chunk(out, usize::from(at & !ALIKE) + offset, inputs, places, &value);
-        }
+            unrolled!(input < N, places[input] = usize::from(at & masks[input]) + index * CHUNK);
+            map_chunk(out, usize::from(at & !ALIKE) + index * CHUNK, inputs, places, &value);
+        });
         keep_rounds_apart();
         if at == last {
             return;
@@ -48,23 +44,18 @@ fn map_chunk<const N: usize>(
     places: [usize; N],
     value: &impl Fn([f32; N]) -> f32,
 ) {
-    let mut chunks = [[0.0; CHUNK]; N];
-    for input in 0..N {
-        chunks[input] = inputs[input].chunk(places[input]);
-    }
-    out.set_chunk(to, apply(chunks, value));
+    out.set_chunk(to, apply(inputs, places, value));
 }
 
+/// To a chunk of each input, from these lanes on.
 #[inline(always)]
-fn apply<const N: usize>(inputs: [Chunk; N], value: &impl Fn([f32; N]) -> f32) -> Chunk {
+fn apply<const N: usize>(inputs: [&Lanes; N], places: [usize; N], value: &impl Fn([f32; N]) -> f32) -> Chunk {
     let mut results = [0.0; CHUNK];
-    for lane in 0..CHUNK {
+    unrolled!(lane < CHUNK, {
         let mut numbers = [0.0; N];
-        for input in 0..N {
-            numbers[input] = inputs[input][lane];
-        }
+        unrolled!(input < N, numbers[input] = inputs[input].stored(places[input], lane));
         results[lane] = value(numbers);
-    }
+    });
     results
 }
 
@@ -164,19 +155,19 @@ macro_rules! kernels {
 
             #[inline(always)]
             pub fn run<const WIDTH: usize>(self, registers: &[Lanes], to: Register, inputs: &[Register; 4], count: usize) {
-                let (out, input) = (&registers[to as usize], |place: usize| &registers[inputs[place] as usize]);
+                let out = &registers[to as usize];
                 match self {
-                    $(Self::$unary => map::<WIDTH, _>(out, [input(0)], count, #[inline(always)] |[a]| Unary::$unary.apply(a)),)*
-                    $(Self::$slow_unary => map_slowly(out, [input(0); 2], count, |a, _| Unary::$slow_unary.apply(a)),)*
+                    $(Self::$unary => map::<WIDTH, _>(out, [&registers[inputs[0] as usize]], count, #[inline(always)] |[a]| Unary::$unary.apply(a)),)*
+                    $(Self::$slow_unary => map_slowly(out, [&registers[inputs[0] as usize]; 2], count, |a, _| Unary::$slow_unary.apply(a)),)*
                     $(Self::$binary => {
-                        map::<WIDTH, _>(out, [input(0), input(1)], count, #[inline(always)] |[a, b]| Binary::$binary.apply(a, b))
+                        map::<WIDTH, _>(out, [&registers[inputs[0] as usize], &registers[inputs[1] as usize]], count, #[inline(always)] |[a, b]| Binary::$binary.apply(a, b))
                     })*
                     $(Self::$slow_binary => {
-                        map_slowly(out, [input(0), input(1)], count, |a, b| Binary::$slow_binary.apply(a, b))
+                        map_slowly(out, [&registers[inputs[0] as usize], &registers[inputs[1] as usize]], count, |a, b| Binary::$slow_binary.apply(a, b))
                     })*
                     $(Self::$name => {
-                        let mut places = 0..;
-                        $(let $input = input(places.next().unwrap_or(0));)*
+                        let [$($input,)* ..] = *inputs;
+                        $(let $input = &registers[$input as usize];)*
                         map::<WIDTH, _>(out, [$($input),*], count, #[inline(always)] |[$($input),*]| $value)
                     })*
                 }
@@ -234,17 +225,18 @@ pub(super) fn fold_lanes(fold: Fold, totals: &Lanes, values: &Lanes, count: usiz
     with_fold!(fold, |combine| {
         let (mut at, both) = (0, |[a, b]: [f32; 2]| combine(a, b));
         while at != whole {
-            for offset in [0, CHUNK, 2 * CHUNK, GROUP - CHUNK] {
-                let [to, from] = [at, at & mask].map(|first| usize::from(first & !ALIKE) + offset);
+            unrolled!(index < GROUP / CHUNK, {
+                let (to, from) =
+                    (usize::from(at & !ALIKE) + index * CHUNK, usize::from(at & mask & !ALIKE) + index * CHUNK);
                 map_chunk(totals, to, [so_far, values], [to, from], &both);
-            }
+            });
             keep_rounds_apart();
             at = at.wrapping_add(GROUP as u8);
         }
         loop {
-            let [to, from] = [at, at & mask].map(|first| usize::from(first & !(CHUNK as u8 - 1)));
+            let (to, from) = (usize::from(at) & !(CHUNK - 1), usize::from(at & mask) & !(CHUNK - 1));
             let before = so_far.chunk(to);
-            let after = apply([before, values.chunk(from)], &both);
+            let after = apply([so_far, values], [to, from], &both);
             if at == chunks {
                 return totals.set_chunk(to, blend(first_bits(count - to), after, before));
             }

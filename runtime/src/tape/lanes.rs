@@ -2,7 +2,7 @@ use std::cell::Cell;
 
 use super::{LANES, NARROW};
 use crate::graph::Motion;
-use crate::simd::{CHUNK, Chunk, Isa, bits_where, first_bits, keep_rounds_apart};
+use crate::simd::{CHUNK, Chunk, HAS_VECTORS, Isa, bits_where, first_bits, keep_rounds_apart, unrolled};
 
 /// A register: one number for each lane.
 ///
@@ -16,7 +16,7 @@ pub(crate) struct Lanes {
 }
 
 /// Wide columns are worked on this many lanes at a time, to spread the cost of the loop.
-pub(super) const GROUP: usize = 4 * CHUNK;
+pub(super) const GROUP: usize = if HAS_VECTORS { 4 * CHUNK } else { CHUNK };
 
 pub(super) const ALIKE: u8 = GROUP as u8 - 1;
 pub(super) const VARYING: u8 = u8::MAX;
@@ -133,7 +133,7 @@ impl Lanes {
     #[inline(always)]
     pub fn fill(&self, number: f32) {
         self.mask.set(ALIKE);
-        self.numbers[..GROUP].iter().for_each(|lane| lane.set(number));
+        unrolled!(lane < GROUP, self.numbers[lane].set(number));
     }
 
     #[inline(always)]
@@ -211,7 +211,11 @@ impl Lanes {
         each_chunk(
             count,
             #[inline(always)]
-            |at| self.set_chunk(at, entities.rows(at, 1).map(f32::from_bits)),
+            |at| {
+                let (rows, mut bits) = (entities.rows(at, 1), [0.0; CHUNK]);
+                unrolled!(lane < CHUNK, bits[lane] = f32::from_bits(rows[lane]));
+                self.set_chunk(at, bits);
+            },
         );
         for out in &outs[..count] {
             out.set(table.get(out.get().to_bits() as usize).copied().unwrap_or(0.0));
@@ -230,13 +234,13 @@ impl Lanes {
     ) {
         if count == 1 || count > NARROW && entities.mask.get() == ALIKE {
             let motion = table.get(row_of(entities.get(0))).unwrap_or(&[0.0; 4]);
-            for part in 0..4 {
+            unrolled!(part < 4, {
                 outs[part].fill(motion[part]);
                 keep_rounds_apart();
-            }
+            });
             return;
         }
-        outs.iter().for_each(|out| out.mask.set(VARYING));
+        unrolled!(part < 4, outs[part].mask.set(VARYING));
         isa.gather_fours::<WIDTH>(
             table.as_flattened(),
             count,
@@ -249,18 +253,14 @@ impl Lanes {
 
     #[inline(always)]
     pub(super) fn set_chunks(outs: [&Self; 4], at: usize, chunks: [Chunk; 4]) {
-        for part in 0..4 {
-            outs[part].set_chunk(at, chunks[part]);
-        }
+        unrolled!(part < 4, outs[part].set_chunk(at, chunks[part]));
     }
 
     /// Where each entity of a chunk is, in a table with `width` numbers to a row.
     #[inline(always)]
     fn rows(&self, at: usize, width: u32) -> [u32; CHUNK] {
         let (entities, mut rows) = (self.chunk(at), [0; CHUNK]);
-        for lane in 0..CHUNK {
-            rows[lane] = row_of(entities[lane]) as u32 * width;
-        }
+        unrolled!(lane < CHUNK, rows[lane] = row_of(entities[lane]) as u32 * width);
         rows
     }
 
@@ -275,17 +275,18 @@ impl Lanes {
         );
     }
 
-    #[inline(always)]
-    fn cells(&self, at: usize) -> &[Cell<f32>] {
-        &self.numbers[at.min(LANES - CHUNK)..][..CHUNK]
-    }
-
     /// What is stored from a lane on. That is the first of a chunk.
     #[inline(always)]
     pub(super) fn chunk(&self, at: usize) -> Chunk {
         let mut chunk = [0.0; CHUNK];
-        chunk.iter_mut().zip(self.cells(at)).for_each(|(number, lane)| *number = lane.get());
+        unrolled!(lane < CHUNK, chunk[lane] = self.stored(at, lane));
         chunk
+    }
+
+    /// One lane of that.
+    #[inline(always)]
+    pub(super) fn stored(&self, at: usize, lane: usize) -> f32 {
+        self.numbers[at.min(LANES - CHUNK) + lane].get()
     }
 
     /// What those lanes stand for.
@@ -296,7 +297,8 @@ impl Lanes {
 
     #[inline(always)]
     pub(super) fn set_chunk(&self, at: usize, chunk: Chunk) {
-        self.cells(at).iter().zip(chunk).for_each(|(lane, number)| lane.set(number));
+        let at = at.min(LANES - CHUNK);
+        unrolled!(lane < CHUNK, self.numbers[at + lane].set(chunk[lane]));
     }
 
     #[inline(always)]

@@ -191,7 +191,14 @@ impl World {
     /// Call it once the change has been made, as a snapshot may follow.
     #[inline]
     pub(crate) fn record(&mut self, command: impl FnOnce() -> Command) {
-        self.with_recorder(|recorder, _| recorder.push(&command()));
+        if self.recorder.0.is_some() {
+            self.record_now(command());
+        }
+    }
+
+    #[inline(never)]
+    fn record_now(&mut self, command: Command) {
+        self.use_recorder(|recorder, _| recorder.push(&command));
     }
 
     #[inline]
