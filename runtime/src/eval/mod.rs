@@ -81,11 +81,11 @@ struct Progress {
 }
 
 impl Progress {
-    fn begin(&mut self, shared: &Shared, program: &Program, page: &Page, count: usize) {
+    fn begin(&mut self, shared: &Shared, binding: &Binding, page: &Page, count: usize) {
         let is_muted =
             |&(_, slot): &(String, Slot)| page.column(slot)[..count].iter().fold(0, |any, it| any | it.to_bits()) != 0;
         self.next = phases::Phase::Think;
-        self.is_unusual = shared.entities.has_far || program.mutes.iter().any(is_muted);
+        self.is_unusual = shared.entities.has_far || binding.has_exceptions && binding.program.mutes.iter().any(is_muted);
     }
 }
 
@@ -174,7 +174,7 @@ impl<'a> Batch<'a> {
         outbox: &'a mut Outbox,
     ) -> Self {
         let (Scratch { tools, progress, .. }, count) = (scratch, rows.len());
-        progress.begin(shared, &binding.program, page, count);
+        progress.begin(shared, binding, page, count);
         let seats = Seats { binding, rows, page, numbers: &IN_ORDER };
         let mut batch = Self::among_others(shared, moment, seats, tools, progress, outbox);
         batch.around.is_alone = true;

@@ -104,6 +104,9 @@ impl Batch<'_> {
         let (all, around) = (Bots::first(self.around.rows.len()), &mut self.around);
         let (Moment { tick, dt, .. }, mut resting) = (around.moment, Bots::default());
         around.kept.fill_all(slot::DT, dt);
+        if !around.binding.has_exceptions {
+            return all;
+        }
         for bot in (around.kept.having(slot::RESTS) | around.kept.having(slot::RESTED)).iter() {
             let (turn, kept) = ((tick as u32).wrapping_add(mix(0, around.id(bot)) as u32), &mut around.kept);
             let (elapsed, rests) =

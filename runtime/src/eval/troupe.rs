@@ -86,7 +86,7 @@ impl Troupe<'_> {
         }
         for (member, progress) in members.iter().zip(progress) {
             let Group { binding, rows, pages, .. } = &self.groups[member.group];
-            progress.begin(self.shared, &binding.program, &pages[0], rows.len());
+            progress.begin(self.shared, binding, &pages[0], rows.len());
             if count > 1 {
                 joint.make_room(&binding.program);
             }

@@ -41,7 +41,7 @@ impl Query {
         let key = (bot.behaviour.program().fingerprint, shared.entities.columns.len());
         let compile = || bot.behaviour.with_query(&self.text, &shared.attributes.kinds().collect::<Vec<_>>());
         let program = self.compiled.get_or_insert_with(key, compile).clone().map_err(Error::Formula)?;
-        let binding = Binding { most_neighbours: bot.most_neighbours(), ..shared.bind(&program) };
+        let binding = Binding { most_neighbours: bot.most_neighbours(), has_exceptions: true, ..shared.bind(&program) };
         let (own, mut mind) = (bot.mind(), Mind::blank(&program.layout));
         // The query is compiled last, so its layout starts with the behaviour's.
         mind.slots[..own.slots.len()].copy_from_slice(&own.slots);

@@ -31,6 +31,8 @@ pub(crate) struct Binding {
     pub tag_sets: Vec<u64>,
     /// The most that one bot finds within a range.
     pub most_neighbours: usize,
+    /// Whether any of its bots has ever had a term muted, or has sat out steps. If not, those slots need no looking at.
+    pub has_exceptions: bool,
 }
 
 impl Shared {
@@ -45,6 +47,7 @@ impl Shared {
             columns: columns.collect(),
             tag_sets: tag_sets.collect(),
             most_neighbours: MAX_ITEMS,
+            has_exceptions: false,
         }
     }
 }
@@ -251,10 +254,13 @@ impl Group {
     }
 
     pub fn set_mind(&mut self, index: usize, mind: &Mind) {
+        let mut rare = self.program().mutes.iter().map(|it| it.1).chain([slot::RESTS, slot::RESTED]);
+        self.binding.has_exceptions |= rare.any(|slot| mind.slots[slot as usize] != 0.0);
         self.pages[index / LANES].put(index % LANES, mind, 0);
     }
 
     pub fn set_slot(&mut self, index: usize, slot: Slot, value: f32) {
+        self.binding.has_exceptions |= slot == slot::RESTS;
         self.pages[index / LANES].column_mut(slot)[index % LANES] = value;
     }
 
