@@ -85,7 +85,8 @@ impl Progress {
         let is_muted =
             |&(_, slot): &(String, Slot)| page.column(slot)[..count].iter().fold(0, |any, it| any | it.to_bits()) != 0;
         self.next = phases::Phase::Think;
-        self.is_unusual = shared.entities.has_far || binding.has_exceptions && binding.program.mutes.iter().any(is_muted);
+        self.is_unusual =
+            shared.entities.has_far || binding.has_exceptions && binding.program.mutes.iter().any(is_muted);
     }
 }
 

@@ -202,7 +202,13 @@ impl Timeline {
     /// The bots of the same kind that came before or after this one, if there is only ever one at a time.
     pub fn other_lives_of(&self, id: u64) -> Vec<&Life> {
         let Some(own) = self.life(id) else { return Vec::new() };
-        let mut kin: Vec<&Life> = self.lives().values().filter(|life| life.kind == own.kind).collect();
+        let (kin, ticks) = (self.lives().values().filter(|life| life.kind == own.kind), own.ticks());
+        // One of a crowd is soon found to have company.
+        let overlaps = |life: &Life| life.ticks().start < ticks.end && ticks.start < life.ticks().end;
+        if kin.clone().any(|life| !std::ptr::eq(life, own) && overlaps(life)) {
+            return Vec::new();
+        }
+        let mut kin = Vec::from_iter(kin);
         kin.sort_by_cached_key(|life| life.ticks().start);
         let take_turns = kin.windows(2).all(|pair| pair[0].ticks().end <= pair[1].ticks().start);
         kin.retain(|&life| take_turns && !std::ptr::eq(life, own));

@@ -1,6 +1,6 @@
 //! A compressed save. That of a large game is made on another thread, so that no frame waits for it.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, mpsc};
 use std::time::Duration;
 
 use tropism_sandbox::Sandbox;
@@ -8,6 +8,14 @@ use web_time::Instant;
 
 /// A game with more bodies than this takes a noticeable part of a frame to save.
 const LARGE: usize = 2000;
+
+/// One thread does them all, since a new one may take over the window's core for some milliseconds.
+static PACKER: LazyLock<mpsc::Sender<Packed>> = LazyLock::new(|| {
+    let (sender, waiting) = mpsc::channel::<Packed>();
+    let pack = move || waiting.into_iter().for_each(|packed| _ = packed.bytes());
+    std::thread::Builder::new().name("keyframe".to_owned()).spawn(pack).ok();
+    sender
+});
 
 struct Made {
     bytes: Box<[u8]>,
@@ -31,9 +39,8 @@ impl Packed {
         let estimate = (before.bytes().len(), before.cost());
         let copy = sandbox.clone();
         let packed = Self { made: Arc::new(LazyLock::new(Box::new(move || make(&copy)))), estimate };
-        let theirs = packed.clone();
         // If no thread can be had, whoever first needs the bytes makes them.
-        std::thread::Builder::new().name("keyframe".to_owned()).spawn(move || _ = theirs.bytes()).ok();
+        PACKER.send(packed.clone()).ok();
         packed
     }
 
