@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use glam::Vec2;
-use tropism::{Attribute, Bounds, Spawn, World};
+use tropism::{Attribute, Behaviour, Bounds, Disk, Files, Spawn, World};
 
 use crate::survival_by_hand::{ABILITIES, Bot, Moment, State};
 use crate::timing::{Timer, report};
@@ -48,7 +48,21 @@ fn think_with_tropism(world: &mut World, hp: Attribute, fighters: &[Fighter], an
     }
 }
 
-fn play(seed: u64, ticks: usize) -> [Timer; 2] {
+/// A file that extends a personality, and adds a value that nothing reads.
+struct Cousin(&'static str, usize);
+
+impl Files for Cousin {
+    fn read(&self, path: &str) -> std::io::Result<String> {
+        let Self(name, number) = self;
+        match path {
+            "cousin.ron" => Ok(format!(r#"Behaviour(extends: "{name}.ron", values: {{ "own": "{number}" }})"#)),
+            _ => Disk.read(&format!("{}/../behaviours/survival/{path}", env!("CARGO_MANIFEST_DIR"))),
+        }
+    }
+}
+
+/// With `are_all_different`, each bot has a behaviour of its own, which does just what its personality does.
+fn play(seed: u64, ticks: usize, are_all_different: bool) -> [Timer; 2] {
     let (random, behaviours) =
         (&mut Rng::with_seed(seed), NAMES.map(|name| crate::behaviour(&format!("survival/{name}"))));
     let fighter = |_| Fighter {
@@ -65,7 +79,9 @@ fn play(seed: u64, ticks: usize) -> [Timer; 2] {
     world.set_bounds(Some(Bounds::Box { min: [0.0; 2], max: SIZE.into() })).unwrap();
     world.spawn(PLAYER as u64, Spawn { tags: &["fighter", "player"], ..Spawn::default() }).unwrap();
     (1..=BOTS).for_each(|id| {
-        world.spawn(id as u64, Spawn { tags: &["fighter"], behaviour: Some(ids[id % 8]), ..Spawn::default() }).unwrap()
+        let own = || Behaviour::load_from(&Cousin(NAMES[id % 8], id), "cousin.ron").unwrap();
+        let behaviour = Some(if are_all_different { world.add_behaviour(&own()) } else { ids[id % 8] });
+        world.spawn(id as u64, Spawn { tags: &["fighter"], behaviour, ..Spawn::default() }).unwrap()
     });
     (100..).zip(&powerups).for_each(|(id, &point)| {
         world.spawn(id, Spawn { tags: &["powerup"], position: point.into(), ..Spawn::default() }).unwrap()
@@ -108,8 +124,10 @@ fn play(seed: u64, ticks: usize) -> [Timer; 2] {
 }
 
 pub fn run() {
-    (1..8).for_each(|seed| _ = play(seed, 600));
-    let [tropism, plain] = play(0, 36_000);
+    (1..8).for_each(|seed| _ = play(seed, 600, false));
+    let [tropism, plain] = play(0, 36_000, false);
     report("Survival, 50 bots of eight personalities", "bot", &[(&tropism, BOTS), (&plain, BOTS)]);
     println!("  a mean tick takes {:.1} µs, and {:.1} µs by hand", tropism.mean() / 1e3, plain.mean() / 1e3);
+    let [tropism, plain] = play(0, 6000, true);
+    report("The same, with a behaviour to each bot", "bot", &[(&tropism, BOTS), (&plain, BOTS)]);
 }
