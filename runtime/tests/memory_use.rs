@@ -10,13 +10,13 @@ use tropism::{Behaviour, Bounds, Order, Spawn, Value, Wall, World, record};
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
-/// Bots on a lattice, among some things with other tags.
-fn crowd(path: &str, tag: &str, count: u64, others: &[&str]) -> World {
+/// Bots on a lattice, which take turns at the behaviours, among some things with other tags.
+fn crowd(paths: &str, tag: &str, count: u64, others: &[&str]) -> World {
     let mut world = World::new(1);
-    let behaviour = Behaviour::load(format!("{}/../behaviours/{path}.ron", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    let behaviour = Some(world.add_behaviour(&behaviour));
+    let load = |path| Behaviour::load(format!("{}/../behaviours/{path}.ron", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let behaviours = Vec::from_iter(paths.split(' ').map(|path| world.add_behaviour(&load(path))));
     world.set_bounds(Some(Bounds::Box { min: [0.0; 2], max: [1000.0; 2] })).unwrap();
-    for id in 0..count {
+    for (id, behaviour) in (0..count).zip(behaviours.into_iter().map(Some).cycle()) {
         world
             .spawn(
                 id,
@@ -146,7 +146,7 @@ fn a_steady_tick_allocates_nothing_and_a_simple_bot_is_small() {
     let games: [(_, _, _, &[_]); 4] = [
         ("bench/flock", "boid", 1000, &[]),
         ("mass/hunter", "cell", 300, &["pellet", "pellet", "powerup"]),
-        ("survival/predator", "fighter", 50, &["powerup"]),
+        ("survival/predator survival/hunter survival/camper survival/assassin", "fighter", 50, &["powerup"]),
         ("ball/normal", "athlete", 6, &["ball", "goal", "goal", "bumper"]),
     ];
     for (path, tag, count, others) in games {

@@ -12,9 +12,11 @@ mod journeys;
 mod memory;
 mod movement;
 mod natives;
+mod outbox;
 mod phases;
 mod picks;
 mod profiler;
+mod scratch;
 mod sightings;
 mod slots;
 mod sources;
@@ -23,72 +25,26 @@ mod tracer;
 mod troupe;
 mod visits;
 
-use std::sync::{Mutex, PoisonError};
-
 pub(crate) use bots::Bots;
+pub(crate) use outbox::{GivenOrder, Outbox};
 pub(crate) use profiler::{Part, Profiler};
+pub(crate) use scratch::{Scratch, ScratchSlot};
 pub(crate) use tracer::{StageTrace, Tracer};
 pub(crate) use troupe::{is_small, step_small_groups};
 
 use self::picks::Picker;
+use self::scratch::{Progress, Tools};
 use self::slots::BatchSlots;
-use self::surroundings::{Searches, Surroundings};
-use crate::clock::{Moment, NEVER, Nanos};
+use self::surroundings::Surroundings;
+use crate::clock::{Moment, NEVER};
 use crate::graph::Slot;
 use crate::hashing::{mix, unit};
 use crate::program::{Cell, CellId, Need, Out, Program, StageId, Timer};
-use crate::spare::Spare;
-use crate::store::{Binding, Entities, Inquiry, Mark, Page, Row, Shared};
+use crate::store::{Binding, Entities, Page, Row, Shared};
 use crate::tape::{IN_ORDER, Lanes, Machine, Sink, Tape};
-use crate::{Event, Notice, NoticeKind};
+use crate::{Notice, NoticeKind};
 
 static NO_TAPE: Tape = Tape::EMPTY;
-
-/// Working space that is kept only to save allocating it again.
-#[derive(Default)]
-pub(crate) struct Scratch {
-    tools: Tools,
-    progress: Progress,
-    cast: troupe::Cast,
-}
-
-/// What any batch may use while it runs.
-#[derive(Default)]
-struct Tools {
-    machine: Machine,
-    spare_machine: Machine,
-    picker: Option<Box<Picker>>,
-    searches: Searches,
-    /// For each state of a level: the bots for which it would interrupt, and those that are entering it.
-    states: [Vec<Bots>; 2],
-    crowding: avoidance::Crowding,
-}
-
-/// How far one batch has come in its step.
-#[derive(Default)]
-struct Progress {
-    next: phases::Phase,
-    awake: Bots,
-    /// Those that may go on to the next group of actions.
-    lucky: Bots,
-    /// Whether something is muted or far away, which quick tapes do not allow for.
-    is_unusual: bool,
-    /// For each cell, the bots that have it up to date.
-    fresh: Vec<Bots>,
-    /// For each cell, the bots that worked it out without an answer from the game. It is empty until one has.
-    unsure: Vec<Bots>,
-    visits: Vec<visits::Visit>,
-}
-
-impl Progress {
-    fn begin(&mut self, shared: &Shared, binding: &Binding, page: &Page, count: usize) {
-        let is_muted =
-            |&(_, slot): &(String, Slot)| page.column(slot)[..count].iter().fold(0, |any, it| any | it.to_bits()) != 0;
-        self.next = phases::Phase::Think;
-        self.is_unusual =
-            shared.entities.has_far || binding.has_exceptions && binding.program.mutes.iter().any(is_muted);
-    }
-}
 
 /// The bots of a batch.
 struct Seats<'a> {
@@ -97,54 +53,6 @@ struct Seats<'a> {
     page: &'a mut Page,
     /// For each, a number that no other in its troupe has.
     numbers: &'a [u8],
-}
-
-/// Scratch that may be kept in something that threads share.
-pub(crate) type ScratchSlot = Spare<Mutex<Scratch>>;
-
-impl ScratchSlot {
-    pub fn get(&mut self) -> &mut Scratch {
-        self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// What bots do to the shared world, held back until all have stepped.
-#[derive(Default)]
-pub(crate) struct Outbox {
-    pub notices: Vec<Notice>,
-    pub shouts: Vec<Event>,
-    pub marks: Vec<Mark>,
-    pub orders: Vec<GivenOrder>,
-    /// The giver and the errand of each order that has been carried out.
-    pub errands_done: Vec<(f32, f32)>,
-    pub inquiries: Vec<Inquiry>,
-    /// The bots that put off a choice for want of an answer, and since when they have.
-    pub waiting: Vec<(u64, Nanos)>,
-    /// The names of past events, to write over.
-    pub spare_names: Vec<String>,
-}
-
-/// An action has fired that gives an order.
-pub(crate) struct GivenOrder {
-    pub giver: u64,
-    pub group: usize,
-    pub to: Option<u64>,
-    pub within: f32,
-}
-
-impl Outbox {
-    #[cfg(feature = "parallel")]
-    pub fn take_from(&mut self, other: &mut Self) {
-        // Each name that it has used up is replaced.
-        other.spare_names.extend(self.spare_names.drain(self.spare_names.len().saturating_sub(other.shouts.len())..));
-        self.notices.append(&mut other.notices);
-        self.shouts.append(&mut other.shouts);
-        self.marks.append(&mut other.marks);
-        self.orders.append(&mut other.orders);
-        self.errands_done.append(&mut other.errands_done);
-        self.inquiries.append(&mut other.inquiries);
-        self.waiting.append(&mut other.waiting);
-    }
 }
 
 pub(crate) struct Batch<'a> {

@@ -1,14 +1,12 @@
 //! Runs tapes. It owns only scratch space; all that it knows of bots comes from a [`Host`].
 
-use super::kernels::{follow_curve, map};
-use super::lanes::ALIKE;
+use super::kernels::follow_curve;
 use super::lists::Lists;
 use super::loops::{BUDGET, run_loop};
 use super::{
-    Block, Call, Curve, Emitted, Fetch, Host, IN_ORDER, Instruction, LANES, Lanes, NARROW, Register, Sink, Tape,
-    row_of, set_bits,
+    Block, Curve, Emitted, Fetch, Host, IN_ORDER, Instruction, LANES, Lanes, NARROW, Register, Sink, Tape, set_bits,
 };
-use crate::graph::{Native, PATH_WIDTH, Slot, flag};
+use crate::graph::Slot;
 use crate::simd::{CHUNK, Isa, vectorised};
 
 /// Loops nest no deeper than the compiler allows, but a field's or a value's may be inside others.
@@ -26,7 +24,8 @@ pub(super) struct Frame {
     pub owners: Box<Owners>,
     /// The items of the loop that this frame runs.
     pub lists: Option<Box<Lists>>,
-    args: Vec<f32>,
+    /// Working space for a call's arguments.
+    pub args: Vec<f32>,
 }
 
 /// Whose work each lane is.
@@ -145,109 +144,6 @@ impl Frame {
             }
         }
     }
-
-    /// Does a call for all lanes at once, if it is of a kind that allows it.
-    #[inline(always)]
-    fn call_in_bulk<const WIDTH: usize>(
-        &self,
-        native: Native,
-        args: &[Register],
-        results: &[Register],
-        host: &impl Host,
-    ) -> bool {
-        let count = self.owners.count;
-        match native {
-            // It changes only an offset of zero.
-            Native::Apart => {
-                let [x, y, out_x, out_y] =
-                    [args[0], args[1], results[0], results[1]].map(|register| self.lanes(register));
-                map::<WIDTH, _>(out_x, [x, y], count, |[x, y]| flag((x == 0.0) & (y == 0.0)));
-                let is_unchanged = !out_x.any_positive(count);
-                map::<WIDTH, _>(out_x, [x], count, |[x]| x);
-                map::<WIDTH, _>(out_y, [y], count, |[y]| y);
-                is_unchanged
-            }
-            Native::Random(_) | Native::Barrier | Native::HasTag(_) => {
-                self.call_simple(native, args, results, host);
-                true
-            }
-            Native::Probe => {
-                let (indexes, outs) = (
-                    self.lanes(args[0]),
-                    self.lanes(results[0]).varying().iter().zip(self.lanes(results[1]).varying()),
-                );
-                // The probes of a column are always consecutive.
-                let points = host.probes().get(row_of(indexes.get(0))..).unwrap_or_default();
-                for ((x, y), point) in outs.zip(points) {
-                    x.set(point[0]);
-                    y.set(point[1]);
-                }
-                true
-            }
-            _ => false,
-        }
-    }
-
-    /// For what costs so little that [`Frame::call`] would cost more.
-    #[inline(never)]
-    fn call_simple(&self, native: Native, args: &[Register], results: &[Register], host: &impl Host) {
-        let (count, first) = (self.owners.count, self.lanes(results[0]).varying());
-        let is_alike = |&arg: &Register| self.lanes(arg).mask() == ALIKE;
-        let is_uniform = count > NARROW && self.owners.is_one_bot && args.iter().all(is_alike);
-        let lanes = (0..if is_uniform { 1 } else { count }).map(|lane| lane % LANES);
-        match native {
-            Native::Random(key) => {
-                let (occurrence, others) = (self.lanes(args[0]), &args[1..]);
-                for lane in lanes {
-                    let others = others.iter().map(|&arg| self.lanes(arg).get(lane));
-                    first[lane].set(host.draw(self.owners.bots[lane], key, occurrence.get(lane), others));
-                }
-            }
-            Native::HasTag(set) => {
-                let (entities, mut has_tag) = (self.lanes(args[0]), host.tag_test(set));
-                lanes.for_each(|lane| first[lane].set(has_tag(entities.get(lane))));
-            }
-            _ => {
-                let [index, x, y] = [0, 1, 2].map(|place| self.lanes(args[place]));
-                let outs = [0, 1, 2, 3, 4].map(|place| self.lanes(results[place]).varying());
-                for lane in lanes {
-                    let found = host.barrier(index.get(lane), [x.get(lane), y.get(lane)]);
-                    outs.iter().zip(found).for_each(|(out, number)| out[lane].set(number));
-                }
-            }
-        }
-        results.iter().filter(|_| is_uniform).for_each(|&to| self.lanes(to).fill(self.lanes(to).get(0)));
-    }
-
-    #[inline(never)]
-    fn call(
-        &mut self,
-        native: Native,
-        guard: Option<Register>,
-        args: &[Register],
-        results: &[Register],
-        host: &mut impl Host,
-    ) {
-        let Self { registers, owners, args: values, .. } = self;
-        let lanes = |&register: &Register| &registers[register as usize];
-        let is_uniform =
-            owners.is_one_bot && args.iter().chain(&guard).all(|arg| lanes(arg).uniform(owners.count).is_some());
-        let mut found = [0.0; PATH_WIDTH];
-        let found = &mut found[..results.len()];
-        values.resize(args.len(), 0.0);
-        for (lane, &bot) in owners.bots().iter().enumerate() {
-            if guard.is_some_and(|guard| lanes(&guard).get(lane) == 0.0) {
-                found.fill(0.0);
-            } else {
-                values.iter_mut().zip(args).for_each(|(value, arg)| *value = lanes(arg).get(lane));
-                host.call(native, bot, values, found);
-            }
-            if is_uniform {
-                return results.iter().zip(found).for_each(|(to, value)| lanes(to).fill(*value));
-            }
-            results.iter().zip(&*found).for_each(|(to, &value)| lanes(to).varying()[lane].set(value));
-        }
-    }
 }
 
 /// The first frame has at least one lane, and has been prepared if the block is a loop's. False if it stopped early because no
@@ -304,12 +200,7 @@ fn run_within<const WIDTH: usize>(
                         let (bots, is_in_order) = (frame.owners.bots(), frame.owners.is_in_order);
                         sink.take(&Emitted { node: *node, registers, bots, is_in_order, args })
                     }
-                    Some(Instruction::Call(call)) => {
-                        let Call { native, guard, args, results } = &**call;
-                        if !frame.call_in_bulk::<WIDTH>(*native, args, results, host) {
-                            frame.call(*native, *guard, args, results, host);
-                        }
-                    }
+                    Some(Instruction::Call(call)) => call.run::<WIDTH>(frame, host),
                     Some(Instruction::Loop(pass)) => run_loop(pass, frame, deeper, host, sink),
                     Some(Instruction::StopUnless(mask)) if !frame.lanes(*mask).any_positive(count) => return false,
                     Some(Instruction::StopUnless(_) | Instruction::Arithmetic { .. }) => {}

@@ -1,6 +1,7 @@
 //! A tape is a flat list of instructions, each of which runs over a column of lanes. A lane is a
 //! bot, or inside a loop, one candidate of one bot.
 
+mod calls;
 mod cut;
 mod fuse;
 mod host;
