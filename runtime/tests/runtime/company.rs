@@ -167,49 +167,106 @@ fn outcome(world: &World, id: u64) -> (u64, Vec<&Notice>) {
     (world.intent(id).unwrap().hash(), world.notices().iter().filter(|notice| notice.bot == Some(id)).collect())
 }
 
-/// Behaviours that use one built-in differ in a number or a name, so their stages are as easy to mistake as any.
+/// Returns whether the two kinds did anything differently.
+fn assert_same_mixed_as_apart(kinds: &[tropism::Behaviour; 2]) -> bool {
+    let (mut apart, mut mixed) =
+        (kinds.each_ref().map(|it| awkward_world(it, |_| true)), awkward_world(&kinds[0], |_| false));
+    let ids = [&kinds[0], &kinds[1], &cousin(&kinds[0]), &cousin(&kinds[1])].map(|it| mixed.add_behaviour(it));
+    (0..PLACES.len()).for_each(|id| mixed.set_behaviour(id as u64, Some(ids[id % 4])).unwrap());
+    let mut differ = false;
+    for _ in 0..4 {
+        apart.iter_mut().chain([&mut mixed]).for_each(|world| world.step(DT).unwrap());
+        for id in 0..PLACES.len() as u64 {
+            let kind = id as usize % 2;
+            let text = kinds[kind].sources().next().unwrap().1;
+            assert_eq!(outcome(&mixed, id), outcome(&apart[kind], id), "bot {id} of {text}");
+            differ |= outcome(&apart[0], id) != outcome(&apart[1], id);
+        }
+    }
+    differ
+}
+
 #[test]
 fn with_every_built_in_a_bot_does_among_other_behaviours_what_it_does_among_its_own() {
     let mut random = Rng::with_seed(2);
     for builtin in library::all().filter(|builtin| !builtin.doc().is_empty()) {
-        let kinds = [(); 2].map(|()| random_behaviour(builtin, &mut random).unwrap());
-        let (mut apart, mut mixed) =
-            (kinds.each_ref().map(|it| awkward_world(it, |_| true)), awkward_world(&kinds[0], |_| false));
-        let ids = [&kinds[0], &kinds[1], &cousin(&kinds[0]), &cousin(&kinds[1])].map(|it| mixed.add_behaviour(it));
-        (0..PLACES.len()).for_each(|id| mixed.set_behaviour(id as u64, Some(ids[id % 4])).unwrap());
-        for _ in 0..4 {
-            apart.iter_mut().chain([&mut mixed]).for_each(|world| world.step(DT).unwrap());
-            for id in 0..PLACES.len() {
-                let text = kinds[id % 2].sources().next().unwrap().1;
-                assert_eq!(outcome(&mixed, id as u64), outcome(&apart[id % 2], id as u64), "bot {id} of {text}");
-            }
-        }
+        assert_same_mixed_as_apart(&[(); 2].map(|()| random_behaviour(builtin, &mut random).unwrap()));
     }
 }
 
-/// One thing very far away makes every bot test all its pieces for overflow.
+/// Its velocity shows the formula's value.
+fn weighing(formula: &str) -> tropism::Behaviour {
+    let text = format!(
+        r#"reads: {{ "route": Path, "one": 1, "two": 2 }},
+           memory: {{ "slow": (start: 0, set: "slow + 1"), "fast": (start: 0, set: "fast + 2") }},
+           senses: {{ "foe": Nearest(tag: "foe"), "foes": All(tag: "foe"), "ghosts": All(tag: "ghost") }},
+           fields: {{
+               "steep": {{ "it": Around(target: "foes", curve: [(0, 1), (100, 0)]) }},
+               "flat": {{ "it": Around(target: "foes", curve: [(0, 1), (200, 0)]) }},
+           }},
+           steering: {{ "east": Seek(target: "self.pos + (9, 0)"), "in": Seek(target: "foe", weight: "{formula}") }}"#
+    );
+    try_behaviour(&text).unwrap_or_else(|problems| panic!("{problems}"))
+}
+
+#[test]
+fn behaviours_that_differ_in_one_word_are_not_taken_for_each_other() {
+    for formulas in [
+        ["foe.distance / 20", "foe.distance / 30"],
+        ["foe.distance - self.pos.x", "self.pos.x - foe.distance"],
+        ["self.pos.x", "self.pos.y"],
+        ["self.one", "self.two"],
+        ["slow", "fast"],
+        ["count(foes)", "count(ghosts)"],
+        ["if has_tag(foe, 'foe') then 1 else 0", "if has_tag(foe, 'ghost') then 1 else 0"],
+        ["steep(self)", "flat(self)"],
+        ["sin(foe.distance)", "cos(foe.distance)"],
+    ] {
+        assert!(assert_same_mixed_as_apart(&formulas.map(weighing)), "{formulas:?}");
+    }
+}
+
+/// One thing very far away makes every bot test all its pieces for overflow. Returns how many tests failed.
+fn faults_whether_quick_or_careful(behaviour: &tropism::Behaviour, scale: f32) -> usize {
+    let mut quick = awkward_world(behaviour, |_| true);
+    quick.set_bounds(None).unwrap();
+    let motions = Vec::from_iter(quick.entities().map(|it| (it.id, [it.position, it.velocity])));
+    for (id, motion) in motions {
+        let [position, velocity] = motion.map(|vector| vector.map(|part| part * scale));
+        quick.set_motion(id, position, velocity).unwrap();
+    }
+    let mut careful = quick.clone();
+    careful.spawn(999, Spawn { position: [1e20, 0.0], ..Spawn::default() }).unwrap();
+    [&mut quick, &mut careful].into_iter().for_each(|world| world.step(DT).unwrap());
+    for id in 0..PLACES.len() as u64 {
+        let text = behaviour.sources().next().unwrap().1;
+        assert_eq!(outcome(&quick, id), outcome(&careful, id), "bot {id} at a scale of {scale}, of {text}");
+    }
+    quick.notices().len()
+}
+
 #[test]
 fn with_every_built_in_the_tests_for_overflow_that_are_left_out_could_not_have_failed() {
     let (mut random, mut faults) = (Rng::with_seed(3), 0);
     for builtin in library::all().filter(|builtin| !builtin.doc().is_empty()) {
         let behaviour = random_behaviour(builtin, &mut random).unwrap();
-        for scale in [1e-30, 3e9, 1e17, 1e36] {
-            let mut quick = awkward_world(&behaviour, |_| true);
-            quick.set_bounds(None).unwrap();
-            let motions = Vec::from_iter(quick.entities().map(|it| (it.id, [it.position, it.velocity])));
-            for (id, motion) in motions {
-                let [position, velocity] = motion.map(|vector| vector.map(|part| part * scale));
-                quick.set_motion(id, position, velocity).unwrap();
-            }
-            let mut careful = quick.clone();
-            careful.spawn(999, Spawn { position: [1e20, 0.0], ..Spawn::default() }).unwrap();
-            [&mut quick, &mut careful].into_iter().for_each(|world| world.step(DT).unwrap());
-            for id in 0..PLACES.len() as u64 {
-                let text = behaviour.sources().next().unwrap().1;
-                assert_eq!(outcome(&quick, id), outcome(&careful, id), "bot {id} at a scale of {scale}, of {text}");
-            }
-            faults += quick.notices().len();
-        }
+        faults +=
+            [1e-30, 3e9, 1e17, 1e36].map(|it| faults_whether_quick_or_careful(&behaviour, it)).iter().sum::<usize>();
     }
     assert!(faults > 100, "{faults}");
+}
+
+#[test]
+fn a_formula_that_overflows_is_noticed_however_near_everything_is() {
+    for (formula, scale) in [
+        ("self.pos.x * self.pos.x * self.pos.y * self.vel.x", 3e9),
+        ("self.pos.x * 1e30", 3e9),
+        ("1e30 / self.pos.x", 1e-30),
+        ("self.pos.x / 1e-30", 3e9),
+        ("abs(self.pos.x) * 1e30 - abs(self.pos.y) * 1e30", 3e9),
+        ("max(self.pos.x, 1) * 1e30", 3e9),
+        ("self.pos.x * 1e20", 1e17),
+    ] {
+        assert!(faults_whether_quick_or_careful(&weighing(formula), scale) > 0, "{formula}");
+    }
 }
