@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Lanes, Register, set_bits};
+use super::{LANES, Lanes, Register, set_bits};
 use crate::graph::{Clock, Column, Motion, Native, NodeId, Slot, Source, Uniform};
 use crate::simd::{CHUNK, Chunk, Isa};
 
@@ -103,7 +103,8 @@ impl Items {
 
     #[cold]
     fn grow(&mut self, start: usize) {
-        self.buffer.resize(2 * start + 1024, 0.0);
+        // Enough at once for a column of usual lists, as a game may play for long before it first fills one.
+        self.buffer.resize((2 * start).max(64 * LANES) + CHUNK, 0.0);
     }
 
     #[inline(always)]
