@@ -2,10 +2,10 @@
 
 use super::{Batch, Bots};
 use crate::clock::NEVER;
-use crate::graph::Slot;
+use crate::graph::{MAX_ITEMS, Slot};
 use crate::program::{HoldPlan, SensePlan, Until, ranking, slot};
 use crate::simd::{CHUNK, bits_where, blend, vectorised};
-use crate::tape::{Emitted, LANES, MAX_ITEMS, Sink, row_of};
+use crate::tape::{Emitted, LANES, Sink, row_of};
 
 /// Each bot's best candidates so far.
 pub(super) struct Picker {

@@ -5,12 +5,12 @@ use super::sources::Indexes;
 use super::{BatchSlots, Bots, Seats};
 use crate::Bounds;
 use crate::clock::{Moment, seconds};
-use crate::graph::{Clock, Column, Motion, Native, Slot, Source, Uniform, flag};
+use crate::graph::{Clock, Column, MAX_ITEMS, Motion, Native, Slot, Source, Uniform, flag};
 use crate::hashing::{mix, unit};
 use crate::simd::{CHUNK, Isa};
 use crate::space::{Sifting, Standing};
 use crate::store::{Binding, Inquiry, Row, Shared};
-use crate::tape::{Askers, Host, Items, MAX_ITEMS, row_of};
+use crate::tape::{Askers, Host, Items, row_of};
 
 /// Working space for finding entities.
 #[derive(Default)]

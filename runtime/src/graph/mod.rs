@@ -21,6 +21,9 @@ pub(crate) use op::*;
 pub(crate) use ranges::FAR;
 pub(crate) use simplify::{Assumed, Simplified};
 
+/// The most items that one loop visits for one bot.
+pub(crate) const MAX_ITEMS: usize = 16_384;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct NodeId(u32);
 

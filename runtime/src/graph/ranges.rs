@@ -2,13 +2,13 @@
 //!
 //! Rounding keeps numbers in order, so the ends of a range are worked out with the very arithmetic that a tape does.
 
-use super::{Binary, Column, Fold, Graph, Native, NodeId, Op, Unary, greater, lesser};
+use super::{Binary, Column, Fold, Graph, MAX_ITEMS, Native, NodeId, Op, Unary, greater, lesser};
 
 /// Positions, velocities, radii and the points of a field are nearly always below this.
 pub(crate) const FAR: f32 = 1e12;
 
 /// More than any loop has items, with room for the rounding of their sum.
-const MOST_TERMS: f32 = 2.0 * crate::tape::MAX_ITEMS as f32;
+const MOST_TERMS: f32 = 2.0 * MAX_ITEMS as f32;
 
 #[derive(Clone, Copy)]
 pub(super) struct Range {

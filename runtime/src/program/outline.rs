@@ -130,30 +130,33 @@ impl<'p> Outliner<'p> {
     }
 }
 
-#[test]
-fn personalities_and_users_of_one_part_have_the_same_keys_where_they_do_the_same() {
-    let keys = |speed: u32, before: &str, chase: &str| {
-        let text = format!(
-            r#"Behaviour(
-                senses: {{ {before} "threat": Nearest(tag: "wolf") }},
-                states: {{
-                    "run": (is: "tropism:flee_when_hurt"),
-                    "chase": (steering: {{ "in": {chase} }}),
-                }},
-                motion: Heading(speed: {speed}),
-            )"#
-        );
-        let behaviour = crate::Behaviour::parse("bot.ron", &text).unwrap_or_else(|problems| panic!("{problems}"));
-        let program = behaviour.program();
-        let sense = program.senses.iter().find(|sense| sense.name == "threat").map(|sense| sense.stage);
-        [sense.unwrap(), program.moves[1].stage, program.moves[2].stage]
-            .map(|stage| program.outline(stage).map(|it| it.key))
-    };
-    let plain = keys(100, "", r#"Seek(target: "threat")"#);
-    let are_shared =
-        |others: [Option<u64>; 3]| [0, 1, 2].map(|stage| others[stage].is_some() && others[stage] == plain[stage]);
-    assert_eq!(are_shared(keys(100, r#""food": Nearest(tag: "food"),"#, r#"Seek(target: "threat")"#)), [true; 3]);
-    assert_eq!(are_shared(keys(100, "", r#"Pursue(target: "threat")"#)), [true, true, false]);
-    assert_eq!(are_shared(keys(101, "", r#"Seek(target: "threat")"#)), [true, false, false]);
-    assert_eq!(keys(100, "", r#"Seek(target: "threat", when: "line_of_sight(self, threat)")"#)[2], None);
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn personalities_and_users_of_one_part_have_the_same_keys_where_they_do_the_same() {
+        let keys = |speed: u32, before: &str, chase: &str| {
+            let text = format!(
+                r#"Behaviour(
+                    senses: {{ {before} "threat": Nearest(tag: "wolf") }},
+                    states: {{
+                        "run": (is: "tropism:flee_when_hurt"),
+                        "chase": (steering: {{ "in": {chase} }}),
+                    }},
+                    motion: Heading(speed: {speed}),
+                )"#
+            );
+            let behaviour = crate::Behaviour::parse("bot.ron", &text).unwrap_or_else(|problems| panic!("{problems}"));
+            let program = behaviour.program();
+            let sense = program.senses.iter().find(|sense| sense.name == "threat").map(|sense| sense.stage);
+            [sense.unwrap(), program.moves[1].stage, program.moves[2].stage]
+                .map(|stage| program.outline(stage).map(|it| it.key))
+        };
+        let plain = keys(100, "", r#"Seek(target: "threat")"#);
+        let are_shared =
+            |others: [Option<u64>; 3]| [0, 1, 2].map(|stage| others[stage].is_some() && others[stage] == plain[stage]);
+        assert_eq!(are_shared(keys(100, r#""food": Nearest(tag: "food"),"#, r#"Seek(target: "threat")"#)), [true; 3]);
+        assert_eq!(are_shared(keys(100, "", r#"Pursue(target: "threat")"#)), [true, true, false]);
+        assert_eq!(are_shared(keys(101, "", r#"Seek(target: "threat")"#)), [true, false, false]);
+        assert_eq!(keys(100, "", r#"Seek(target: "threat", when: "line_of_sight(self, threat)")"#)[2], None);
+    }
 }

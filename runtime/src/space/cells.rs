@@ -6,8 +6,9 @@ use glam::Vec2;
 
 use super::sorted::Member;
 use super::{Members, Sorted};
+use crate::graph::MAX_ITEMS;
 use crate::simd::{CHUNK, Chunk, Isa, chunk_at, vectorised};
-use crate::tape::{Askers, Items, MAX_ITEMS};
+use crate::tape::{Askers, Items};
 
 #[derive(Default)]
 pub(crate) struct CellIndex {

@@ -6,12 +6,12 @@ use super::entities::{Entities, Row, UNSET};
 use super::{GLOBALS_ROW, Shared};
 use crate::BehaviourId;
 use crate::clock::{NEVER, Nanos};
-use crate::graph::{Column, Slot};
+use crate::graph::{Column, MAX_ITEMS, Slot};
 use crate::hashing::mix_text;
 use crate::nav::Journey;
 use crate::program::{BotSlots, Layout, Program, slot, status};
 use crate::sorting;
-use crate::tape::{LANES, MAX_ITEMS, row_of};
+use crate::tape::{LANES, row_of};
 
 /// How many bots a page has room for, as it grows. The last is a little over a batch, so that one
 /// bot's slots do not all fall in the same few lines of the cache.

@@ -7,9 +7,6 @@ use super::machine::Frame;
 use super::{Host, Items, LANES, Lanes, Loop, Register};
 use crate::simd::{CHUNK, Isa};
 
-/// The most items that one list yields for one lane.
-pub(crate) const MAX_ITEMS: usize = 16_384;
-
 /// Lists are gathered until they have this many items between them.
 const GATHERED: usize = 1 << 16;
 

@@ -9,8 +9,8 @@
 use super::kernels::{fold_lanes, fold_runs, map};
 use super::lists::{Lists, Ranking};
 use super::machine::{Frame, run_block};
-use super::{Host, Import, LANES, Loop, MAX_ITEMS, NARROW, Sink};
-use crate::graph::Source;
+use super::{Host, Import, LANES, Loop, NARROW, Sink};
+use crate::graph::{MAX_ITEMS, Source};
 use crate::simd::{Isa, vectorised};
 
 /// The items that one bot may visit in a nest of loops. An item hands its share on to inner loops,

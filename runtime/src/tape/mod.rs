@@ -15,7 +15,6 @@ mod registers;
 
 pub(crate) use host::{Askers, Emitted, Host, Items, Sink};
 pub(crate) use lanes::{Lanes, row_of, set_bits};
-pub(crate) use lists::MAX_ITEMS;
 pub(crate) use machine::Machine;
 pub(crate) use packing::Packing;
 
