@@ -30,7 +30,8 @@ macro_rules! unrolled {
     };
     ($index:ident < $count:expr, $body:expr, $($each:literal)*) => {$(
         if const { $count > $each } {
-            let $index = $each % $count;
+            // The compiler checks indices even in a branch that is never taken.
+            let $index: usize = const { if $count > $each { $each } else { 0 } };
             $body;
         }
     )*};
